@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/apidelta/apidelta/internal/config"
+	"github.com/apidelta/apidelta/internal/git"
+	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/save"
+	"github.com/apidelta/apidelta/internal/source"
+	"github.com/apidelta/apidelta/load"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// app is what the commands share: streams, the repository, and the flags for reading sources.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	repo           *git.Repo
+	interrupted    sync.Mutex
+
+	help        bool
+	dir, output string
+
+	configPath, root string
+	importPaths      []string
+	loader           load.Loader
+	config           *config.Config
+}
+
+func (a *app) commonFlags(flags *pflag.FlagSet) {
+	flags.StringVarP(&a.output, "output", "o", a.output, "write to `FILE`, not to standard output")
+	flags.StringVarP(&a.dir, "directory", "C", a.dir, "run as if started in `DIR`, which may be a bare repository")
+	flags.BoolVarP(&a.help, "help", "h", a.help, "print this help")
+}
+
+func (a *app) sourceFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&a.loader.Include, "include", nil, "in a folder, read only the schemas that match `GLOB` (repeatable)")
+	flags.StringArrayVar(&a.loader.Exclude, "exclude", nil, "in a folder, leave out the files that match `GLOB` (repeatable)")
+	flags.StringArrayVarP(&a.importPaths, "proto-path", "I", nil, "also look for protobuf imports in `DIR` (repeatable)")
+	flags.StringVar(&a.root, "root", "", "let references and symbolic links reach anything below `DIR`")
+	flags.StringVar(&a.configPath, "config", "", "read settings from `FILE`, not from the nearest "+config.Name)
+}
+
+// configure reads the settings. MayCreate allows a --config file that does not exist yet.
+func (a *app) configure(mayCreate bool) (err error) {
+	if _, statErr := os.Stat(a.configPath); a.configPath == "" {
+		a.config, err = config.Find()
+	} else if mayCreate && os.IsNotExist(statErr) {
+		a.config = config.Empty(a.configPath)
+	} else {
+		a.config, err = config.Read(a.configPath)
+	}
+	if err != nil {
+		return err
+	}
+	if len(a.loader.Include) == 0 {
+		a.loader.Include = a.config.Include
+	}
+	a.loader.Exclude = append(a.loader.Exclude, a.config.Exclude...)
+	for _, dir := range a.importPaths {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return fmt.Errorf("-I %s: not a folder", dir)
+		}
+		a.loader.Proto.Includes = append(a.loader.Proto.Includes, os.DirFS(dir))
+	}
+	return nil
+}
+
+func (a *app) opener() *source.Opener {
+	return &source.Opener{Repo: a.repo, Stdin: a.stdin, Root: a.root}
+}
+
+// side is a source and the part that it plays.
+type side struct {
+	role string // "old", "new" or "released"; empty where there is no such part
+	name string
+	source.Source
+}
+
+// open opens each side that is not open yet.
+func (a *app) open(sides []side) ([]side, error) {
+	if first := slices.IndexFunc(sides, isStdin); first >= 0 && slices.ContainsFunc(sides[first+1:], isStdin) {
+		return nil, errors.New("only one source can be standard input")
+	}
+	return parallel.Map(sides, func(s side) (_ side, err error) {
+		if s.FS == nil {
+			if s.Source, err = a.opener().Open(s.name); err != nil && s.role != "" {
+				err = fmt.Errorf("%s side: %w", s.role, err)
+			}
+		}
+		return s, err
+	})
+}
+
+func isStdin(s side) bool { return s.name == "-" }
+
+func (s side) forLoading() load.Source {
+	return load.Source{FS: s.FS, Path: s.Path, Label: s.Label, Side: s.role, Root: s.Root, Minor: schema.ParseMinor(s.Revision)}
+}
+
+func (a *app) load(sides []side) ([]*schema.Release, error) {
+	sources := make([]load.Source, len(sides))
+	for i, s := range sides {
+		sources[i] = s.forLoading()
+	}
+	return a.loader.Load(sources...)
+}
+
+// emit writes a command's result, once it is complete, to --output or standard output.
+func (a *app) emit(render func(io.Writer) error) error {
+	var out bytes.Buffer
+	if err := render(&out); err != nil {
+		return err
+	}
+	a.repo.Close() // a closed pipe ends the program at the next line
+	if a.output != "" && a.output != "-" {
+		return save.File(a.output, out.Bytes())
+	}
+	_, err := a.stdout.Write(out.Bytes())
+	return err
+}
+
+func (a *app) print(text string) error {
+	return a.emit(func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func (a *app) wantsColor() bool {
+	return a.output == "" && os.Getenv("NO_COLOR") == "" && isTerminal(a.stdout)
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/report"
+)
+
+var diffCommand = command{
+	name:    "diff",
+	summary: "list what changed; exits 0 whatever it finds",
+	usage:   []string{"diff OLD NEW [flags]", "diff --base REV [PATH] [flags]", "diff --from-version GROUP/VERSION --to-version GROUP/VERSION SOURCE [flags]"},
+	about:   "Lists what changed between two versions of an API, worst first.\n\n" + aboutSources,
+	examples: []string{
+		"diff old/swagger.json new/swagger.json",
+		"diff -C kubernetes v1.33.0 v1.34.0 --only Pod.spec",
+		"diff v1.2.0:config/crd config/crd --format html --output review.html",
+		"diff --from-version resource.k8s.io/v1beta2 --to-version resource.k8s.io/v1 .",
+	},
+	setUp: func(a *app, flags *pflag.FlagSet) action {
+		r := newReview(a, flags, false)
+		return func(args []string) error {
+			if err := a.configure(false); err != nil {
+				return err
+			}
+			found, err := r.find(args, compare.Breaking)
+			if err != nil {
+				return err
+			}
+			return r.write(found, compare.Ignore)
+		}
+	},
+}
+
+var checkCommand = command{
+	name:    "check",
+	summary: "the same as a gate; exits 1 on a breaking change",
+	usage:   []string{"check OLD NEW [flags]", "check --base REV [PATH] [flags]"},
+	about:   "Compares two versions of an API, and exits 1 on a breaking change that is not accepted.\n\n" + aboutSources,
+	examples: []string{
+		"check --base origin/main",
+		"check --base origin/main --released v1.34.0 --format github",
+		`check --base origin/main --accept "never worked, see the design proposal"`,
+	},
+	setUp: func(a *app, flags *pflag.FlagSet) action {
+		failOn := choiceFlag(flags, "fail-on", "", "the mildest severity that fails", "breaking", "warning", "info", "never")
+		reason := flags.String("accept", "", "add the current failures to the settings file, with this `REASON`")
+		r := newReview(a, flags, true)
+		return func(args []string) error {
+			if flags.Changed("accept") && strings.TrimSpace(*reason) == "" {
+				return errors.New("--accept needs a reason")
+			}
+			return r.check(args, failOn.severity(), *reason)
+		}
+	},
+}
+
+// review is diff and check.
+type review struct {
+	*pair
+	format, least *choice
+}
+
+func newReview(a *app, flags *pflag.FlagSet, examples bool) review {
+	r := review{
+		format: choiceFlag(flags, "format", "f", "the report's form", report.Formats()...),
+		least:  choiceFlag(flags, "severity", "", "the mildest severity to show", "info", "warning", "breaking"),
+		pair:   newPair(a, flags),
+	}
+	flags.BoolVar(&r.options.Descriptions, "descriptions", false, "also show changes of wording")
+	flags.BoolVar(&r.options.Examples, "examples", examples, "show a value that each narrowing rejects")
+	a.sourceFlags(flags)
+	return r
+}
+
+// find compares the sides. What reaches the line is kept whatever --severity says, so that no failure is hidden.
+func (r review) find(args []string, line compare.Severity) (*compare.Report, error) {
+	if err := r.read(args); err != nil {
+		return nil, err
+	}
+	r.options.Least = min(r.least.severity(), line)
+	r.options.Examples = r.options.Examples || r.format.value == "html"
+	return r.compare()
+}
+
+func (r review) write(found *compare.Report, line compare.Severity) error {
+	return r.emit(func(w io.Writer) error {
+		return report.Write(w, r.format.value, found, report.Options{Color: r.wantsColor(), FailOn: line, Version: toolVersion()})
+	})
+}
+
+func (r review) check(args []string, line compare.Severity, reason string) error {
+	if err := r.configure(reason != ""); err != nil {
+		return err
+	}
+	found, err := r.find(args, line)
+	if err != nil {
+		return err
+	}
+	if reason != "" {
+		added, err := r.config.Accept(found.Failures(line), reason)
+		if err != nil {
+			return err
+		}
+		r.say("Added %s to %s.", plain.Count(added, "accepted change"), r.config.Path())
+		if found, err = r.compare(); err != nil {
+			return err
+		}
+	}
+	if err := r.write(found, line); err != nil {
+		return err
+	}
+	if len(found.Failures(line)) > 0 {
+		return errVerdict
+	}
+	return nil
+}

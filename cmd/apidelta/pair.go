@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// pair is the two sides of diff, check and notes, and how they are compared.
+type pair struct {
+	*app
+	base, released, release string
+	from, to                string
+	options                 compare.Options
+
+	sides    []side
+	releases []*schema.Release
+}
+
+func newPair(a *app, flags *pflag.FlagSet) *pair {
+	p := &pair{app: a}
+	flags.StringVar(&p.base, "base", "", "compare the work tree with its merge base with `REV`")
+	flags.StringVar(&p.released, "released", "", "excuse changes to what `SOURCE`, the last release, never had")
+	flags.StringVar(&p.release, "release", "", "the new side's Kubernetes release `1.NN`, where its tag does not say")
+	flags.StringVar(&p.from, "from-version", "", "compare `GROUP/VERSION` with --to-version, inside one source")
+	flags.StringVar(&p.to, "to-version", "", "the `GROUP/VERSION` that clients of --from-version move to")
+	flags.StringArrayVar(&p.options.Only, "only", nil, "keep only a group, kind or field path such as `Pod.spec` (repeatable)")
+	return p
+}
+
+func (p *pair) isPromotion() bool { return p.from != "" || p.to != "" }
+
+// nameSides works out the sides from the arguments.
+func (p *pair) nameSides(args []string) ([]side, error) {
+	switch {
+	case p.isPromotion() && (p.from == "" || p.to == "" || len(args) != 1 || p.base+p.released != ""):
+		return nil, errors.New("--from-version and --to-version go together, with one source and without --base or --released")
+	case p.isPromotion():
+		return []side{{name: args[0]}}, nil
+	case p.base != "" && len(args) > 1:
+		return nil, errors.New("--base takes the place of both sources; at most one path may follow it")
+	case p.base != "":
+		old, new, err := p.opener().Base(p.base, strings.Join(args, ""))
+		return []side{{role: "old", Source: old}, {role: "new", Source: new}}, err
+	case len(args) != 2:
+		return nil, fmt.Errorf("expected the sources OLD and NEW, and got %s", plain.Count(len(args), "argument"))
+	}
+	return []side{{role: "old", name: args[0]}, {role: "new", name: args[1]}}, nil
+}
+
+// read opens and loads the sides.
+func (p *pair) read(args []string) error {
+	minor := schema.ParseMinor(p.release)
+	if p.release != "" && minor == 0 {
+		return fmt.Errorf("--release %q is not a release such as 1.34", p.release)
+	}
+	sides, err := p.nameSides(args)
+	if err != nil {
+		return err
+	}
+	if name := p.released; name != "" {
+		// A bare revision means the same part of the repository as the old side.
+		if _, err := p.repo.Commit(name); err == nil && p.base != "" {
+			name += ":" + sides[0].Path
+		} else if _, inside, ok := strings.Cut(sides[0].name, ":"); err == nil && ok {
+			name += ":" + inside
+		}
+		sides = append(sides, side{role: "released", name: strings.TrimSuffix(name, ":.")})
+	}
+	if p.sides, err = p.open(sides); err != nil {
+		return err
+	}
+	if p.releases, err = p.load(p.sides); err != nil {
+		return err
+	}
+	if p.released != "" {
+		p.options.Released = p.releases[2]
+	}
+	if minor > 0 && !p.isPromotion() {
+		p.releases[1].Minor = minor
+	}
+	return nil
+}
+
+func (p *pair) compare() (*compare.Report, error) {
+	p.options.Severities, p.options.Accepted = p.config.Severities, p.config.Accepted
+	if p.isPromotion() {
+		return compare.Versions(p.releases[0], p.from, p.to, p.options)
+	}
+	return compare.Releases(p.releases[0], p.releases[1], p.options)
+}

@@ -1,0 +1,205 @@
+package document
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Limits on what a file's aliases stand for, in total.
+const (
+	maxAliasedNodes = 1_000_000
+	maxAliasedText  = files.MaxSize
+)
+
+// yamlTree converts yaml.Node trees, which may hold duplicate keys and cyclic aliases.
+type yamlTree struct {
+	file    files.File
+	anchors map[*yaml.Node]anchored
+	total   extent // with aliases expanded
+	aliased extent
+}
+
+type extent struct{ nodes, text int }
+
+type anchored struct {
+	node Node
+	size extent
+}
+
+func parseYAML(file files.File) ([]Node, error) {
+	t := yamlTree{file: file, anchors: map[*yaml.Node]anchored{}}
+	decoder := yaml.NewDecoder(strings.NewReader(file.Text))
+	var docs []Node
+	for {
+		var raw yaml.Node
+		err := decoder.Decode(&raw)
+		if errors.Is(err, io.EOF) {
+			return docs, nil
+		}
+		if err != nil {
+			return nil, YAMLError(file, err)
+		}
+		for _, content := range raw.Content {
+			doc, err := t.convert(content, 0)
+			if err != nil {
+				return nil, err
+			}
+			docs = append(docs, doc)
+		}
+	}
+}
+
+// YAMLError words an error of the YAML library as a *schema.Error.
+func YAMLError(file files.File, err error) error {
+	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
+		return invalidYAML(file, load.Mark.Line, load.Message)
+	}
+	return invalidYAML(file, 0, err.Error())
+}
+
+func invalidYAML(file files.File, line int, cause string) error {
+	number := 0
+	for text := range strings.Lines(file.Text) {
+		number++
+		text = strings.TrimSpace(text)
+		if strings.HasPrefix(text, "{{") || strings.Contains(text, ": {{") || strings.HasPrefix(text, "- {{") ||
+			number == line && strings.Contains(text, "{{") {
+			return file.Pos(number).Errorf("this is an unrendered template, not YAML; render it first, for example with `helm template`")
+		}
+	}
+	return file.Pos(line).Errorf("invalid YAML: %s", cause)
+}
+
+func limitError(pos schema.Position, depth int) error {
+	if depth > maxDepth {
+		return pos.Errorf("nested deeper than the limit of %d levels", maxDepth)
+	}
+	return pos.Errorf("more values than the limit of %d", maxNodes)
+}
+
+func (t *yamlTree) convert(raw *yaml.Node, depth int) (n Node, err error) {
+	if raw.Kind == yaml.AliasNode {
+		return t.alias(raw)
+	}
+	before := t.total
+	t.total.text += len(raw.Value)
+	if t.total.nodes++; t.total.nodes > maxNodes || depth > maxDepth {
+		return n, limitError(t.file.Pos(raw.Line), depth)
+	}
+	n.Line = int32(raw.Line)
+	switch raw.Kind {
+	case yaml.MappingNode:
+		n.Kind = Map
+		n.Items, err = t.members(raw, depth+1)
+	case yaml.SequenceNode:
+		n.Kind, n.Items = List, make([]Node, len(raw.Content))
+		for i := 0; i < len(raw.Content) && err == nil; i++ {
+			n.Items[i], err = t.convert(raw.Content[i], depth+1)
+		}
+	default:
+		if n.Kind = scalarKind(raw); n.Kind != Null {
+			n.Text = raw.Value
+		}
+	}
+	if raw.Anchor != "" {
+		t.anchors[raw] = anchored{n, extent{t.total.nodes - before.nodes, t.total.text - before.text}}
+	}
+	return n, err
+}
+
+func scalarKind(raw *yaml.Node) Kind {
+	switch raw.ShortTag() {
+	case "!!null":
+		return Null
+	case "!!bool":
+		return Bool
+	case "!!int", "!!float":
+		return Number
+	}
+	return String
+}
+
+func (t *yamlTree) alias(raw *yaml.Node) (Node, error) {
+	target, done := t.anchors[raw.Alias]
+	if !done {
+		return Node{}, t.file.Pos(raw.Line).Errorf("the alias *%s stands inside its own anchor", raw.Value)
+	}
+	for _, sum := range []*extent{&t.total, &t.aliased} {
+		sum.nodes += target.size.nodes
+		sum.text += target.size.text
+	}
+	if t.aliased.nodes > maxAliasedNodes || t.aliased.text > maxAliasedText {
+		return Node{}, t.file.Pos(raw.Line).Errorf("aliases expand past the limit of %d values or %d MiB",
+			maxAliasedNodes, maxAliasedText>>20)
+	}
+	return target.node, nil
+}
+
+func (t *yamlTree) members(raw *yaml.Node, depth int) ([]Node, error) {
+	members := keyedNodes{nodes: make([]Node, 0, len(raw.Content)/2)}
+	var merged []Node
+	for i := 0; i+1 < len(raw.Content); i += 2 {
+		key, err := t.convert(raw.Content[i], depth)
+		if err != nil {
+			return nil, err
+		}
+		if key.Kind == Map || key.Kind == List {
+			return nil, invalidYAML(t.file, int(key.Line), "a key must be a plain value")
+		}
+		value, err := t.convert(raw.Content[i+1], depth)
+		if err != nil {
+			return nil, err
+		}
+		value.Key, value.Line = key.Text, int32(raw.Content[i].Line)
+		if key.Kind == Null {
+			value.Key = raw.Content[i].Value
+		}
+		isMerge := key.Text == "<<" && raw.Content[i].ShortTag() == "!!merge"
+		switch {
+		case isMerge && value.Kind == List:
+			merged = append(merged, value.Items...)
+		case isMerge:
+			merged = append(merged, value)
+		case !members.add(value):
+			return nil, t.file.Pos(int(value.Line)).Errorf("duplicate key %q", value.Key)
+		}
+	}
+	for _, source := range merged {
+		if source.Kind != Map {
+			return nil, invalidYAML(t.file, int(source.Line), "<< can only merge maps")
+		}
+		for _, member := range source.Items {
+			members.add(member) // the map's own keys, then earlier merges, win
+		}
+	}
+	return members.nodes, nil
+}
+
+// keyedNodes collects a map's members. It indexes them only once a search would be slow.
+type keyedNodes struct {
+	nodes []Node
+	index map[string]bool
+}
+
+func (k *keyedNodes) add(n Node) bool {
+	if len(k.nodes) == 16 && k.index == nil {
+		k.index = map[string]bool{}
+		for i := range k.nodes {
+			k.index[k.nodes[i].Key] = true
+		}
+	}
+	if k.index[n.Key] || k.index == nil && (&Node{Kind: Map, Items: k.nodes}).Get(n.Key) != nil {
+		return false
+	}
+	if k.index != nil {
+		k.index[n.Key] = true
+	}
+	k.nodes = append(k.nodes, n)
+	return true
+}

@@ -1,0 +1,151 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/lazyfs"
+)
+
+// batch is the one `git cat-file --batch` process. Requests are written as they come, and
+// each caller reads its answer once the caller before it has.
+type batch struct {
+	mu       sync.Mutex
+	requests io.Writer
+	answers  *bufio.Reader
+	previous chan struct{}
+	ended    func() error
+}
+
+type object struct {
+	id   string
+	data []byte
+}
+
+func (r *Repo) startBatch() (*batch, error) {
+	cmd, stderr := r.command("cat-file", "--batch")
+	requests, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	answers, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, failure(err, stderr)
+	}
+	b := &batch{requests: requests, answers: bufio.NewReaderSize(answers, 64<<10), previous: make(chan struct{})}
+	close(b.previous)
+	b.ended = sync.OnceValue(func() error { return failure(cmd.Wait(), stderr) })
+	r.running.Go(func() {
+		<-r.context.Done()
+		_ = b.ended() // it was told to stop
+	})
+	return b, nil
+}
+
+func (r *Repo) object(name string) (object, error) {
+	if strings.ContainsAny(name, "\r\n\x00") {
+		return object{}, ErrNoRevision
+	}
+	b, err := r.batch()
+	if err != nil {
+		return object{}, err
+	}
+	done := make(chan struct{})
+	defer close(done)
+	b.mu.Lock()
+	turn := b.previous
+	b.previous = done
+	_, err = io.WriteString(b.requests, name+"\n")
+	b.mu.Unlock()
+	<-turn
+	if err != nil {
+		return object{}, b.ended()
+	}
+	header, err := b.answers.ReadString('\n')
+	if err != nil {
+		return object{}, b.ended()
+	}
+	words := strings.Fields(header)
+	size, err := strconv.Atoi(words[len(words)-1])
+	if err != nil { // "missing" or "ambiguous"
+		return object{}, ErrNoRevision
+	}
+	if size > files.MaxSize {
+		_, _ = b.answers.Discard(size + 1) // the next caller meets any error
+		return object{}, files.ErrTooLarge
+	}
+	data := make([]byte, size+1)
+	if _, err := io.ReadFull(b.answers, data); err != nil {
+		return object{}, b.ended()
+	}
+	return object{words[0], data[:size]}, nil
+}
+
+func (r *Repo) content(id string) ([]byte, error) {
+	found, err := r.object(id)
+	if errors.Is(err, ErrNoRevision) {
+		return nil, fmt.Errorf("git object %s is missing from this clone", id)
+	}
+	return found.data, err
+}
+
+// Tree returns the files of a revision. An object that several revisions share is read once.
+func (r *Repo) Tree(revision string) (fs.FS, error) {
+	found, err := r.object(revision + "^{tree}")
+	if err != nil {
+		return nil, err
+	}
+	return r.entry(".", "40000", found.id), nil
+}
+
+// entry returns nil for a submodule, whose files are not in this repository.
+func (r *Repo) entry(base, mode, id string) *lazyfs.Entry {
+	e := &lazyfs.Entry{Base: base}
+	switch mode {
+	case "160000":
+		return nil
+	case "40000", "040000":
+		e.Kind = fs.ModeDir
+		e.List = func() ([]*lazyfs.Entry, error) {
+			return r.trees.Do(id, func() ([]*lazyfs.Entry, error) { return r.readTree(id) })
+		}
+		return e
+	case "120000":
+		e.Kind = fs.ModeSymlink
+	}
+	e.Read = func() ([]byte, error) { return r.blobs.Do(id, func() ([]byte, error) { return r.content(id) }) }
+	return e
+}
+
+// readTree reads a tree object: for each entry, "mode name", a zero byte, and a raw object ID.
+func (r *Repo) readTree(id string) ([]*lazyfs.Entry, error) {
+	data, err := r.content(id)
+	if err != nil {
+		return nil, err
+	}
+	var entries []*lazyfs.Entry
+	for size := len(id) / 2; len(data) > 0; data = data[size:] {
+		var head []byte
+		if head, data, _ = bytes.Cut(data, []byte{0}); len(data) < size {
+			return nil, fmt.Errorf("git tree %s is damaged", id)
+		}
+		mode, base, _ := strings.Cut(string(head), " ")
+		if e := r.entry(base, mode, hex.EncodeToString(data[:size])); e != nil {
+			entries = append(entries, e)
+		}
+	}
+	lazyfs.Sort(entries)
+	return entries, nil
+}

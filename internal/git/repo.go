@@ -1,0 +1,146 @@
+// Package git reads a repository through the git command, and changes nothing in it.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/apidelta/apidelta/internal/lazyfs"
+	"github.com/apidelta/apidelta/internal/memo"
+)
+
+// ErrNoRevision is the error for a name that the repository does not know.
+var ErrNoRevision = errors.New("no such revision")
+
+// Repo is the repository that a folder lies in, or is. No process starts until one is needed.
+type Repo struct {
+	dir     string
+	context context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	batch func() (*batch, error)
+	blobs memo.Map[string, []byte]
+	trees memo.Map[string, []*lazyfs.Entry]
+}
+
+// Open returns the repository at dir. Close it to end its processes.
+func Open(dir string) *Repo {
+	r := &Repo{dir: dir}
+	r.context, r.stop = context.WithCancel(context.Background())
+	r.batch = sync.OnceValues(r.startBatch)
+	return r
+}
+
+// Close ends the repository's processes and waits for them.
+func (r *Repo) Close() {
+	r.stop()
+	r.running.Wait()
+}
+
+// TopOf returns the top of the work tree, or the bare repository, that holds an absolute path.
+// It returns the empty string when there is none, without the cost of asking git.
+func TopOf(dir string) string {
+	exists := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+	for !exists(".git") && (!exists("HEAD") || !exists("objects")) {
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+	return dir
+}
+
+func (r *Repo) command(args ...string) (*exec.Cmd, *bytes.Buffer) {
+	cmd := exec.CommandContext(r.context, "git", args...)
+	cmd.Dir = r.dir
+	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0")
+	cmd.WaitDelay = 1 // a fetch that git started may hold its pipes open
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	return cmd, &stderr
+}
+
+func failure(err error, stderr *bytes.Buffer) error {
+	if message := strings.TrimSpace(stderr.String()); message != "" {
+		return fmt.Errorf("git: %s", strings.Join(strings.Fields(strings.TrimPrefix(message, "fatal: ")), " "))
+	}
+	return fmt.Errorf("git: %w", err)
+}
+
+// Run returns what a git command prints. Revisions among its arguments must be object IDs
+// from Commit, so that no name given by a user can become an option.
+func (r *Repo) Run(args ...string) (string, error) {
+	r.running.Add(1)
+	defer r.running.Done()
+	cmd, stderr := r.command(args...)
+	cmd.WaitDelay = 0
+	out, err := cmd.Output()
+	if err != nil {
+		return "", failure(err, stderr)
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// Commit returns the object ID of the commit that a revision names.
+func (r *Repo) Commit(revision string) (string, error) {
+	found, err := r.object(revision + "^{commit}")
+	return found.id, err
+}
+
+// IsShallow reports whether the clone lacks part of its history.
+func (r *Repo) IsShallow() bool {
+	out, _ := r.Run("rev-parse", "--is-shallow-repository") // not shallow, if git cannot say
+	return out == "true"
+}
+
+// Unknown words the error for a revision that the repository lacks, with the command that
+// fetches it into a shallow clone.
+func (r *Repo) Unknown(revision string) error {
+	if !r.IsShallow() {
+		return fmt.Errorf("%q is neither a file or folder nor a revision of this repository", revision)
+	}
+	fetch := "--depth=1 origin tag " + revision
+	branch, isRemote := strings.CutPrefix(revision, "origin/")
+	switch {
+	case strings.ContainsAny(revision, "~^ ") || strings.HasPrefix(revision, "-"):
+		fetch = "--unshallow origin"
+	case isRemote:
+		fetch = fmt.Sprintf("origin %s:refs/remotes/%s", branch, revision)
+	case len(revision) >= 7 && strings.Trim(revision, "0123456789abcdef") == "":
+		if fetch = "--unshallow origin"; len(revision) >= 40 {
+			fetch = "--depth=1 origin " + revision
+		}
+	case !strings.ContainsAny(revision, "0123456789"):
+		fetch = fmt.Sprintf("origin %s:%[1]s", revision)
+	}
+	return fmt.Errorf("this shallow clone does not have %q; fetch it with: git fetch %s", revision, fetch)
+}
+
+// MergeBase returns the commit at which HEAD's history left a revision's.
+func (r *Repo) MergeBase(revision string) (string, error) {
+	id, err := r.Commit(revision)
+	if errors.Is(err, ErrNoRevision) {
+		return "", r.Unknown(revision)
+	} else if err != nil {
+		return "", err
+	}
+	base, err := r.Run("merge-base", id, "HEAD")
+	if err != nil && r.IsShallow() {
+		return "", fmt.Errorf("this shallow clone does not reach the merge base with %q; fetch it with: git fetch --unshallow origin", revision)
+	} else if err != nil {
+		return "", fmt.Errorf("HEAD and %q have no merge base (%w)", revision, err)
+	}
+	return base, nil
+}

@@ -1,0 +1,252 @@
+package openapi
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+const bodyName = "requestBody"
+
+// readMembers reads an operation's parameters, its path's too, its body and its responses.
+func (b *builder) readMembers(op *schema.Operation, path string, item, own target) {
+	_, placeholders := splitPath(path)
+	var form *document.Node
+	for _, holder := range []target{item, own} {
+		list := holder.node.Get("parameters")
+		if !b.expect(holder.in, list, document.List) {
+			continue
+		}
+		for entry := range list.Each {
+			in, n := b.follow(holder.in, entry)
+			if !b.expect(in, n, document.Map) {
+				continue
+			}
+			switch n.Get("in").String() {
+			case "body":
+				body := b.payload(in, n, b.mediaTypes(own.node, "consumes"))
+				putMember(op, asBody(body, n.Get("required").True()))
+			case "formData":
+				form = withFormField(form, n)
+			case "path":
+				parameter := *b.parameter(in, n)
+				if i := slices.Index(placeholders, n.Get("name").String()); i >= 0 {
+					parameter.Key = "path." + strconv.Itoa(i)
+				}
+				putMember(op, &parameter)
+			default:
+				putMember(op, b.parameter(in, n))
+			}
+		}
+	}
+	if form != nil {
+		media := b.mediaTypes(own.node, "consumes")
+		if !slices.Contains(media, "multipart/form-data") {
+			media = []string{"application/x-www-form-urlencoded"}
+		}
+		required := slices.ContainsFunc(form.Get("schema", "properties").Items,
+			func(n document.Node) bool { return n.Get("required").True() })
+		putMember(op, asBody(b.payload(own.in, form, media), required))
+	}
+	if in, n := b.follow(own.in, own.node.Get("requestBody")); b.expect(in, n, document.Map) {
+		putMember(op, asBody(b.payload(in, n, nil), n.Get("required").True()))
+	}
+	b.readResponses(op, own)
+}
+
+// putMember adds a member. An operation's parameter replaces that of its path.
+func putMember(op *schema.Operation, m *schema.Member) {
+	if i := slices.IndexFunc(op.Members, func(other *schema.Member) bool { return other.Key == m.Key }); i >= 0 {
+		op.Members[i] = m
+	} else {
+		op.Members = append(op.Members, m)
+	}
+}
+
+func asBody(m *schema.Member, required bool) *schema.Member {
+	m.Role, m.Key, m.Name, m.Required = schema.RequestBody, bodyName, bodyName, required
+	return m
+}
+
+// withFormField gathers Swagger's form parameters into the body that OpenAPI 3 would declare.
+func withFormField(form, parameter *document.Node) *document.Node {
+	if form == nil {
+		line := parameter.Line
+		form = &document.Node{Kind: document.Map, Line: line, Items: []document.Node{{Key: "schema", Kind: document.Map, Line: line, Items: []document.Node{
+			{Key: "type", Kind: document.String, Text: "object"},
+			{Key: "properties", Kind: document.Map},
+		}}}}
+	}
+	field := inlineSchema(parameter)
+	field.Key = parameter.Get("name").String()
+	properties := form.Get("schema", "properties")
+	properties.Items = append(slices.DeleteFunc(properties.Items, func(n document.Node) bool { return n.Key == field.Key }), field)
+	return form
+}
+
+// inlineSchema returns the schema that Swagger mixes into a parameter or header.
+func inlineSchema(n *document.Node) document.Node {
+	mixed := *n
+	mixed.Items = slices.DeleteFunc(slices.Clone(n.Items), func(item document.Node) bool {
+		return item.Key == "name" || item.Key == "in" || item.Key == "collectionFormat" || item.Key == "allowEmptyValue"
+	})
+	return mixed
+}
+
+func (b *builder) parameter(in *origin, n *document.Node) *schema.Member {
+	if known := b.parameters[n]; known != nil {
+		return known
+	}
+	place, name := n.Get("in").String(), n.Get("name").String()
+	if place == "" || name == "" {
+		b.fail(in.pos(n).Errorf("a parameter needs `name` and `in`"))
+	}
+	m := b.value(in, n, place)
+	m.Role, m.Name = schema.Parameter, place+"."+name
+	if m.Key = m.Name; place == "header" {
+		m.Key = strings.ToLower(m.Name)
+	}
+	m.Required = m.Required || place == "path"
+	if n.Key != "" { // only those with a name of their own are referred to again
+		b.parameters[n] = m
+	}
+	return m
+}
+
+// value reads what parameters and headers have in common.
+func (b *builder) value(in *origin, n *document.Node, place string) *schema.Member {
+	var m *schema.Member
+	if n.Get("schema") != nil || n.Get("content") != nil || !b.swagger {
+		m = b.payload(in, n, []string{""})
+	} else {
+		mixed := inlineSchema(n)
+		m = &schema.Member{Pos: in.pos(n), Content: []schema.Content{{Type: b.readType(in, &mixed)}}}
+	}
+	if len(m.Content) == 0 {
+		m.Content = []schema.Content{{Type: &schema.Type{Pos: m.Pos}}}
+	}
+	t := m.Content[0].Type
+	t.Description = cmp.Or(n.Get("description").String(), t.Description)
+	m.Required = n.Get("required").True()
+	if !b.api.Family.Generated() {
+		m.Keywords.Flag(schema.Deprecated, n.Get("deprecated").True())
+		m.Keywords.Flag("allowEmptyValue", n.Get("allowEmptyValue").True())
+		m.Keywords.Flag("allowReserved", n.Get("allowReserved").True())
+		if style := b.style(n, place, t); style != "" {
+			m.Keywords.Set(schema.Style, schema.Quote(style))
+		}
+	}
+	return m
+}
+
+// style says how a value is written into a URL or header, where that is not OpenAPI 3's default.
+func (b *builder) style(n *document.Node, place string, t *schema.Type) string {
+	usual := "simple"
+	if place == "query" || place == "cookie" {
+		usual = "form"
+	}
+	style, explode := cmp.Or(n.Get("style").String(), usual), n.Get("explode").True()
+	if b.swagger {
+		format := n.Get("collectionFormat").String()
+		style = cmp.Or(map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": "tabDelimited"}[format], usual)
+		explode = format == "multi"
+	} else if n.Get("explode") == nil {
+		explode = style == "form"
+	}
+	switch {
+	case t.Kinds.Overlaps(schema.Array|schema.Object) && explode != (style == "form"):
+		return style + ", explode " + strconv.FormatBool(explode)
+	case style != usual:
+		return style
+	}
+	return ""
+}
+
+// payload reads a schema for the given media types, or else OpenAPI 3's content.
+func (b *builder) payload(in *origin, n *document.Node, media []string) *schema.Member {
+	m := &schema.Member{Pos: in.pos(n)}
+	if shape := n.Get("schema"); shape != nil {
+		t := b.readType(in, shape)
+		if len(media) == 0 {
+			media = []string{"application/json"}
+		}
+		m.Content = make([]schema.Content, len(media))
+		for i, name := range media {
+			m.Content[i] = schema.Content{Media: name, Type: t}
+		}
+		return m
+	}
+	in, content := b.follow(in, n.Get("content"))
+	if !b.expect(in, content, document.Map) {
+		return m
+	}
+	m.Content = make([]schema.Content, 0, content.Len())
+	var t *schema.Type
+	for entry := range content.Each {
+		entryIn, medium := b.follow(in, entry)
+		shape := cmp.Or(medium.Get("schema"), medium.Get("itemSchema"))
+		switch ref := shape.Get("$ref"); {
+		case shape == nil:
+			t = &schema.Type{Pos: in.pos(entry)}
+		case t == nil || ref == nil || shape.Len() > 1 || !isPlainRef(t, b.typeName(entryIn, ref)):
+			t = b.readType(entryIn, shape)
+		}
+		m.Content = append(m.Content, schema.Content{Media: mediaName(entry.Key), Type: t})
+		if encoding := medium.Get("encoding"); encoding != nil {
+			m.Keywords.Set(schema.Keyword("encoding of "+entry.Key), encoding.Value())
+		}
+	}
+	return m
+}
+
+// isPlainRef lets the media types of one member share the type that they all name.
+func isPlainRef(t *schema.Type, name string) bool {
+	return t.Ref == name && len(t.Keywords) == 0 && len(t.Enum) == 0 && len(t.Rules) == 0 && !t.Nullable
+}
+
+func (b *builder) mediaTypes(op *document.Node, key string) []string {
+	names := cmp.Or(op.Get(key), b.root.doc.Get(key)).Strings()
+	for i, name := range names {
+		names[i] = mediaName(name)
+	}
+	return names
+}
+
+func mediaName(name string) string {
+	return strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(name), " ", ""), ";charset=utf-8")
+}
+
+func (b *builder) readResponses(op *schema.Operation, own target) {
+	listIn, list := b.follow(own.in, own.node.Get("responses"))
+	if !b.expect(listIn, list, document.Map) {
+		return
+	}
+	media := b.mediaTypes(own.node, "produces")
+	for entry := range list.Each {
+		if strings.HasPrefix(entry.Key, "x-") {
+			continue
+		}
+		in, n := b.follow(listIn, entry)
+		if n == nil {
+			continue
+		}
+		m := b.payload(in, n, media)
+		m.Role, m.Status = schema.Response, strings.ReplaceAll(entry.Key, "x", "X")
+		m.Name = "responses." + m.Status
+		m.Key = m.Name
+		op.Members = append(op.Members, m)
+		in, headers := b.follow(in, n.Get("headers"))
+		for entry := range headers.Each {
+			if in, n := b.follow(in, entry); b.expect(in, n, document.Map) {
+				header := b.value(in, n, "header")
+				header.Role, header.Status, header.Name = schema.ResponseHeader, m.Status, m.Name+".headers."+entry.Key
+				header.Key = strings.ToLower(header.Name)
+				op.Members = append(op.Members, header)
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package openapi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+var methods = map[string]string{
+	"get": "GET", "put": "PUT", "post": "POST", "delete": "DELETE", "options": "OPTIONS",
+	"head": "HEAD", "patch": "PATCH", "trace": "TRACE", "query": "QUERY",
+}
+
+// route is where a path item stands: under paths, under webhooks or in a callback.
+type route struct {
+	path     string
+	template string // the path without the names of its placeholders, which are never sent
+	prefix   string // what comes before the method in the names of its operations
+	parent   string
+	reversed bool
+	depth    int
+}
+
+func (b *builder) readOperations() {
+	in, paths := b.section("paths")
+	templates := make([]string, paths.Len())
+	uses := make(map[string]int, paths.Len())
+	for i := range templates {
+		templates[i], _ = splitPath(paths.Items[i].Key)
+		uses[templates[i]]++
+	}
+	for i, template := range templates {
+		item := &paths.Items[i]
+		if uses[template] > 1 {
+			template = item.Key
+		}
+		if !strings.HasPrefix(item.Key, "x-") {
+			b.readPathItem(in, item, route{path: item.Key, template: template})
+		}
+	}
+	for _, key := range []string{"webhooks", "x-webhooks"} {
+		in, webhooks := b.section(key)
+		for item := range webhooks.Each {
+			b.readPathItem(in, item, route{path: item.Key, template: item.Key, prefix: "webhook ", reversed: true})
+		}
+	}
+}
+
+// splitPath returns a path with empty placeholders, and their names.
+func splitPath(path string) (template string, placeholders []string) {
+	var b strings.Builder
+	for {
+		before, rest, opened := strings.Cut(path, "{")
+		name, after, closed := strings.Cut(rest, "}")
+		if !opened || !closed {
+			return b.String() + path, placeholders
+		}
+		b.WriteString(before)
+		b.WriteString("{}")
+		placeholders, path = append(placeholders, name), after
+	}
+}
+
+func (b *builder) readPathItem(in *origin, n *document.Node, at route) {
+	if n.Get("$ref") != nil {
+		targetIn, target := b.follow(in, n)
+		b.readPathItem(targetIn, target, at)
+	}
+	if !b.expect(in, n, document.Map) {
+		return
+	}
+	for item := range n.Each {
+		method, ok := methods[item.Key]
+		if !ok {
+			continue
+		}
+		opIn, node := b.follow(in, item)
+		if !b.expect(opIn, node, document.Map) {
+			continue
+		}
+		key := at.parent + at.prefix + method + " " + at.template
+		op := &schema.Operation{
+			Name:        at.prefix + method + " " + at.path,
+			Description: cmp.Or(node.Get("description").String(), node.Get("summary").String()),
+			Parent:      at.parent,
+			Reversed:    at.reversed,
+			Stability:   stability(at.path, node),
+			Pos:         opIn.pos(node),
+		}
+		b.api.Operations[key] = op
+		b.readMembers(op, at.path, target{in: in, node: n}, target{in: opIn, node: node})
+		op.Keywords.Flag(schema.Deprecated, node.Get("deprecated").True())
+		if b.api.Family.Generated() {
+			b.attach(op, at.path, node)
+			continue
+		}
+		op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
+		op.Keywords.Set("servers", schema.SetOf(serverURLs(cmp.Or(node.Get("servers"), n.Get("servers")))))
+		if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
+			op.Security = readSecurity(b.root.doc.Get("security"))
+		}
+		b.readCallbacks(opIn, node.Get("callbacks"), key, at)
+	}
+}
+
+func stability(path string, op *document.Node) schema.Stability {
+	if level := op.Get("x-stability-level").String(); level == "draft" || level == "alpha" {
+		return schema.Alpha
+	}
+	return schema.StabilityOf(path)
+}
+
+func (b *builder) readCallbacks(in *origin, callbacks *document.Node, parent string, at route) {
+	// A callback's callback is the deepest that makes sense, and references could go on for ever.
+	if at.depth == 2 {
+		return
+	}
+	for callback := range callbacks.Each {
+		itemsIn, items := b.follow(in, callback)
+		for item := range items.Each {
+			name := b.api.Operations[parent].Name + " callback " + callback.Key + " "
+			b.readPathItem(itemsIn, item, route{
+				path: item.Key, template: item.Key, prefix: name, parent: parent, reversed: !at.reversed, depth: at.depth + 1,
+			})
+		}
+	}
+}
+
+func readSecurity(n *document.Node) []schema.Requirement {
+	var alternatives []schema.Requirement
+	for alternative := range n.Each {
+		var needed schema.Requirement
+		for scheme := range alternative.Each {
+			needed = append(needed, scheme.Key)
+			for scope := range scheme.Each {
+				needed = append(needed, scheme.Key+":"+scope.Text)
+			}
+		}
+		if needed == nil {
+			return nil
+		}
+		slices.Sort(needed)
+		alternatives = append(alternatives, needed)
+	}
+	return alternatives
+}

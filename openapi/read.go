@@ -1,0 +1,133 @@
+// Package openapi reads Swagger 2.0, OpenAPI 3.0 and 3.1 and CustomResourceDefinitions, in
+// JSON or YAML, into the model.
+package openapi
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Reader reads files, and parses only once a file that several calls share.
+// The zero value is ready for use, also from several goroutines.
+type Reader struct {
+	contents  memo.Map[files.File, content]
+	fragments memo.Map[files.File, []document.Node]
+}
+
+// content is what one file gives without a look at any other.
+type content struct {
+	apis []*schema.API
+	rest *document.Node // a document that may refer to other files, which may differ between calls
+}
+
+// Read returns the APIs that the named files declare. A file that declares none is an error.
+func (r *Reader) Read(fsys fs.FS, names ...string) ([]*schema.API, error) {
+	apis, _, err := r.Scan(fsys, names, nil)
+	return apis, err
+}
+
+// Scan is Read for a folder: the candidates may or may not be schemas. It also returns those
+// that are not, which Diagnose can say more about. A fault in a file is a *schema.Error.
+func (r *Reader) Scan(fsys fs.FS, names, candidates []string) (apis []*schema.API, others []string, err error) {
+	tree := files.In(fsys)
+	certain := make(map[string]bool, len(names))
+	for _, name := range names {
+		certain[name] = true
+	}
+	all := slices.Concat(names, candidates)
+	found, err := parallel.Map(all, func(name string) ([]*schema.API, error) {
+		return r.readFile(tree, name, certain[name])
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, name := range all {
+		if len(found[i]) == 0 {
+			others = append(others, name)
+		}
+	}
+	apis, err = combine(slices.Concat(found...))
+	return apis, others, err
+}
+
+func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schema.API, error) {
+	file, err := tree.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	suspect := certain || namedAsSchema(name)
+	if !suspect && !mentionsSchema(file.Text) {
+		return nil, nil
+	}
+	found, err := r.contents.Do(file, func() (content, error) { return parse(file) })
+	switch {
+	case err != nil && (certain || claimsSchema(file.Text)):
+		return nil, err
+	case found.rest != nil:
+		api, err := readSpec(file.Name, found.rest, schema.REST, func(name string) (*document.Node, error) {
+			return r.fragment(tree, name)
+		})
+		return []*schema.API{api}, err
+	case len(found.apis) > 0 || !suspect:
+		return found.apis, nil
+	}
+	if damaged, why := diagnose(file, false); damaged || certain {
+		return nil, why
+	}
+	return nil, nil
+}
+
+func parse(file files.File) (content, error) {
+	docs, err := document.Parse(file)
+	if err != nil {
+		return content{}, err
+	}
+	var found content
+	specs := 0
+	for i := range docs {
+		var apis []*schema.API
+		switch doc := &docs[i]; {
+		case !isSpec(doc):
+			apis, err = readManifest(file.Name, doc)
+		case specs > 0:
+			err = file.Pos(int(doc.Line)).Errorf("a second OpenAPI document in one file")
+		case isKubernetes(doc):
+			specs++
+			apis = make([]*schema.API, 1)
+			apis[0], err = readSpec(file.Name, doc, kubernetesFamily(doc), nil)
+		default:
+			specs++
+			found.rest = doc
+		}
+		if err != nil {
+			return content{}, err
+		}
+		found.apis = append(found.apis, apis...)
+	}
+	if found.rest != nil && len(found.apis) > 0 {
+		return content{}, file.Pos(int(found.rest.Line)).Errorf("an OpenAPI document and CRDs in one file")
+	}
+	return found, nil
+}
+
+func (r *Reader) fragment(tree *files.Tree, name string) (*document.Node, error) {
+	file, err := tree.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	docs, err := r.fragments.Do(file, func() ([]document.Node, error) { return document.Parse(file) })
+	if err != nil {
+		return nil, err
+	}
+	if len(docs) == 0 || docs[0].Kind < document.List || isStatus(&docs[0]) {
+		_, why := diagnose(file, true)
+		return nil, why
+	}
+	return &docs[0], nil
+}

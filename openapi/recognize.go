@@ -1,0 +1,102 @@
+package openapi
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/internal/files"
+)
+
+const crdKind = "CustomResourceDefinition"
+
+// mentionsSchema is the quick test that spares most of a folder's files from being parsed.
+func mentionsSchema(text string) bool {
+	return strings.Contains(text, crdKind) || strings.Contains(text, "openapi") || strings.Contains(text, "swagger") ||
+		strings.Contains(text, "$ref") && claimsSchema(text[:min(len(text), 64)])
+}
+
+// With sorted keys the version comes last, so a file that is cut short shows only its first key.
+var schemaClaim = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:- |  )?kind: *["']?` + crdKind + `\b|"kind": *"` + crdKind + `"|` +
+		`^["']?(?:openapi|swagger)["']?: *["']?\d|"(?:openapi|swagger)": *"[23]\.\d(?:\.\d+)?"|` +
+		`\A\s*\{\s*"(?:definitions|components)"`)
+})
+
+// claimsSchema reports whether text that cannot be read was meant as a schema.
+func claimsSchema(text string) bool { return schemaClaim().MatchString(text) }
+
+// namedAsSchema reports whether a file's name promises a schema, whatever became of its content.
+func namedAsSchema(name string) bool {
+	name = strings.ToLower(name)
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	words := strings.FieldsFunc(stem, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+	if len(words) == 0 || stem == "kustomization" {
+		return false
+	}
+	dir, last := "/"+path.Dir(name), words[len(words)-1]
+	return last == "swagger" || last == "openapi" || last == "crd" || last == "crds" ||
+		strings.HasSuffix(dir, "/crds") || strings.HasSuffix(dir, "/crd/bases")
+}
+
+func isSpec(doc *document.Node) bool {
+	for _, key := range []string{"openapi", "swagger"} {
+		// A settings file may have such a key too, but not with a version beside the parts of a document.
+		if version := doc.Get(key).String(); version != "" && '0' <= version[0] && version[0] <= '9' {
+			for _, part := range []string{"info", "paths", "components", "definitions", "webhooks"} {
+				if doc.Get(part) != nil {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func isStatus(doc *document.Node) bool {
+	return doc.Get("kind").String() == "Status" && doc.Get("apiVersion") != nil
+}
+
+// Diagnose returns what is wrong with a file that should hold a schema and that Scan passed
+// over. It returns nil for sound manifests of other kinds, since CRDs can move out of a bundle.
+func Diagnose(fsys fs.FS, name string) error {
+	file, err := files.In(fsys).Read(name)
+	if err != nil {
+		return err
+	}
+	if damaged, why := diagnose(file, true); damaged {
+		return why
+	}
+	return nil
+}
+
+// diagnose says why a file holds no schema, and whether that looks like an accident.
+func diagnose(file files.File, wasSchema bool) (damaged bool, why error) {
+	if err := file.Damage(); err != nil {
+		return true, err
+	}
+	docs, err := document.Parse(file)
+	if err != nil {
+		return true, err
+	}
+	manifests := 0
+	for i := range docs {
+		doc := &docs[i]
+		pos := file.Pos(int(doc.Line))
+		switch {
+		case isStatus(doc):
+			return true, pos.Errorf("this is a Kubernetes Status reply, not a schema: %s", doc.Get("message"))
+		case doc.Get("kind").String() == crdKind:
+			return wasSchema, pos.Errorf("this CRD has no spec.group and spec.names; is it a patch, or cut short?")
+		case doc.Kind == document.String:
+			return true, pos.Errorf("this is plain text, not a schema: %.60q", doc.Text)
+		case doc.Get("kind") != nil && doc.Get("metadata") != nil:
+			manifests++
+		}
+	}
+	return wasSchema && manifests == 0,
+		file.Pos(1).Errorf("no schema here: expected an OpenAPI document (openapi or swagger, with paths) or a CRD")
+}

@@ -1,0 +1,163 @@
+package openapi
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// maxHops is the longest chain of references that lead straight to other references.
+const maxHops = 100
+
+// target is what a $ref leads to.
+type target struct {
+	in      *origin
+	node    *document.Node
+	pointer string
+}
+
+// resolve returns the target of a $ref. Its node is nil after a fault.
+func (b *builder) resolve(in *origin, ref *document.Node) target {
+	found, ok := in.known[ref.Text]
+	if !ok {
+		var err error
+		if found, err = b.locate(in, ref.Text); err != nil {
+			// A fault inside the other file is reported there, and one of the file as a whole here.
+			if fault, ok := errors.AsType[*schema.Error](err); !ok {
+				err = in.pos(ref).Errorf("$ref %q %v", ref.Text, err)
+			} else if fault.Pos.Line == 0 {
+				err = in.pos(ref).Errorf("$ref %q: %s", ref.Text, fault.Cause)
+			}
+			b.fail(err)
+		}
+		in.known[ref.Text] = found
+	}
+	return found
+}
+
+func (b *builder) locate(in *origin, ref string) (target, error) {
+	file, pointer, _ := strings.Cut(ref, "#")
+	if file != "" {
+		var err error
+		if in, err = b.originOf(in, file); err != nil {
+			return target{}, err
+		}
+	}
+	pointer = unescape(pointer)
+	node := in.doc
+	if pointer != "" && pointer[0] != '/' {
+		node = anchored(node, pointer)
+	} else if pointer != "" && pointer != "/" {
+		for token := range strings.SplitSeq(pointer[1:], "/") {
+			node = b.child(node, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+		}
+	}
+	if node == nil {
+		return target{}, errors.New("points to nothing")
+	}
+	return target{in, node, pointer}, nil
+}
+
+func unescape(s string) string {
+	if plain, err := url.PathUnescape(s); err == nil {
+		return plain
+	}
+	return s
+}
+
+func (b *builder) originOf(from *origin, file string) (*origin, error) {
+	if scheme, _, _ := strings.Cut(file, "/"); strings.Contains(scheme, ":") || strings.HasPrefix(file, "//") {
+		return nil, errors.New("is a URL, and nothing is fetched; save that file beside this one and refer to it by path")
+	}
+	if b.open == nil {
+		return nil, errors.New("names another file, which a Kubernetes schema cannot do")
+	}
+	name := unescape(file)
+	if !path.IsAbs(name) {
+		name = path.Join(path.Dir(from.name), name)
+	}
+	if known := b.origins[name]; known != nil {
+		return known, nil
+	}
+	doc, err := b.open(name)
+	if err != nil {
+		return nil, err
+	}
+	b.origins[name] = &origin{name: name, doc: doc, known: map[string]target{}}
+	return b.origins[name], nil
+}
+
+func (b *builder) child(n *document.Node, token string) *document.Node {
+	if n.Is(document.List) {
+		if i, err := strconv.Atoi(token); err == nil && 0 <= i && i < n.Len() {
+			return &n.Items[i]
+		}
+		return nil
+	}
+	if n.Len() < 32 {
+		return n.Get(token)
+	}
+	index := b.indexes[n]
+	if index == nil {
+		index = make(map[string]*document.Node, n.Len())
+		for item := range n.Each {
+			index[item.Key] = item
+		}
+		b.indexes[n] = index
+	}
+	return index[token]
+}
+
+func anchored(n *document.Node, anchor string) *document.Node {
+	if n.Get("$anchor").String() == anchor || n.Get("$dynamicAnchor").String() == anchor {
+		return n
+	}
+	for item := range n.Each {
+		if found := anchored(item, anchor); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// follow returns the object that a node stands for: itself, unless it has a $ref.
+func (b *builder) follow(in *origin, n *document.Node) (*origin, *document.Node) {
+	for hops := 0; ; hops++ {
+		ref := n.Get("$ref")
+		if !ref.Is(document.String) {
+			return in, n
+		}
+		if hops == maxHops {
+			b.fail(in.pos(ref).Errorf("$ref %q leads to nothing within %d steps", ref.Text, maxHops))
+			return in, nil
+		}
+		next := b.resolve(in, ref)
+		if next.node == nil {
+			return in, nil
+		}
+		in, n = next.in, next.node
+	}
+}
+
+// typeName returns the entry of API.Types that a schema's $ref leads to.
+func (b *builder) typeName(in *origin, ref *document.Node) string {
+	to := b.resolve(in, ref)
+	name, named := b.names[to.node]
+	if named || to.node == nil {
+		return name
+	}
+	// The name must not depend on where the whole specification lies.
+	if to.in != b.root {
+		name = schema.RelativeTo(path.Dir(b.root.name), to.in.name)
+	}
+	name = fmt.Sprintf("%s#%s", name, to.pointer)
+	b.names[to.node] = name
+	b.unread = append(b.unread, to)
+	return name
+}

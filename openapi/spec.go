@@ -1,0 +1,157 @@
+package openapi
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// builder turns one document, and what it refers to, into an API.
+type builder struct {
+	api     *schema.API
+	root    *origin
+	swagger bool
+	err     error // the first fault
+
+	open    func(name string) (*document.Node, error) // nil where other files are not allowed
+	origins map[string]*origin
+	indexes map[*document.Node]map[string]*document.Node
+	names   map[*document.Node]string // of the schemas that have one
+	unread  []target
+
+	unmerged      []*schema.Type
+	intersections map[[2]*schema.Type]*schema.Type
+	parameters    map[*document.Node]*schema.Member
+}
+
+// origin is the file that a node stands in, against which its references resolve.
+type origin struct {
+	name  string
+	doc   *document.Node
+	known map[string]target
+}
+
+func (o *origin) pos(n *document.Node) schema.Position {
+	return schema.Position{File: o.name, Line: int(n.Line)}
+}
+
+func newBuilder(name string, doc *document.Node, family schema.Family) *builder {
+	root := &origin{name: name, doc: doc, known: map[string]target{}}
+	return &builder{
+		api:           schema.NewAPI(family, name),
+		root:          root,
+		origins:       map[string]*origin{name: root},
+		indexes:       map[*document.Node]map[string]*document.Node{},
+		names:         map[*document.Node]string{},
+		intersections: map[[2]*schema.Type]*schema.Type{},
+		parameters:    map[*document.Node]*schema.Member{},
+	}
+}
+
+func (b *builder) fail(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+// expect reports whether the node is of that kind, and notes a fault if it holds something else.
+func (b *builder) expect(in *origin, n *document.Node, kind document.Kind) bool {
+	if n != nil && n.Kind != kind && n.Kind != document.Null {
+		want := map[document.Kind]string{document.Map: "an object", document.List: "a list"}[kind]
+		b.fail(in.pos(n).Errorf("expected %s, found %.40s", want, n.Value()))
+	}
+	return n.Is(kind)
+}
+
+func readSpec(name string, doc *document.Node, family schema.Family, open func(string) (*document.Node, error)) (*schema.API, error) {
+	b := newBuilder(name, doc, family)
+	b.open = open
+	version := doc.Get("openapi")
+	if b.swagger = version == nil; b.swagger {
+		version = doc.Get("swagger")
+	}
+	if major, _, _ := strings.Cut(version.String(), "."); major != "2" && major != "3" {
+		return nil, b.root.pos(doc).Errorf("OpenAPI version %s is not supported; 2.0, 3.0 and 3.1 are", version)
+	}
+	if doc.Get("paths") == nil && doc.Get("webhooks") == nil && doc.Get("components") == nil && doc.Get("definitions") == nil {
+		return nil, b.root.pos(doc).Errorf("this OpenAPI document has no paths and no schemas; was it cut short?")
+	}
+	in, definitions := b.definitions()
+	b.api.Types = make(map[string]*schema.Type, definitions.Len())
+	for def := range definitions.Each {
+		b.names[def] = def.Key
+	}
+	for def := range definitions.Each {
+		b.define(def.Key, in, def, schema.Definition)
+	}
+	if family.Generated() {
+		b.readResources(definitions)
+	} else {
+		b.readSettings()
+	}
+	b.readOperations()
+	b.finish()
+	b.api.Files = append(b.api.Files, slices.DeleteFunc(slices.Sorted(maps.Keys(b.origins)),
+		func(file string) bool { return file == name })...)
+	return b.api, b.err
+}
+
+func (b *builder) definitions() (*origin, *document.Node) {
+	if b.swagger {
+		return b.section("definitions")
+	}
+	return b.section("components", "schemas")
+}
+
+// section returns an object of the document. Specifications that are split up put a $ref anywhere.
+func (b *builder) section(keys ...string) (*origin, *document.Node) {
+	in, n := b.root, b.root.doc
+	for _, key := range keys {
+		if in, n = b.follow(in, n.Get(key)); !b.expect(in, n, document.Map) {
+			return in, nil
+		}
+	}
+	return in, n
+}
+
+func (b *builder) define(name string, in *origin, n *document.Node, role schema.Role) {
+	t := b.readType(in, n)
+	t.Name, t.Role = name, role
+	b.api.Types[name] = t
+}
+
+// finish reads the schemas that were only referred to, then merges every allOf.
+func (b *builder) finish() {
+	for i := 0; i < len(b.unread); i++ {
+		next := b.unread[i]
+		b.define(b.names[next.node], next.in, next.node, schema.Fragment)
+	}
+	b.checkAliases()
+	if b.err == nil {
+		b.mergeAll()
+	}
+}
+
+// checkAliases refuses references that lead only to each other.
+func (b *builder) checkAliases() {
+	var aliases []string
+	for name, t := range b.api.Types {
+		if t.Ref != "" {
+			aliases = append(aliases, name)
+		}
+	}
+	slices.Sort(aliases)
+	for _, name := range aliases {
+		t := b.api.Types[name]
+		for hops := 0; t != nil && t.Ref != ""; hops++ {
+			if hops == maxHops {
+				b.fail(b.api.Types[name].Pos.Errorf("the $ref of %s leads to no schema within %d steps", name, maxHops))
+				return
+			}
+			t = b.api.Types[t.Ref]
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package openapi
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+func (b *builder) settleUnions(d *draft) {
+	for _, n := range []*document.Node{d.oneOf, d.anyOf} {
+		if n.Len() == 0 || !b.expect(d.in, n, document.List) {
+			continue
+		}
+		union := b.readUnion(d.in, n)
+		d.Nullable = d.Nullable || union.Nullable && (!d.typed || d.nullInType)
+		switch {
+		case len(union.Variants) > 0 && len(d.Variants) == 0:
+			d.Variants = union.Variants
+			d.Keywords.Flag(schema.Exclusive, n == d.oneOf)
+		case d.intOrString && isBare(union):
+		default:
+			d.addPart(schema.Also, n.Key, union)
+		}
+	}
+	if d.discriminator != nil {
+		b.readDiscriminator(d)
+	}
+}
+
+// readUnion reads a oneOf or anyOf. It keeps variants only where nothing simpler says the same.
+func (b *builder) readUnion(in *origin, n *document.Node) *schema.Type {
+	union := &schema.Type{Pos: in.pos(n)}
+	nullable := false
+	for item := range n.Each {
+		variant := b.readType(in, item)
+		nullable = nullable || variant.Nullable
+		if variant.Kinds != schema.Nothing {
+			variant.Nullable = false
+			union.Variants = append(union.Variants, variant)
+		}
+	}
+	exclusive := n.Key == "oneOf"
+	switch variants := union.Variants; {
+	case len(variants) == 0:
+		union.Kinds = schema.Nothing
+	case len(variants) == 1:
+		union = variants[0]
+	case all(variants, isBare) && all(variants, isTyped) || all(variants, isEnum):
+		for _, variant := range variants {
+			union.Kinds |= variant.Kinds
+			union.Enum = append(union.Enum, variant.Enum...)
+		}
+		union.Variants = nil
+	default:
+		union.Keywords.Flag(schema.Exclusive, exclusive)
+	}
+	union.Nullable = nullable
+	return union
+}
+
+func all(types []*schema.Type, test func(*schema.Type) bool) bool {
+	return !slices.ContainsFunc(types, func(t *schema.Type) bool { return !test(t) })
+}
+
+func isTyped(t *schema.Type) bool { return t.Kinds != schema.Any }
+
+func isEnum(t *schema.Type) bool {
+	return len(t.Enum) > 0 && t.Ref == "" && !hasStructure(t) && len(t.Keywords) == 0 && len(t.Rules) == 0
+}
+
+// readDiscriminator keeps which value selects which type, whether that is stated or implied.
+func (b *builder) readDiscriminator(d *draft) {
+	property := d.discriminator
+	if property.Kind == document.Map {
+		property = property.Get("propertyName")
+	}
+	d.Keywords.Set(schema.Discriminator, property.Value())
+	mapped := map[string]bool{}
+	for entry := range d.discriminator.Get("mapping").Each {
+		ref := *entry
+		if !strings.ContainsAny(ref.Text, "/#") && b.child(b.root.doc.Get("components", "schemas"), ref.Text) != nil {
+			ref.Text = "#/components/schemas/" + ref.Text
+		}
+		// Validators never follow a mapping, so published documents have stale ones.
+		if _, err := b.locate(d.in, ref.Text); err == nil {
+			name := b.typeName(d.in, &ref)
+			mapped[name] = true
+			d.addPart(schema.Mapping, entry.Key, &schema.Type{Ref: name, Pos: d.in.pos(entry)})
+		}
+	}
+	for _, variant := range d.Variants {
+		if variant.Ref != "" && !mapped[variant.Ref] && !strings.Contains(variant.Ref, "#") {
+			d.addPart(schema.Mapping, variant.Ref, &schema.Type{Ref: variant.Ref, Pos: variant.Pos})
+		}
+	}
+}

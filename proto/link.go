@@ -1,0 +1,235 @@
+package proto
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// linker makes one API of parsed files: it resolves their references and adds what Go knows.
+type linker struct {
+	api     *schema.API
+	symbols map[string]symbol // by protobuf's full name
+}
+
+type symbol struct {
+	name     string // in the model
+	declared *schema.Type
+}
+
+func link(units []unit) (*schema.API, error) {
+	l := linker{api: schema.NewAPI(schema.Protobuf), symbols: map[string]symbol{}}
+	for _, u := range units {
+		pkg := u.modelPackage()
+		for _, t := range u.types {
+			first, taken := l.symbols[t.Name]
+			if !taken {
+				l.symbols[t.Name] = symbol{pkg + strings.TrimPrefix(t.Name, u.pkg), t}
+			} else if !u.imported && !schema.Equal(first.declared, t) {
+				return nil, &schema.Error{Pos: t.Pos, Other: first.declared.Pos, Cause: fmt.Sprintf(
+					"%s has two different definitions; choose one with --include or --exclude", t.Name)}
+			}
+		}
+	}
+	l.api.Types = make(map[string]*schema.Type, len(l.symbols))
+	for _, u := range units {
+		l.addTypes(u)
+	}
+	for _, u := range units {
+		if !u.imported {
+			l.api.Files = append(l.api.Files, u.name)
+			l.addExtensions(u)
+			l.addOperations(u)
+			l.addOptions(u)
+		}
+	}
+	for _, u := range units {
+		for _, t := range u.types {
+			if err := checkDistinct(l.api.Types[l.symbols[t.Name].name]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return l.api, nil
+}
+
+func (u unit) modelPackage() string {
+	if u.generated {
+		return openAPISpelling(u.pkg)
+	}
+	return u.pkg
+}
+
+var topLevelDomains = []string{"io", "com", "org", "net", "dev", "sh", "ai", "co", "cloud", "tech", "app"}
+
+// openAPISpelling respells a name that starts with a Go import path as Kubernetes' OpenAPI
+// does: the domain is reversed, and the dashes that protobuf cannot spell come back.
+func openAPISpelling(name string) string {
+	end := strings.IndexFunc(name+"A", unicode.IsUpper)
+	parts := strings.Split(strings.ReplaceAll(name[:end], "_", "-"), ".")
+	for i := 1; i < min(len(parts), 3); i++ {
+		if slices.Contains(topLevelDomains, parts[i]) {
+			slices.Reverse(parts[:i+1])
+			return strings.Join(parts, ".") + name[end:]
+		}
+	}
+	return name
+}
+
+func (l *linker) addTypes(u unit) {
+	pkg := u.modelPackage()
+	for _, declared := range u.types {
+		s := l.symbols[declared.Name]
+		if s.declared != declared {
+			continue
+		}
+		t, wire := *declared, *declared.Wire
+		t.Name, t.Wire, wire.Package = s.name, &wire, pkg
+		if u.imported {
+			t.Role = schema.Fragment
+		}
+		t.Fields = make([]*schema.Field, len(declared.Fields))
+		for i, f := range declared.Fields {
+			t.Fields[i] = l.linkField(u, declared.Name, f)
+		}
+		l.api.Types[t.Name] = &t
+		if u.generated && !u.imported {
+			l.addKubernetes(u, &t)
+		}
+	}
+}
+
+func (l *linker) linkField(u unit, scope string, declared *schema.Field) *schema.Field {
+	f := *declared
+	f.Type = l.linkType(u, scope, f.Type)
+	return &f
+}
+
+// linkType returns t with its reference resolved. A type that has none is shared, not copied.
+func (l *linker) linkType(u unit, scope string, declared *schema.Type) *schema.Type {
+	written := declared.Element().Ref
+	if written == "" {
+		return declared
+	}
+	s := l.resolve(u, scope, written)
+	t := replaceElement(declared, func(element *schema.Type) { element.Ref = s.name })
+	if !u.generated {
+		t.Keywords = slices.Clone(t.Keywords)
+		if s.declared == nil || s.declared.Kinds == schema.Object {
+			t.Keywords.Flag(schema.ExplicitPresence, false)
+		} else {
+			t.Keywords.Flag(schema.Delimited, false)
+			if values := s.declared.Enum; len(values) > 0 && t.Keywords.Get(schema.Default) == values[0].Value {
+				t.Keywords.Set(schema.Default, "")
+			}
+		}
+	}
+	return t
+}
+
+// replaceElement returns a copy of a field's type, with what its list or map holds edited.
+func replaceElement(declared *schema.Type, edit func(*schema.Type)) *schema.Type {
+	t := *declared
+	switch {
+	case t.Items != nil:
+		t.Items = replaceElement(t.Items, edit)
+	case t.Values != nil:
+		t.Values = replaceElement(t.Values, edit)
+	default:
+		edit(&t)
+	}
+	return &t
+}
+
+// resolve finds a name from the innermost scope outwards. For a type of a missing import it
+// returns the full name that those rules suggest, so that respelling it is no change.
+func (l *linker) resolve(u unit, scope, written string) symbol {
+	name, absolute := strings.CutPrefix(written, ".")
+	for !absolute && scope != "" {
+		if s, ok := l.symbols[scope+"."+name]; ok {
+			return s
+		}
+		scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)]
+	}
+	if s, ok := l.symbols[name]; ok {
+		return s
+	}
+	if pkg, _ := schema.SplitName(name); !absolute && pkg == "" {
+		name = strings.TrimPrefix(u.pkg+"."+name, ".")
+	} else if first, _, _ := strings.Cut(name, "."); !absolute && !strings.HasPrefix(name, "google.protobuf.") && !u.generated {
+		name = u.pkg[:max(strings.LastIndex("."+u.pkg+".", "."+first+"."), 0)] + name
+	}
+	if u.generated {
+		name = openAPISpelling(name)
+	}
+	return symbol{name: name}
+}
+
+func (l *linker) addExtensions(u unit) {
+	for _, e := range u.extensions {
+		name := l.resolve(u, e.scope, e.extendee).name
+		t := l.api.Types[name]
+		if t == nil {
+			t = &schema.Type{Name: name, Kinds: schema.Object, Pos: e.field.Type.Pos, Role: schema.Extended, Wire: &schema.Wire{}}
+			l.api.Types[name] = t
+		} else if t.Role == schema.Fragment {
+			t.Role = schema.Extended
+		}
+		if t.Field(e.field.Name) == nil {
+			t.Fields = append(t.Fields, l.linkField(u, e.scope, e.field))
+		}
+	}
+}
+
+func (l *linker) addOperations(u unit) {
+	for _, declared := range u.operations {
+		op := *declared
+		op.Members = nil
+		for _, member := range declared.Members {
+			m := *member
+			m.Content = []schema.Content{{Type: l.linkType(u, u.pkg, m.Content[0].Type)}}
+			op.Members = append(op.Members, &m)
+		}
+		l.api.Operations[op.Name] = &op
+	}
+}
+
+// addOptions gathers file options by package, since moving a type to another file is no change.
+func (l *linker) addOptions(u unit) {
+	if u.generated {
+		return
+	}
+	name := strings.TrimSpace("package " + u.pkg)
+	settings := cmp.Or(l.api.Types[name], &schema.Type{Name: name, Role: schema.Settings, Pos: schema.Position{File: u.name, Line: 1}})
+	for _, option := range u.options {
+		if option.Keyword != schema.OptionPrefix+"java_outer_classname" {
+			addValue(&settings.Keywords, option.Keyword, option.Value)
+		}
+	}
+	l.api.Types[name] = settings
+}
+
+// checkDistinct refuses a message in which two fields have one name or number.
+func checkDistinct(t *schema.Type) error {
+	fields := slices.Clone(t.Fields)
+	for _, order := range []struct {
+		what    string
+		compare func(a, b *schema.Field) int
+	}{
+		{"number", func(a, b *schema.Field) int { return cmp.Compare(a.Number, b.Number) }},
+		{"name", func(a, b *schema.Field) int { return cmp.Compare(a.ProtoName, b.ProtoName) }},
+	} {
+		slices.SortStableFunc(fields, order.compare)
+		for i := 1; i < len(fields); i++ {
+			if a, b := fields[i-1], fields[i]; order.compare(a, b) == 0 {
+				return b.Type.Pos.Errorf("%s = %d has the same %s as %s = %d in %s",
+					b.ProtoName, b.Number, order.what, a.ProtoName, a.Number, schema.ShortName(t.Name))
+			}
+		}
+	}
+	return nil
+}

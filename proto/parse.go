@@ -1,0 +1,265 @@
+package proto
+
+import (
+	"errors"
+	"math"
+	"path"
+	"strings"
+
+	"github.com/bufbuild/protocompile/ast"
+	"github.com/bufbuild/protocompile/parser"
+	"github.com/bufbuild/protocompile/reporter"
+
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/schema"
+)
+
+const (
+	maxFieldNumber = 1<<29 - 1
+	maxNesting     = 100
+)
+
+// protoFile is one file's declarations, with references as they were written.
+// Releases share it, so linking copies what it changes.
+type protoFile struct {
+	name       string
+	pkg        string
+	generated  bool
+	imports    []string
+	types      []*schema.Type
+	extensions []extension
+	operations []*schema.Operation
+	options    schema.Keywords
+}
+
+type extension struct {
+	scope, extendee string
+	field           *schema.Field
+}
+
+// fileParser walks one syntax tree.
+type fileParser struct {
+	*protoFile
+	tree *ast.FileNode
+	err  error // the first fault
+}
+
+// scope is the package or message that a declaration stands in.
+type scope struct {
+	name     string
+	features features
+	depth    int
+}
+
+func (s scope) qualify(name string) string {
+	if s.name == "" {
+		return name
+	}
+	return s.name + "." + name
+}
+
+func parseProto(file files.File) (*protoFile, error) {
+	tree, err := parser.Parse(file.Name, strings.NewReader(file.Text), reporter.NewHandler(nil))
+	if err != nil || len(tree.Decls) == 0 {
+		if damage := file.Damage(); damage != nil {
+			return nil, damage
+		}
+	}
+	if err != nil {
+		return nil, syntaxError(file, err)
+	}
+	p := fileParser{tree: tree, protoFile: &protoFile{
+		name:      file.Name,
+		generated: strings.EqualFold(path.Base(file.Name), GeneratedName) || strings.Contains(file.Text[:min(len(file.Text), 1024)], "go-to-protobuf"),
+	}}
+	p.readFile()
+	return p.protoFile, p.err
+}
+
+func syntaxError(file files.File, err error) error {
+	located, ok := errors.AsType[reporter.ErrorWithPos](err)
+	if !ok {
+		return file.Pos(0).Errorf("%v", err)
+	}
+	pos, cause := file.Pos(located.GetPosition().Line), located.Unwrap().Error()
+	if _, rest, ok := strings.Cut(file.Text, "\nedition"); ok || strings.HasPrefix(file.Text, "edition") {
+		if !ok {
+			rest = file.Text
+		}
+		if edition := strings.SplitN(rest, `"`, 3); len(edition) == 3 && edition[1] != supportedEdition {
+			return unsupportedEdition(pos, edition[1])
+		}
+	}
+	if strings.Contains(cause, "unexpected $end") {
+		cause = "the file ends unexpectedly; was it cut short?"
+	}
+	return pos.Errorf("%s", cause)
+}
+
+func (p *fileParser) pos(n ast.Node) schema.Position {
+	return schema.Position{File: p.name, Line: p.tree.NodeInfo(n).Start().Line}
+}
+
+func (p *fileParser) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *fileParser) readFile() {
+	top := scope{features: p.baseFeatures()}
+	p.options = p.readOptions(p.tree, &top.features)
+	for _, decl := range p.tree.Decls {
+		switch n := decl.(type) {
+		case *ast.PackageNode:
+			p.pkg = string(n.Name.AsIdentifier())
+		case *ast.ImportNode:
+			p.imports = append(p.imports, n.Name.AsString())
+		}
+	}
+	top.name = p.pkg
+	for _, decl := range p.tree.Decls {
+		p.readDeclaration(decl, top)
+	}
+}
+
+func (p *fileParser) readDeclaration(decl ast.Node, in scope) {
+	switch n := decl.(type) {
+	case *ast.MessageNode:
+		p.readMessage(n, n.Name.Val, &n.MessageBody, in)
+	case *ast.EnumNode:
+		p.readEnum(n, in)
+	case *ast.ServiceNode:
+		p.readService(n, in)
+	case *ast.ExtendNode:
+		for _, decl := range n.Decls {
+			if f := p.readField(decl, in); f != nil {
+				f.ProtoName = in.qualify(f.ProtoName)
+				f.Name = "[" + f.ProtoName + "]"
+				p.extensions = append(p.extensions, extension{in.name, string(n.Extendee.AsIdentifier()), f})
+			}
+		}
+	}
+}
+
+func (p *fileParser) declare(n ast.Node, name string, kinds schema.Kinds) *schema.Type {
+	t := &schema.Type{Name: name, Kinds: kinds, Pos: p.pos(n), Wire: &schema.Wire{Package: p.pkg, Generated: p.generated}}
+	p.types = append(p.types, t)
+	return t
+}
+
+func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody, in scope) {
+	own := scope{in.qualify(name), in.features, in.depth + 1}
+	if own.depth > maxNesting {
+		p.fail(p.pos(n).Errorf("messages are nested deeper than the limit of %d", maxNesting))
+		return
+	}
+	t := p.declare(n, own.name, schema.Object)
+	t.Keywords = p.readOptions(optionsAmong(body.Decls), &own.features)
+	t.Keywords.Flag(schema.BestEffortJSON, own.features.bestEffortJSON && !p.generated)
+	p.describe(n, t)
+	var ranges []string
+	for _, decl := range body.Decls {
+		switch n := decl.(type) {
+		case *ast.OneofNode:
+			for _, decl := range n.Decls {
+				if f := p.readField(decl, own); f != nil {
+					f.Oneof = n.Name.Val
+					f.Type.Keywords.Flag(schema.ExplicitPresence, false)
+					t.Fields = append(t.Fields, f)
+				}
+			}
+		case *ast.ReservedNode:
+			p.readReserved(n, t, maxFieldNumber)
+		case *ast.ExtensionRangeNode:
+			for _, r := range n.Ranges {
+				ranges = append(ranges, numbersOf(r, maxFieldNumber).Numbers())
+			}
+		default:
+			if f := p.readField(decl, own); f != nil {
+				t.Fields = append(t.Fields, f)
+			} else {
+				p.readDeclaration(decl, own)
+			}
+		}
+	}
+	t.Keywords.Set(schema.ExtensionRanges, schema.SetOf(ranges))
+}
+
+func numbersOf(r *ast.RangeNode, limit int32) schema.Tombstone {
+	first, _ := r.StartValueAsInt32(math.MinInt32, limit)
+	last, _ := r.EndValueAsInt32(math.MinInt32, limit)
+	return schema.Tombstone{First: first, Last: last}
+}
+
+func (p *fileParser) readReserved(n *ast.ReservedNode, t *schema.Type, limit int32) {
+	var stones []schema.Tombstone
+	for _, r := range n.Ranges {
+		stones = append(stones, numbersOf(r, limit))
+	}
+	for _, name := range n.Names {
+		stones = append(stones, schema.Tombstone{Name: name.AsString(), Last: -1})
+	}
+	for _, name := range n.Identifiers {
+		stones = append(stones, schema.Tombstone{Name: name.Val, Last: -1})
+	}
+	for _, stone := range stones {
+		stone.Reserved, stone.Pos, stone.Comment = true, p.pos(n), schema.Wording(strings.Join(p.comment(n), " "))
+		t.Wire.Tombstones = append(t.Wire.Tombstones, stone)
+	}
+}
+
+func (p *fileParser) readEnum(n *ast.EnumNode, in scope) {
+	t := p.declare(n, in.qualify(n.Name.Val), schema.String)
+	t.Keywords = p.readOptions(n, &in.features)
+	t.Keywords.Flag(schema.ClosedEnum, in.features.closedEnums)
+	t.Keywords.Flag(schema.BestEffortJSON, in.features.bestEffortJSON)
+	p.describe(n, t)
+	for _, decl := range n.Decls {
+		switch n := decl.(type) {
+		case *ast.EnumValueNode:
+			number, _ := ast.AsInt32(n.Number, math.MinInt32, math.MaxInt32)
+			t.Enum = append(t.Enum, schema.EnumValue{
+				Value:      schema.Quote(n.Name.Val),
+				Number:     number,
+				Deprecated: p.readOptions(compact{n.Options}, &in.features).Has(schema.Deprecated),
+				Line:       p.pos(n).Line,
+			})
+		case *ast.ReservedNode:
+			p.readReserved(n, t, math.MaxInt32)
+		}
+	}
+	// A field that is not set reads as the first value.
+	if len(t.Enum) > 0 && t.Enum[0].Number != 0 {
+		t.Keywords.Set(schema.Default, t.Enum[0].Value)
+	}
+}
+
+func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
+	inherited := p.readOptions(service, &in.features)
+	for _, decl := range service.Decls {
+		n, ok := decl.(*ast.RPCNode)
+		if !ok {
+			continue
+		}
+		op := &schema.Operation{
+			Name:        in.qualify(service.Name.Val + "." + n.Name.Val),
+			Description: strings.Join(p.comment(n), "\n"),
+			Stability:   schema.StabilityOf(p.pkg),
+			Keywords:    p.readOptions(n, &in.features).Over(inherited),
+			Pos:         p.pos(n),
+		}
+		op.Members = []*schema.Member{
+			rpcMember(schema.RequestBody, "request", n.Input, op.Pos),
+			rpcMember(schema.Response, "response", n.Output, op.Pos),
+		}
+		p.operations = append(p.operations, op)
+	}
+}
+
+func rpcMember(role schema.MemberRole, name string, n *ast.RPCTypeNode, pos schema.Position) *schema.Member {
+	message := &schema.Type{Ref: string(n.MessageType.AsIdentifier()), Pos: pos}
+	m := &schema.Member{Role: role, Key: name, Name: name, Pos: pos, Content: []schema.Content{{Type: message}}}
+	m.Keywords.Flag(schema.Streaming, n.Stream != nil)
+	return m
+}

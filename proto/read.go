@@ -1,0 +1,150 @@
+// Package proto reads .proto files, and the Go sources beside a generated.proto, into the model.
+//
+// It parses and does not compile: imports may be missing, as they are in kubernetes/api alone.
+package proto
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// GeneratedName is the name that Kubernetes gives every protobuf file made from Go types.
+const GeneratedName = "generated.proto"
+
+// Reader reads files, and parses only once a file that several calls share.
+// The zero value is ready for use, also from several goroutines.
+type Reader struct {
+	// Includes are searched for the imports that the tree does not have.
+	Includes []fs.FS
+
+	protos memo.Map[files.File, *protoFile]
+	gos    memo.Map[files.File, *goFile]
+}
+
+// Read returns the API that the named files declare. Go files among them complete the
+// generated.proto in their folder. A fault in a file is a *schema.Error.
+func (r *Reader) Read(fsys fs.FS, names ...string) (*schema.API, error) {
+	tree := files.In(fsys)
+	parsed, err := parallel.Map(names, func(name string) (u unit, err error) {
+		if path.Ext(name) == ".go" {
+			u.sources, err = r.readGo(tree, name)
+		} else {
+			u.protoFile, err = r.readProto(tree, name)
+		}
+		return u, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	sources := map[string][]*goFile{}
+	for i, u := range parsed {
+		if dir := path.Dir(names[i]); u.sources != nil {
+			sources[dir] = append(sources[dir], u.sources)
+		}
+	}
+	units := slices.DeleteFunc(parsed, func(u unit) bool { return u.protoFile == nil })
+	for i, u := range units {
+		units[i].sources = joinGo(sources[path.Dir(u.name)])
+	}
+	if units, err = r.withImports(tree, units); err != nil {
+		return nil, err
+	}
+	return link(units)
+}
+
+// unit is a parsed file and what one release adds to it.
+type unit struct {
+	*protoFile
+	sources  *goFile // every Go file beside it; nil when there is none
+	imported bool
+}
+
+func (r *Reader) readProto(tree *files.Tree, name string) (*protoFile, error) {
+	file, err := tree.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	return r.protos.Do(file, func() (*protoFile, error) { return parseProto(file) })
+}
+
+// IsGoSource reports whether a file beside a generated.proto may declare its types.
+func IsGoSource(base string) bool {
+	return strings.HasSuffix(base, ".go") && !strings.HasPrefix(base, "zz_") && !strings.HasPrefix(base, ".") &&
+		!strings.HasSuffix(base, "_test.go") && !strings.HasSuffix(base, ".pb.go") && !strings.HasSuffix(base, "_generated.go")
+}
+
+func (r *Reader) readGo(tree *files.Tree, name string) (*goFile, error) {
+	file, err := tree.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	return r.gos.Do(file, func() (*goFile, error) { return parseGo(file) })
+}
+
+// withImports adds the imported files that were not named, where they can be found.
+func (r *Reader) withImports(tree *files.Tree, units []unit) ([]unit, error) {
+	// An import names a file from some folder above it.
+	have := map[string]bool{}
+	note := func(name string) {
+		for more := true; more; _, name, more = strings.Cut(name, "/") {
+			have[name] = true
+		}
+	}
+	for _, u := range units {
+		note(u.name)
+	}
+	for i := 0; i < len(units); i++ {
+		for _, name := range units[i].imports {
+			// The well-known types have JSON forms of their own, so their shapes prove nothing.
+			if have[name] || strings.HasPrefix(name, "google/protobuf/") || !fs.ValidPath(name) {
+				continue
+			}
+			have[name] = true
+			in, found := r.findImport(tree, units[i].name, name)
+			if in == nil || have[found] && found != name {
+				continue
+			}
+			file, err := r.readProto(in, found)
+			if err != nil {
+				return nil, err
+			}
+			note(found)
+			units = append(units, unit{protoFile: file, imported: true})
+		}
+	}
+	return units, nil
+}
+
+func (r *Reader) findImport(tree *files.Tree, importer, name string) (*files.Tree, string) {
+	for _, place := range ImportPlaces(importer, name) {
+		if tree.Exists(place) {
+			return tree, place
+		}
+	}
+	for _, include := range r.Includes {
+		if in := files.In(include); in.Exists(name) {
+			return in, name
+		}
+	}
+	return nil, ""
+}
+
+// ImportPlaces lists where in a tree an import may lie: below each folder that holds the
+// importing file, or in that folder's third_party or vendor.
+func ImportPlaces(importer, name string) []string {
+	var places []string
+	for dir := importer; dir != "."; {
+		dir = path.Dir(dir)
+		for _, sub := range []string{"", "third_party", "vendor"} {
+			places = append(places, path.Join(dir, sub, name))
+		}
+	}
+	return slices.Compact(places)
+}

@@ -1,0 +1,258 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// section is the rows of one API version, worst first.
+type section struct {
+	heading string
+	rows    []*row
+}
+
+// row is one line of a report for people. It can stand for several changes.
+type row struct {
+	*compare.Change
+	subjects []string
+	versions []string // the other API versions with the same change
+	count    int
+}
+
+func headingOf(c *compare.Change) string {
+	if _, bare := schema.VersionStability(c.APIVersion); bare {
+		return "core/" + c.APIVersion
+	}
+	switch {
+	case c.Rule == "validation-declared" && len(c.Also) > 0:
+		return "validation markers"
+	case c.APIVersion != "":
+		return c.APIVersion
+	case c.Operation:
+		return "operations"
+	}
+	return "schemas"
+}
+
+// splitHeading parts a heading into its group and its version.
+func splitHeading(heading string) (group, version string) {
+	i := strings.LastIndexAny(heading, "/.")
+	if _, ok := schema.VersionStability(heading[i+1:]); !ok || i < 0 {
+		return heading, ""
+	}
+	return heading[:i], heading[i+1:]
+}
+
+// outline groups changes by API version, and folds the same change in several versions, then
+// the changes that differ only in their subject.
+func outline(changes []*compare.Change) []*section {
+	var rows []*row
+	acrossVersions := map[string]*row{}
+	for _, c := range changes {
+		group, version := splitHeading(headingOf(c))
+		key := strings.Join([]string{group, c.Name(), c.Rule, c.Detail, c.Severity.String(), c.Reason}, "\x00")
+		if first := acrossVersions[key]; first != nil && version != "" && first.APIVersion != c.APIVersion {
+			first.versions = append(first.versions, version)
+			first.count++
+			continue
+		}
+		acrossVersions[key] = &row{Change: c, subjects: []string{c.Subject()}, count: 1}
+		rows = append(rows, acrossVersions[key])
+	}
+	var sections []*section
+	byHeading, alike := map[string]*section{}, map[string]*row{}
+	for _, r := range rows {
+		heading := headingOf(r.Change)
+		if byHeading[heading] == nil {
+			byHeading[heading] = &section{heading: heading}
+			sections = append(sections, byHeading[heading])
+		}
+		key := strings.Join([]string{heading, r.Rule, r.Detail, r.Severity.String(), r.Reason, r.Help, fmt.Sprint(r.foldedVersions()), r.urlPath()}, "\x00")
+		if first := alike[key]; first != nil && r.joinsOthers() {
+			first.subjects = append(first.subjects, r.subjects...)
+			first.count += r.count
+			continue
+		}
+		if r.joinsOthers() {
+			alike[key] = r
+		}
+		byHeading[heading].rows = append(byHeading[heading].rows, r)
+	}
+	for _, s := range sections {
+		slices.SortStableFunc(s.rows, func(a, b *row) int {
+			return cmp.Or(cmp.Compare(b.urgency(), a.urgency()), cmp.Compare(a.rank(), b.rank()), strings.Compare(a.subjects[0], b.subjects[0]))
+		})
+	}
+	slices.SortStableFunc(sections, func(a, b *section) int {
+		return cmp.Or(cmp.Compare(b.rows[0].urgency(), a.rows[0].urgency()), strings.Compare(a.heading, b.heading))
+	})
+	return sections
+}
+
+func (r *row) isSupportingType() bool {
+	return strings.HasPrefix(r.Rule, "type-") && r.Field == "" && r.Severity == compare.Info && r.Kind != compare.Retyped
+}
+
+func (r *row) foldedVersions() []string {
+	if r.isSupportingType() {
+		return nil
+	}
+	return r.versions
+}
+
+// urlPath returns an HTTP operation's name without its method.
+func (r *row) urlPath() string {
+	if _, path, _ := strings.Cut(r.Type, " "); r.Operation && strings.HasPrefix(path, "/") {
+		return path
+	}
+	return ""
+}
+
+// joinsOthers reports whether the row loses nothing by sharing a line with others like it.
+func (r *row) joinsOthers() bool {
+	switch {
+	case r.Example != "" || len(r.Also) > 0 || r.Rule == "description-changed":
+		return false
+	case r.Operation:
+		return r.Field == "" && r.Kind != compare.Changed && r.urlPath() != ""
+	}
+	return r.Field == "" && (r.Kind == compare.Added || r.Kind == compare.Removed) ||
+		r.Kind == compare.Changed && (r.Severity == compare.Info || r.Rule == "option-changed" || r.Rule == "encoding-changed")
+}
+
+func (r *row) urgency() compare.Severity {
+	if r.Accepted {
+		return min(r.Severity, compare.Info)
+	}
+	return r.Severity
+}
+
+// rank puts kinds before fields, and the types that only come and go with them last.
+func (r *row) rank() int {
+	switch {
+	case r.Resource != nil:
+		return 0
+	case r.isSupportingType():
+		return 2
+	}
+	return 1
+}
+
+// subject lists what the row is about. Only a list of info is ever cut short.
+func (r *row) subject(spell func(string) string) string {
+	if r.Rule == "validation-declared" && len(r.Also) > 0 {
+		return ""
+	}
+	names := make([]string, len(r.subjects))
+	for i, name := range r.subjects {
+		if path := r.urlPath(); path != "" && i < len(names)-1 {
+			name = strings.TrimSuffix(name, " "+path)
+		}
+		names[i] = spell(name)
+	}
+	switch {
+	case r.isSupportingType():
+		return plain.Some(names, 3)
+	case r.Severity == compare.Info && r.Resource == nil && !r.Operation:
+		return plain.Some(names, 4)
+	}
+	return plain.List(names)
+}
+
+// detail says what changed, followed by remarks in parentheses.
+func (r *row) detail(text string) string {
+	var remarks []string
+	if text == string(r.Kind) {
+		text = ""
+	}
+	if len(r.subjects) == 1 {
+		remarks = remarksOn(r.Change)
+	} else if text == "new type" || text == "new kind" || text == "new operation" {
+		text += "s"
+	}
+	if versions := r.foldedVersions(); len(versions) > 0 {
+		remarks = append(remarks, "also in "+plain.List(versions))
+	}
+	if len(remarks) > 0 {
+		text += "  (" + strings.Join(remarks, ", ") + ")"
+	}
+	return strings.TrimSpace(text)
+}
+
+func remarksOn(c *compare.Change) []string {
+	var remarks []string
+	if c.Rule == "validation-declared" && len(c.Also) > 0 {
+		return nil
+	}
+	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.PlainProto) && !strings.HasPrefix(c.Detail, "protobuf") {
+		remarks = append(remarks, strings.Replace(fmt.Sprintf("protobuf %s = %d", c.ProtoName, c.Number), "  =", "", 1))
+	}
+	if len(c.Gates) > 0 {
+		remarks = append(remarks, "gate "+plain.List(c.Gates))
+	}
+	if c.PlainProto && len(c.Breaks) > 0 {
+		var broken []string
+		for _, b := range c.Breaks {
+			broken = append(broken, map[compare.Break]string{compare.Wire: "the wire", compare.JSON: "JSON", compare.Code: "only generated code"}[b])
+		}
+		remarks = append(remarks, "affects "+plain.List(broken))
+	}
+	return append(remarks, reachOf(c)...)
+}
+
+// reachOf says where else users meet a change.
+func reachOf(c *compare.Change) []string {
+	roots := c.Roots()
+	if len(roots) == 0 {
+		return nil
+	}
+	var remarks []string
+	noun := "kind"
+	if c.Paths[0].Operation != "" {
+		noun = "operation"
+	}
+	switch named := c.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+"."); {
+	case !named && len(roots) <= 2:
+		remarks = append(remarks, "in "+plain.List(roots))
+	case !named:
+		remarks = append(remarks, "in "+plain.Count(len(roots), noun))
+	case len(roots) == 2:
+		remarks = append(remarks, "and "+roots[1])
+	case len(roots) > 2:
+		remarks = append(remarks, fmt.Sprintf("and %d more %ss", len(roots)-1, noun))
+	}
+	var versions []string
+	places := 0
+	for _, site := range c.Also {
+		pkg, kind := schema.SplitName(site.Type)
+		_, version := splitHeading(pkg)
+		switch {
+		case c.Operation:
+		case version != "" && kind == schema.ShortName(c.Type) && site.Field == c.Field:
+			versions = append(versions, version)
+		case noun == "operation" || site.Type == c.Type:
+			places++
+		}
+	}
+	if places > 0 {
+		remarks = append(remarks, plain.Count(places, "more place"))
+	}
+	if len(versions) > 0 {
+		remarks = append(remarks, "also in "+plain.List(versions))
+	}
+	return remarks
+}
+
+// twoTexts returns the old and new text of a rewrite that reads better on two lines.
+func twoTexts(c *compare.Change) (what, old, new string, ok bool) {
+	what, ok = map[string]string{
+		"pattern-changed": "pattern rewritten", "cel-rule-changed": "CEL rule rewritten", "description-changed": "description changed",
+	}[c.Rule]
+	return what, c.Old.Text(), c.New.Text(), ok && (len(c.Detail) > 60 || c.Rule == "description-changed")
+}

@@ -1,0 +1,119 @@
+// Package schema is the model that every reader produces and every rule reads.
+//
+// Values are plain structs with no locks or caches. Named types refer to each other by
+// name. A model is never changed once it is loaded, so two releases may share parts.
+package schema
+
+import "strings"
+
+// Release is one side of a comparison: everything that was read from one source.
+type Release struct {
+	Label   string // the source as the user named it
+	Dir     string // the folder that reported file names are relative to
+	Root    string // what goes before a model's file name to give its path in the repository, or on disk
+	Minor   int    // NN of Kubernetes 1.NN; 0 when unknown
+	APIs    []*API
+	Gates   map[string]Gate // nil when the source has no feature list
+	Notices []string        // what was seen and left out
+}
+
+// Relative spells a model's file name relative to the source that the user named.
+func (r *Release) Relative(file string) string { return RelativeTo(r.Dir, file) }
+
+// RelativeTo spells a file's name from a folder. Both are clean paths of one fs.FS.
+func RelativeTo(dir, file string) string {
+	up := ""
+	for ; dir != "" && dir != "."; up += "../" {
+		if rest, ok := strings.CutPrefix(file, dir+"/"); ok {
+			return up + rest
+		}
+		dir = dir[:max(strings.LastIndexByte(dir, '/'), 0)]
+	}
+	return up + file
+}
+
+// Gate is the life of a feature gate, oldest stage first.
+type Gate []GateStage
+
+// GateStage is a feature gate's state from one release on.
+type GateStage struct {
+	Minor   int
+	Stage   string // Alpha, Beta, GA or Deprecated
+	Default bool
+	Locked  bool
+}
+
+// Surface is a way in which an API is described. CRDs count as OpenAPI.
+type Surface string
+
+// The surfaces.
+const (
+	OpenAPI Surface = "openapi"
+	Proto   Surface = "proto"
+)
+
+// Family is a set of files that describe an API together.
+type Family string
+
+// The families. A release has at most one API of each, except for REST, which has one a document.
+const (
+	KubernetesV2 Family = "swagger"
+	KubernetesV3 Family = "openapi-v3"
+	CRDs         Family = "crd"
+	REST         Family = "rest"
+	Protobuf     Family = "protobuf"
+)
+
+// Surface returns the surface that the family belongs to.
+func (f Family) Surface() Surface {
+	if f == Protobuf {
+		return Proto
+	}
+	return OpenAPI
+}
+
+// Generated reports whether the family is OpenAPI that Kubernetes generates from Go types.
+func (f Family) Generated() bool { return f == KubernetesV2 || f == KubernetesV3 }
+
+// API is what one family of files declares.
+type API struct {
+	Family     Family
+	Files      []string
+	Minor      int // the Kubernetes release that the files prove at least; 0 when unknown
+	Types      map[string]*Type
+	Rivals     []*Type // differing copies of an entry of Types, from other files
+	Resources  map[string]*Resource
+	Operations map[string]*Operation
+}
+
+// NewAPI returns an API that declares nothing yet.
+func NewAPI(family Family, files ...string) *API {
+	return &API{
+		Family:     family,
+		Files:      files,
+		Types:      map[string]*Type{},
+		Resources:  map[string]*Resource{},
+		Operations: map[string]*Operation{},
+	}
+}
+
+// Resource is a Kubernetes kind in one API version.
+type Resource struct {
+	Group, Version, Kind string
+	Type                 string // its entry in API.Types
+	Served               bool
+	Removal              int // NN of the release 1.NN that is declared to remove it; 0 when none
+	Keywords             Keywords
+	Pos                  Position
+}
+
+// APIVersion returns the value of apiVersion in the resource's manifests.
+func (r *Resource) APIVersion() string {
+	if r.Group == "" {
+		return r.Version
+	}
+	return r.Group + "/" + r.Version
+}
+
+// ID names the resource as group/version.Kind.
+func (r *Resource) ID() string { return r.APIVersion() + "." + r.Kind }

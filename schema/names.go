@@ -1,0 +1,104 @@
+package schema
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Stability is how strong a promise an API version makes.
+type Stability string
+
+// The stabilities.
+const (
+	Alpha  Stability = "alpha"
+	Beta   Stability = "beta"
+	Stable Stability = "stable"
+)
+
+// Rank orders stabilities from none (0) through alpha to stable.
+func (s Stability) Rank() int {
+	switch s {
+	case Alpha:
+		return 1
+	case Beta:
+		return 2
+	case Stable:
+		return 3
+	}
+	return 0
+}
+
+// StabilityOf reads the stability from the version in a type name, package or URL path.
+// A name with no version is stable.
+func StabilityOf(name string) Stability {
+	if !strings.Contains(name, "alpha") && !strings.Contains(name, "beta") {
+		return Stable
+	}
+	stability := Stable
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '/' }) {
+		if s, ok := VersionStability(part); ok {
+			stability = s
+		}
+	}
+	return stability
+}
+
+// VersionStability reads a version such as v1 or v2beta3. It reports false for any other word.
+func VersionStability(word string) (Stability, bool) {
+	const digits = "0123456789"
+	rest, ok := strings.CutPrefix(word, "v")
+	if !ok || rest == "" || !strings.Contains(digits, rest[:1]) {
+		return "", false
+	}
+	// Google's APIs also spell a point release, as in v1p1beta1.
+	switch strings.TrimRight(strings.TrimLeft(rest, digits+"p"), digits) {
+	case "":
+		return Stable, true
+	case "alpha":
+		return Alpha, true
+	case "beta":
+		return Beta, true
+	}
+	return "", false
+}
+
+// SplitName splits a full type name into its package and its own name. Nested protobuf
+// types keep their parents: "a.v1.Outer.Inner" gives "a.v1" and "Outer.Inner".
+func SplitName(name string) (pkg, short string) {
+	if strings.ContainsAny(name, " #") {
+		return "", name
+	}
+	for i := 0; i < len(name); i++ {
+		if 'A' <= name[i] && name[i] <= 'Z' && (i == 0 || name[i-1] == '.') {
+			return name[:max(i-1, 0)], name[i:]
+		}
+	}
+	return "", name
+}
+
+// ShortName returns a type's name without its package.
+func ShortName(name string) string {
+	_, short := SplitName(name)
+	return short
+}
+
+// FoldName makes the Go, protobuf and JSON spellings of a field's name equal.
+func FoldName(name string) string {
+	return strings.ToLower(strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == '$' {
+			return -1
+		}
+		return r
+	}, name))
+}
+
+// ParseMinor returns NN of a Kubernetes release spelled 1.NN, v1.NN.2 or, as its libraries
+// are tagged, v0.NN.0-rc.1. It returns 0 for anything else.
+func ParseMinor(release string) int {
+	parts := strings.SplitN(strings.TrimPrefix(release, "v"), ".", 3)
+	if len(parts) < 2 || parts[0] != "0" && parts[0] != "1" {
+		return 0
+	}
+	minor, _ := strconv.Atoi(parts[1])
+	return max(minor, 0)
+}

@@ -1,0 +1,216 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Type is the shape of a value: a definition, or the use of one by a field, list or map.
+type Type struct {
+	Name        string // set on the entries of API.Types
+	Ref         string // the entry of API.Types that this stands for; keywords beside it refine it
+	Description string
+	Scalar      string // the protobuf scalar, or for a map its key
+
+	Kinds    Kinds
+	Nullable bool
+	Role     Role
+
+	Fields   []*Field
+	Items    *Type // a list's elements
+	Values   *Type // a map's values
+	Variants []*Type
+	Parts    []Subschema
+	Bases    []string // what each part of a merged allOf refers to; empty for one that is written out
+	Enum     []EnumValue
+	Rules    []Validation
+	Keywords Keywords
+
+	Wire *Wire // set on protobuf messages and enums
+	Pos  Position
+}
+
+// Role says how an entry of API.Types takes part in a comparison.
+type Role uint8
+
+// The roles.
+const (
+	Definition Role = iota // declared by the API under a name that matters
+	Fragment               // imported, or named only by the file that holds it; compared where it is used
+	Settings               // options of a whole package or document
+	Extended               // a message from elsewhere, known only by the extensions that the API gives it
+)
+
+// Wire holds what only protobuf types have.
+type Wire struct {
+	Package    string
+	Generated  bool // made from Go types, as Kubernetes' generated.proto is
+	GoSources  bool // and those Go types were read
+	Tombstones []Tombstone
+}
+
+// Tombstone keeps a name, a range of numbers or both from being used again.
+type Tombstone struct {
+	Name        string
+	First, Last int32 // Last < First when it holds no number
+	Reserved    bool  // a reserved statement, as opposed to a Go comment
+	Tentative   bool  // a commented-out field that is yet to come
+	Comment     string
+	Pos         Position
+}
+
+// Holds reports whether the tombstone covers the number.
+func (t Tombstone) Holds(number int32) bool { return t.First <= number && number <= t.Last }
+
+// Numbers spells the numbers that the tombstone covers, as "6" or "6 to 9".
+func (t Tombstone) Numbers() string {
+	if t.First == t.Last {
+		return fmt.Sprint(t.First)
+	}
+	return fmt.Sprintf("%d to %d", t.First, t.Last)
+}
+
+// Field is a member of an object.
+type Field struct {
+	Name      string // the JSON name where it is known
+	ProtoName string
+	Oneof     string
+	Origin    string // the named type that it is inherited from through allOf
+	Source    string // its declaration in Go, where that was read
+	Type      *Type
+	Number    int32
+	Presence  Presence
+
+	WireRequired bool // proto2's required
+	NameGuessed  bool // Name is only the protobuf name
+	Inline       bool // in JSON its fields stand in the parent
+	Undeclared   bool // listed as required, and described nowhere
+}
+
+// Presence says whether a field must be set.
+type Presence uint8
+
+// The presences. Unstated is for generated protobuf, where a marker may be all there is to go by.
+const (
+	Optional Presence = iota
+	Required
+	Unstated
+)
+
+// EnumValue is one allowed value. In protobuf it is the value's name, with a number.
+type EnumValue struct {
+	Value      Value
+	Number     int32
+	Deprecated bool
+	Line       int
+}
+
+// Validation is a CEL rule.
+type Validation struct {
+	Rule, Message string
+}
+
+// Subschema is a schema under a keyword such as not, contains or patternProperties.
+type Subschema struct {
+	Keyword Keyword
+	Name    string // the key or index, for keywords that hold several
+	Type    *Type
+}
+
+// Field returns the field with that name, or nil.
+func (t *Type) Field(name string) *Field {
+	for _, f := range t.Fields {
+		if f.Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// Part returns the subschema under that keyword and name, or nil.
+func (t *Type) Part(keyword Keyword, name string) *Type {
+	for _, p := range t.Parts {
+		if p.Keyword == keyword && p.Name == name {
+			return p.Type
+		}
+	}
+	return nil
+}
+
+// Tombstones returns the type's tombstones, if it can have any.
+func (t *Type) Tombstones() []Tombstone {
+	if t.Wire == nil {
+		return nil
+	}
+	return t.Wire.Tombstones
+}
+
+// Resolve follows t's references and returns the definition with the refinements met on the
+// way. Where a definition is missing, as after a missing import, the result keeps its Ref.
+func (a *API) Resolve(t *Type) *Type {
+	for hops := 0; t.Ref != "" && hops <= len(a.Types); hops++ {
+		target := a.Types[t.Ref]
+		if target == nil {
+			break
+		}
+		if len(t.Keywords) > 0 || len(t.Rules) > 0 || len(t.Enum) > 0 || t.Nullable {
+			refined := *target
+			refined.Keywords = t.Keywords.Over(target.Keywords)
+			refined.Rules = slices.Concat(target.Rules, t.Rules)
+			refined.Nullable = t.Nullable || target.Nullable
+			if len(t.Enum) > 0 {
+				refined.Enum = t.Enum
+			}
+			target = &refined
+		}
+		t = target
+	}
+	return t
+}
+
+// Element returns what t holds below its lists and maps.
+func (t *Type) Element() *Type {
+	for range 8 {
+		switch {
+		case t.Items != nil:
+			t = t.Items
+		case t.Values != nil && len(t.Fields) == 0:
+			t = t.Values
+		}
+	}
+	return t
+}
+
+// String spells the type briefly, as in "[]Container" or "map[string]int32".
+func (t *Type) String() string { return t.spell(4) }
+
+func (t *Type) spell(depth int) string {
+	format := t.Keywords.Get(Format).Text()
+	switch {
+	case depth == 0:
+		return "…"
+	case t.Ref != "":
+		return ShortName(t.Ref)
+	case t.Items != nil:
+		return "[]" + t.Items.spell(depth-1)
+	case t.Values != nil && len(t.Fields) == 0:
+		if t.Scalar != "" {
+			return "map[" + t.Scalar + "]" + t.Values.spell(depth-1)
+		}
+		return "map[string]" + t.Values.spell(depth-1)
+	case t.Scalar != "":
+		return t.Scalar
+	case t.Kinds == Integer && (format == "int32" || format == "int64"):
+		return format
+	case t.Kinds == Any && len(t.Variants) > 3:
+		return "union"
+	case t.Kinds == Any && len(t.Variants) > 0:
+		names := make([]string, len(t.Variants))
+		for i, v := range t.Variants {
+			names[i] = v.spell(depth - 1)
+		}
+		return strings.Join(slices.Compact(names), " or ")
+	}
+	return t.Kinds.String()
+}
