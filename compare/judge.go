@@ -94,10 +94,13 @@ func (p *pairing) judgeSwap(f *finding) {
 	if worst.severity > Info {
 		_, field, _ := p.label(worst.at)
 		f.breaks = worst.breaks
-		if worst.kind == Removed || worst.kind == Tombstoned {
+		switch {
+		case worst.kind == Removed || worst.kind == Tombstoned:
 			f.detail += ", which loses " + field
-		} else {
-			f.detail += ", which differs in " + cmp.Or(field, "itself")
+		case worst.at == f.at:
+			f.detail += ", whose rules differ"
+		default:
+			f.detail += ", which differs in " + field
 		}
 	}
 }
@@ -152,6 +155,9 @@ func (p *pairing) change(f *finding) *Change {
 		c.Example, c.ExamplePath = f.example, f.examplePath
 	}
 	p.describeField(c, n)
+	if request, response := f.effect.severity(n.use&^inResponse), f.effect.severity(n.use&^inRequest); n.use&asObject == 0 && request != response {
+		c.Direction = map[bool]string{true: "request", false: "response"}[request > response]
+	}
 	if p.new.Family == schema.Protobuf && (f.severity > Info || slices.Equal(f.breaks, codeOnly)) {
 		c.Breaks = f.breaks
 	}
@@ -191,20 +197,28 @@ func (p *pairing) describeField(c *Change, n *node) {
 	}
 }
 
-// embeddingContext is equal for the places where a CRD repeats one field of one Go type.
+// embeddingContext is equal for the places where CRDs repeat one Go type or one of its fields.
+// It is the fields of a changed object, the description of a field, or else the field's siblings.
 func embeddingContext(n *node, c *Change) string {
 	f := cmp.Or(n.newField, n.oldField)
-	var names []string
-	for _, sibling := range n.parent.new.Fields {
-		names = append(names, sibling.Name)
+	names := func(t *schema.Type) string {
+		var names []string
+		for _, f := range t.Fields {
+			names = append(names, f.Name)
+		}
+		slices.Sort(names)
+		return strings.Join(names, ",")
 	}
-	slices.Sort(names)
-	context := f.Name + "\x00" + f.Type.Description + "\x00" + strings.Join(names, ",")
-	// Right below spec, a name alone is too little to go by, except in the versions of one kind.
-	if f.Type.Description == "" && strings.Count(c.Field, ".") < 2 {
-		context += schema.ShortName(c.Type) + "." + c.Field
+	switch own := f.Type.Element(); {
+	case c.Keyword == celKeyword && len(own.Fields) > 1:
+		return names(own)
+	case f.Type.Description != "":
+		return f.Name + " " + schema.Wording(f.Type.Description)
+	case strings.Count(c.Field, ".") > 1:
+		return f.Name + " " + names(n.parent.new)
 	}
-	return context
+	// Right below spec, a name is too little to go by, except in the versions of one kind.
+	return schema.ShortName(c.Type) + "." + c.Field
 }
 
 func (p *pairing) locations(f *finding) []Location {

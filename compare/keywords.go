@@ -50,7 +50,9 @@ func (p *pairing) keyword(d delta, marker bool) {
 			}
 		}
 	case strings.HasPrefix(string(d.keyword), string(schema.OptionPrefix)):
-		p.report(optionChanged, d.at, d.String()).about(d)
+		if f := p.report(optionChanged, d.at, d.String()).about(d); d.now.Role == schema.Settings && !d.rewritten() {
+			f.effect = harmless
+		}
 	case strings.HasPrefix(string(d.keyword), "x-") && !strings.HasPrefix(string(d.keyword), "x-kubernetes-"):
 		p.report(extensionChanged, d.at, d.String()).about(d)
 	default:

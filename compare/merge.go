@@ -165,7 +165,7 @@ func fold(changes []*Change) []*Change {
 			same = append(same, c.context, c.Detail)
 		case c.Operation && c.Kind != Added && c.Kind != Removed && c.family.Generated():
 			same = append(same, strings.TrimRight(c.Field, "0123456789"), c.Detail)
-		case c.Operation && (c.Field != "" || c.Kind == Changed):
+		case c.Operation && c.family == schema.REST && (c.Field != "" || c.Kind == Changed):
 			same = append(same, c.Field, c.Detail)
 		default:
 			return ""

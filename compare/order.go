@@ -33,6 +33,9 @@ func apiVersions(releases ...*schema.Release) map[string]string {
 // place gives a change the API version, or else the package, that it is listed under.
 func (c *Change) place(versions map[string]string) {
 	pkg, _ := schema.SplitName(c.Type)
+	if name, ok := strings.CutPrefix(c.Type, "package "); ok {
+		pkg = name
+	}
 	switch {
 	case c.Resource != nil:
 		c.APIVersion = c.Resource.APIVersion()

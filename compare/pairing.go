@@ -17,14 +17,15 @@ type pairing struct {
 	crossDialect bool // Kubernetes' swagger.json against its OpenAPI 3 files
 	skipEnums    bool
 
-	named    map[string]*node
-	bodies   map[[2]*schema.Type]*node
-	tops     []*node
-	roots    []*node
-	findings []*finding
-	routes   map[*node][]*route
-	examples example.Finder
-	arena    []node
+	named     map[string]*node
+	bodies    map[[2]*schema.Type]*node
+	inherited map[string]bool // the types that others extend
+	tops      []*node
+	roots     []*node
+	findings  []*finding
+	routes    map[*node][]*route
+	examples  example.Finder
+	arena     []node
 }
 
 // node is a place: a resource, an operation, a named type, or a step below one of them.
@@ -45,6 +46,7 @@ type node struct {
 	outerUse  use // use, before readOnly and writeOnly apply
 	stability schema.Stability
 	textual   bool // a parameter or header, which travels as text
+	moot      bool // what changes here leaves the same values valid
 	swapped   bool
 	worst     *finding // below a swapped type
 }
@@ -144,7 +146,7 @@ func isPlainProto(t *schema.Type) bool { return t != nil && t.Wire != nil && !t.
 
 func (p *pairing) run() {
 	p.named = make(map[string]*node, len(p.old.Types))
-	p.routes = map[*node][]*route{}
+	p.routes, p.inherited = map[*node][]*route{}, map[string]bool{}
 	p.bodies = make(map[[2]*schema.Type]*node, len(p.old.Types))
 	names := sortedKeys(p.old.Types, p.new.Types)
 	// Every named pair exists before the walk, so that a reference can lead to it.

@@ -24,7 +24,9 @@ func (p *pairing) spread() {
 		switch role := cmp.Or(n.new, n.old).Role; {
 		case role == schema.Settings:
 			p.reach(n, asObject|reached, schema.StabilityOf(n.owner))
-		case role != schema.Fragment:
+		case role == schema.Fragment, alone == unused && p.inherited[n.owner]:
+			// It is judged through the types that use or extend it.
+		default:
 			p.reach(n, alone, schema.StabilityOf(n.owner))
 		}
 	}
@@ -45,6 +47,8 @@ func (p *pairing) reach(n *node, outer use, stability schema.Stability) {
 	switch {
 	case n.step.kind == fieldStep && p.new.Family == schema.REST:
 		n.use &^= p.excludedUses(n)
+	case n.moot:
+		n.use &^= asObject | inRequest | inResponse
 	case n.step.keyword == schema.Not:
 		n.use = n.use.negated()
 	case n.step.keyword == schema.If:

@@ -73,7 +73,8 @@ type Change struct {
 	Old        schema.Value     `json:"old,omitzero"`
 	New        schema.Value     `json:"new,omitzero"`
 	Gates      []string         `json:"featureGates,omitempty"`
-	Breaks     []Break          `json:"breaks,omitempty"` // for protobuf
+	Breaks     []Break          `json:"breaks,omitempty"`   // for protobuf
+	Direction  string           `json:"direction,omitzero"` // "request" or "response", where only that one makes it this severe
 	Surfaces   []schema.Surface `json:"surfaces"`
 	Paths      []Path           `json:"paths"`
 	Also       []Site           `json:"also,omitempty"` // the other places that repeat this change
@@ -143,14 +144,14 @@ func (c *Change) Sites() []Site { return append([]Site{{c.Type, c.Field}}, c.Als
 // Name returns the type and field without the package, as in "Container.restartPolicy".
 func (c *Change) Name() string {
 	if c.Operation {
-		return strings.TrimSpace(c.Type + " " + c.Field)
+		return strings.TrimSpace(schema.ShortName(c.Type) + " " + c.Field)
 	}
 	return joinPath(schema.ShortName(c.Type), c.Field)
 }
 
 // Subject names the change as its users know it, as in "Pod.spec.containers[].restartPolicy".
 func (c *Change) Subject() string {
-	if len(c.Paths) > 0 && c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion {
+	if len(c.Paths) > 0 && c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion && (c.Field != "" || c.Paths[0].Path == "") {
 		return c.Paths[0].String()
 	}
 	return c.Name()
@@ -161,7 +162,7 @@ func (c *Change) Roots() []string {
 	var roots []string
 	seen := map[string]bool{}
 	for _, p := range c.Paths {
-		if root := p.Kind + p.Operation; !seen[root] {
+		if root := p.Kind + schema.ShortName(p.Operation); !seen[root] {
 			seen[root] = true
 			roots = append(roots, root)
 		}

@@ -143,7 +143,7 @@ func (p *pairing) typesAddedAndRemoved(names []string) {
 			f.effect, f.detail, f.breaks = breaks, "deleted, and still referred to", wireAndJSON
 		case !alone[t.Name] || isList(t) || p.new.Family == schema.REST && len(p.old.Operations) > 0:
 		case isPlainProto(t):
-			f.effect, f.detail = breaks, "deleted"
+			f.effect, f.detail, f.breaks = breaks, "deleted", wireAndJSON
 		default:
 			f.effect, f.detail = doubtful, "deleted"
 		}

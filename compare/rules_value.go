@@ -94,7 +94,7 @@ var (
 	})
 	optionChanged = define(Rule{
 		ID: "option-changed", Effect: doubtful, breaks: codeOnly,
-		Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. Encoded messages stay the same.",
+		Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. Encoded messages stay the same. A file option that only comes or goes is info.",
 	})
 )
 

@@ -129,6 +129,9 @@ func (p *pairing) body(n *node) {
 // parts, or starting to use allOf, is only a way of spelling.
 func (p *pairing) bases(n *node) {
 	old, new := n.old.Bases, n.new.Bases
+	for _, name := range slices.Concat(old, new) {
+		p.inherited[name] = true
+	}
 	switch gained, lost := without(new, append([]string{""}, old...)), without(old, append([]string{""}, new...)); {
 	case len(old) == 0 || len(new) == 0:
 	case len(new) > len(old) && len(gained) > 0:

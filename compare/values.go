@@ -13,7 +13,7 @@ func (p *pairing) comparable(n *node, old, new *schema.Type) bool {
 	if p.new.Family == schema.Protobuf {
 		return p.comparableOnWire(n, old, new)
 	}
-	was, now := impliedKinds(old, new), impliedKinds(new, old)
+	was, now := impliedKinds(p.old, old, new), impliedKinds(p.new, new, old)
 	if was == now || p.crossDialect && n.owner != "" && was.Overlaps(now) {
 		return true
 	}
@@ -55,7 +55,7 @@ func (p *pairing) comparable(n *node, old, new *schema.Type) bool {
 }
 
 // impliedKinds takes a schema with properties and no type for an object, where the other side says so.
-func impliedKinds(t, other *schema.Type) schema.Kinds {
+func impliedKinds(api *schema.API, t, other *schema.Type) schema.Kinds {
 	switch {
 	case t.Kinds != schema.Any:
 		return t.Kinds
@@ -64,7 +64,13 @@ func impliedKinds(t, other *schema.Type) schema.Kinds {
 		len(t.Variants) > 0 && len(other.Variants) > 0:
 		return other.Kinds
 	}
-	return schema.Any
+	var kinds schema.Kinds
+	for _, v := range t.Variants {
+		leaf := *api.Resolve(v)
+		leaf.Variants = nil
+		kinds |= impliedKinds(api, &leaf, other).Allowed()
+	}
+	return kinds
 }
 
 // asText widens a string to every scalar, since in a URL or header they are all text.

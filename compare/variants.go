@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -12,8 +14,9 @@ var annotations = []schema.Keyword{schema.Default, schema.Deprecated, schema.Rea
 // alignUnions returns t, or t as a union of one alternative where the other side is a union
 // and nothing more. Site is the use of t, before it was resolved.
 func alignUnions(site, t, other *schema.Type) *schema.Type {
-	if len(t.Variants) > 0 || len(other.Variants) == 0 || len(other.Fields) > 0 || other.Items != nil || other.Values != nil ||
-		other.Kinds != schema.Any && other.Kinds != schema.Object || t.Kinds == schema.Any && !hasBody(t) {
+	// Alternatives can only narrow a schema that takes any value, or any object.
+	open := !hasBody(t) && (t.Kinds == schema.Any || t.Kinds == schema.Object && !slices.ContainsFunc(other.Variants, isFreeObject))
+	if len(t.Variants) > 0 || !isOnlyUnion(other) || other.Kinds != schema.Any && other.Kinds != schema.Object || open {
 		return t
 	}
 	union := &schema.Type{Nullable: t.Nullable, Pos: t.Pos}
@@ -61,9 +64,16 @@ func (p *pairing) variants(n *node) bool {
 		p.report(constraintRemoved, n, "no longer has to match one of several alternatives").keyword = "anyOf"
 		return true
 	}
+	olds, news = flatten(p.old, olds, news, 4), flatten(p.new, news, olds, 4)
+	// Beside an alternative that takes any string, a list of strings is only a suggestion.
+	anyString := slices.ContainsFunc(olds, isAnyString) && slices.ContainsFunc(news, isAnyString)
 	var kept []*schema.Type
 	pair := func(i, j int) {
-		p.descend(n, step{kind: variantStep}, olds[i], news[j])
+		if !unchangedScalar(olds[i], news[j]) {
+			place := p.below(n, step{kind: variantStep}, olds[i], news[j])
+			place.moot = anyString && p.old.Resolve(olds[i]).Kinds == schema.String && p.new.Resolve(news[j]).Kinds == schema.String
+			p.site(place)
+		}
 		kept = append(kept, olds[i])
 		olds, news = slices.Delete(olds, i, i+1), slices.Delete(news, j, j+1)
 	}
@@ -74,22 +84,65 @@ func (p *pairing) variants(n *node) bool {
 			pair(i, j)
 		}
 	}
-	for i, j := p.mostAlike(olds, news); i >= 0; i, j = p.mostAlike(olds, news) {
-		pair(i, j)
+	for _, match := range p.likest(olds, news) {
+		if i, j := slices.Index(olds, match.old), slices.Index(news, match.new); i >= 0 && j >= 0 {
+			pair(i, j)
+		}
 	}
-	for _, old := range olds {
-		f := p.report(variantRemoved, n, "no longer "+describeVariant(old))
-		f.old, f.variant = schema.Quote(old.String()), old
+	if len(olds) > 0 {
+		f := p.report(variantRemoved, n, "no longer "+spell(describeVariants(olds)))
+		f.old, f.variant = schema.ListOf(describeVariants(olds)), olds[0]
 	}
-	for _, new := range news {
-		f := p.report(variantAdded, n, "may now be "+describeVariant(new))
-		f.new = schema.Quote(new.String())
-		if n.new.Keywords.Has(schema.Exclusive) && !n.new.Keywords.Has(schema.Discriminator) &&
-			slices.ContainsFunc(kept, func(old *schema.Type) bool { return swallows(p.new.Resolve(new), p.old.Resolve(old)) }) {
+	if len(news) > 0 {
+		f := p.report(variantAdded, n, "may now be "+spell(describeVariants(news)))
+		f.new = schema.ListOf(describeVariants(news))
+		if n.new.Keywords.Has(schema.Exclusive) && !n.new.Keywords.Has(schema.Discriminator) && slices.ContainsFunc(news, func(new *schema.Type) bool {
+			return slices.ContainsFunc(kept, func(old *schema.Type) bool { return swallows(p.new.Resolve(new), p.old.Resolve(old)) })
+		}) {
 			f.effect, f.detail = breaks, f.detail+", which existing values match too, so that oneOf rejects them"
 		}
 	}
 	return len(olds)+len(news) > 0
+}
+
+func isAnyString(t *schema.Type) bool {
+	return t.Kinds == schema.String && len(t.Enum) == 0 && len(t.Keywords) == 0 && !hasBody(t)
+}
+
+func isFreeObject(t *schema.Type) bool { return t.Kinds == schema.Object && !hasBody(t) }
+
+func isOnlyUnion(t *schema.Type) bool {
+	return len(t.Variants) > 0 && len(t.Fields) == 0 && t.Items == nil && t.Values == nil
+}
+
+// flatten replaces each alternative that is itself a union by its alternatives, unless the other side names it too.
+func flatten(api *schema.API, variants, others []*schema.Type, depth int) []*schema.Type {
+	var flat []*schema.Type
+	for _, v := range variants {
+		inner := api.Resolve(v)
+		if depth == 0 || len(flat) > maxVariants || !isOnlyUnion(inner) || slices.ContainsFunc(inner.Keywords, constrainsUnion) ||
+			v.Ref != "" && slices.ContainsFunc(others, func(other *schema.Type) bool { return other.Ref == v.Ref }) {
+			flat = append(flat, v)
+		} else {
+			flat = append(flat, flatten(api, inner.Variants, others, depth-1)...)
+		}
+	}
+	return without(flat, nil)
+}
+
+// maxVariants stops nested unions from multiplying.
+const maxVariants = 1000
+
+func constrainsUnion(s schema.Setting) bool {
+	return s.Keyword != schema.Exclusive && s.Keyword != schema.Discriminator && !strings.HasPrefix(string(s.Keyword), "x-")
+}
+
+func describeVariants(variants []*schema.Type) []schema.Value {
+	var texts []schema.Value
+	for _, v := range variants {
+		texts = append(texts, schema.Quote(describeVariant(v)))
+	}
+	return texts
 }
 
 func describeVariant(t *schema.Type) string {
@@ -127,17 +180,23 @@ func swallows(new, old *schema.Type) bool {
 	return required > 0 && !new.Keywords.Has(schema.Closed) && !tagsDiffer(old, new)
 }
 
-// mostAlike returns the indexes of the two alternatives most likely to be one, or -1.
-func (p *pairing) mostAlike(olds, news []*schema.Type) (int, int) {
-	bestOld, bestNew, best := -1, -1, 0.0
-	for i, old := range olds {
-		for j, new := range news {
-			if score := p.likeness(old, new); score > best {
-				bestOld, bestNew, best = i, j, score
+type match struct {
+	old, new *schema.Type
+	score    float64
+}
+
+// likest returns the pairs of alternatives that could be one, the most alike first.
+func (p *pairing) likest(olds, news []*schema.Type) []match {
+	var matches []match
+	for _, old := range olds {
+		for _, new := range news {
+			if score := p.likeness(old, new); score > 0 {
+				matches = append(matches, match{old, new, score})
 			}
 		}
 	}
-	return bestOld, bestNew
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
+	return matches
 }
 
 // likeness is 0 for two alternatives that are not one, and grows with what they share.
@@ -146,12 +205,12 @@ func (p *pairing) likeness(oldSite, newSite *schema.Type) float64 {
 	if !old.Kinds.Overlaps(new.Kinds) || tagsDiffer(old, new) {
 		return 0
 	}
-	if schema.Equal(old, new) {
-		return 4
-	}
 	// Two types that each side declares are two things, however alike.
 	if p.new.Types[oldSite.Ref] != nil && p.old.Types[newSite.Ref] != nil && len(old.Fields) > 0 {
 		return 0
+	}
+	if schema.Equal(old, new) {
+		return 4
 	}
 	if old.Items != nil && new.Items != nil {
 		old, new = p.old.Resolve(old.Items), p.new.Resolve(new.Items)

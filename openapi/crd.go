@@ -152,7 +152,8 @@ func describeEach(n *document.Node, describe func(*document.Node) string) schema
 }
 
 func describeColumn(n *document.Node) string {
-	text := n.Get("name").String() + " (" + n.Get("type").String() + " " + cmp.Or(n.Get("jsonPath"), n.Get("JSONPath")).String()
+	path := cmp.Or(n.Get("jsonPath"), n.Get("JSONPath")).String()
+	text := n.Get("name").String() + " (" + n.Get("type").String() + " " + strings.ReplaceAll(path, " ", "")
 	if priority := n.Get("priority").String(); priority != "" && priority != "0" {
 		text += ", wide"
 	}

@@ -16,13 +16,13 @@ func (b *builder) readKeyword(d *draft, n *document.Node) {
 	case "type":
 		b.readKinds(d, n)
 	case "required":
-		if n.Kind != document.Bool && b.expect(d.in, n, document.List) {
+		if in, n := b.follow(d.in, n); !n.Is(document.Bool) && b.expect(in, n, document.List) {
 			d.required = n
 		}
 	case "nullable", "x-nullable":
 		d.Nullable = d.Nullable || n.True()
 	case "enum":
-		if b.expect(d.in, n, document.List) {
+		if in, n := b.follow(d.in, n); b.expect(in, n, document.List) {
 			d.restrict(n.Items)
 		}
 	case "const":

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/document"
@@ -57,6 +58,13 @@ func (b *builder) readResources(definitions *document.Node) {
 			b.api.Resources[resource.ID()] = &resource
 		}
 	}
+}
+
+// dropReplies takes back the kinds that only discovery answers with: they have no metadata, and no path of their own.
+func (b *builder) dropReplies() {
+	maps.DeleteFunc(b.api.Resources, func(_ string, r *schema.Resource) bool {
+		return len(b.api.Operations) > 0 && !r.Keywords.Has(schema.Scope) && r.Group == "" && b.api.Types[r.Type].Field("metadata") == nil
+	})
 }
 
 // attach ties an operation to its kind. The paths are also the only place that gives a kind's scope.

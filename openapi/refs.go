@@ -147,7 +147,24 @@ func (b *builder) follow(in *origin, n *document.Node) (*origin, *document.Node)
 
 // typeName returns the entry of API.Types that a schema's $ref leads to.
 func (b *builder) typeName(in *origin, ref *document.Node) string {
+	return b.nameOf(b.resolve(in, ref))
+}
+
+// propertiesName is typeName for a $ref to a set of properties.
+func (b *builder) propertiesName(in *origin, ref *document.Node) string {
 	to := b.resolve(in, ref)
+	if to.node == nil {
+		return ""
+	}
+	if b.wrappers[to.node] == nil {
+		properties := *to.node
+		properties.Key = "properties"
+		b.wrappers[to.node] = &document.Node{Kind: document.Map, Line: properties.Line, Items: []document.Node{properties}}
+	}
+	return b.nameOf(target{to.in, b.wrappers[to.node], to.pointer + " properties"})
+}
+
+func (b *builder) nameOf(to target) string {
 	name, named := b.names[to.node]
 	if named || to.node == nil {
 		return name

@@ -16,11 +16,12 @@ type builder struct {
 	swagger bool
 	err     error // the first fault
 
-	open    func(name string) (*document.Node, error) // nil where other files are not allowed
-	origins map[string]*origin
-	indexes map[*document.Node]map[string]*document.Node
-	names   map[*document.Node]string // of the schemas that have one
-	unread  []target
+	open     func(name string) (*document.Node, error) // nil where other files are not allowed
+	origins  map[string]*origin
+	indexes  map[*document.Node]map[string]*document.Node
+	names    map[*document.Node]string         // of the schemas that have one
+	wrappers map[*document.Node]*document.Node // the schema that stands for a shared set of properties
+	unread   []target
 
 	unmerged      []*schema.Type
 	intersections map[[2]*schema.Type]*schema.Type
@@ -46,6 +47,7 @@ func newBuilder(name string, doc *document.Node, family schema.Family) *builder 
 		origins:       map[string]*origin{name: root},
 		indexes:       map[*document.Node]map[string]*document.Node{},
 		names:         map[*document.Node]string{},
+		wrappers:      map[*document.Node]*document.Node{},
 		intersections: map[[2]*schema.Type]*schema.Type{},
 		parameters:    map[*document.Node]*schema.Member{},
 	}
@@ -93,6 +95,9 @@ func readSpec(name string, doc *document.Node, family schema.Family, open func(s
 		b.readSettings()
 	}
 	b.readOperations()
+	if family.Generated() {
+		b.dropReplies()
+	}
 	b.finish()
 	b.api.Files = append(b.api.Files, slices.DeleteFunc(slices.Sorted(maps.Keys(b.origins)),
 		func(file string) bool { return file == name })...)

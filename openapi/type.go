@@ -120,15 +120,20 @@ func (b *builder) readFields(d *draft, n *document.Node) {
 		return
 	}
 	fields := make([]schema.Field, n.Len())
-	d.Fields = make([]*schema.Field, n.Len())
+	d.Fields = slices.Grow(d.Fields, n.Len())
 	for i := range fields {
 		property := &n.Items[i]
+		// A property may be called $ref. With a string, it is a file's way to share a set of properties.
+		if property.Key == "$ref" && property.Kind == document.String {
+			d.addPart(schema.Also, "", &schema.Type{Ref: b.propertiesName(d.in, property), Pos: d.in.pos(property)})
+			continue
+		}
 		fields[i] = schema.Field{Name: property.Key, Type: b.readType(d.in, property)}
 		// JSON Schema's draft 3 said it this way, and people still do.
 		if required := property.Get("required"); required.Is(document.Bool) && required.True() {
 			fields[i].Presence = schema.Required
 		}
-		d.Fields[i] = &fields[i]
+		d.Fields = append(d.Fields, &fields[i])
 	}
 }
 

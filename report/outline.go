@@ -73,7 +73,7 @@ func outline(changes []*compare.Change) []*section {
 			byHeading[heading] = &section{heading: heading}
 			sections = append(sections, byHeading[heading])
 		}
-		key := strings.Join([]string{heading, r.Rule, r.Detail, r.Severity.String(), r.Reason, r.Help, fmt.Sprint(r.foldedVersions()), r.urlPath()}, "\x00")
+		key := strings.Join([]string{heading, r.Rule, r.Detail, r.Severity.String(), r.Reason, r.Help, fmt.Sprint(r.foldedVersions()), r.family()}, "\x00")
 		if first := alike[key]; first != nil && r.joinsOthers() {
 			first.subjects = append(first.subjects, r.subjects...)
 			first.count += r.count
@@ -114,16 +114,25 @@ func (r *row) urlPath() string {
 	return ""
 }
 
+// family is what the rows that share a line have in common, besides the change itself.
+func (r *row) family() string {
+	if r.Operation || r.Kind != compare.Changed || r.Severity == compare.Info {
+		return r.urlPath()
+	}
+	return parentOf(r.subjects[0]) + fmt.Sprint(reachOf(r.Change))
+}
+
+func parentOf(subject string) string { return subject[:strings.LastIndexByte(subject, '.')+1] }
+
 // joinsOthers reports whether the row loses nothing by sharing a line with others like it.
 func (r *row) joinsOthers() bool {
 	switch {
-	case r.Example != "" || len(r.Also) > 0 || r.Rule == "description-changed":
+	case r.Example != "" || r.Rule == "description-changed":
 		return false
 	case r.Operation:
 		return r.Field == "" && r.Kind != compare.Changed && r.urlPath() != ""
 	}
-	return r.Field == "" && (r.Kind == compare.Added || r.Kind == compare.Removed) ||
-		r.Kind == compare.Changed && (r.Severity == compare.Info || r.Rule == "option-changed" || r.Rule == "encoding-changed")
+	return r.Field == "" && (r.Kind == compare.Added || r.Kind == compare.Removed) || r.Kind == compare.Changed
 }
 
 func (r *row) urgency() compare.Severity {
@@ -154,6 +163,9 @@ func (r *row) subject(spell func(string) string) string {
 		if path := r.urlPath(); path != "" && i < len(names)-1 {
 			name = strings.TrimSuffix(name, " "+path)
 		}
+		if parent := parentOf(name); i > 0 && r.Field != "" && parent == parentOf(r.subjects[i-1]) {
+			name = "." + name[len(parent):]
+		}
 		names[i] = spell(name)
 	}
 	switch {
@@ -175,6 +187,8 @@ func (r *row) detail(text string) string {
 		remarks = remarksOn(r.Change)
 	} else if text == "new type" || text == "new kind" || text == "new operation" {
 		text += "s"
+	} else if r.Kind == compare.Changed && r.Severity > compare.Info {
+		remarks = reachOf(r.Change)
 	}
 	if versions := r.foldedVersions(); len(versions) > 0 {
 		remarks = append(remarks, "also in "+plain.List(versions))
@@ -203,6 +217,9 @@ func remarksOn(c *compare.Change) []string {
 		}
 		remarks = append(remarks, "affects "+plain.List(broken))
 	}
+	if c.Direction != "" && !c.Operation {
+		remarks = append(remarks, "as a "+c.Direction)
+	}
 	return append(remarks, reachOf(c)...)
 }
 
@@ -218,14 +235,14 @@ func reachOf(c *compare.Change) []string {
 		noun = "operation"
 	}
 	switch named := c.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+"."); {
-	case !named && len(roots) <= 2:
+	case !named && (len(roots) == 1 || len(roots) == 2 && noun == "kind"):
 		remarks = append(remarks, "in "+plain.List(roots))
 	case !named:
 		remarks = append(remarks, "in "+plain.Count(len(roots), noun))
-	case len(roots) == 2:
+	case len(roots) == 2 && noun == "kind":
 		remarks = append(remarks, "and "+roots[1])
-	case len(roots) > 2:
-		remarks = append(remarks, fmt.Sprintf("and %d more %ss", len(roots)-1, noun))
+	case len(roots) > 1:
+		remarks = append(remarks, "and "+plain.Count(len(roots)-1, "more "+noun))
 	}
 	var versions []string
 	places := 0

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"path"
 	"strconv"
 	"strings"
 )
@@ -76,8 +77,15 @@ func SplitName(name string) (pkg, short string) {
 	return "", name
 }
 
-// ShortName returns a type's name without its package.
+// ShortName returns a type's name without its package. A fragment, which is named
+// "file#pointer", goes by the last step of its pointer, or else by its file.
 func ShortName(name string) string {
+	if file, pointer, ok := strings.Cut(name, "#"); ok && !strings.Contains(file, " ") {
+		if pointer != "" {
+			return strings.TrimSuffix(path.Base(pointer), " properties")
+		}
+		return strings.TrimSuffix(path.Base(file), path.Ext(file))
+	}
 	_, short := SplitName(name)
 	return short
 }
