@@ -97,7 +97,7 @@ func selected(rule string) []string {
 
 // newFieldAmong returns one of the names that, followed down from these types, only the new side has.
 func (p *pairing) newFieldAmong(names []string, old, new *schema.Type, depth int) string {
-	old, new = p.old.Resolve(p.old.Resolve(old).Element()), p.new.Resolve(p.new.Resolve(new).Element())
+	old, new = p.old.Content(old), p.new.Content(new)
 	for i, name := range names {
 		was, now := old.Field(name), new.Field(name)
 		if now == nil {

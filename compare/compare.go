@@ -19,6 +19,7 @@ type Options struct {
 	Accepted     []Acceptance
 	Released     *schema.Release // changes to what this release never had are excused
 	Only         []string        // groups, kinds or field paths to keep; all when empty
+	Unfolded     bool            // list a change at each place that repeats it, not once with Also
 	Least        Severity        // the mildest severity to keep
 }
 
@@ -53,7 +54,10 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 		return nil, err
 	}
 	sortChanges(changes)
-	report.Changes = append([]*Change{}, fold(changes)...)
+	if !options.Unfolded {
+		changes = fold(changes)
+	}
+	report.Changes = append([]*Change{}, changes...)
 	for _, change := range report.Changes {
 		change.tidy()
 	}

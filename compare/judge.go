@@ -183,6 +183,7 @@ func (p *pairing) describeField(c *Change, n *node) {
 	if f == nil {
 		return
 	}
+	c.Parent = n.parent.new
 	if c.Number = f.Number; f.ProtoName != f.Name && (n.oldField == nil || n.oldField.ProtoName == f.ProtoName) {
 		c.ProtoName = f.ProtoName
 	}

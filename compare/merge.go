@@ -104,7 +104,7 @@ func (c *Change) causes() []cause {
 		site := Site{name, c.Field}
 		switch {
 		case c.Kind == Renamed:
-			causes = append(causes, cause{site, string(Removed)}, cause{Site{name, c.renamed}, string(Added)})
+			causes = append(causes, cause{site, string(Renamed)}, cause{site, string(Removed)}, cause{Site{name, c.renamed}, string(Added)})
 		case c.rule == validationDeclared && c.Keyword == "required":
 			causes = append(causes, cause{site, fieldRequired.ID + " "})
 		case c.rule == validationDeclared && c.Keyword == "optional":
@@ -116,6 +116,19 @@ func (c *Change) causes() []cause {
 		}
 	}
 	return causes
+}
+
+// Edits returns names for the edit behind a change. Two comparisons that saw the same edit
+// share at least one, whichever surfaces each of them read.
+func (c *Change) Edits() []string {
+	var edits []string
+	for _, cause := range c.causes() {
+		edits = append(edits, cause.Type+" "+cause.Field+" "+cause.topic)
+	}
+	for _, site := range c.Also {
+		edits = append(edits, site.Type+" "+site.Field+" "+c.topic())
+	}
+	return edits
 }
 
 // join merges into a protobuf change what OpenAPI says of the same edit.
@@ -142,6 +155,7 @@ func (c *Change) join(twins []*Change) {
 	if c.Type = proto.Type; !slices.ContainsFunc(twins, func(other *Change) bool { return other.Type != twin.Type }) {
 		c.Type = twin.Type
 	}
+	c.embedded = append(proto.embedded, proto.Type)
 	c.Resource = cmp.Or(twin.Resource, c.Resource)
 	// OpenAPI's paths are those that are served.
 	if len(twin.Paths) > 0 {

@@ -52,9 +52,14 @@ func inGroup(name, apiVersion string) bool {
 
 // below reports whether a path is the ancestor itself or lies under it. Case and [] do not matter.
 func below(ancestor, path string) bool {
+	_, ok := cutAncestor(ancestor, path)
+	return ok
+}
+
+func cutAncestor(ancestor, path string) (rest string, ok bool) {
 	plain := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, "[]", "")) }
-	rest, ok := strings.CutPrefix(plain(path), plain(ancestor))
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == ' ')
+	rest, ok = strings.CutPrefix(plain(path), plain(ancestor))
+	return rest, ok && (rest == "" || rest[0] == '.' || rest[0] == ' ')
 }
 
 // CheckName returns an error if a name for Options.Only starts with nothing that the releases
@@ -93,31 +98,6 @@ func CheckName(name string, releases ...*schema.Release) error {
 
 // hasPath reports whether a dotted path starts with a type's name and goes on through its fields.
 func hasPath(api *schema.API, t *schema.Type, typeName, path string) bool {
-	if !below(typeName, path) {
-		return false
-	}
-	var find func(t *schema.Type, name string, depth int) *schema.Type
-	find = func(t *schema.Type, name string, depth int) *schema.Type {
-		t = api.Resolve(api.Resolve(t).Element())
-		if t.Ref != "" || len(t.Variants) > 0 {
-			return t // what lies below is not known
-		}
-		for _, f := range t.Fields {
-			if strings.EqualFold(f.Name, name) {
-				return f.Type
-			}
-			if f.Inline && depth < 8 {
-				if found := find(f.Type, name, depth+1); found != nil {
-					return found
-				}
-			}
-		}
-		return nil
-	}
-	for name := range strings.SplitSeq(strings.ReplaceAll(path, "[]", "")[len(typeName):], ".") {
-		if name != "" && name != "*" && t != nil {
-			t = find(t, name, 0)
-		}
-	}
-	return t != nil
+	rest, ok := cutAncestor(typeName, path)
+	return ok && api.At(t, rest) != nil
 }

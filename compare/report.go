@@ -88,6 +88,7 @@ type Change struct {
 	Detail      string            `json:"-"` // Message without its subject
 	ExamplePath string            `json:"-"` // where in Example the field stands
 	Before      *schema.Type      `json:"-"` // the field's type, or the type itself; nil where it is absent
+	Parent      *schema.Type      `json:"-"` // the new side of the object that has or had the field
 	After       *schema.Type      `json:"-"`
 	Tombstone   *schema.Tombstone `json:"-"` // the one that was added, reused or deleted
 	Resource    *schema.Resource  `json:"-"` // set when the change is to a kind as a whole

@@ -65,3 +65,11 @@ var (
 	jsonOnly    = []Break{JSON}
 	codeOnly    = []Break{Code}
 )
+
+// RuleNamed returns the rule with an ID.
+func RuleNamed(id string) (Rule, bool) {
+	if i := slices.IndexFunc(allRules, func(r *Rule) bool { return r.ID == id }); i >= 0 {
+		return *allRules[i], true
+	}
+	return Rule{}, false
+}

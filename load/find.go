@@ -43,6 +43,15 @@ func (l *Loader) Find(s Source) (*Inventory, error) {
 		}
 	}
 	tree, name := files.In(s.FS), cmp.Or(s.Path, ".")
+	if s.Files != nil {
+		found := &Inventory{Dir: name}
+		for _, name := range s.Files {
+			if tree.Exists(name) {
+				found.add(name)
+			}
+		}
+		return found, l.addGoSources(tree, found)
+	}
 	_, info, err := tree.Resolve(name)
 	if err != nil {
 		return nil, files.Fault(name, err)
@@ -83,6 +92,14 @@ func (found *Inventory) addFile(tree *files.Tree, name string) error {
 	return nil
 }
 
+func (found *Inventory) add(name string) {
+	if hasExtension(name, ".proto") {
+		found.Protos = append(found.Protos, name)
+	} else if hasExtension(name, ".json", ".yaml", ".yml") {
+		found.Candidates = append(found.Candidates, name)
+	}
+}
+
 func hasExtension(name string, extensions ...string) bool {
 	ext := path.Ext(name)
 	return slices.ContainsFunc(extensions, func(want string) bool { return strings.EqualFold(ext, want) })
@@ -113,12 +130,10 @@ func (l *Loader) search(tree *files.Tree, found *Inventory) error {
 		switch {
 		case !l.wants(found.Dir, name):
 			found.filtered[name] = true
-		case hasExtension(name, ".proto"):
-			found.Protos = append(found.Protos, name)
 		case name == specs+"/swagger.json":
 			found.Schemas = append(found.Schemas, name)
 		default:
-			found.Candidates = append(found.Candidates, name)
+			found.add(name)
 		}
 	}
 	found.broken = listing.Broken

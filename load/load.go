@@ -24,12 +24,13 @@ var ErrNoSchema = errors.New("no schema found: expected OpenAPI documents, CRDs 
 
 // Source is a file or folder to load.
 type Source struct {
-	FS    fs.FS  // all that references, imports and symbolic links may reach
-	Path  string // the file or folder in FS; empty for all of it
-	Label string // names the source in reports and errors
-	Side  string // such as "old", for errors
-	Root  string // see schema.Release
-	Minor int    // NN of Kubernetes 1.NN, where the caller knows it
+	FS    fs.FS    // all that references, imports and symbolic links may reach
+	Path  string   // the file or folder in FS; empty for all of it
+	Label string   // names the source in reports and errors
+	Side  string   // such as "old", for errors
+	Root  string   // see schema.Release
+	Files []string // if set, only those of these files that exist are read, and none need hold a schema
+	Minor int      // NN of Kubernetes 1.NN, where the caller knows it
 }
 
 // Loader loads sources, and parses only once a file that they share.
@@ -38,6 +39,9 @@ type Loader struct {
 	// Include and Exclude are globs, relative to a source that is a folder. ** crosses
 	// folders, and a glob without a slash matches a name at any depth.
 	Include, Exclude []string
+
+	// Progress, if set, is called after each source, perhaps from several goroutines.
+	Progress func()
 
 	OpenAPI openapi.Reader
 	Proto   proto.Reader
@@ -55,6 +59,9 @@ type loaded struct {
 // damaged in the next is an error, not a removed API.
 func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	all, err := parallel.Map(sources, func(s Source) (*loaded, error) {
+		if l.Progress != nil {
+			defer l.Progress()
+		}
 		side := &loaded{Source: s}
 		return side, side.explain(l.load(side))
 	})
@@ -63,6 +70,9 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	}
 	releases := make([]*schema.Release, len(all))
 	for i, side := range all {
+		if releases[i] = side.release; side.Files != nil {
+			continue
+		}
 		for _, neighbour := range all[max(i-1, 0):min(i+2, len(all))] {
 			if err := side.checkAgainst(neighbour.release); err != nil {
 				return nil, side.explain(err)
@@ -71,7 +81,6 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 		if !slices.ContainsFunc(side.release.APIs, declaresSomething) {
 			return nil, side.explain(ErrNoSchema)
 		}
-		releases[i] = side.release
 	}
 	return releases, nil
 }
@@ -98,7 +107,7 @@ func (l *Loader) load(side *loaded) (err error) {
 	if len(side.Protos) > 0 {
 		readers.Go(func() { protobuf, protoErr = l.Proto.Read(side.FS, slices.Concat(side.Protos, side.GoSources)...) })
 	}
-	if !side.isFile {
+	if !side.isFile && side.Files == nil {
 		readers.Go(func() { release.Gates, gatesErr = readGates(side.FS, side.Dir) })
 	}
 	release.APIs, side.others, err = l.OpenAPI.Scan(side.FS, side.Schemas, side.Candidates)

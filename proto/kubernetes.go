@@ -2,6 +2,7 @@ package proto
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ func (l *linker) addKubernetes(u unit, t *schema.Type) {
 				u.sources.complete(f, declared)
 			}
 		}
+		t.Wire.Stale = source.disagreements(t)
 	}
 	metadata := ""
 	if f := t.Field("metadata"); f != nil {
@@ -59,6 +61,30 @@ func (s *goStruct) fieldFor(f *schema.Field, message *schema.Type) *goField {
 		}
 	}
 	return nil
+}
+
+// disagreements lists what running the generator again would change.
+func (s *goStruct) disagreements(message *schema.Type) []string {
+	// A struct with no numbers has a marshaller of its own.
+	if !slices.ContainsFunc(s.fields, func(g goField) bool { return g.number != 0 }) {
+		return nil
+	}
+	var stale []string
+	for _, g := range s.fields {
+		i := slices.IndexFunc(message.Fields, func(f *schema.Field) bool { return f.Source == g.source })
+		switch {
+		case i < 0 && (g.number != 0 || !g.inline && g.jsonName != "" && g.jsonName != "-" && !strings.Contains(g.source, `protobuf:"-"`)):
+			stale = append(stale, "lacks the Go field "+g.name)
+		case i >= 0 && g.number != 0 && message.Fields[i].Number != g.number:
+			stale = append(stale, fmt.Sprintf("gives %s the number %d, and its Go tag says %d", g.name, message.Fields[i].Number, g.number))
+		}
+	}
+	for _, f := range message.Fields {
+		if f.Source == "" {
+			stale = append(stale, "has the field "+f.ProtoName+", which its Go struct lacks")
+		}
+	}
+	return stale
 }
 
 func (g *goField) declares(f *schema.Field) bool {

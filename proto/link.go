@@ -226,8 +226,8 @@ func checkDistinct(t *schema.Type) error {
 		slices.SortStableFunc(fields, order.compare)
 		for i := 1; i < len(fields); i++ {
 			if a, b := fields[i-1], fields[i]; order.compare(a, b) == 0 {
-				return b.Type.Pos.Errorf("%s = %d has the same %s as %s = %d in %s",
-					b.ProtoName, b.Number, order.what, a.ProtoName, a.Number, schema.ShortName(t.Name))
+				return &schema.Error{Pos: b.Type.Pos, Invalid: true, Cause: fmt.Sprintf("%s = %d has the same %s as %s = %d in %s",
+					b.ProtoName, b.Number, order.what, a.ProtoName, a.Number, schema.ShortName(t.Name))}
 			}
 		}
 	}

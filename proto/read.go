@@ -23,6 +23,8 @@ const GeneratedName = "generated.proto"
 type Reader struct {
 	// Includes are searched for the imports that the tree does not have.
 	Includes []fs.FS
+	// SkipImports leaves the types of files that were not named known by name alone.
+	SkipImports bool
 
 	protos memo.Map[files.File, *protoFile]
 	gos    memo.Map[files.File, *goFile]
@@ -100,14 +102,14 @@ func (r *Reader) withImports(tree *files.Tree, units []unit) ([]unit, error) {
 	for _, u := range units {
 		note(u.name)
 	}
-	for i := 0; i < len(units); i++ {
+	for i := 0; i < len(units) && !r.SkipImports; i++ {
 		for _, name := range units[i].imports {
 			// The well-known types have JSON forms of their own, so their shapes prove nothing.
-			if have[name] || strings.HasPrefix(name, "google/protobuf/") || !fs.ValidPath(name) {
+			if have[name] || strings.HasPrefix(name, "google/protobuf/") {
 				continue
 			}
 			have[name] = true
-			in, found := r.findImport(tree, units[i].name, name)
+			in, found := tree.FindImport(units[i].name, name, r.Includes)
 			if in == nil || have[found] && found != name {
 				continue
 			}
@@ -120,31 +122,4 @@ func (r *Reader) withImports(tree *files.Tree, units []unit) ([]unit, error) {
 		}
 	}
 	return units, nil
-}
-
-func (r *Reader) findImport(tree *files.Tree, importer, name string) (*files.Tree, string) {
-	for _, place := range ImportPlaces(importer, name) {
-		if tree.Exists(place) {
-			return tree, place
-		}
-	}
-	for _, include := range r.Includes {
-		if in := files.In(include); in.Exists(name) {
-			return in, name
-		}
-	}
-	return nil, ""
-}
-
-// ImportPlaces lists where in a tree an import may lie: below each folder that holds the
-// importing file, or in that folder's third_party or vendor.
-func ImportPlaces(importer, name string) []string {
-	var places []string
-	for dir := importer; dir != "."; {
-		dir = path.Dir(dir)
-		for _, sub := range []string{"", "third_party", "vendor"} {
-			places = append(places, path.Join(dir, sub, name))
-		}
-	}
-	return slices.Compact(places)
 }

@@ -25,15 +25,20 @@ type row struct {
 	count    int
 }
 
-func headingOf(c *compare.Change) string {
-	if _, bare := schema.VersionStability(c.APIVersion); bare {
-		return "core/" + c.APIVersion
+// versionHeading spells out the core group, whose API version has no name before it.
+func versionHeading(apiVersion string) string {
+	if _, bare := schema.VersionStability(apiVersion); bare {
+		return "core/" + apiVersion
 	}
+	return apiVersion
+}
+
+func headingOf(c *compare.Change) string {
 	switch {
 	case c.Rule == "validation-declared" && len(c.Also) > 0:
 		return "validation markers"
 	case c.APIVersion != "":
-		return c.APIVersion
+		return versionHeading(c.APIVersion)
 	case c.Operation:
 		return "operations"
 	}

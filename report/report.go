@@ -36,6 +36,7 @@ var formats = []struct {
 	{"text", renderText},
 	{"json", renderJSON},
 	{"markdown", renderMarkdown},
+	{"html", renderHTML},
 	{"github", renderGitHub},
 	{"sarif", renderSARIF},
 	{"junit", renderJUnit},

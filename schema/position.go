@@ -17,9 +17,10 @@ func (p Position) String() string {
 
 // Error is a fault in an input file.
 type Error struct {
-	Pos   Position
-	Cause string
-	Other Position // what it conflicts with, if anything
+	Pos     Position
+	Cause   string
+	Invalid bool     // the file could be read, and breaks a rule of its language
+	Other   Position // what it conflicts with, if anything
 }
 
 // Errorf returns an *Error at p.

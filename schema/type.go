@@ -48,6 +48,7 @@ type Wire struct {
 	Generated  bool // made from Go types, as Kubernetes' generated.proto is
 	GoSources  bool // and those Go types were read
 	Tombstones []Tombstone
+	Stale      []string // where the message and its Go struct disagree
 }
 
 // Tombstone keeps a name, a range of numbers or both from being used again.

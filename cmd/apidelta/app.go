@@ -137,6 +137,14 @@ func (a *app) print(text string) error {
 	})
 }
 
+// printResult prints the text of a renderer that can fail.
+func (a *app) printResult(text string, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.print(text)
+}
+
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"

@@ -25,7 +25,7 @@ type command struct {
 }
 
 func commands() []command {
-	return []command{diffCommand, checkCommand, rulesCommand}
+	return []command{diffCommand, checkCommand, notesCommand, historyCommand, validateCommand, rulesCommand, completionCommand()}
 }
 
 func commandNames() []string {

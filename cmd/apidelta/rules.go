@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -25,17 +24,13 @@ var rulesCommand = command{
 				return errors.New("expected at most one rule")
 			}
 			for _, id := range args {
-				i := slices.Index(compare.RuleIDs(), id)
-				if i < 0 {
+				rule, ok := compare.RuleNamed(id)
+				if !ok {
 					return errors.New(suggest.Unknown("rule", id, compare.RuleIDs()))
 				}
-				rules = rules[i : i+1]
+				rules = []compare.Rule{rule}
 			}
-			text, err := report.Rules(format.value, rules)
-			if err != nil {
-				return err
-			}
-			return a.print(text)
+			return a.printResult(report.Rules(format.value, rules))
 		}
 	},
 }

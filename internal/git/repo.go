@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/apidelta/apidelta/internal/lazyfs"
 	"github.com/apidelta/apidelta/internal/memo"
@@ -66,7 +67,7 @@ func (r *Repo) command(args ...string) (*exec.Cmd, *bytes.Buffer) {
 	cmd := exec.CommandContext(r.context, "git", args...)
 	cmd.Dir = r.dir
 	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0")
-	cmd.WaitDelay = 1 // a fetch that git started may hold its pipes open
+	cmd.WaitDelay = time.Second // a fetch that git started may hold its pipes open
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	return cmd, &stderr
@@ -81,11 +82,13 @@ func failure(err error, stderr *bytes.Buffer) error {
 
 // Run returns what a git command prints. Revisions among its arguments must be object IDs
 // from Commit, so that no name given by a user can become an option.
-func (r *Repo) Run(args ...string) (string, error) {
+func (r *Repo) Run(args ...string) (string, error) { return r.runWith("", args...) }
+
+func (r *Repo) runWith(input string, args ...string) (string, error) {
 	r.running.Add(1)
 	defer r.running.Done()
 	cmd, stderr := r.command(args...)
-	cmd.WaitDelay = 0
+	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.Output()
 	if err != nil {
 		return "", failure(err, stderr)

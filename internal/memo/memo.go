@@ -9,6 +9,13 @@ type Map[K comparable, V any] struct {
 	results map[K]func() (V, error)
 }
 
+// Clear forgets every result.
+func (m *Map[K, V]) Clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.results = nil
+}
+
 // Do returns the result for key, calling work if this is the first request for it.
 func (m *Map[K, V]) Do(key K, work func() (V, error)) (V, error) {
 	m.mu.Lock()

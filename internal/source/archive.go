@@ -86,7 +86,7 @@ type archive struct {
 func (a *archive) admit(name string, mode fs.FileMode, size int64) (string, error) {
 	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	base := strings.ToLower(path.Base(clean))
-	wanted := mode&fs.ModeSymlink != 0 || mode.IsRegular() && !strings.HasPrefix(base, "._") && (base == "go.mod" ||
+	wanted := mode&fs.ModeSymlink != 0 || mode.IsRegular() && !strings.HasPrefix(base, "._") && (base == "go.mod" || base == "owners" ||
 		slices.Contains([]string{".json", ".yaml", ".yml", ".proto", ".go"}, path.Ext(base)))
 	if a.count++; wanted {
 		a.kept += size

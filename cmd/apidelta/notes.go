@@ -1,0 +1,155 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"text/template"
+
+	"github.com/spf13/pflag"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/credit"
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/notes"
+	"github.com/apidelta/apidelta/schema"
+)
+
+var notesCommand = command{
+	name:    "notes",
+	summary: `draft "API Change" notes, or audit written ones`,
+	usage:   []string{"notes OLD NEW [flags]", "notes --base REV [PATH] --format release-note", "notes --from-version GROUP/VERSION --to-version GROUP/VERSION SOURCE"},
+	about:   "Drafts notes in the layout of Kubernetes' changelog. Between two git revisions,\neach note credits its pull request.\n\n" + aboutSources,
+	examples: []string{
+		"notes v0.27.0 v0.28.0",
+		"notes v0.27.0 v0.28.0 --audit CHANGELOG-1.28.md",
+		"notes --base origin/main --format release-note",
+	},
+	setUp: func(a *app, flags *pflag.FlagSet) action {
+		d := &drafter{format: choiceFlag(flags, "format", "f", "the draft's form", "markdown", "release-note", "json")}
+		flags.StringVar(&d.audit, "audit", "", "audit the notes in `FILE`: Markdown, or the release team's JSON")
+		flags.StringVar(&d.template, "template", "", "write the draft through the Go template in `FILE`")
+		flags.StringVar(&d.repoURL, "repo-url", "", "link pull requests to `URL`, not to the origin remote")
+		flags.BoolVar(&d.dependencies, "dependencies", false, "add the changes between the two go.mod files")
+		d.pair = newPair(a, flags)
+		a.sourceFlags(flags)
+		return d.run
+	},
+}
+
+type drafter struct {
+	*pair
+	format                   *choice
+	audit, template, repoURL string
+	dependencies             bool
+}
+
+func (d *drafter) run(args []string) error {
+	switch {
+	case d.audit != "" && (d.template != "" || d.format.value == "release-note" || d.isPromotion()):
+		return errors.New("--audit goes with two sides, and with --format markdown or json")
+	case d.dependencies && d.isPromotion():
+		return errors.New("--dependencies needs two sides")
+	case d.repoURL != "" && credit.WebURL(d.repoURL) == "":
+		return fmt.Errorf("--repo-url %q is not an address such as https://github.com/OWNER/NAME", d.repoURL)
+	}
+	if err := d.configure(false); err != nil {
+		return err
+	}
+	if err := d.read(args); err != nil {
+		return err
+	}
+	d.config.Accepted = nil // an accepted break is still one to announce
+	report, err := d.compare()
+	if err != nil {
+		return err
+	}
+	for _, notice := range report.Notices {
+		d.say("%s", notice)
+	}
+	if d.isPromotion() && d.format.value == "markdown" && d.template == "" {
+		return d.print(notes.Migration(report))
+	}
+	sources, err := d.sources()
+	if err != nil {
+		return err
+	}
+	if d.audit != "" {
+		return d.runAudit(report, sources)
+	}
+	draft := notes.Write(report, sources)
+	if d.dependencies {
+		if draft.Dependencies, err = d.compareDependencies(); err != nil {
+			return err
+		}
+	}
+	return d.write(draft)
+}
+
+func (d *drafter) sources() (sources notes.Sources, err error) {
+	if d.isPromotion() {
+		return sources, nil
+	}
+	old, new := d.sides[0], d.sides[1]
+	sources.Old, sources.New = old.FS, new.FS
+	if new.WorkTree {
+		new.Revision = "HEAD"
+	}
+	if old.Revision != "" && new.Revision != "" && d.format.value != "release-note" {
+		sources.History, err = credit.Trace(d.repo, [2]string{old.Revision, new.Revision}, [2]*schema.Release(d.releases), d.repoURL)
+		if d.repo.IsShallow() {
+			d.say("This clone is shallow, so notes may lack credit; git fetch --unshallow completes it.")
+		}
+	}
+	return sources, err
+}
+
+func (d *drafter) runAudit(report *compare.Report, sources notes.Sources) error {
+	data, err := os.ReadFile(d.audit)
+	if err != nil {
+		return files.Fault(d.audit, err)
+	}
+	written, err := notes.ReadWritten(d.audit, data)
+	if err != nil {
+		return err
+	}
+	audit := notes.Check(report, sources, written)
+	if d.format.value == "json" {
+		return d.printResult(audit.JSON())
+	}
+	return d.print(audit.Markdown())
+}
+
+func (d *drafter) compareDependencies() (*notes.Dependencies, error) {
+	var required [2]map[string]string
+	for i, s := range d.sides[:2] {
+		// The schemas may lie below the module's top.
+		dir := d.releases[i].Dir
+		for dir != "." && !files.In(s.FS).Exists(path.Join(dir, "go.mod")) {
+			dir = path.Dir(dir)
+		}
+		var err error
+		if required[i], err = notes.Requirements(s.FS, path.Join(dir, "go.mod")); err != nil {
+			return nil, fmt.Errorf("%s side: %s: %w", s.role, s.Label, err)
+		}
+	}
+	return notes.CompareDependencies(required[0], required[1]), nil
+}
+
+func (d *drafter) write(draft *notes.Draft) error {
+	switch {
+	case d.template != "":
+		custom, err := template.ParseFiles(d.template)
+		if err != nil {
+			return err
+		}
+		return d.emit(func(w io.Writer) error { return custom.Execute(w, draft) })
+	case d.format.value == "release-note":
+		return d.print(draft.ReleaseNote())
+	case d.format.value == "json":
+		return d.printResult(draft.JSON())
+	}
+	return d.print(draft.Markdown())
+}

@@ -1,0 +1,214 @@
+package notes
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Written is a note that someone wrote.
+type Written struct {
+	Text  string
+	Pulls []int
+}
+
+var pullReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:#|/pull/)(\d{1,9})\b`) })
+
+// ReadWritten reads a changelog in Markdown, whose notes are its list items, or the release team's JSON draft.
+func ReadWritten(name string, data []byte) ([]Written, error) {
+	file, err := files.Decode(name, data)
+	if err != nil {
+		return nil, files.Fault(name, err)
+	}
+	if strings.HasPrefix(strings.TrimSpace(file.Text), "{") {
+		return readDraft(file)
+	}
+	if err := file.Damage(); err != nil && !strings.HasPrefix(strings.TrimSpace(file.Text), "<!--") {
+		return nil, err
+	}
+	var written []Written
+	open := false
+	for line := range strings.Lines(file.Text) {
+		switch trimmed := strings.TrimSpace(line); {
+		case len(line) > 2 && slices.Contains([]string{"- ", "* ", "+ "}, strings.TrimPrefix(line, " ")[:2]):
+			written, open = append(written, Written{Text: trimmed[1:]}), true
+		case strings.HasPrefix(line, "#"):
+			open = false
+		case open:
+			written[len(written)-1].Text += " " + trimmed
+		}
+	}
+	for i, w := range written {
+		written[i].Text = schema.Wording(w.Text)
+		for _, match := range pullReference().FindAllStringSubmatch(w.Text, -1) {
+			number, _ := strconv.Atoi(match[1]) // nine digits fit
+			written[i].Pulls = append(written[i].Pulls, number)
+		}
+	}
+	return written, nil
+}
+
+func readDraft(file files.File) ([]Written, error) {
+	if _, err := document.Parse(file); err != nil {
+		return nil, err
+	}
+	var entries map[string]entry
+	if err := json.Unmarshal(file.Bytes(), &entries); err != nil {
+		return nil, file.Pos(1).Errorf("not a release notes draft: expected an object of notes, keyed by pull request")
+	}
+	var written []Written
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if e := entries[key]; !e.DoNotPublish {
+			number, _ := strconv.Atoi(key) // a key need not be a number
+			written = append(written, Written{schema.Wording(cmp.Or(e.Text, e.Markdown)), []int{cmp.Or(e.Number, number)}})
+		}
+	}
+	return written, nil
+}
+
+// Audit is where written notes and the schemas disagree.
+type Audit struct {
+	Uncovered []Note // drafts for the changes that no note covers
+	Unshipped []Note // written notes whose pull request's change is not in the new release
+	Traced    bool   // there was history to find Unshipped from
+}
+
+// Check audits written notes. A change is covered by a note that cites its pull request or names it.
+func Check(report *compare.Report, sources Sources, written []Written) *Audit {
+	credit := creditor(sources.History)
+	rest := *report
+	rest.Changes = slices.DeleteFunc(worthANote(report.Changes), func(c *compare.Change) bool {
+		pull, mention := credit(c), mentionOf(c)
+		return slices.ContainsFunc(written, func(w Written) bool {
+			return pull != nil && pull.Number != 0 && slices.Contains(w.Pulls, pull.Number) || mention(w.Text)
+		})
+	})
+	draft := Write(&rest, sources)
+	audit := &Audit{Traced: sources.History != nil}
+	audit.Uncovered = slices.DeleteFunc(slices.Concat(draft.APIChanges, draft.Deprecations), func(n Note) bool { return n.Changes == nil })
+	for _, pull := range sources.History {
+		at := slices.IndexFunc(written, func(w Written) bool { return slices.Contains(w.Pulls, pull.Number) })
+		changes := worthANote(pull.Changes)
+		if pull.Number == 0 || at < 0 || len(changes) == 0 || slices.ContainsFunc(changes, func(c *compare.Change) bool { return shipped(c, report) }) {
+			continue
+		}
+		var subjects []string
+		for _, f := range factsOf(changes) {
+			subjects = append(subjects, f.Name())
+		}
+		text := strings.TrimSpace(strings.SplitN(written[at].Text, "([#", 2)[0])
+		audit.Unshipped = append(audit.Unshipped, Note{PullRequest: pull, Changes: changes,
+			Text: "“" + firstSentence(text) + "” Its change to " + codeList(subjects) + " is not in " + plain.Markdown(report.New.Source) + "."})
+	}
+	return audit
+}
+
+// mentionOf returns a test for whether a text names a change. A common word such as "status"
+// counts only together with its kind.
+func mentionOf(c *compare.Change) func(text string) bool {
+	name := leafOf(strings.TrimSuffix(c.Field, "[]"))
+	owners := append(c.Roots(), schema.ShortName(c.Type))
+	var qualifiers []string
+	switch {
+	case c.Resource != nil:
+		name, qualifiers = c.Resource.Kind, []string{c.Resource.Version}
+		if c.Detail == "new kind" {
+			qualifiers = nil
+		}
+	case name == "":
+		name = schema.ShortName(c.Type)
+	case name == strings.ToLower(name):
+		qualifiers = owners
+	}
+	return func(text string) bool {
+		return hasWord(text, name) && (qualifiers == nil || slices.ContainsFunc(qualifiers, func(word string) bool { return hasWord(text, word) }))
+	}
+}
+
+func hasWord(text, word string) bool {
+	isLetter := func(s string, i int) bool {
+		return 0 <= i && i < len(s) && ('a' <= s[i] && s[i] <= 'z' || '0' <= s[i] && s[i] <= '9')
+	}
+	text, word = strings.ToLower(text), strings.ToLower(word)
+	for from := 0; word != ""; from++ {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		if from += at; !isLetter(text, from-1) && !isLetter(text, from+len(word)) {
+			return true
+		}
+	}
+	return false
+}
+
+// shipped reports whether one pull request's change can still be seen in the new release.
+func shipped(c *compare.Change, report *compare.Report) bool {
+	old, new := report.Old.Release, report.New.Release
+	edits := c.Edits()
+	if slices.ContainsFunc(report.Changes, func(final *compare.Change) bool {
+		return slices.ContainsFunc(final.Edits(), func(edit string) bool { return slices.Contains(edits, edit) })
+	}) {
+		return true
+	}
+	// The report does not list what lies inside a type that is new or gone.
+	switch {
+	case c.Operation:
+		return false
+	case c.Kind == compare.Added:
+		return new.Has(c.Type, c.Field) || !new.Has(c.Type, "") && movedOn(c, new)
+	case c.Kind == compare.Removed || c.Kind == compare.Tombstoned:
+		return !new.Has(c.Type, c.Field)
+	}
+	return !old.Has(c.Type, c.Field) || !new.Has(c.Type, c.Field)
+}
+
+// movedOn reports whether a field lives on in another version of a type whose own version is gone.
+func movedOn(c *compare.Change, release *schema.Release) bool {
+	return slices.ContainsFunc(release.APIs, func(api *schema.API) bool {
+		for name, t := range api.Types {
+			if schema.ShortName(name) == schema.ShortName(c.Type) && api.At(t, c.Field) != nil {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Markdown returns the audit's two lists.
+func (a *Audit) Markdown() string {
+	var b strings.Builder
+	section(&b, "## Schema changes that no note covers", a.Uncovered)
+	if section(&b, "## Notes whose schema change did not ship", a.Unshipped); !a.Traced {
+		return strings.Replace(strings.TrimSuffix(b.String()[1:], nothing), nothing, "_None._\n", 1) + "_Not checked: this needs two git revisions as the sides._\n"
+	}
+	return strings.ReplaceAll(b.String()[1:], nothing, "_None._\n")
+}
+
+// JSON returns the audit's two lists.
+func (a *Audit) JSON() (string, error) {
+	entries := func(notes []Note) []entry {
+		all := make([]entry, len(notes))
+		for i, n := range notes {
+			all[i] = n.entry("api-change")
+		}
+		return all
+	}
+	return plain.JSON(struct {
+		Uncovered []entry `json:"uncovered"`
+		Unshipped []entry `json:"unshipped"`
+		Traced    bool    `json:"traced"`
+	}{entries(a.Uncovered), entries(a.Unshipped), a.Traced})
+}

@@ -1,0 +1,57 @@
+package notes
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// gateNotes writes one note for each sort of step that feature gates took. Both sides need a feature list.
+func gateNotes(old, new map[string]schema.Gate) []Note {
+	if old == nil || new == nil {
+		return nil
+	}
+	gates := " feature " + either("gate", "gates")
+	var cs clauses
+	for _, name := range slices.Sorted(maps.Keys(new)) {
+		now := new[name][len(new[name])-1]
+		stage, state := strings.ToLower(now.Stage), "off by default"
+		if now.Stage == "GA" {
+			stage = now.Stage
+		}
+		if now.Locked {
+			state = "locked to " + map[bool]string{true: "on", false: "off"}[now.Default]
+		} else if now.Default {
+			state = "on by default"
+		}
+		stage = plain.Markdown(stage)
+		if old[name] == nil {
+			cs.add("Added the ", plain.Code(name), gates+" as "+stage+", "+state+".")
+			continue
+		}
+		order := []string{"Alpha", "Beta", "GA"}
+		switch was := old[name][len(old[name])-1]; {
+		case was.Stage != now.Stage && now.Stage == "Deprecated":
+			cs.add("Deprecated the ", plain.Code(name), gates+", now "+state+".")
+		case slices.Index(order, was.Stage) < slices.Index(order, now.Stage):
+			cs.add("Promoted the ", plain.Code(name), gates+" to "+stage+", "+state+".")
+		case was.Stage != now.Stage:
+			cs.add("Moved the ", plain.Code(name), gates+" back to "+stage+", "+state+".")
+		case was.Default != now.Default || was.Locked != now.Locked:
+			cs.add("Changed the ", plain.Code(name), gates+" to be "+state+".")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(old)) {
+		if new[name] == nil {
+			cs.add("Removed the ", plain.Code(name), gates+".")
+		}
+	}
+	notes := make([]Note, len(cs))
+	for i, c := range cs {
+		notes[i].Text = clauses{c}.String()
+	}
+	return notes
+}

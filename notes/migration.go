@@ -1,0 +1,45 @@
+package notes
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+)
+
+// Migration returns what a client must know to move between the two API versions of a
+// report from compare.Versions.
+func Migration(report *compare.Report) string {
+	headings := []string{"Removed", "Now required", "No longer defaulted", "Other changes", "New"}
+	lists := make([][]Note, len(headings))
+	for _, c := range worthANote(report.Changes) {
+		f := &fact{Change: c}
+		subject := plain.Code(c.Subject())
+		list, text := 3, ""
+		switch {
+		case c.Rule == "deprecated" || c.Rule == "feature-gate-changed" || c.Rule == "type-swapped" && c.Severity == compare.Info:
+			continue
+		case c.Kind == compare.Removed || c.Kind == compare.Tombstoned:
+			list, text = 0, subject+" is removed"+strings.Replace(replacedWith(f, nil, false), ", which "+either("was", "were"), ", and", 1)+"."
+		case c.Rule == "field-required" || c.Rule == "required-field-added":
+			list, text = 1, subject+" is now required."
+		case c.Rule == "default-changed" && c.New == "":
+			list, text = 2, subject+" is no longer defaulted to "+plain.Code(c.Old.Text())+"."
+		case c.Kind == compare.Added:
+			list, text = 4, subject+" is new"+quoted(c.After)
+		default:
+			before, after := phrase(c)
+			text = clauses{{before, after + ".", []string{subject}}}.String()
+		}
+		lists[list] = append(lists[list], Note{Text: text})
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "## Migrating from %s to %s\n", plain.Code(report.Old.Source), plain.Code(report.New.Source))
+	for i, heading := range headings {
+		if i < 3 || len(lists[i]) > 0 {
+			section(&b, "### "+heading, lists[i])
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,56 @@
+package schema
+
+import "strings"
+
+// maxInlining bounds how deep one struct is looked for inside another.
+const maxInlining = 8
+
+// Members returns the fields that an object has in JSON, those of its inlined structs included.
+// For a list or map they are the fields of what it holds.
+func (a *API) Members(t *Type) []*Field { return a.members(t, maxInlining) }
+
+func (a *API) members(t *Type, depth int) []*Field {
+	var fields []*Field
+	for _, f := range a.Content(t).Fields {
+		if f.Inline && depth > 0 {
+			fields = append(fields, a.members(f.Type, depth-1)...)
+		} else {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// Content returns the definition of what t is or, below its lists and maps, holds.
+func (a *API) Content(t *Type) *Type { return a.Resolve(a.Resolve(t).Element()) }
+
+// At returns the type at a path such as "spec.ports[].name" below t, or nil. Case does not
+// matter. Where the path enters a union or a missing import, it returns that.
+func (a *API) At(t *Type, path string) *Type {
+	for name := range strings.SplitSeq(strings.ReplaceAll(path, "[]", ""), ".") {
+		if t == nil || name == "" || name == "*" {
+			continue
+		}
+		holder := a.Content(t)
+		t = nil
+		for _, f := range a.Members(holder) {
+			if f.Name == name || t == nil && strings.EqualFold(f.Name, name) {
+				t = f.Type
+			}
+		}
+		if t == nil && (holder.Ref != "" || len(holder.Variants) > 0) {
+			return holder
+		}
+	}
+	return t
+}
+
+// Has reports whether any surface of the release has a type, or with a path a field of it.
+func (r *Release) Has(typeName, path string) bool {
+	for _, api := range r.APIs {
+		if api.At(api.Types[typeName], path) != nil {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,88 @@
+package validate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi2"
+	"github.com/getkin/kin-openapi/openapi2conv"
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// document has kin-openapi validate a document. It stops at its first complaint, and knows no lines.
+func (c *checker) document(name string, kubernetes bool) {
+	if err := c.askKin(name, kubernetes); err != nil {
+		message, _, _ := strings.Cut(err.Error(), "\n")
+		c.report(InvalidOpenAPI, schema.Position{File: name}, "%s", message)
+	}
+}
+
+// readJSON returns a file as JSON, so that kin-openapi sees what the comparison sees, under the same limits.
+func (c *checker) readJSON(name string) (*document.Node, []byte, error) {
+	file, err := c.tree.Read(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	docs, err := document.Parse(file)
+	if err != nil || len(docs) == 0 {
+		return nil, nil, errors.Join(err, file.Damage())
+	}
+	// YAML lets a version go unquoted.
+	for _, version := range []*document.Node{docs[0].Get("swagger"), docs[0].Get("openapi"), docs[0].Get("info", "version")} {
+		if version.Is(document.Number) {
+			version.Kind = document.String
+		}
+	}
+	return &docs[0], []byte(docs[0].Value()), nil
+}
+
+func (c *checker) askKin(name string, kubernetes bool) (err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			c.notices = append(c.notices, fmt.Sprintf("%s was not validated: kin-openapi failed on it (%v).", c.release.Relative(name), failure))
+		}
+	}()
+	root, data, err := c.readJSON(name)
+	if err != nil {
+		return err
+	}
+	loader := openapi3.NewLoader()
+	loader.ReadFromURIFunc = func(_ *openapi3.Loader, location *url.URL) ([]byte, error) {
+		if location.Scheme != "" || location.Host != "" {
+			return nil, fmt.Errorf("%s is a URL, and nothing is fetched", location)
+		}
+		_, data, err := c.readJSON(location.Path)
+		return data, err
+	}
+	var doc *openapi3.T
+	if root.Get("swagger") != nil {
+		var old openapi2.T
+		if err = old.UnmarshalJSON(data); err == nil {
+			doc, err = openapi2conv.ToV3WithLoader(&old, loader, &url.URL{Path: name})
+		}
+		if doc != nil && doc.Paths == nil && root.Get("paths") != nil {
+			doc.Paths = openapi3.NewPaths() // the conversion drops an empty one
+		}
+	} else {
+		doc, err = loader.LoadFromDataWithPath(data, &url.URL{Path: name})
+	}
+	if err != nil {
+		return err
+	}
+	// What stands beside a $ref is ignored by the specification, not forbidden. Patterns are
+	// ECMAScript's, of which Go knows only a part. Examples are documentation.
+	options := []openapi3.ValidationOption{
+		openapi3.AllowExtraSiblingFields("description", "summary", "title", "default", "deprecated", "nullable", "example", "readOnly", "writeOnly"),
+		openapi3.DisableSchemaPatternValidation(), openapi3.DisableExamplesValidation(),
+	}
+	if kubernetes {
+		options = append(options, openapi3.DisableSchemaDefaultsValidation()) // its zero defaults only say what Go does
+	}
+	return doc.Validate(context.Background(), options...)
+}
