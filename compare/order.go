@@ -20,9 +20,8 @@ func apiVersions(releases ...*schema.Release) map[string]string {
 				}
 				for _, id := range sortedKeys(api.Resources, nil) {
 					r := api.Resources[id]
-					if pkg, _ := schema.SplitName(r.Type); !strings.Contains(pkg, ".apimachinery.") {
-						versions[pkg] = r.APIVersion()
-					}
+					pkg, _ := schema.SplitName(r.Type)
+					versions[pkg] = r.APIVersion()
 				}
 			}
 		}
@@ -52,10 +51,13 @@ func (c *Change) tidy() {
 	c.Locations = without(c.Locations, nil)
 	slices.SortStableFunc(c.Locations, func(a, b Location) int { return strings.Compare(b.Side, a.Side) })
 	foreign := func(p Path) bool { return p.APIVersion != c.APIVersion && p.Kind != "" }
+	isOwn := func(p Path) bool {
+		return p.Operation == c.Type || p.Kind == schema.ShortName(c.Type) && p.Path == c.Field
+	}
 	slices.SortFunc(c.Paths, func(a, b Path) int {
 		return cmp.Or(
 			compareBools(foreign(a), foreign(b)),
-			compareBools(a.Operation != c.Type, b.Operation != c.Type),
+			compareBools(!isOwn(a), !isOwn(b)),
 			cmp.Compare(strings.Count(a.Path, "."), strings.Count(b.Path, ".")),
 			cmp.Compare(len(a.Kind), len(b.Kind)),
 			strings.Compare(a.Kind+a.Operation, b.Kind+b.Operation),
@@ -90,6 +92,7 @@ func sortChanges(changes []*Change) {
 		if order := cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Stability.Rank(), a.Stability.Rank())); order != 0 {
 			return order
 		}
-		return cmp.Or(strings.Compare(a.Type, b.Type), strings.Compare(a.Field, b.Field), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Detail, b.Detail))
+		return cmp.Or(strings.Compare(a.Type, b.Type), cmp.Compare(strings.Count(a.Field, "."), strings.Count(b.Field, ".")),
+			strings.Compare(a.Field, b.Field), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Detail, b.Detail))
 	})
 }

@@ -30,7 +30,7 @@ func Migration(report *compare.Report) string {
 			list, text = 4, subject+" is new"+quoted(c.After)
 		default:
 			before, after := phrase(c)
-			text = clauses{{before, after + ".", []string{subject}}}.String()
+			text = clauses{{before: before, after: after + ".", subjects: []string{subject}}}.String()
 		}
 		lists[list] = append(lists[list], Note{Text: text})
 	}

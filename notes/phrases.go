@@ -33,7 +33,7 @@ func phrase(c *compare.Change) (before, after string) {
 	case "enum-lifted":
 		return "Stopped limiting ", " to a fixed set of values"
 	case "default-declared":
-		return "Gave ", " the default " + new
+		return "Declared the default of ", " as " + new
 	case "default-changed":
 		if c.New == "" {
 			return "Stopped defaulting ", " to " + old
@@ -64,7 +64,7 @@ func phrase(c *compare.Change) (before, after string) {
 		return "Changed the " + what + " of ", " from " + was + " to " + is
 	case "feature-gate-changed":
 		if c.New == "" {
-			return "Took ", " out from behind " + sayGates(texts(c.Old.Items()))
+			return "Dropped " + sayGates(texts(c.Old.Items())) + " from ", ""
 		}
 		return "Put ", " behind " + sayGates(texts(c.New.Items()))
 	case "number-changed":

@@ -49,6 +49,7 @@ func factsOf(changes []*compare.Change) []*fact {
 type clause struct {
 	before, after string
 	subjects      []string
+	setting, said string // of a new field: its stage, versions and gate, and its description
 }
 
 // clauses collects sentences in the order in which they first appear.
@@ -103,7 +104,8 @@ func (w writer) describe(changes []*compare.Change, onePull bool) string {
 			}
 			return slices.Index(kindOrder, f.Kind)
 		}
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Subject(), b.Subject()))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.Rule, b.Rule),
+			slices.Compare(a.apiVersions, b.apiVersions), slices.Compare(a.Gates, b.Gates), strings.Compare(a.Subject(), b.Subject()))
 	})
 	var cs clauses
 	for _, f := range facts {
@@ -114,6 +116,8 @@ func (w writer) describe(changes []*compare.Change, onePull bool) string {
 			w.sayNewField(&cs, f)
 		case f.Field != "" && (f.Kind == compare.Removed || f.Kind == compare.Tombstoned):
 			cs.add("Removed "+stageWords(f, f.Before), subjectOf(f), where("from", f)+replacedWith(f, facts, onePull)+".")
+		case f.Rule == "default-declared":
+			cs.add("Declared the "+either("default", "defaults")+" of ", subjectOf(f)+" as "+plain.Code(f.New.Text()), where("in", f)+".")
 		case f.Rule == "deprecated":
 			after := where("in", f) + replacedWith(f, facts, false) + "."
 			if reason := deprecationReason(f); reason != "" && !strings.Contains(after, "replaced") {
@@ -222,23 +226,23 @@ func (w writer) sayNewField(cs *clauses, f *fact) {
 	if f.Rule == "required-field-added" {
 		before = "Added the required " + either("field ", "fields ")
 	}
-	after := where("to", f)
+	setting, said := where("to", f), quoted(f.After)
 	if gates := sayGates(f.Gates); gates != "" {
-		if slices.ContainsFunc(*cs, func(c *clause) bool {
-			return strings.Contains(c.after, gates) && !strings.HasSuffix(c.after, quoted(f.After))
-		}) {
-			gates = "the same gate"
-		}
-		after += ", behind " + gates
+		setting += ", behind " + gates
 	}
 	// Fields that say the same of themselves share a sentence.
-	if i := slices.IndexFunc(*cs, func(c *clause) bool {
-		return quoted(f.After) != "." && c.before == before && strings.HasSuffix(c.after, quoted(f.After)) && strings.HasPrefix(c.after, where("to", f))
-	}); i >= 0 {
-		cs.add(before, subjectOf(f), (*cs)[i].after)
-		return
+	for _, c := range *cs {
+		if c.setting == before+setting && c.said == said {
+			c.subjects = append(c.subjects, subjectOf(f))
+			return
+		}
 	}
-	cs.add(before, subjectOf(f), after+quoted(f.After))
+	// The stage, versions and gate of the sentence before are not repeated.
+	c := &clause{before: before, after: setting + said, subjects: []string{subjectOf(f)}, setting: before + setting, said: said}
+	if n := len(*cs); n > 0 && (*cs)[n-1].setting == c.setting && f.Rule == "field-added" {
+		c.before, c.after = "Likewise added ", said
+	}
+	*cs = append(*cs, c)
 }
 
 func stageWords(f *fact, t *schema.Type) string {

@@ -32,7 +32,8 @@ func (l *linker) addKubernetes(u unit, t *schema.Type) {
 	// A template has ObjectMeta too. Without Go, its name is all that tells it from a kind.
 	isKind := metadata == "ObjectMeta" && !strings.HasSuffix(kind, "TemplateSpec")
 	if t.Wire.GoSources {
-		isKind = metadata != "ListMeta" && (source.hasKind || isKind && !strings.HasSuffix(kind, "Template"))
+		isList := slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return strings.HasSuffix(f.Type.Ref, ".ListMeta") })
+		isKind = !isList && (source.hasKind || isKind && !strings.HasSuffix(kind, "Template"))
 	}
 	if !isKind {
 		return

@@ -12,10 +12,10 @@ import (
 // card is one change on the review page.
 type card struct {
 	*compare.Change
-	ID, Remarks, Why, ExampleText string
-	Facts                         []fact
-	Reach                         []string
-	MoreReach                     int
+	ID, Brief, Remarks, Why, ExampleText string
+	Facts                                []fact
+	Reach                                []string
+	MoreReach                            int
 }
 
 // fact is a row of the table that sets old beside new.
@@ -31,7 +31,7 @@ type span struct {
 
 func newCard(c *compare.Change) *card {
 	const mostPaths = 12
-	told := &card{Change: c, ID: anchor("change", fingerprint(c), c.Detail), Remarks: strings.Join(remarksOn(c), ", ")}
+	told := &card{Change: c, ID: anchor("change", fingerprint(c), c.Detail), Brief: afterKind(c, c.Detail), Remarks: strings.Join(remarksOn(c), ", ")}
 	if rule, ok := compare.RuleNamed(c.Rule); ok {
 		told.Why = strings.ReplaceAll(firstSentence(rule.Doc), "`", "")
 	}

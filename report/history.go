@@ -57,8 +57,8 @@ func eventDetail(e history.Event) string {
 }
 
 func historySummary(h *history.History) string {
-	return fmt.Sprintf("%d versions from %s to %s: %d kinds and fields, %s", len(h.Releases), h.Releases[0], h.Releases[len(h.Releases)-1],
-		len(h.Lives), plain.Count(len(h.Reuses), "reuse"))
+	return fmt.Sprintf("%d versions from %s to %s: %s, %s", len(h.Releases), h.Releases[0], h.Releases[len(h.Releases)-1],
+		plain.Count(len(h.Lives), "timeline"), plain.Count(len(h.Reuses), "reuse"))
 }
 
 type lifeGroup struct {

@@ -114,7 +114,11 @@ type timelinePage struct {
 	Releases []string
 	Reuses   []history.Reuse
 	Groups   []timelineGroup
+	Marks    map[string]string
 }
+
+// marks keep the timeline's columns narrow enough for many releases.
+var marks = map[string]string{"added": "+", "removed": "−", "tombstoned": "†", "retyped": "≠", "renamed": "→", history.Deprecated: "!"}
 
 type timelineGroup struct {
 	ID, Heading string
@@ -164,5 +168,5 @@ func renderTimeline(h *history.History) (string, error) {
 		}
 		groups = append(groups, group)
 	}
-	return executePage("timeline.html", timelinePage{newPage("API history", historySummary(h), h.Notices, items), h.Releases, h.Reuses, groups})
+	return executePage("timeline.html", timelinePage{newPage("API history", historySummary(h), h.Notices, items), h.Releases, h.Reuses, groups, marks})
 }

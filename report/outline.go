@@ -182,12 +182,15 @@ func (r *row) subject(spell func(string) string) string {
 	return plain.List(names)
 }
 
+// afterKind drops from a detail the word that the kind before it has just said.
+func afterKind(c *compare.Change, detail string) string {
+	return strings.TrimSpace(strings.TrimPrefix(detail+" ", string(c.Kind)+" "))
+}
+
 // detail says what changed, followed by remarks in parentheses.
 func (r *row) detail(text string) string {
 	var remarks []string
-	if text == string(r.Kind) {
-		text = ""
-	}
+	text = afterKind(r.Change, text)
 	if len(r.subjects) == 1 {
 		remarks = remarksOn(r.Change)
 	} else if text == "new type" || text == "new kind" || text == "new operation" {

@@ -19,7 +19,8 @@ import (
 func (c *checker) document(name string, kubernetes bool) {
 	if err := c.askKin(name, kubernetes); err != nil {
 		message, _, _ := strings.Cut(err.Error(), "\n")
-		c.report(InvalidOpenAPI, schema.Position{File: name}, "%s", message)
+		message, _, _ = strings.Cut(message, ", yaml error:") // the same complaint again
+		c.report(InvalidOpenAPI, schema.Position{File: name}, "kin-openapi: %s", message)
 	}
 }
 
