@@ -26,6 +26,7 @@ func (p *pairing) judge() []*Change {
 		return nil
 	}
 	p.spread()
+	p.countAnchors()
 	for _, f := range p.findings {
 		p.addExample(f)
 		f.severity = p.severityOf(f)

@@ -23,9 +23,13 @@ type pairing struct {
 	tops      []*node
 	roots     []*node
 	findings  []*finding
-	routes    map[*node][]*route
 	examples  example.Finder
 	arena     []node
+	size      int // of the graph
+
+	routes            map[*node][]*route
+	cameFrom          map[*node]*node
+	anchors, searches int
 }
 
 // node is a place: a resource, an operation, a named type, or a step below one of them.
@@ -49,6 +53,7 @@ type node struct {
 	moot      bool // what changes here leaves the same values valid
 	swapped   bool
 	worst     *finding // below a swapped type
+	search    int      // the last search for paths that came here
 }
 
 type stepKind uint8
@@ -109,7 +114,7 @@ func (p *pairing) newNode(n node) *node {
 	if len(p.arena) == cap(p.arena) {
 		p.arena = make([]node, 0, min(2*len(p.arena)+8, 512))
 	}
-	p.arena = append(p.arena, n)
+	p.arena, p.size = append(p.arena, n), p.size+1
 	return &p.arena[len(p.arena)-1]
 }
 

@@ -197,8 +197,10 @@ func referencesOf(api *schema.API, except map[string]bool) map[string]bool {
 	}
 	for _, op := range api.Operations {
 		for _, m := range op.Members {
-			for _, content := range m.Content {
-				visitReferences(content.Type, seen, note)
+			for i, content := range m.Content {
+				if i == 0 || content.Type != m.Content[i-1].Type {
+					visitReferences(content.Type, seen, note)
+				}
 			}
 		}
 	}

@@ -16,6 +16,7 @@ const bodyName = "requestBody"
 func (b *builder) readMembers(op *schema.Operation, path string, item, own target) {
 	_, placeholders := splitPath(path)
 	var form *document.Node
+	op.Members = make([]*schema.Member, 0, item.node.Get("parameters").Len()+own.node.Get("parameters").Len()+4)
 	for _, holder := range []target{item, own} {
 		list := holder.node.Get("parameters")
 		if !b.expect(holder.in, list, document.List) {
@@ -81,20 +82,21 @@ func withFormField(form, parameter *document.Node) *document.Node {
 			{Key: "properties", Kind: document.Map},
 		}}}}
 	}
-	field := inlineSchema(parameter)
+	field := inlineSchema(parameter, nil)
 	field.Key = parameter.Get("name").String()
 	properties := form.Get("schema", "properties")
 	properties.Items = append(slices.DeleteFunc(properties.Items, func(n document.Node) bool { return n.Key == field.Key }), field)
 	return form
 }
 
-// inlineSchema returns the schema that Swagger mixes into a parameter or header.
-func inlineSchema(n *document.Node) document.Node {
-	mixed := *n
-	mixed.Items = slices.DeleteFunc(slices.Clone(n.Items), func(item document.Node) bool {
-		return item.Key == "name" || item.Key == "in" || item.Key == "collectionFormat" || item.Key == "allowEmptyValue"
-	})
-	return mixed
+// inlineSchema returns the schema that Swagger mixes into a parameter or header. Its keywords are appended to items.
+func inlineSchema(n *document.Node, items []document.Node) document.Node {
+	for item := range n.Each {
+		if item.Key != "name" && item.Key != "in" && item.Key != "collectionFormat" && item.Key != "allowEmptyValue" {
+			items = append(items, *item)
+		}
+	}
+	return document.Node{Kind: document.Map, Line: n.Line, Items: items}
 }
 
 func (b *builder) parameter(in *origin, n *document.Node) *schema.Member {
@@ -123,8 +125,8 @@ func (b *builder) value(in *origin, n *document.Node, place string) *schema.Memb
 	if n.Get("schema") != nil || n.Get("content") != nil || !b.swagger {
 		m = b.payload(in, n, []string{""})
 	} else {
-		mixed := inlineSchema(n)
-		m = &schema.Member{Pos: in.pos(n), Content: []schema.Content{{Type: b.readType(in, &mixed)}}}
+		b.mixed = inlineSchema(n, b.mixed.Items[:0])
+		m = &schema.Member{Pos: in.pos(n), Content: []schema.Content{{Type: b.readType(in, &b.mixed)}}}
 	}
 	if len(m.Content) == 0 {
 		m.Content = []schema.Content{{Type: &schema.Type{Pos: m.Pos}}}
@@ -225,7 +227,10 @@ func (b *builder) readResponses(op *schema.Operation, own target) {
 	if !b.expect(listIn, list, document.Map) {
 		return
 	}
-	media := b.mediaTypes(own.node, "produces")
+	var media []string
+	if b.swagger {
+		media = b.mediaTypes(own.node, "produces")
+	}
 	for entry := range list.Each {
 		if strings.HasPrefix(entry.Key, "x-") {
 			continue

@@ -84,7 +84,8 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 }
 
 func parse(file files.File) (content, error) {
-	docs, err := document.Parse(file)
+	var arena document.Arena
+	docs, err := arena.Parse(file)
 	if err != nil {
 		return content{}, err
 	}
@@ -110,7 +111,9 @@ func parse(file files.File) (content, error) {
 		}
 		found.apis = append(found.apis, apis...)
 	}
-	if found.rest != nil && len(found.apis) > 0 {
+	if found.rest == nil {
+		arena.Release()
+	} else if len(found.apis) > 0 {
 		return content{}, file.Pos(int(found.rest.Line)).Errorf("an OpenAPI document and CRDs in one file")
 	}
 	return found, nil

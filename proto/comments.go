@@ -12,33 +12,19 @@ import (
 // comment returns the lines of the comment that stands right above a declaration, or else beside it.
 func (p *fileParser) comment(n ast.Node) []string {
 	info := p.tree.NodeInfo(n)
-	comments := info.LeadingComments()
-	first, gap := comments.Len(), info.LeadingWhitespace()
 	// In a generated file, markers above an empty line still belong to the declaration.
-	for first > 0 && (p.generated || strings.Count(gap, "\n") < 2) {
-		if first--; !p.generated {
-			gap = comments.Index(first).LeadingWhitespace()
+	if strings.Contains(info.LeadingWhitespace(), "\n") {
+		if lines := p.prose.above(info.Start().Line, p.generated); len(lines) > 0 {
+			return lines
 		}
 	}
-	if first == comments.Len() {
-		comments, first = info.TrailingComments(), 0
+	if leading := info.LeadingComments(); leading.Len() > 0 && strings.Count(info.LeadingWhitespace(), "\n") < 2 {
+		return appendLines(nil, leading.Index(leading.Len()-1).RawText())
 	}
-	lines := make([]string, 0, comments.Len()-first)
-	for i := first; i < comments.Len(); i++ {
-		lines = appendLines(lines, comments.Index(i).RawText())
+	if trailing := info.TrailingComments(); trailing.Len() > 0 {
+		return appendLines(nil, trailing.Index(0).RawText())
 	}
-	return lines
-}
-
-// appendLines adds the text of a Go or protobuf comment, without its slashes and stars.
-func appendLines(lines []string, comment string) []string {
-	if text, ok := strings.CutPrefix(comment, "//"); ok {
-		return append(lines, strings.TrimSpace(text))
-	}
-	for line := range strings.Lines(strings.TrimSuffix(strings.TrimPrefix(comment, "/*"), "*/")) {
-		lines = append(lines, strings.Trim(line, "* \t\r\n"))
-	}
-	return lines
+	return nil
 }
 
 // describe gives t its description and what the markers say, and returns the presence that they state.

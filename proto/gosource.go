@@ -51,20 +51,23 @@ type goConstant struct {
 
 type goParser struct {
 	*goFile
-	file     files.File
+	file     prose
+	code     []byte
 	lines    *token.File
 	comments []*ast.CommentGroup // those not yet passed
 }
 
 func parseGo(file files.File) (*goFile, error) {
 	set := token.NewFileSet()
-	tree, err := parser.ParseFile(set, file.Name, file.Bytes(), parser.ParseComments|parser.SkipObjectResolution)
+	// Markers have a plus. Tombstones have a backtick, as has the end of a raw string.
+	comments, code := splitProse(file, '+', '`')
+	tree, err := parser.ParseFile(set, file.Name, code, parser.ParseComments|parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		return nil, cmp.Or(file.Damage(), file.Pos(list[0].Pos.Line).Errorf("invalid Go: %s", list[0].Msg))
 	} else if err != nil {
 		return nil, files.Fault(file.Name, err)
 	}
-	p := goParser{newGoFile(), file, set.File(tree.Package), tree.Comments}
+	p := goParser{newGoFile(), comments, code, set.File(tree.Package), tree.Comments}
 	for _, decl := range tree.Decls {
 		if group, ok := decl.(*ast.GenDecl); ok {
 			for _, spec := range group.Specs {
@@ -139,7 +142,7 @@ func (p *goParser) readType(spec *ast.TypeSpec) {
 	}
 	p.minor = max(p.minor, releases["introduced"])
 	for _, field := range body.Fields.List {
-		s.addField(field, p.file.Text[p.lines.Offset(field.Pos()):p.lines.Offset(field.End())])
+		s.addField(field, string(p.code[p.lines.Offset(field.Pos()):p.lines.Offset(field.End())]))
 	}
 	for _, group := range p.commentsBefore(body.End()) {
 		s.tombstones = append(s.tombstones, p.tombstonesIn(group)...)

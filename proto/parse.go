@@ -1,6 +1,7 @@
 package proto
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"path"
@@ -40,8 +41,9 @@ type extension struct {
 // fileParser walks one syntax tree.
 type fileParser struct {
 	*protoFile
-	tree *ast.FileNode
-	err  error // the first fault
+	tree  *ast.FileNode
+	prose prose
+	err   error // the first fault
 }
 
 // scope is the package or message that a declaration stands in.
@@ -59,7 +61,8 @@ func (s scope) qualify(name string) string {
 }
 
 func parseProto(file files.File) (*protoFile, error) {
-	tree, err := parser.Parse(file.Name, strings.NewReader(file.Text), reporter.NewHandler(nil))
+	comments, code := splitProse(file)
+	tree, err := parser.Parse(file.Name, bytes.NewReader(code), reporter.NewHandler(nil))
 	if err != nil || len(tree.Decls) == 0 {
 		if damage := file.Damage(); damage != nil {
 			return nil, damage
@@ -68,7 +71,7 @@ func parseProto(file files.File) (*protoFile, error) {
 	if err != nil {
 		return nil, syntaxError(file, err)
 	}
-	p := fileParser{tree: tree, protoFile: &protoFile{
+	p := fileParser{tree: tree, prose: comments, protoFile: &protoFile{
 		name:      file.Name,
 		generated: strings.EqualFold(path.Base(file.Name), GeneratedName) || strings.Contains(file.Text[:min(len(file.Text), 1024)], "go-to-protobuf"),
 	}}

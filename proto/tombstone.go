@@ -3,6 +3,7 @@ package proto
 import (
 	"cmp"
 	"go/ast"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,29 +14,36 @@ import (
 // only the structure counts: a commented-out field with its tag, or a +k8s:deprecated marker.
 func (p *goParser) tombstonesIn(group *ast.CommentGroup) []schema.Tombstone {
 	var stones []schema.Tombstone
-	from := 0
-	for i, comment := range group.List {
+	for _, comment := range group.List {
 		if !strings.Contains(comment.Text, `protobuf:"`) && !strings.Contains(comment.Text, "+k8s:deprecated=") {
 			continue
 		}
-		var above []string
-		for _, earlier := range group.List[from:i] {
-			above = appendLines(above, earlier.Text)
-		}
-		for offset, line := range appendLines(nil, comment.Text) {
-			stone, ok := readTombstone(line)
-			if !ok {
-				above = append(above, line)
-				continue
+		// A //line directive must not move it.
+		first := p.lines.PositionFor(comment.Pos(), false).Line
+		lines := appendLines(nil, comment.Text)
+		for i, line := range lines {
+			if stone, ok := readTombstone(line); ok {
+				stone.Comment = explanation(append(p.file.above(first, false), lines[:i]...))
+				lower := strings.ToLower(stone.Comment)
+				stone.Tentative = strings.HasPrefix(stone.Comment, "TODO") &&
+					!strings.Contains(lower, "tombstone") && !strings.Contains(lower, "reserved")
+				stone.Pos = p.file.Pos(first + i)
+				stones = append(stones, stone)
 			}
-			stone.Comment = schema.Wording(strings.Join(above, " "))
-			lower := strings.ToLower(stone.Comment)
-			stone.Tentative = strings.Contains(stone.Comment, "TODO") && !strings.Contains(lower, "tombstone") && !strings.Contains(lower, "reserved")
-			stone.Pos = p.file.Pos(p.lines.Line(comment.Pos()) + offset)
-			stones, above, from = append(stones, stone), nil, i+1
 		}
 	}
 	return stones
+}
+
+// explanation returns the lines above a tombstone, back to the tombstone before it.
+func explanation(above []string) string {
+	for i, line := range slices.Backward(above) {
+		if _, ok := readTombstone(line); ok {
+			above = above[i+1:]
+			break
+		}
+	}
+	return schema.Wording(strings.Join(above, " "))
 }
 
 func readTombstone(line string) (schema.Tombstone, bool) {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"syscall"
@@ -33,13 +34,22 @@ var errVerdict = errors.New("verdict")
 // version is set by the release build.
 var version string
 
-// ballast is never touched, so it costs no memory. It keeps the collector from running a
-// dozen times while a heap that starts at nothing grows to a release's size.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 48<<20)
+	postponeCollection()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// postponeCollection lets the heap reach a release's size before the collector first runs.
+// Starting from nothing, it would run a dozen times on the way there.
+func postponeCollection() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(80<<20)
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {

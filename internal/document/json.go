@@ -19,18 +19,19 @@ const (
 
 // jsonTree builds nodes from jsontext's tokens. Their text points into the file's.
 type jsonTree struct {
-	file    files.File
-	decoder *jsontext.Decoder
-	offset  int
-	line    int32
-	count   int
-	open    []Node // the items of the containers that are being read
-	arena   []Node
+	file     files.File
+	decoder  *jsontext.Decoder
+	offset   int
+	line     int32
+	count    int
+	open     []Node // the items of the containers that are being read
+	arena    *Arena
+	unquoted map[string]string
 }
 
-func parseJSON(file files.File) ([]Node, error) {
+func parseJSON(file files.File, arena *Arena) ([]Node, error) {
 	// A bytes.Buffer is the one reader that jsontext scans in place.
-	t := jsonTree{file: file, decoder: jsontext.NewDecoder(bytes.NewBuffer(file.Bytes())), line: 1}
+	t := jsonTree{file: file, decoder: jsontext.NewDecoder(bytes.NewBuffer(file.Bytes())), line: 1, arena: arena, unquoted: map[string]string{}}
 	var docs []Node
 	for {
 		var doc Node
@@ -65,7 +66,13 @@ func (t *jsonTree) token() (jsontext.Kind, string, error) {
 	case kind != '"':
 		return kind, text[start:], nil
 	case strings.IndexByte(text, '\\') >= 0:
-		return kind, token.String(), nil
+		// Generators repeat long descriptions, those of parameters above all.
+		plain, known := t.unquoted[text[start:]]
+		if !known {
+			plain = token.String()
+			t.unquoted[text[start:]] = plain
+		}
+		return kind, plain, nil
 	}
 	return kind, text[start+1 : len(text)-1], nil
 }
@@ -124,12 +131,7 @@ func (t *jsonTree) items(keyed bool, depth int) ([]Node, error) {
 	}
 	items := t.open[first:]
 	t.open = t.open[:first]
-	if len(items) > cap(t.arena)-len(t.arena) {
-		t.arena = make([]Node, 0, max(len(items), min(t.count, 1024)))
-	}
-	start := len(t.arena)
-	t.arena = append(t.arena, items...)
-	return t.arena[start:len(t.arena):len(t.arena)], nil
+	return t.arena.keep(items), nil
 }
 
 func (t *jsonTree) explain(err error) error {

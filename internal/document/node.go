@@ -33,8 +33,11 @@ type Node struct {
 }
 
 // Parse returns the documents of a JSON or YAML file. Its error is a *schema.Error.
-func Parse(file files.File) ([]Node, error) {
-	docs, err := parse(file)
+func Parse(file files.File) ([]Node, error) { return new(Arena).Parse(file) }
+
+// Parse is the package's Parse, with nodes that last until Release.
+func (a *Arena) Parse(file files.File) ([]Node, error) {
+	docs, err := a.parse(file)
 	if err != nil {
 		if damage := file.Damage(); damage != nil {
 			return nil, damage
@@ -43,12 +46,12 @@ func Parse(file files.File) ([]Node, error) {
 	return docs, err
 }
 
-func parse(file files.File) ([]Node, error) {
+func (a *Arena) parse(file files.File) ([]Node, error) {
 	text := strings.TrimLeft(file.Text, " \t\r\n")
 	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{{") {
 		return parseYAML(file)
 	}
-	docs, err := parseJSON(file)
+	docs, err := parseJSON(file, a)
 	// YAML's flow style starts as JSON does.
 	if err != nil && !strings.EqualFold(path.Ext(file.Name), ".json") {
 		if docs, err := parseYAML(file); err == nil {

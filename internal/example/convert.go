@@ -8,77 +8,68 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-func compiles(pattern string) bool {
-	_, err := regexp.Compile(pattern)
-	return err == nil
+// matcher compiles each pattern once.
+func (j *judge) matcher(pattern string) (openapi3.RegexMatcher, error) {
+	return j.patterns.Do(pattern, func() (*regexp.Regexp, error) { return regexp.Compile(pattern) })
 }
 
-// convert returns a type as kin-openapi's schema. Recursive types become cycles of pointers.
-func (j *judge) convert(site *schema.Type) *openapi3.SchemaRef {
-	if site == nil {
+// maxBeside bounds a chain of schemas that judge the same value, which may be a cycle.
+const maxBeside = 6
+
+// convert returns as much of a type, as kin-openapi's schema, as some values can meet.
+func (j *judge) convert(site *schema.Type, values []value, beside int) *openapi3.SchemaRef {
+	if site == nil || len(values) == 0 {
 		return nil
 	}
-	if known := j.schemas[site]; known != nil {
-		return known
-	}
 	t := j.api.Resolve(site)
-	if known := j.schemas[t]; known != nil {
-		return known
-	}
 	s := &openapi3.Schema{Nullable: t.Nullable || t.Kinds == schema.Any && len(t.Variants) == 0 && len(t.Fields) == 0}
-	ref := &openapi3.SchemaRef{Value: s}
-	j.schemas[site], j.schemas[t] = ref, ref
+	if beside > maxBeside {
+		j.gaveUp = true
+		return s.NewRef()
+	}
 	setScalars(s, t)
-	s.Items, s.AdditionalProperties.Schema, s.Not = j.convert(t.Items), j.convert(t.Values), j.convert(t.Part(schema.Not, ""))
-	s.Properties = make(openapi3.Schemas, len(t.Fields))
+	var items, others []value
+	members := map[*schema.Field][]value{}
+	for _, v := range values {
+		list, _ := v.([]value)
+		fields, _ := v.(object)
+		items = append(items, list...)
+		for name, member := range fields {
+			if f := t.Field(name); f != nil {
+				members[f] = append(members[f], member)
+			} else {
+				others = append(others, member)
+			}
+		}
+	}
+	s.Items, s.AdditionalProperties.Schema = j.convert(t.Items, items, 0), j.convert(t.Values, others, 0)
+	s.Properties = make(openapi3.Schemas, len(members))
 	for _, f := range t.Fields {
-		s.Properties[f.Name] = j.convert(f.Type)
-		// Kubernetes fills in defaults before it validates.
-		if f.Presence == schema.Required && (j.api.Family == schema.REST || !f.Type.Keywords.Has(schema.Default)) {
+		if members[f] != nil {
+			s.Properties[f.Name] = j.convert(f.Type, members[f], 0)
+		}
+		// A request leaves out what is readOnly, and Kubernetes fills in defaults before it validates.
+		if keywords := j.api.Resolve(f.Type).Keywords; f.Presence == schema.Required && !keywords.Has(schema.ReadOnly) &&
+			(j.api.Family == schema.REST || !keywords.Has(schema.Default)) {
 			s.Required = append(s.Required, f.Name)
 		}
 	}
 	for _, variant := range t.Variants {
 		if t.Keywords.Has(schema.Exclusive) {
-			s.OneOf = append(s.OneOf, j.convertBeside(variant, t))
+			s.OneOf = append(s.OneOf, j.convert(variant, values, beside+1))
 		} else {
-			s.AnyOf = append(s.AnyOf, j.convertBeside(variant, t))
+			s.AnyOf = append(s.AnyOf, j.convert(variant, values, beside+1))
 		}
 	}
 	for _, part := range t.Parts {
-		if part.Keyword == schema.Also {
-			s.AllOf = append(s.AllOf, j.convertBeside(part.Type, t))
+		switch part.Keyword {
+		case schema.Also:
+			s.AllOf = append(s.AllOf, j.convert(part.Type, values, beside+1))
+		case schema.Not:
+			s.Not = j.convert(part.Type, values, beside+1)
 		}
 	}
-	return ref
-}
-
-// convertBeside converts a schema that judges the same value as its owner. One that leads back
-// to its owner would never end, and takes no value instead.
-func (j *judge) convertBeside(t, owner *schema.Type) *openapi3.SchemaRef {
-	seen := map[string]bool{}
-	var loops func(t *schema.Type) bool
-	loops = func(t *schema.Type) bool {
-		if t.Ref != "" {
-			if seen[t.Ref] {
-				return false
-			}
-			seen[t.Ref] = true
-		}
-		if t = j.api.Resolve(t); t == owner || t.Name != "" && t.Name == owner.Name {
-			return true
-		}
-		for _, next := range t.Variants {
-			if loops(next) {
-				return true
-			}
-		}
-		return false
-	}
-	if loops(t) {
-		return j.convert(&schema.Type{Kinds: schema.Nothing})
-	}
-	return j.convert(t)
+	return s.NewRef()
 }
 
 func setScalars(s *openapi3.Schema, t *schema.Type) {

@@ -53,6 +53,9 @@ type Query struct {
 	Resource *schema.Resource // where set, the example is a manifest of this kind
 }
 
+// mostTries is how many values are tried in a whole object.
+const mostTries = 3
+
 // Finder keeps what several queries about one pair of APIs can share.
 type Finder struct {
 	judges map[*schema.API]*judge
@@ -84,11 +87,13 @@ func (f *Finder) Find(q Query) schema.Value {
 		candidates = old.samples(q.Old.Leaf, 0)
 	default:
 		// The cause must lie here, and not in another change that the same object runs into.
-		candidates = slices.DeleteFunc(old.candidates(q), func(v value) bool {
-			return !old.accepts(q.Old.Leaf, v) || !new.rejects(q.New.Leaf, v)
-		})
+		for _, v := range old.candidates(q) {
+			if len(candidates) < mostTries && new.rejects(q.New.Leaf, v) && old.accepts(q.Old.Leaf, v) {
+				candidates = append(candidates, v)
+			}
+		}
 	}
-	for _, candidate := range candidates[:min(len(candidates), 4)] {
+	for _, candidate := range candidates[:min(len(candidates), mostTries)] {
 		whole := old.wrap(steps, candidate)
 		if manifest, ok := whole.(object); ok && q.Resource != nil {
 			whole = asManifest(manifest, q.Resource)

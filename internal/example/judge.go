@@ -1,38 +1,41 @@
 package example
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // judge says whether one API's types take a value: kin-openapi's validator for JSON Schema,
 // and a direct check for what only Kubernetes enforces.
 type judge struct {
-	api     *schema.API
-	schemas map[*schema.Type]*openapi3.SchemaRef
-	sampled map[sampleKey]value
+	api      *schema.API
+	patterns memo.Map[string, *regexp.Regexp]
+	sampled  map[sampleKey]value
+	gaveUp   bool // the last conversion was cut short, so its verdict proves nothing
 }
 
-func newJudge(api *schema.API) *judge {
-	return &judge{api: api, schemas: map[*schema.Type]*openapi3.SchemaRef{}, sampled: map[sampleKey]value{}}
-}
+func newJudge(api *schema.API) *judge { return &judge{api: api, sampled: map[sampleKey]value{}} }
 
 func (j *judge) accepts(t *schema.Type, v value) bool {
 	found := j.inspect(t, v, false)
-	return !found.refused && !found.unsure && j.validates(t, v)
+	return !found.refused && !found.unsure && j.validates(t, v) && !j.gaveUp
 }
 
 func (j *judge) rejects(t *schema.Type, v value) bool {
 	found := j.inspect(t, v, false)
-	return found.refused || !found.misjudged && !j.validates(t, v)
+	return found.refused || !found.misjudged && !j.validates(t, v) && !j.gaveUp
 }
 
 func (j *judge) validates(t *schema.Type, v value) bool {
-	return j.convert(t).Value.VisitJSON(v, openapi3.FailFast(), openapi3.VisitAsRequest()) == nil
+	j.gaveUp = false
+	converted := j.convert(t, []value{v}, 0).Value
+	return converted.VisitJSON(v, openapi3.FailFast(), openapi3.VisitAsRequest(), openapi3.SetSchemaRegexCompiler(j.matcher)) == nil
 }
 
 // inspection is what the direct check finds.
@@ -52,8 +55,10 @@ func (j *judge) inspect(t *schema.Type, v value, keepsUnknown bool) inspection {
 	}
 	t = j.api.Resolve(t)
 	found := inspection{unsure: isBeyondValidator(t)}
-	if pattern := t.Keywords.Get(schema.Pattern); pattern != "" && !compiles(pattern.Text()) {
-		found.unsure, found.misjudged = true, true
+	if pattern := t.Keywords.Get(schema.Pattern); pattern != "" {
+		if _, err := j.matcher(pattern.Text()); err != nil {
+			found.unsure, found.misjudged = true, true
+		}
 	}
 	for _, variant := range t.Variants {
 		if variant = j.api.Resolve(variant); len(variant.Variants) == 0 && j.api.Family == schema.REST {

@@ -26,7 +26,10 @@ func matching(pattern string, length, tries int) []string {
 	random := rand.New(rand.NewPCG(1, uint64(length)))
 	var texts []string
 	for try := range tries {
-		w := writer{random: random, stretch: []int{0, length, 2, 300}[try%4], plain: try < 4}
+		w := writer{random: random, stretch: []int{0, length, 2, 8}[try%4], plain: try < 4}
+		if try%16 == 3 {
+			w.stretch = 300 // reaches the end of counted repetitions
+		}
 		w.write(tree)
 		text := w.text.String()
 		texts = append(texts, text)
@@ -111,7 +114,7 @@ func (w *writer) repeat(re *syntax.Regexp, least, most int) {
 
 // pick writes a character of a class, which is pairs of first and last. It prefers what can be typed.
 func (w *writer) pick(class []rune) {
-	var typed []rune
+	typed := make([]rune, 0, 96)
 	for i := 0; i < len(class); i += 2 {
 		for r := max(class[i], ' '); r <= min(class[i+1], '~'); r++ {
 			typed = append(typed, r)
