@@ -19,6 +19,9 @@ func (p *pairing) operations() {
 	oldVersions, newVersions := servedPrefixes(p.old), servedPrefixes(p.new)
 	for _, key := range sortedKeys(p.old.Operations, p.new.Operations) {
 		old, new := p.old.Operations[key], p.new.Operations[key]
+		if p.unchangedOperation(old, new) {
+			continue
+		}
 		op := cmp.Or(new, old)
 		n := p.top(op.Name, operationType(old), operationType(new))
 		n.operation, n.seed, n.stability = op, asObject, cmp.Or(old, new).Stability
@@ -35,6 +38,12 @@ func (p *pairing) operations() {
 		}
 		p.roots = append(p.roots, n)
 	}
+}
+
+func (p *pairing) unchangedOperation(old, new *schema.Operation) bool {
+	return old != nil && new != nil && old.Description == new.Description && slices.Equal(old.Keywords, new.Keywords) &&
+		slices.EqualFunc(old.Security, new.Security, slices.Equal) &&
+		slices.EqualFunc(old.Members, new.Members, func(a, b *schema.Member) bool { return a.Key == b.Key && p.unchangedMember(a, b) })
 }
 
 func operationType(op *schema.Operation) *schema.Type {

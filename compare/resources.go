@@ -131,7 +131,11 @@ func (p *pairing) typesAddedAndRemoved(names []string) {
 	if len(gone) == 0 {
 		return
 	}
-	needed := referencesOf(p.new, nil)
+	// Only protobuf can refer to what is not there, since its imports may be missing.
+	var needed map[string]bool
+	if p.new.Family == schema.Protobuf {
+		needed = referencesOf(p.new, nil)
+	}
 	alone := p.standingAlone(gone, kinds)
 	for _, t := range gone {
 		if kinds[t.Name] {
@@ -167,8 +171,9 @@ func (p *pairing) standingAlone(gone []*schema.Type, kinds map[string]bool) map[
 			visitReferences(p.old.Types[name], map[*schema.Type]bool{}, explain)
 		}
 	}
-	used, usedByKept := referencesOf(p.old, nil), referencesOf(p.old, isGone)
+	usedByGone, usedByKept := map[string]bool{}, referencesOf(p.old, isGone)
 	for _, t := range gone {
+		visitReferences(t, map[*schema.Type]bool{}, func(name string) { usedByGone[name] = true })
 		if kinds[t.Name] || usedByKept[t.Name] {
 			explain(t.Name)
 		}
@@ -177,7 +182,7 @@ func (p *pairing) standingAlone(gone []*schema.Type, kinds map[string]bool) map[
 	// What is left after the types that nothing used are cycles.
 	for _, cycles := range []bool{false, true} {
 		for _, t := range gone {
-			if !explained[t.Name] && (cycles || !used[t.Name]) {
+			if !explained[t.Name] && (cycles || !usedByGone[t.Name]) {
 				alone[t.Name] = true
 				explain(t.Name)
 			}

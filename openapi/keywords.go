@@ -56,7 +56,9 @@ func (b *builder) readKeyword(d *draft, n *document.Node) {
 		b.readNumber(d, n, "0")
 	case schema.MinContains:
 		b.readNumber(d, n, "1")
-	case schema.UniqueItems, schema.Deprecated, schema.ReadOnly, schema.WriteOnly, schema.PreserveUnknown, schema.Embedded:
+	case schema.UniqueItems:
+		d.unique = n.True()
+	case schema.Deprecated, schema.ReadOnly, schema.WriteOnly, schema.PreserveUnknown, schema.Embedded:
 		d.Keywords.Flag(keyword, n.True())
 	case schema.DependentRequired:
 		var needs []string

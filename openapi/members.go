@@ -210,12 +210,13 @@ func isPlainRef(t *schema.Type, name string) bool {
 	return t.Ref == name && len(t.Keywords) == 0 && len(t.Enum) == 0 && len(t.Rules) == 0 && !t.Nullable
 }
 
+// mediaTypes returns what a Swagger operation consumes or produces. The next call overwrites it.
 func (b *builder) mediaTypes(op *document.Node, key string) []string {
-	names := cmp.Or(op.Get(key), b.root.doc.Get(key)).Strings()
-	for i, name := range names {
-		names[i] = mediaName(name)
+	b.media = b.media[:0]
+	for name := range cmp.Or(op.Get(key), b.root.doc.Get(key)).Each {
+		b.media = append(b.media, mediaName(name.Text))
 	}
-	return names
+	return b.media
 }
 
 func mediaName(name string) string {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
-	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -16,8 +15,8 @@ import (
 // Reader reads files, and parses only once a file that several calls share.
 // The zero value is ready for use, also from several goroutines.
 type Reader struct {
-	contents  memo.Map[files.File, content]
-	fragments memo.Map[files.File, []document.Node]
+	contents  files.Cache[content]
+	fragments files.Cache[[]document.Node]
 }
 
 // content is what one file gives without a look at any other.

@@ -25,6 +25,7 @@ type builder struct {
 
 	unmerged      []*schema.Type
 	intersections map[[2]*schema.Type]*schema.Type
+	media         []string
 	mixed         document.Node // reused for each of Swagger's thousands of inline parameters
 	parameters    map[*document.Node]*schema.Member
 }

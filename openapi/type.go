@@ -18,7 +18,7 @@ type draft struct {
 	exclusiveMin, exclusiveMax bool
 	nullInType, nullInEnum     bool
 	typed, enumerated          bool
-	intOrString                bool
+	intOrString, unique        bool
 	open                       bool // additionalProperties is stated
 }
 
@@ -202,6 +202,7 @@ func (d *draft) settleKeywords(generated bool) {
 	if d.open {
 		d.Parts = slices.DeleteFunc(d.Parts, func(p schema.Subschema) bool { return p.Keyword == schema.UnevaluatedProperties })
 	}
+	d.Keywords.Flag(schema.UniqueItems, d.unique && d.Kinds.Overlaps(schema.Array))
 	if len(d.Keywords) == 0 {
 		return
 	}
@@ -216,9 +217,6 @@ func (d *draft) settleKeywords(generated bool) {
 	if d.exclusiveMax {
 		ks.Set(schema.ExclusiveMaximum, ks.Get(schema.Maximum))
 		ks.Set(schema.Maximum, "")
-	}
-	if !d.Kinds.Overlaps(schema.Array) {
-		ks.Set(schema.UniqueItems, "")
 	}
 	// With no type stated, as beside a $ref, it may be a list. Kubernetes names no list types.
 	mayBe := d.Kinds.Allowed()

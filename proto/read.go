@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/files"
-	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -26,8 +25,8 @@ type Reader struct {
 	// SkipImports leaves the types of files that were not named known by name alone.
 	SkipImports bool
 
-	protos memo.Map[files.File, *protoFile]
-	gos    memo.Map[files.File, *goFile]
+	protos files.Cache[*protoFile]
+	gos    files.Cache[*goFile]
 }
 
 // Read returns the API that the named files declare. Go files among them complete the

@@ -22,7 +22,7 @@ const MaxSize = 64 << 20
 // ErrTooLarge refuses a file over MaxSize.
 var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)
 
-// File is a file's name and text. Readers use it as the key of what they have parsed.
+// File is a file's name and text.
 type File struct {
 	Name, Text string
 }
