@@ -35,6 +35,8 @@ func (p *pairing) keyword(d delta, marker bool) {
 	switch {
 	case d.keyword == schema.Deprecated || d.keyword == schema.EnumMarker || d.keyword == schema.Format:
 		// Each is judged with more in view than the keyword.
+	case d.keyword == schema.Exclusive && (len(d.was.Variants) == 0 || len(d.now.Variants) == 0):
+		// The alternatives as a whole came or went, which is reported as that.
 	case marker && d.added():
 		p.report(validationDeclared, d.at, "").about(d)
 	case d.keyword == schema.PresenceMarker && d.new == `"required"`:

@@ -15,6 +15,7 @@ type pairing struct {
 	*comparison
 	old, new     *schema.API
 	crossDialect bool // Kubernetes' swagger.json against its OpenAPI 3 files
+	isTrial      bool // its findings are only counted
 	skipEnums    bool
 
 	named     map[string]*node

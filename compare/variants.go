@@ -191,12 +191,26 @@ func (p *pairing) likest(olds, news []*schema.Type) []match {
 	for _, old := range olds {
 		for _, new := range news {
 			if score := p.likeness(old, new); score > 0 {
+				// Among equals, the pair with the fewest differences is the one.
+				if pairs := len(olds) * len(news); pairs > 1 && pairs <= maxTrials && !p.isTrial {
+					score += 0.01 / float64(1+p.differences(old, new))
+				}
 				matches = append(matches, match{old, new, score})
 			}
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
 	return matches
+}
+
+// maxTrials is the most pairs of alternatives that are compared only to choose among them.
+const maxTrials = 64
+
+// differences counts what comparing two types would report.
+func (p *pairing) differences(old, new *schema.Type) int {
+	trial := &pairing{comparison: p.comparison, old: p.old, new: p.new, isTrial: true, bodies: map[[2]*schema.Type]*node{}, inherited: map[string]bool{}}
+	trial.site(trial.below(&node{}, step{kind: variantStep}, old, new))
+	return len(trial.findings)
 }
 
 // likeness is 0 for two alternatives that are not one, and grows with what they share.

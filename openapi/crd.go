@@ -59,6 +59,9 @@ func (c crd) read() {
 	if c.spec.Get("group").String() == "" || c.spec.Get("names", "kind").String() == "" || versions.Len() == 0 {
 		c.fail(c.root.pos(c.spec).Errorf("a CRD needs spec.group, spec.names.kind and spec.versions; was the file cut short?"))
 	}
+	if scope := c.spec.Get("scope"); scope != nil && scope.Text != "Namespaced" && scope.Text != "Cluster" {
+		c.fail(c.root.pos(scope).Errorf("scope must be Namespaced or Cluster, not %s", scope.Value()))
+	}
 	for version := range versions.Each {
 		c.readVersion(version)
 	}

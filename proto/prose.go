@@ -46,8 +46,12 @@ func (p prose) line(number int) string { return p.Text[p.starts[number-1]:p.star
 // goes on past empty lines.
 func (p prose) above(number int, gaps bool) []string {
 	first := number
-	for first > 1 && (isComment(p.line(first-1)) || gaps && strings.TrimSpace(p.line(first-1)) == "") {
-		first--
+	for ; first > 1; first-- {
+		line := strings.TrimSpace(p.line(first - 1))
+		endsBlock := strings.HasSuffix(line, "*/") && !strings.Contains(line, "/*")
+		if endsBlock || !isComment(line) && (!gaps || line != "") {
+			break
+		}
 	}
 	lines := make([]string, 0, number-first)
 	for ; first < number; first++ {

@@ -64,17 +64,20 @@ func (p *pair) read(args []string) error {
 	if err != nil {
 		return err
 	}
-	if name := p.released; name != "" {
-		// A bare revision means the same part of the repository as the old side.
-		if _, err := p.repo.Commit(name); err == nil && p.base != "" {
-			name += ":" + sides[0].Path
-		} else if _, inside, ok := strings.Cut(sides[0].name, ":"); err == nil && ok {
-			name += ":" + inside
-		}
-		sides = append(sides, side{role: "released", name: strings.TrimSuffix(name, ":.")})
-	}
 	if p.sides, err = p.open(sides); err != nil {
 		return err
+	}
+	if name := p.released; name != "" {
+		// A bare revision means the same part of the repository as the old side.
+		released := side{role: "released", name: name}
+		if p.sides[0].Revision != "" && !strings.Contains(name, ":") && p.repo.Has(name) {
+			if released.Source, err = p.opener().Revision(name, name, "/"+p.sides[0].Path); err != nil {
+				return fmt.Errorf("--released: %w", err)
+			}
+		}
+		if p.sides, err = p.open(append(p.sides, released)); err != nil {
+			return err
+		}
 	}
 	if p.releases, err = p.load(p.sides); err != nil {
 		return err

@@ -46,14 +46,17 @@ func (a *Arena) Parse(file files.File) ([]Node, error) {
 	return docs, err
 }
 
+// parse goes by content, since a file may be called anything. YAML's flow style starts as JSON
+// does, so the other language is tried too, and the likelier one's complaint is returned.
 func (a *Arena) parse(file files.File) ([]Node, error) {
 	text := strings.TrimLeft(file.Text, " \t\r\n")
-	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{{") {
+	opensAsJSON := strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "{{")
+	namedJSON := strings.EqualFold(path.Ext(file.Name), ".json")
+	if !opensAsJSON && !namedJSON {
 		return parseYAML(file)
 	}
 	docs, err := parseJSON(file, a)
-	// YAML's flow style starts as JSON does.
-	if err != nil && !strings.EqualFold(path.Ext(file.Name), ".json") {
+	if err != nil && opensAsJSON != namedJSON {
 		if docs, err := parseYAML(file); err == nil {
 			return docs, nil
 		}

@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -66,7 +67,10 @@ func YAMLError(file files.File, err error) error {
 func invalidYAML(file files.File, line int, cause string) error {
 	number := 0
 	for text := range strings.Lines(file.Text) {
-		number++
+		// Quoting shows a tab or a no-break space for what it is.
+		if number++; number == line {
+			cause += fmt.Sprintf(", in %.40q", strings.TrimRight(text, "\r\n"))
+		}
 		text = strings.TrimSpace(text)
 		if strings.HasPrefix(text, "{{") || strings.Contains(text, ": {{") || strings.HasPrefix(text, "- {{") ||
 			number == line && strings.Contains(text, "{{") {

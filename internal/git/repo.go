@@ -102,6 +102,12 @@ func (r *Repo) Commit(revision string) (string, error) {
 	return found.id, err
 }
 
+// Has reports whether a revision names a commit.
+func (r *Repo) Has(revision string) bool {
+	_, err := r.Commit(revision)
+	return err == nil
+}
+
 // IsShallow reports whether the clone lacks part of its history.
 func (r *Repo) IsShallow() bool {
 	out, _ := r.Run("rev-parse", "--is-shallow-repository") // not shallow, if git cannot say

@@ -43,16 +43,19 @@ func (o *Opener) Open(name string) (Source, error) {
 	}
 	info, statErr := os.Stat(name)
 	cwd, _ := os.Getwd() // without it, there is no repository to look in
-	mayBeRevision := (git.TopOf(cwd) != "" || os.Getenv("GIT_DIR") != "") &&
+	top := git.TopOf(cwd)
+	mayBeRevision := (top != "" || os.Getenv("GIT_DIR") != "") &&
 		!filepath.IsAbs(name) && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, "/")
 	switch {
 	case statErr == nil:
-		if mayBeRevision {
-			if _, err := o.Repo.Commit(name); err == nil {
-				return Source{}, fmt.Errorf("%q is both a path and a git revision; write ./%[1]s for the path, or %[1]s: for the revision", name)
-			}
+		if !mayBeRevision || !o.Repo.Has(name) {
+			return o.openPath(name, info)
 		}
-		return o.openPath(name, info)
+		// The files of a bare repository, HEAD among them, are git's own.
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err != nil {
+			return o.Revision(name, name, "")
+		}
+		return Source{}, fmt.Errorf("%q is both a path and a git revision; write ./%[1]s for the path, or %[1]s: for the revision", name)
 	case strings.Contains(name, "://"):
 		return Source{}, fmt.Errorf("%s is a URL, and nothing is fetched; download it, or pipe it to -", name)
 	case mayBeRevision:
