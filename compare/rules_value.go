@@ -155,7 +155,7 @@ var (
 		when: func(d delta) bool { return (!d.added() || d.hasImpliedDefault()) && !d.respellsDefault() },
 		Doc:  "A default changed or is gone, so objects and requests that leave the field out now mean something else.",
 	})
-	accessChanged = define(Rule{
+	_ = define(Rule{
 		ID: "access-changed", Effect: doubtful, on: []schema.Keyword{schema.ReadOnly, schema.WriteOnly},
 		Doc: "A field became `readOnly` or `writeOnly`, or stopped being so. It is breaking where a required field leaves a response or enters a request.",
 	})

@@ -16,7 +16,8 @@ func Migration(report *compare.Report) string {
 	for _, c := range worthANote(report.Changes) {
 		f := &fact{Change: c}
 		subject := plain.Code(c.Subject())
-		list, text := 3, ""
+		list := 3
+		var text string
 		switch {
 		case c.Rule == "deprecated" || c.Rule == "feature-gate-changed" || c.Rule == "type-swapped" && c.Severity == compare.Info:
 			continue

@@ -88,7 +88,7 @@ func TestListTypesAgreeWithServerSideApply(t *testing.T) {
 			if ours[def.Name] == nil || def.Map == nil {
 				continue
 			}
-			for _, f := range def.Map.Fields {
+			for _, f := range def.Fields {
 				list := f.Type.Inlined.List
 				if list == nil {
 					continue
