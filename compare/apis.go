@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -72,7 +73,17 @@ func (c *comparison) pairProtobuf() *pairing {
 	old.note(p.old)
 	new.note(p.new)
 	if len(old.Read) > 0 && len(new.Read) > 0 && old.Read[0].GoSources != new.Read[0].GoSources {
+		c.blind = true
 		c.notice("Only one side has Go sources, so tombstones and +enum values could not all be compared.")
+	}
+	var stale []string
+	for name, t := range p.new.Types {
+		if was := p.old.Types[name]; t.Wire != nil && was != nil && was.Wire != nil && len(without(t.Wire.Stale, was.Wire.Stale)) > 0 {
+			stale = append(stale, schema.ShortName(name))
+		}
+	}
+	if slices.Sort(stale); stale != nil {
+		c.notice("On the new side, Go and generated.proto disagree about %s. Edits that were not generated are not compared; see apidelta validate.", plain.Some(stale, 3))
 	}
 	return p
 }
@@ -100,6 +111,7 @@ func (c *comparison) pairKubernetes() []*pairing {
 	for _, p := range both {
 		before, after := enumsOf(p.old), enumsOf(p.new)
 		if p.skipEnums = before.count == 0 && after.generated() || after.count == 0 && before.generated(); p.skipEnums {
+			c.blind = true
 			c.notice("The %s side's OpenAPI was generated without enums, so its enums were not compared.",
 				map[bool]string{true: "old", false: "new"}[before.count == 0])
 		}
@@ -185,7 +197,7 @@ func closest(api *schema.API, candidates []*schema.API) *schema.API {
 			}
 		}
 		for name, t := range api.Types {
-			if len(api.Operations) == 0 && t.Role == schema.Definition && candidate.Types[name] != nil {
+			if (len(api.Operations) == 0 || api.Family != schema.REST) && t.Role == schema.Definition && candidate.Types[name] != nil {
 				shared++
 			}
 		}

@@ -28,6 +28,7 @@ type comparison struct {
 	options                Options
 	movedOperations        map[string]bool // from one REST document to another
 
+	blind   bool // enums or Go sources were at hand on one side only
 	mu      sync.Mutex
 	notices []string
 }

@@ -257,8 +257,21 @@ func (p *pairing) fieldNew(n *node) {
 		}
 	default:
 		f = p.report(fieldAdded, n, spelled)
+		p.judgeFreeName(f, before)
 	}
 	f.new = schema.Quote(spelled)
+}
+
+// judgeFreeName raises a new field whose name the old object invited anyone to use.
+func (p *pairing) judgeFreeName(f *finding, before *schema.Type) {
+	switch now := p.new.Resolve(f.at.new); {
+	case now.Kinds == schema.Nothing && !before.Keywords.Has(schema.Closed):
+		f.effect, f.detail = narrows, "forbidden"
+	case before.Values != nil && !p.isTrial && p.differences(before.Values, f.at.new) > 0:
+		f.effect, f.detail = narrows, f.detail+", where any key could hold "+before.Values.String()
+	case before.Keywords.Has(schema.PreserveUnknown) && !now.Keywords.Has(schema.PreserveUnknown):
+		f.effect, f.detail = doubtful, f.detail+", where any value was kept"
+	}
 }
 
 func (p *pairing) fieldGone(n *node) {

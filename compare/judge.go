@@ -57,8 +57,9 @@ func (p *pairing) severityOf(f *finding) Severity {
 		return set
 	}
 	u := f.at.use
-	if f.unmasked {
-		u = f.at.outerUse
+	// Becoming readOnly or writeOnly does not excuse itself.
+	if f.access != nil {
+		f.effect, u = accessEffect(*f.access), f.at.outerUse
 	}
 	severity := f.effect.severity(u)
 	if f.at.stability == schema.Alpha && !f.rule.Always {

@@ -54,6 +54,8 @@ func (p *pairing) keyword(d delta, marker bool) {
 	case strings.HasPrefix(string(d.keyword), string(schema.OptionPrefix)):
 		if f := p.report(optionChanged, d.at, d.String()).about(d); d.now.Role == schema.Settings && !d.rewritten() {
 			f.effect = harmless
+		} else if strings.Contains(string(d.keyword), "google.api.http") && d.lost() {
+			f.effect, f.breaks = breaks, jsonOnly
 		}
 	case strings.HasPrefix(string(d.keyword), "x-") && !strings.HasPrefix(string(d.keyword), "x-kubernetes-"):
 		p.report(extensionChanged, d.at, d.String()).about(d)
@@ -86,18 +88,26 @@ func (f *finding) adjust(d delta) {
 		if d.removed() {
 			f.effect = breaks
 		}
-	case schema.Hosts:
-		f.effect = doubtful
+	case schema.Hosts, schema.Servers:
+		if d.keyword == schema.Hosts || !d.rewritten() {
+			f.effect = doubtful
+		}
 	case schema.ContentEncoding, schema.ContentMediaType:
 		f.effect = d.direction()
 	case schema.ReadOnly, schema.WriteOnly:
-		f.effect, f.unmasked = accessEffect(d), true
+		f.access = &d // it depends on the fields that use the place, which are not all known yet
 	}
 }
 
 func accessEffect(d delta) Effect {
 	effect := harmless
+	// A named type says it for the fields that use it.
 	was, now := d.at.oldField, d.at.newField
+	for _, user := range d.at.users {
+		if user.newField != nil && user.newField.Presence == schema.Required {
+			was, now = user.oldField, user.newField
+		}
+	}
 	switch {
 	case d.keyword == schema.ReadOnly && d.added():
 		effect.Object, effect.Request = Warning, Warning

@@ -111,6 +111,8 @@ func (c *Change) causes() []cause {
 			causes = append(causes, cause{site, fieldOptional.ID + " "})
 		case c.rule == validationDeclared && c.Keyword == "enum":
 			causes = append(causes, cause{site, enumImposed.ID + " enum"})
+		case c.rule == validationDeclared && slices.Contains(bounds, c.Keyword):
+			causes = append(causes, cause{site, boundTightened.ID + " " + string(c.Keyword)})
 		default:
 			causes = append(causes, cause{site, c.topic()})
 		}
@@ -135,7 +137,8 @@ func (c *Change) Edits() []string {
 func (c *Change) join(twins []*Change) {
 	proto, twin := *c, twins[0]
 	// Protobuf knows of tombstones and numbers. On all else, the surface that sees more harm is right.
-	knowsBetter := proto.Kind == Tombstoned || proto.Kind == Renamed || proto.rule == resourceDeleted
+	knowsBetter := proto.Kind == Tombstoned || proto.Kind == Renamed || proto.rule == resourceDeleted ||
+		proto.rule == typeSwapped && proto.Detail == twin.Detail
 	if !knowsBetter && twin.Severity > proto.Severity {
 		*c = *twin
 		c.Number, c.ProtoName, c.Breaks, c.Help = proto.Number, proto.ProtoName, jsonOnly, cmp.Or(proto.Help, twin.Help)
@@ -158,10 +161,13 @@ func (c *Change) join(twins []*Change) {
 	c.embedded = append(proto.embedded, proto.Type)
 	c.Resource = cmp.Or(twin.Resource, c.Resource)
 	// OpenAPI's paths are those that are served.
-	if len(twin.Paths) > 0 {
+	if len(twin.Paths) > 0 && proto.Kind != Renamed {
 		c.Paths = nil
 	}
 	for _, twin := range twins {
+		if proto.Kind == Renamed {
+			twin.Paths = nil // they would hold the new name too
+		}
 		c.absorb(twin)
 	}
 }

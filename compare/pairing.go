@@ -90,7 +90,7 @@ type finding struct {
 	breaks      []Break
 	tombstone   *schema.Tombstone
 	variant     *schema.Type // the alternative that is gone
-	unmasked    bool         // readOnly and writeOnly do not excuse it
+	access      *delta       // a change of readOnly or writeOnly
 	example     schema.Value
 	examplePath string
 }

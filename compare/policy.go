@@ -63,6 +63,9 @@ func (c *comparison) excuseUnreleased(changes []*Change) error {
 	if err != nil {
 		return fmt.Errorf("comparing with %s: %w", released.Label, err)
 	}
+	if !sharesAName(released, c.oldRelease) {
+		return fmt.Errorf("%s has no type or operation in common with %s, so it cannot be its last release", released.Label, c.oldRelease.Label)
+	}
 	hurt := map[string]bool{}
 	for _, change := range felt {
 		for _, key := range change.places() {
@@ -70,14 +73,26 @@ func (c *comparison) excuseUnreleased(changes []*Change) error {
 		}
 	}
 	for _, change := range changes {
-		// A surface that the release's files lack proves nothing about what it had.
-		seen := len(without(change.Surfaces, surfacesOf(released))) == 0
+		// What the release's files cannot show, such as tombstones without Go, it may still have had.
+		seen := len(without(change.Surfaces, surfacesOf(released))) == 0 &&
+			(!since.blind || change.Keyword != "enum" && change.Tombstone == nil && change.rule != fieldRequired || !released.Has(change.Type, ""))
 		if change.Severity > Info && seen && !slices.ContainsFunc(change.places(), func(key string) bool { return hurt[key] }) {
 			change.Severity, change.Help = Info, ""
 			change.Detail += "; not released in " + released.Label
 		}
 	}
 	return nil
+}
+
+func sharesAName(a, b *schema.Release) bool {
+	for _, x := range a.APIs {
+		for _, y := range b.APIs {
+			if closest(x, []*schema.API{y}) != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // places returns the names under which two comparisons can mean the same field.

@@ -50,7 +50,7 @@ func (p *pairing) reach(n *node, outer use, stability schema.Stability) {
 		n.use &^= asObject | inRequest | inResponse
 	case n.step.keyword == schema.Not:
 		n.use = n.use.negated()
-	case n.step.keyword == schema.If:
+	case n.step.keyword == schema.If, n.step.keyword == schema.Contains && n.parent.new.Keywords.Has(schema.MaxContains):
 		n.use |= n.use.negated()
 	}
 	for child := n.child; child != nil; child = child.older {

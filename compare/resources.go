@@ -24,7 +24,9 @@ func (p *pairing) resources() {
 		}
 		// In protobuf, being a kind is a guess that the files at hand can sway. Only the message counts.
 		if p.new.Family == schema.Protobuf && p.named[resource.Type] != nil {
-			link(n, p.named[resource.Type])
+			if link(n, p.named[resource.Type]); old != nil && new != nil {
+				p.keywords(n, n.old, n.new)
+			}
 			continue
 		}
 		switch {
@@ -41,9 +43,9 @@ func (p *pairing) resources() {
 }
 
 func (p *pairing) resourceKept(n *node, old, new *schema.Resource) {
-	if old.Served && !new.Served {
+	if old.Served && !new.Served || p.lostItsPaths(old, new) {
 		p.resourceGone(n, old, true)
-	} else if new.Served && !old.Served {
+	} else if new.Served && !old.Served || p.lostItsPaths(new, old) {
 		p.report(resourceAdded, n, "now served")
 	}
 	p.wording(n, n.old, n.new)
@@ -53,6 +55,12 @@ func (p *pairing) resourceKept(n *node, old, new *schema.Resource) {
 	} else {
 		p.site(p.below(n, step{}, &schema.Type{Ref: old.Type, Pos: old.Pos}, &schema.Type{Ref: new.Type, Pos: new.Pos}))
 	}
+}
+
+// lostItsPaths reports whether a kind kept its definition and lost the paths, from which its scope is read.
+func (p *pairing) lostItsPaths(old, new *schema.Resource) bool {
+	return p.new.Family.Generated() && len(p.old.Operations) > 0 && len(p.new.Operations) > 0 && !p.crossDialect &&
+		old.Keywords.Has(schema.Scope) && !new.Keywords.Has(schema.Scope)
 }
 
 func (p *pairing) resourceNew(n *node, new *schema.Resource) {

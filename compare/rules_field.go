@@ -4,7 +4,8 @@ package compare
 var (
 	fieldAdded = define(Rule{
 		ID: "field-added", Kind: Added, Effect: harmless,
-		Doc: "An optional field is new. Clients that do not know it carry on as before.",
+		Doc: "An optional field is new. Clients that do not know it carry on as before. " +
+			"It is a warning where unknown fields were kept, and narrows where `additionalProperties` gave its name another type.",
 	})
 	requiredFieldAdded = define(Rule{
 		ID: "required-field-added", Kind: Added, Effect: narrows, breaks: jsonOnly,

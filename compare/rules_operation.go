@@ -50,7 +50,7 @@ var (
 	})
 	securityTightened = define(Rule{
 		ID: "security-tightened", Effect: breaks,
-		on:  []schema.Keyword{schema.Credential},
+		on: []schema.Keyword{schema.Credential, schema.Flows}, when: delta.lost,
 		Doc: "Credentials that were enough no longer are: a scheme or scope is newly needed, an alternative is gone, or a scheme is sent differently.",
 	})
 	securityLoosened = define(Rule{
@@ -74,8 +74,11 @@ var (
 		Doc: "A parameter is written into the URL or header in another way (`style`, `explode` or `collectionFormat`).",
 	})
 	_ = define(Rule{
-		ID: "server-changed", Effect: breaks, on: []schema.Keyword{schema.BasePaths, schema.Hosts},
-		when: func(d delta) bool { return d.lost() },
-		Doc:  "The API is no longer offered under a base path, so every URL changes. A host that is gone is a warning.",
+		ID: "server-changed", Effect: breaks, on: []schema.Keyword{schema.BasePaths, schema.Hosts, schema.Schemes, schema.Servers},
+		when: func(d delta) bool {
+			return d.lost() && (d.keyword != schema.Schemes || d.rewritten()) || d.keyword == schema.Servers && d.added()
+		},
+		Doc: "The API is no longer offered under a base path or URL scheme, so its URLs change. " +
+			"A host that is gone is a warning, and so is an operation that gets or loses servers of its own.",
 	})
 )

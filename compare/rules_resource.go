@@ -37,8 +37,8 @@ var (
 		Doc: "Objects are now stored in another of the existing versions.",
 	})
 	_ = define(Rule{
-		ID: "scope-changed", Effect: breaks, Always: true, on: []schema.Keyword{schema.Scope}, when: delta.rewritten,
-		Doc: "A kind went from namespaced to cluster-wide or back. Every URL, reference and RBAC rule for it changes.",
+		ID: "scope-changed", Effect: breaks, Always: true, on: []schema.Keyword{schema.Scope, schema.Group}, when: delta.rewritten,
+		Doc: "A kind went from namespaced to cluster-wide or back, or its Go package names another group. Every URL, reference and RBAC rule for it changes.",
 	})
 	_ = define(Rule{
 		ID: "resource-feature-added", Effect: harmless, on: resourceFeatures,

@@ -31,8 +31,10 @@ var (
 		Doc: "A value may now be null, which readers did not have to expect.",
 	})
 	nullForbidden = define(Rule{
-		ID: "null-forbidden", Effect: narrows,
-		Doc: "A value may no longer be null. A request with null is rejected, and in a custom resource the null is dropped.",
+		ID: "null-forbidden", Effect: narrows, on: []schema.Keyword{schema.NullListed},
+		when: func(d delta) bool { return d.old == schema.True && d.new == schema.False },
+		say:  func(delta) string { return "enum loses null" },
+		Doc:  "A value may no longer be null. A request with null is rejected, and in a custom resource the null is dropped.",
 	})
 	variantAdded = define(Rule{
 		ID: "variant-added", Effect: widens,
@@ -94,7 +96,8 @@ var (
 	})
 	optionChanged = define(Rule{
 		ID: "option-changed", Effect: doubtful, breaks: codeOnly,
-		Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. Encoded messages stay the same. A file option that only comes or goes is info.",
+		Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. Encoded messages stay the same. A file option that only comes or goes is info, " +
+			"and losing a `google.api.http` route is breaking.",
 	})
 )
 

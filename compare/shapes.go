@@ -29,6 +29,10 @@ func (p *pairing) site(n *node) {
 	if !p.comparable(n, old, new) {
 		return
 	}
+	if p.isOpaque(n, old, new) {
+		p.retyped(typeChanged, n)
+		return
+	}
 	if p.isSwap(n) {
 		n.swapped = true
 		f := p.report(typeSwapped, n, "").values(n.old.Ref, n.new.Ref)
@@ -183,6 +187,10 @@ func (p *pairing) parts(n *node, variantsChanged bool) {
 		case part.Keyword == schema.Mapping && sameDiscriminator && !variantsChanged:
 			p.report(discriminatorChanged, n, "discriminator value "+part.Name+verb)
 		case part.Keyword != schema.Mapping:
+			// In a closed object, a pattern lets keys in.
+			if part.Keyword == schema.PatternProperties && n.old.Keywords.Has(schema.Closed) && n.new.Keywords.Has(schema.Closed) {
+				rule = map[*Rule]*Rule{constraintAdded: constraintRemoved, constraintRemoved: constraintAdded}[rule]
+			}
 			f := p.report(rule, n, s.label()+verb)
 			if f.keyword = part.Keyword; part.Keyword == schema.PrefixItems {
 				f.effect = worse(f.effect, doubtful) // it stands in for items at that place, which may allow more or less

@@ -158,5 +158,7 @@ func (p *pairing) wasAlpha(f *schema.Field) (alpha bool, whyNot string) {
 		}
 	}
 	stage := f.Type.Stage()
-	return known || stage == schema.Alpha || f.Type.Keywords.Has(schema.FeatureGate) && stage != schema.Beta, ""
+	// A gate that the feature list lacks has graduated and been removed.
+	marked := f.Type.Keywords.Has(schema.FeatureGate) && p.oldRelease.Gates == nil
+	return known || stage == schema.Alpha || marked && stage != schema.Beta, ""
 }

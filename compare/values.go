@@ -54,6 +54,12 @@ func (p *pairing) comparable(n *node, old, new *schema.Type) bool {
 	return was.Overlaps(now)
 }
 
+// isOpaque reports whether a field moved from or to one of Kubernetes' named scalars, such as
+// Time or Quantity. Each has a marshaller of its own, so equal shapes prove nothing.
+func (p *pairing) isOpaque(n *node, old, new *schema.Type) bool {
+	return p.new.Family.Generated() && n.old.Ref != n.new.Ref && old.Kinds == new.Kinds && !old.Kinds.Overlaps(schema.Object|schema.Array)
+}
+
 // impliedKinds takes a schema with properties and no type for an object, where the other side says so.
 func impliedKinds(api *schema.API, t, other *schema.Type) schema.Kinds {
 	switch {
@@ -114,6 +120,7 @@ func (p *pairing) comparableOnWire(n *node, old, new *schema.Type) bool {
 	}
 	if f.breaks == nil {
 		f.effect, f.breaks = harmless, codeOnly
+		f.detail += ", which agree on the values that both can hold"
 		return true
 	}
 	if old.Ref != "" && new.Ref != "" && !strings.HasPrefix(new.Ref, "google.protobuf.") {
@@ -152,6 +159,8 @@ func (p *pairing) format(n *node, old, new *schema.Type) {
 	was, now := widths[d.old.Text()], widths[d.new.Text()]
 	switch {
 	case was == now && was != 0:
+	case d.old == `"byte"` || d.new == `"byte"`: // base64 is another way to write the value, not a limit on it
+		p.report(typeChanged, n, d.String()).about(d)
 	case was == 0 || now == 0 || !d.rewritten():
 		p.report(formatChanged, n, d.String()).about(d).effect = d.direction()
 	default:

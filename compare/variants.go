@@ -96,10 +96,17 @@ func (p *pairing) variants(n *node) bool {
 	if len(news) > 0 {
 		f := p.report(variantAdded, n, "may now be "+spell(describeVariants(news)))
 		f.new = schema.ListOf(describeVariants(news))
-		if n.new.Keywords.Has(schema.Exclusive) && !n.new.Keywords.Has(schema.Discriminator) && slices.ContainsFunc(news, func(new *schema.Type) bool {
-			return slices.ContainsFunc(kept, func(old *schema.Type) bool { return swallows(p.new.Resolve(new), p.old.Resolve(old)) })
-		}) {
+		anyPair := func(test func(new, old *schema.Type) bool) bool {
+			return slices.ContainsFunc(news[:min(len(news), maxTrials)], func(new *schema.Type) bool {
+				return slices.ContainsFunc(kept, func(old *schema.Type) bool { return test(p.new.Resolve(new), p.old.Resolve(old)) })
+			})
+		}
+		switch {
+		case !n.new.Keywords.Has(schema.Exclusive) || n.new.Keywords.Has(schema.Discriminator):
+		case anyPair(swallows):
 			f.effect, f.detail = breaks, f.detail+", which existing values match too, so that oneOf rejects them"
+		case anyPair(mayOverlap):
+			f.effect, f.detail = worse(f.effect, doubtful), f.detail+"; oneOf rejects an existing value that matches it too"
 		}
 	}
 	return len(olds)+len(news) > 0
@@ -168,6 +175,9 @@ func describeVariant(t *schema.Type) string {
 // swallows reports whether a new alternative plainly accepts an existing one's values too:
 // it requires only what they always have, in the same shape.
 func swallows(new, old *schema.Type) bool {
+	if !hasBody(new) && len(new.Keywords) == 0 && new.Kinds.Overlaps(old.Kinds) {
+		return len(new.Enum) == 0 || len(without(enumValues(old), enumValues(new))) < len(old.Enum)
+	}
 	required := 0
 	for _, f := range new.Fields {
 		if f.Presence == schema.Required {
@@ -180,6 +190,12 @@ func swallows(new, old *schema.Type) bool {
 	return required > 0 && !new.Keywords.Has(schema.Closed) && !tagsDiffer(old, new)
 }
 
+// mayOverlap reports whether nothing plainly keeps an existing alternative's values out of a new one.
+func mayOverlap(new, old *schema.Type) bool {
+	return new.Kinds.Overlaps(old.Kinds) && !tagsDiffer(old, new) && len(new.Enum) == 0 && !new.Keywords.Has(schema.Closed) &&
+		!slices.ContainsFunc(new.Fields, func(f *schema.Field) bool { return f.Presence == schema.Required && old.Field(f.Name) == nil })
+}
+
 type match struct {
 	old, new *schema.Type
 	score    float64
@@ -188,8 +204,10 @@ type match struct {
 // likest returns the pairs of alternatives that could be one, the most alike first.
 func (p *pairing) likest(olds, news []*schema.Type) []match {
 	var matches []match
-	for _, old := range olds {
-		for _, new := range news {
+	// In a huge union, an alternative is looked for only near its old place.
+	reach := max(maxVariants*maxTrials/max(len(olds), 1), 2)
+	for i, old := range olds {
+		for _, new := range news[min(max(i-reach, 0), len(news)):min(i+reach+1, len(news))] {
 			if score := p.likeness(old, new); score > 0 {
 				// Among equals, the pair with the fewest differences is the one.
 				if pairs := len(olds) * len(news); pairs > 1 && pairs <= maxTrials && !p.isTrial {

@@ -114,7 +114,7 @@ func kubernetesVerdicts() []verdict {
 		{"unknown keyword", field(text), field(`{"type": "string", "x-kubernetes-novelty": true}`), "warning keyword-changed WidgetSpec.a"},
 
 		{"scope changed", served("/apis/kit/v1/widgets", ""), served("/apis/kit/v1/namespaces/{namespace}/widgets", ""),
-			"breaking operation-removed GET /apis/kit/v1/widgets; breaking scope-changed Widget; info operation-added GET /apis/kit/v1/namespaces/{namespace}/widgets"},
+			"breaking scope-changed Widget"},
 		{"parameter moved to #/parameters", served("/w", `"parameters": [{"name": "pretty", "in": "query", "type": "string"}], `),
 			served("/w", `"parameters": [{"$ref": "#/parameters/pretty"}], `), ""},
 		{"another object returned", served("/w", returns("Widget")), served("/w", returns("Item")), "breaking payload-changed GET /w responses.200"},

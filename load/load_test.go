@@ -87,7 +87,7 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 		{crd, "copy.yaml", strings.Replace(text, "{type: object}", "{type: string}", 1), "two different definitions"},
 		{files{"x.yaml": text}, "x.yaml", "<!DOCTYPE html><title>502</title>", "x.yaml:1: this is an HTML"},
 		{files{"x.yaml": text}, "x.yaml", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "x.yaml:1: this is a Git LFS pointer"},
-		{files{"x.yaml": text}, "x.yaml", "404: Not Found", "x.yaml:1: no schema here"},
+		{files{"x.yaml": text}, "x.yaml", "404: Not Found", "x.yaml:1: this is an HTTP error"},
 		{swagger, "api/openapi-spec/swagger.json", `{"kind": "Status", "apiVersion": "v1", "message": "forbidden"}`, "Status reply, not a schema: forbidden"},
 		{swagger, "api/openapi-spec/swagger.json", "{\n\"definitions\": {", "swagger.json:2: the JSON ends unexpectedly"},
 		{swagger, "api/openapi-spec/swagger.json", "{\"a\": 1,\n\"a\": 2}", `swagger.json:2: duplicate key "a"`},

@@ -92,13 +92,14 @@ func creditor(history []PullRequest) func(*compare.Change) *PullRequest {
 	for i := range history {
 		for _, c := range history[i].Changes {
 			for _, edit := range c.Edits() {
-				byEdit[edit] = &history[i]
+				byEdit[edit], byEdit[edit+string(c.Old+c.New)] = &history[i], &history[i]
 			}
 		}
 	}
 	return func(c *compare.Change) *PullRequest {
 		for _, edit := range c.Edits() {
-			if pull := byEdit[edit]; pull != nil {
+			// One that made this very change comes before one that only touched the same place.
+			if pull := cmp.Or(byEdit[edit+string(c.Old+c.New)], byEdit[edit]); pull != nil {
 				return pull
 			}
 		}

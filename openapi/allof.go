@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/apidelta/apidelta/schema"
@@ -11,6 +10,41 @@ import (
 
 // maxMerged bounds the work of merging. Recursive types can ask for ever more intersections.
 const maxMerged = 2_000_000
+
+// schedule notes what can be settled about a type only once every definition is read.
+func (b *builder) schedule(t *schema.Type) {
+	if len(t.Parts) > 0 && !unwrap(t) {
+		b.unmerged = append(b.unmerged, t)
+	} else if t.Ref != "" && (t.Kinds != schema.Any || len(t.Enum)+len(t.Keywords) > 0) {
+		b.refined = append(b.refined, t)
+	}
+}
+
+// isLimit reports whether two values of a keyword both hold, as opposed to one replacing the other.
+func isLimit(keyword schema.Keyword) bool {
+	name := strings.TrimPrefix(strings.ToLower(string(keyword)), "exclusive")
+	return strings.HasPrefix(name, "min") || strings.HasPrefix(name, "max") ||
+		keyword == schema.Pattern || keyword == schema.MultipleOf || keyword == schema.Format
+}
+
+// settleRefinement turns a reference into an allOf where what stands beside it meets a limit of
+// its target. Otherwise the two simply add up.
+func (m *merger) settleRefinement(t *schema.Type) {
+	own := *t
+	t.Kinds = schema.Any
+	bare := &schema.Type{Ref: t.Ref, Pos: t.Pos}
+	m.flatten(m.api.Types[t.Ref])
+	target := m.api.Resolve(bare)
+	if own.Kinds.Covers(target.Kinds) || target.Kinds == schema.Any && hasStructure(target) {
+		if (len(own.Enum) == 0 || len(target.Enum) == 0) &&
+			!slices.ContainsFunc(own.Keywords, func(s schema.Setting) bool { return isLimit(s.Keyword) && target.Keywords.Has(s.Keyword) }) {
+			return
+		}
+	}
+	t.Ref, t.Kinds, t.Parts = "", own.Kinds, []schema.Subschema{{Keyword: schema.Also, Type: bare}}
+	m.waiting[t] = true
+	m.flatten(t)
+}
 
 // unwrap turns an allOf that only annotates one reference into that reference. It reports
 // whether t is left with nothing to merge.
@@ -39,9 +73,17 @@ func unwrap(t *schema.Type) bool {
 		t.Description = cmp.Or(t.Description, part.Type.Description)
 		t.Nullable = t.Nullable || part.Type.Nullable
 		t.Rules = append(t.Rules, part.Type.Rules...)
+		t.Kinds = commonKinds(t.Kinds, part.Type.Kinds)
 	}
-	t.Ref, t.Kinds, t.Keywords, t.Parts = ref, schema.Any, keywords, nil
+	t.Ref, t.Keywords, t.Parts = ref, keywords, nil
 	return true
+}
+
+func commonKinds(a, b schema.Kinds) schema.Kinds {
+	if a == schema.Any || b == schema.Any {
+		return a | b
+	}
+	return cmp.Or(a&b, schema.Nothing)
 }
 
 func isAlso(part schema.Subschema) bool { return part.Keyword == schema.Also }
@@ -58,8 +100,16 @@ func (b *builder) mergeAll() {
 	for _, t := range b.unmerged {
 		m.waiting[t] = true
 	}
-	for i := 0; i < len(b.unmerged) && b.err == nil; i++ {
-		m.flatten(b.unmerged[i])
+	// Merging one type can ask for more of both sorts.
+	for b.err == nil && len(b.refined)+len(b.unmerged) > 0 {
+		refined, unmerged := b.refined, b.unmerged
+		b.refined, b.unmerged = nil, nil
+		for _, t := range refined {
+			m.settleRefinement(t)
+		}
+		for _, t := range unmerged {
+			m.flatten(t)
+		}
 	}
 }
 
@@ -72,6 +122,7 @@ func (m *merger) flatten(t *schema.Type) {
 	t.Parts = slices.DeleteFunc(slices.Clone(parts), isAlso)
 	// Null must pass every part that states a type. But "nullable: true" in a part of its own is meant to add it.
 	nullable, barred := false, t.Kinds != schema.Any
+	var resolved []*schema.Type
 	for _, part := range parts {
 		if !isAlso(part) {
 			continue
@@ -83,142 +134,45 @@ func (m *merger) flatten(t *schema.Type) {
 		if m.flatten(base); base == t {
 			continue
 		}
-		resolved := m.api.Resolve(part.Type)
-		if m.work += 1 + len(resolved.Fields); m.work > maxMerged {
+		one := m.api.Resolve(part.Type)
+		if m.work += 1 + len(one.Fields) + len(one.Parts); m.work > maxMerged {
 			m.fail(t.Pos.Errorf("allOf expands past the limit of %d fields", maxMerged))
 			return
 		}
-		t.Nullable = t.Nullable || resolved.Nullable && resolved.Kinds == schema.Any
-		nullable = nullable || resolved.Nullable
-		barred = barred || !resolved.Nullable && resolved.Kinds != schema.Any
-		m.absorb(t, resolved)
-		if !isAnnotation(resolved) {
+		t.Nullable = t.Nullable || one.Nullable && one.Kinds == schema.Any
+		nullable = nullable || one.Nullable
+		barred = barred || !one.Nullable && one.Kinds != schema.Any
+		if resolved = append(resolved, one); !isAnnotation(one) {
 			t.Bases = append(t.Bases, part.Type.Ref)
 		}
 	}
 	t.Nullable = t.Nullable || nullable && !barred
-}
-
-// absorb narrows t to what part also allows.
-func (m *merger) absorb(t, part *schema.Type) {
-	t.Description = cmp.Or(t.Description, part.Description)
-	switch {
-	case t.Kinds == schema.Any:
-		t.Kinds = part.Kinds
-	case part.Kinds != schema.Any:
-		t.Kinds = cmp.Or(t.Kinds&part.Kinds, schema.Nothing)
+	clashes := clashesAmong(append([]*schema.Type{t}, resolved...))
+	for _, part := range resolved {
+		m.absorb(t, part, clashes)
 	}
-	if len(t.Enum) == 0 {
-		t.Enum = part.Enum
-	} else if len(part.Enum) > 0 {
-		if t.Enum = commonValues(t.Enum, part.Enum); len(t.Enum) == 0 {
-			t.Kinds = schema.Nothing
+	// A closed part still forbids the fields that only the others declare.
+	for _, part := range resolved {
+		if part.Keywords.Has(schema.Closed) && len(part.Fields) < len(t.Fields) {
+			keepBeside(t, part)
 		}
-	}
-	t.Rules = slices.Concat(t.Rules, part.Rules)
-	t.Items, t.Values = m.intersect(t.Items, part.Items), m.intersect(t.Values, part.Values)
-	m.absorbFields(t, part)
-	rest := absorbKeywords(t, part)
-	if len(t.Variants) == 0 && len(part.Variants) > 0 {
-		t.Variants = part.Variants
-		t.Keywords.Set(schema.Exclusive, part.Keywords.Get(schema.Exclusive))
-	} else if len(part.Variants) > 0 {
-		rest.Variants = part.Variants
-		rest.Keywords.Set(schema.Exclusive, part.Keywords.Get(schema.Exclusive))
-	}
-	for _, sub := range part.Parts {
-		switch {
-		case sub.Keyword == schema.Mapping:
-		case isAlso(sub):
-			keepBeside(t, sub.Type)
-		case t.Part(sub.Keyword, sub.Name) == nil && len(rest.Parts) == 0:
-			t.Parts = append(t.Parts, sub)
-		default:
-			rest.Parts = append(rest.Parts, sub)
-		}
-	}
-	if !isBlank(rest) {
-		keepBeside(t, rest)
-	}
-	m.linkSubtype(t, part)
-}
-
-// keepBeside keeps a schema that has no place in t, such as a second pattern.
-func keepBeside(t, other *schema.Type) {
-	t.Parts = append(t.Parts, schema.Subschema{Keyword: schema.Also, Name: strconv.Itoa(len(t.Parts)), Type: other})
-}
-
-// linkSubtype lets a parent with a discriminator reach the types that extend it.
-func (m *merger) linkSubtype(t, parent *schema.Type) {
-	if parent = m.api.Types[parent.Name]; parent == nil || t.Name == "" || !parent.Keywords.Has(schema.Discriminator) {
-		return
-	}
-	if !slices.ContainsFunc(parent.Parts, func(p schema.Subschema) bool { return p.Type.Ref == t.Name }) {
-		parent.Parts = append(parent.Parts, schema.Subschema{Keyword: schema.Mapping, Name: t.Name, Type: &schema.Type{Ref: t.Name, Pos: t.Pos}})
 	}
 }
 
-// absorbKeywords takes the stricter of two bounds, and returns the constraints that clash otherwise.
-func absorbKeywords(t, part *schema.Type) *schema.Type {
-	rest := &schema.Type{Pos: part.Pos}
-	for _, s := range part.Keywords {
-		own := t.Keywords.Get(s.Keyword)
-		name := strings.TrimPrefix(strings.ToLower(string(s.Keyword)), "exclusive")
-		switch {
-		case s.Keyword == schema.Exclusive || s.Keyword == schema.Discriminator && part.Name != "" || own == s.Value:
-		case own == "":
-			t.Keywords.Put(s)
-		case own.Rat() != nil && s.Value.Rat() != nil && (strings.HasPrefix(name, "min") || strings.HasPrefix(name, "max")):
-			if own.Rat().Cmp(s.Value.Rat()) < 0 == strings.HasPrefix(name, "min") {
-				t.Keywords.Put(s)
-			}
-		default:
-			rest.Keywords.Put(s)
-		}
-	}
-	return rest
-}
+// clashes is what several parts of an allOf each have, and one type has only one place for.
+// It is then kept beside the type for all of them, so that their order does not matter.
+type clashes struct{ variants, parts, patterns bool }
 
-func (m *merger) absorbFields(t, part *schema.Type) {
-	index := make(map[string]int, len(t.Fields))
-	for i, f := range t.Fields {
-		index[f.Name] = i
+func clashesAmong(types []*schema.Type) clashes {
+	several := func(has func(*schema.Type) bool) bool {
+		first := slices.IndexFunc(types, has)
+		return first >= 0 && slices.ContainsFunc(types[first+1:], has)
 	}
-	for _, f := range part.Fields {
-		inherited := *f
-		inherited.Origin = cmp.Or(f.Origin, part.Name)
-		i, clash := index[f.Name]
-		if !clash {
-			t.Fields = append(t.Fields, &inherited)
-			continue
-		}
-		own := t.Fields[i]
-		both := &schema.Field{Name: f.Name, Presence: max(own.Presence, f.Presence), Undeclared: own.Undeclared && f.Undeclared}
-		switch {
-		case own.Undeclared:
-			both.Type = f.Type
-		case f.Undeclared:
-			both.Type = own.Type
-		default:
-			both.Type = m.intersect(own.Type, f.Type)
-		}
-		t.Fields[i] = both
+	return clashes{
+		variants: several(func(t *schema.Type) bool { return len(t.Variants) > 0 }),
+		parts: several(func(t *schema.Type) bool {
+			return slices.ContainsFunc(t.Parts, func(p schema.Subschema) bool { return !isAlso(p) && p.Keyword != schema.Mapping })
+		}),
+		patterns: several(func(t *schema.Type) bool { return t.Keywords.Has(schema.Pattern) }),
 	}
-}
-
-// intersect returns the type of the values that both allow. Either may be nil.
-func (m *merger) intersect(a, b *schema.Type) *schema.Type {
-	if a == nil || b == nil || schema.Equal(a, b) {
-		return cmp.Or(a, b)
-	}
-	both := m.intersections[[2]*schema.Type{a, b}]
-	if both == nil {
-		both = &schema.Type{Pos: b.Pos, Parts: []schema.Subschema{{Keyword: schema.Also, Type: a}, {Keyword: schema.Also, Type: b}}}
-		m.intersections[[2]*schema.Type{a, b}] = both
-		if !unwrap(both) {
-			m.waiting[both] = true
-			m.unmerged = append(m.unmerged, both)
-		}
-	}
-	return both
 }

@@ -32,8 +32,7 @@ func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
 		}
 		apis = append(apis, more...)
 	}
-	// Kustomize's patches have the kind of a CRD, and only a part of one.
-	if kind != crdKind || spec.Get("group") == nil && spec.Get("names") == nil {
+	if kind != crdKind || isPatch(doc) {
 		return apis, nil
 	}
 	c := crd{newBuilder(file, doc, schema.CRDs), spec, strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1")}

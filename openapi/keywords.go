@@ -28,10 +28,17 @@ func (b *builder) readKeyword(d *draft, n *document.Node) {
 	case "const":
 		d.restrict([]document.Node{*n})
 	case schema.Format:
-		if n.Text == "int-or-string" {
+		if n.Text == "int-or-string" && b.api.Family != schema.CRDs {
 			d.intOrString = true
 		} else if n.Text != "" {
 			d.Keywords.Set(keyword, schema.Quote(n.Text))
+		}
+	case schema.ContentEncoding, schema.ContentMediaType:
+		// These are OpenAPI 3.1's words for two formats of 3.0.
+		if format, ok := map[string]string{"base64": "byte", "application/octet-stream": "binary"}[n.Text]; !ok {
+			d.Keywords.Set(keyword, n.Value())
+		} else if format == "byte" || !d.Keywords.Has(schema.Format) {
+			d.Keywords.Set(schema.Format, schema.Quote(format))
 		}
 	case schema.Pattern:
 		if n.Text != "" {
@@ -94,7 +101,7 @@ func (d *draft) readKubernetes(name string, n *document.Node) bool {
 		d.intOrString = d.intOrString || n.True()
 	case "validations":
 		for rule := range n.Each {
-			text := strings.Join(strings.Fields(rule.Get("rule").String()), " ")
+			text := oneLine(rule.Get("rule").String())
 			// The same text then also runs on creation.
 			if rule.Get("optionalOldSelf").True() {
 				text += " (optionalOldSelf)"
@@ -109,13 +116,39 @@ func (d *draft) readKubernetes(name string, n *document.Node) bool {
 	return true
 }
 
+// oneLine drops a CEL rule's comments and layout, and leaves its string literals as they are.
+func oneLine(rule string) string {
+	var b strings.Builder
+	var quote byte
+	for i := 0; i < len(rule); i++ {
+		switch c := rule[i]; {
+		case quote != 0 && c == '\\' && i+1 < len(rule):
+			b.WriteString(rule[i : i+2])
+			i++
+		case quote != 0:
+			if b.WriteByte(c); c == quote {
+				quote = 0
+			}
+		case strings.HasPrefix(rule[i:], "//"):
+			i += strings.IndexByte(rule[i:]+"\n", '\n') - 1
+		case c > ' ':
+			if b.WriteByte(c); c == '"' || c == '\'' {
+				quote = c
+			}
+		case !strings.HasSuffix(b.String(), " "):
+			b.WriteByte(' ')
+		}
+	}
+	return strings.TrimSpace(b.String())
+}
+
 // readUnions keeps the discriminators. The members are fields, which are compared as such.
 func (d *draft) readUnions(n *document.Node) {
 	var discriminators []string
 	for union := range n.Each {
 		discriminators = append(discriminators, union.Get("discriminator").String())
 	}
-	d.Keywords.Put(schema.Setting{Keyword: schema.Keyword(n.Key), Value: schema.SetOf(discriminators), Marker: true})
+	d.Keywords.Set(schema.Keyword(n.Key), schema.SetOf(discriminators))
 }
 
 func (b *builder) readKinds(d *draft, n *document.Node) {

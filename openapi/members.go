@@ -84,6 +84,9 @@ func withFormField(form, parameter *document.Node) *document.Node {
 	}
 	field := inlineSchema(parameter, nil)
 	field.Key = parameter.Get("name").String()
+	if format := cmp.Or(parameter.Get("collectionFormat").String(), "csv"); parameter.Get("type").String() == "array" && format != "multi" {
+		field.Items = append(field.Items, document.Node{Key: string(schema.Style), Kind: document.String, Text: format})
+	}
 	properties := form.Get("schema", "properties")
 	properties.Items = append(slices.DeleteFunc(properties.Items, func(n document.Node) bool { return n.Key == field.Key }), field)
 	return form

@@ -81,7 +81,11 @@ func (b *builder) readPathItem(in *origin, n *document.Node, at route) {
 		if !b.expect(opIn, node, document.Map) {
 			continue
 		}
-		key := at.parent + at.prefix + method + " " + at.template
+		key := at.prefix + method + " " + at.template
+		// A callback's name is never sent, and is only needed where two have one URL.
+		if short := at.parent + " " + method + " " + at.template; at.parent != "" && b.api.Operations[short] == nil {
+			key = short
+		}
 		op := &schema.Operation{
 			Name:        at.prefix + method + " " + at.path,
 			Description: cmp.Or(node.Get("description").String(), node.Get("summary").String()),
@@ -98,7 +102,7 @@ func (b *builder) readPathItem(in *origin, n *document.Node, at route) {
 			continue
 		}
 		op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
-		op.Keywords.Set("servers", schema.SetOf(serverURLs(cmp.Or(node.Get("servers"), n.Get("servers")))))
+		op.Keywords.Set(schema.Servers, schema.SetOf(append(serverURLs(cmp.Or(node.Get("servers"), n.Get("servers"))), node.Get("schemes").Strings()...)))
 		if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
 			op.Security = readSecurity(b.root.doc.Get("security"))
 		}

@@ -110,6 +110,11 @@ func parse(file files.File) (content, error) {
 		}
 		found.apis = append(found.apis, apis...)
 	}
+	for i := 0; i < len(docs) && len(found.apis) > 0; i++ {
+		if err := damageIn(file, &docs[i]); err != nil {
+			return content{}, err
+		}
+	}
 	if found.rest == nil {
 		arena.Release()
 	} else if len(found.apis) > 0 {
@@ -127,7 +132,7 @@ func (r *Reader) fragment(tree *files.Tree, name string) (*document.Node, error)
 	if err != nil {
 		return nil, err
 	}
-	if len(docs) == 0 || docs[0].Kind < document.List || isStatus(&docs[0]) {
+	if len(docs) == 0 || docs[0].Kind < document.List || isStatus(&docs[0]) || isHTTPError(&docs[0]) {
 		_, why := diagnose(file, true)
 		return nil, why
 	}

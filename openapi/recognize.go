@@ -60,6 +60,31 @@ func isStatus(doc *document.Node) bool {
 	return doc.Get("kind").String() == "Status" && doc.Get("apiVersion") != nil
 }
 
+// isHTTPError reports whether a document is a reply such as "404: Not Found", which is valid YAML.
+func isHTTPError(doc *document.Node) bool {
+	return doc.Len() == 1 && doc.Items[0].Kind == document.String && len(doc.Items[0].Key) == 3 && strings.Trim(doc.Items[0].Key, "0123456789") == ""
+}
+
+// damageIn returns what is wrong with a document that stands where a schema or manifest should.
+func damageIn(file files.File, doc *document.Node) error {
+	switch pos := file.Pos(int(doc.Line)); {
+	case isStatus(doc):
+		return pos.Errorf("this is a Kubernetes Status reply, not a schema: %s", doc.Get("message"))
+	case isHTTPError(doc):
+		return pos.Errorf("this is an HTTP error, not a schema: %s %s", doc.Items[0].Key, doc.Items[0].Text)
+	case doc.Get("kind").String() == crdKind && isPatch(doc):
+		return pos.Errorf("this CRD has no spec.group and spec.names; is it a patch, or cut short?")
+	case doc.Kind == document.String:
+		return pos.Errorf("this is plain text, not a schema: %.60q", doc.Text)
+	}
+	return nil
+}
+
+// isPatch reports whether a CRD is only a part of one, as Kustomize's patches are.
+func isPatch(crd *document.Node) bool {
+	return crd.Get("spec", "group") == nil && crd.Get("spec", "names") == nil
+}
+
 // Diagnose returns what is wrong with a file that should hold a schema and that Scan passed
 // over. It returns nil for sound manifests of other kinds, since CRDs can move out of a bundle.
 func Diagnose(fsys fs.FS, name string) error {
@@ -85,15 +110,10 @@ func diagnose(file files.File, wasSchema bool) (damaged bool, why error) {
 	manifests := 0
 	for i := range docs {
 		doc := &docs[i]
-		pos := file.Pos(int(doc.Line))
-		switch {
-		case isStatus(doc):
-			return true, pos.Errorf("this is a Kubernetes Status reply, not a schema: %s", doc.Get("message"))
-		case doc.Get("kind").String() == crdKind:
-			return wasSchema, pos.Errorf("this CRD has no spec.group and spec.names; is it a patch, or cut short?")
-		case doc.Kind == document.String:
-			return true, pos.Errorf("this is plain text, not a schema: %.60q", doc.Text)
-		case doc.Get("kind") != nil && doc.Get("metadata") != nil:
+		if err := damageIn(file, doc); err != nil {
+			return wasSchema || doc.Get("kind").String() != crdKind, err
+		}
+		if doc.Get("kind") != nil && doc.Get("metadata") != nil {
 			manifests++
 		}
 	}

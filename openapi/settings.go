@@ -19,8 +19,12 @@ func (b *builder) readSettings() {
 		}
 	}
 	var hosts, bases []string
+	schemes := doc.Get("schemes").Strings()
 	for _, base := range urls {
-		if _, rest, ok := strings.Cut(base, "//"); ok {
+		if scheme, rest, ok := strings.Cut(base, "//"); ok {
+			if scheme != "" {
+				schemes = append(schemes, strings.TrimSuffix(scheme, ":"))
+			}
 			var host string
 			host, base, _ = strings.Cut(rest, "/")
 			hosts = append(hosts, host)
@@ -28,14 +32,15 @@ func (b *builder) readSettings() {
 		bases = append(bases, "/"+strings.Trim(base, "/"))
 	}
 	servers := b.settings("servers", b.root.pos(cmp.Or(doc.Get("servers"), doc.Get("basePath"), doc)))
+	servers.Set(schema.Schemes, schema.SetOf(schemes))
 	servers.Set(schema.Hosts, schema.SetOf(hosts))
 	servers.Set(schema.BasePaths, cmp.Or(schema.SetOf(bases), `["/"]`))
 
-	in, schemes := b.section("components", "securitySchemes")
+	in, security := b.section("components", "securitySchemes")
 	if b.swagger {
-		in, schemes = b.section("securityDefinitions")
+		in, security = b.section("securityDefinitions")
 	}
-	for entry := range schemes.Each {
+	for entry := range security.Each {
 		if in, scheme := b.follow(in, entry); b.expect(in, scheme, document.Map) {
 			readScheme(b.settings(schema.SchemePrefix+entry.Key, in.pos(scheme)), scheme)
 		}
@@ -75,6 +80,14 @@ func readScheme(keywords *schema.Keywords, scheme *document.Node) {
 		credential += " in " + place + " " + name
 	}
 	keywords.Set(schema.Credential, schema.Quote(credential))
+	var flows []string
+	if flow := scheme.Get("flow").String(); flow != "" {
+		flows = []string{cmp.Or(map[string]string{"application": "clientCredentials", "accessCode": "authorizationCode"}[flow], flow)}
+	}
+	for flow := range scheme.Get("flows").Each {
+		flows = append(flows, flow.Key)
+	}
+	keywords.Set(schema.Flows, schema.SetOf(flows))
 	for _, key := range []string{"authorizationUrl", "tokenUrl", "refreshUrl", "openIdConnectUrl"} {
 		var urls []string
 		if url := scheme.Get(key); url != nil {

@@ -23,6 +23,7 @@ type builder struct {
 	wrappers map[*document.Node]*document.Node // the schema that stands for a shared set of properties
 	unread   []target
 
+	refined       []*schema.Type // references with more beside them
 	unmerged      []*schema.Type
 	intersections map[[2]*schema.Type]*schema.Type
 	media         []string
@@ -80,7 +81,7 @@ func readSpec(name string, doc *document.Node, family schema.Family, open func(s
 	if major, _, _ := strings.Cut(version.String(), "."); major != "2" && major != "3" {
 		return nil, b.root.pos(doc).Errorf("OpenAPI version %s is not supported; 2.0, 3.0 and 3.1 are", version)
 	}
-	if doc.Get("paths") == nil && doc.Get("webhooks") == nil && doc.Get("components") == nil && doc.Get("definitions") == nil {
+	if !slices.ContainsFunc([]string{"paths", "webhooks", "components", "definitions"}, func(key string) bool { return doc.Get(key).Is(document.Map) }) {
 		return nil, b.root.pos(doc).Errorf("this OpenAPI document has no paths and no schemas; was it cut short?")
 	}
 	in, definitions := b.definitions()

@@ -147,12 +147,7 @@ func (b *builder) settle(d *draft) {
 		d.Ref = ""
 	}
 	b.settleUnions(d)
-	if d.Ref != "" {
-		d.Kinds = schema.Any
-	}
-	if len(d.Parts) > 0 && !unwrap(d.Type) {
-		b.unmerged = append(b.unmerged, d.Type)
-	}
+	b.schedule(d.Type)
 }
 
 func (d *draft) settleRequired() {
@@ -180,6 +175,10 @@ func (d *draft) settleRequired() {
 }
 
 func (d *draft) settleKinds() {
+	// Strictly, nullable does not lift an enum that lacks null. People mean it to, so only a change counts.
+	if d.Nullable && d.enumerated {
+		d.Keywords.Set(schema.NullListed, schema.Value(strconv.FormatBool(d.nullInEnum)))
+	}
 	// Null must pass both the type and the enum.
 	if d.typed || d.enumerated {
 		d.Nullable = d.Nullable || (d.nullInType || !d.typed) && (d.nullInEnum || !d.enumerated)
@@ -191,6 +190,9 @@ func (d *draft) settleKinds() {
 		for _, value := range d.Enum {
 			d.Kinds |= value.Value.Kinds()
 		}
+	}
+	if d.Kinds == schema.Boolean && len(d.Enum) == 2 {
+		d.Enum = nil
 	}
 	if d.intOrString {
 		d.Kinds = schema.Integer | schema.String

@@ -47,7 +47,7 @@ func (b *builder) readUnion(in *origin, n *document.Node) *schema.Type {
 		union.Kinds = schema.Nothing
 	case len(variants) == 1:
 		union = variants[0]
-	case all(variants, isBare) && all(variants, isTyped) || all(variants, isEnum):
+	case (all(variants, isBare) && all(variants, isTyped) || all(variants, isEnum)) && (!exclusive || areDisjoint(variants)):
 		for _, variant := range variants {
 			union.Kinds |= variant.Kinds
 			union.Enum = append(union.Enum, variant.Enum...)
@@ -62,6 +62,25 @@ func (b *builder) readUnion(in *origin, n *document.Node) *schema.Type {
 
 func all(types []*schema.Type, test func(*schema.Type) bool) bool {
 	return !slices.ContainsFunc(types, func(t *schema.Type) bool { return !test(t) })
+}
+
+// areDisjoint reports whether no value fits two of some plain types or enums.
+func areDisjoint(variants []*schema.Type) bool {
+	var kinds schema.Kinds
+	values := map[schema.Value]bool{}
+	for _, variant := range variants {
+		if len(variant.Enum) == 0 && kinds&variant.Kinds != 0 {
+			return false
+		}
+		kinds |= variant.Kinds
+		for _, v := range variant.Enum {
+			if values[v.Value] {
+				return false
+			}
+			values[v.Value] = true
+		}
+	}
+	return true
 }
 
 func isTyped(t *schema.Type) bool { return t.Kinds != schema.Any }

@@ -34,6 +34,7 @@ type goStruct struct {
 	tombstones []schema.Tombstone
 	hasKind    bool // it embeds TypeMeta
 	removal    int
+	scope      string // as its +genclient markers say, if it has any
 }
 
 type goField struct {
@@ -115,7 +116,7 @@ func (p *goParser) commentsBefore(pos token.Pos) []*ast.CommentGroup {
 }
 
 func (p *goParser) readType(spec *ast.TypeSpec) {
-	releases := map[string]int{}
+	releases, scope := map[string]int{}, ""
 	for _, group := range p.commentsBefore(spec.Pos()) {
 		for _, comment := range group.List {
 			marker, ok := strings.CutPrefix(strings.TrimLeft(comment.Text, "/ \t"), "+")
@@ -127,6 +128,10 @@ func (p *goParser) readType(spec *ast.TypeSpec) {
 				releases[step] = schema.ParseMinor(value)
 			} else if name == "enum" || name == "k8s:enum" {
 				p.enums[spec.Name.Name] = true
+			} else if name == "genclient:nonNamespaced" {
+				scope = "Cluster"
+			} else if name == "genclient" {
+				scope = cmp.Or(scope, "Namespaced")
 			}
 		}
 	}
@@ -134,7 +139,7 @@ func (p *goParser) readType(spec *ast.TypeSpec) {
 	if !ok {
 		return
 	}
-	s := &goStruct{removal: releases["removed"]}
+	s := &goStruct{removal: releases["removed"], scope: scope}
 	if deprecated := releases["deprecated"]; s.removal == 0 && deprecated > 0 {
 		s.removal = deprecated + lifecycleStep
 	} else if introduced := releases["introduced"]; s.removal == 0 && introduced > 0 {

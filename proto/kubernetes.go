@@ -45,6 +45,10 @@ func (l *linker) addKubernetes(u unit, t *schema.Type) {
 	}
 	if u.sources != nil && u.sources.constant("GroupName") != "" {
 		resource.Group = u.sources.constant("GroupName").Text()
+		resource.Keywords.Set(schema.Group, schema.Quote(resource.Group))
+	}
+	if source.scope != "" {
+		resource.Keywords.Set(schema.Scope, schema.Quote(source.scope))
 	}
 	l.api.Resources[t.Name] = resource
 }
@@ -96,8 +100,8 @@ func (g *goField) declares(f *schema.Field) bool {
 // complete gives a field what only its Go declaration knows.
 func (g *goFile) complete(f *schema.Field, declared *goField) {
 	f.Inline, f.NameGuessed, f.Source = declared.inline, false, declared.source
-	if declared.jsonName != "-" {
-		f.Name = cmp.Or(declared.jsonName, f.Name)
+	if f.Name = cmp.Or(declared.jsonName, f.Name); f.Name == "-" {
+		f.Name, f.Presence = f.ProtoName+" (not in JSON)", schema.Optional
 	}
 	if f.Presence == schema.Unstated {
 		if f.Presence = schema.Required; declared.omitEmpty || declared.inline || declared.jsonName == "" {

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxFieldNumber = 1<<29 - 1
-	maxNesting     = 100
+	maxNesting     = 1000
 )
 
 // protoFile is one file's declarations, with references as they were written.
@@ -50,7 +50,6 @@ type fileParser struct {
 type scope struct {
 	name     string
 	features features
-	depth    int
 }
 
 func (s scope) qualify(name string) string {
@@ -62,6 +61,9 @@ func (s scope) qualify(name string) string {
 
 func parseProto(file files.File) (*protoFile, error) {
 	comments, code := splitProse(file)
+	if line := tooDeep(code); line > 0 {
+		return nil, file.Pos(line).Errorf("nested deeper than the limit of %d levels", maxNesting)
+	}
 	tree, err := parser.Parse(file.Name, bytes.NewReader(code), reporter.NewHandler(nil))
 	if err != nil || len(tree.Decls) == 0 {
 		if damage := file.Damage(); damage != nil {
@@ -77,6 +79,22 @@ func parseProto(file files.File) (*protoFile, error) {
 	}}
 	p.readFile()
 	return p.protoFile, p.err
+}
+
+// tooDeep returns the line at which brackets nest past the limit, or 0. The parser has no limit of its own.
+func tooDeep(code []byte) int {
+	depth := 0
+	for i, c := range code {
+		switch c {
+		case '{', '[', '<':
+			if depth++; depth > maxNesting {
+				return 1 + bytes.Count(code[:i], []byte("\n"))
+			}
+		case '}', ']', '>':
+			depth = max(depth-1, 0)
+		}
+	}
+	return 0
 }
 
 func syntaxError(file files.File, err error) error {
@@ -152,11 +170,7 @@ func (p *fileParser) declare(n ast.Node, name string, kinds schema.Kinds) *schem
 }
 
 func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody, in scope) {
-	own := scope{in.qualify(name), in.features, in.depth + 1}
-	if own.depth > maxNesting {
-		p.fail(p.pos(n).Errorf("messages are nested deeper than the limit of %d", maxNesting))
-		return
-	}
+	own := scope{in.qualify(name), in.features}
 	t := p.declare(n, own.name, schema.Object)
 	t.Keywords = p.readOptions(optionsAmong(body.Decls), &own.features)
 	t.Keywords.Flag(schema.BestEffortJSON, own.features.bestEffortJSON && !p.generated)

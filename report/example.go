@@ -30,7 +30,10 @@ func exampleText(c *compare.Change) string {
 // excerpt drops what stands beside the path, down to the object that holds the field, and
 // turns JSON's style into YAML's.
 func excerpt(n *yaml.Node, path []string) {
-	n.Style = 0
+	// Kubernetes reads YAML 1.1, in which these words are booleans unless they are quoted.
+	if !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(n.Value)) {
+		n.Style = 0
+	}
 	if n.Kind == yaml.MappingNode && len(path) > 0 {
 		at := slices.IndexFunc(n.Content, func(key *yaml.Node) bool { return key.Value == path[0] || path[0] == "*" })
 		if at >= 0 && at%2 == 0 {

@@ -34,8 +34,8 @@ func (t *Type) Deprecation() (text string, deprecated bool) {
 }
 
 var stage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:(?:is|are) (?:currently |still |now )?(?:an? |in )?(alpha|beta)(?:[ .,;)]|-level|$)|` +
-		`(alpha|beta)[ -](?:field|feature|level)\b|[(\[](alpha|beta)[)\]])`)
+	return regexp.MustCompile(`(?i)\b(?:(?:is|are) (?:currently |still |now )?(?:an? |in )?(alpha|beta)(?:[.,;)]|$| (?:and|level|api|type|in|as|since)\b)|` +
+		`(alpha|beta)(?:[ -]field|[ -]feature|-level)\b|[(\[](alpha|beta)[)\]])`)
 })
 
 // Stage returns Alpha or Beta where the description says so, and otherwise the empty string.

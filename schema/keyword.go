@@ -37,7 +37,8 @@ const (
 	ContentEncoding   Keyword = "contentEncoding"
 	ContentMediaType  Keyword = "contentMediaType"
 	ExtensibleEnum    Keyword = "x-extensible-enum"
-	Exclusive         Keyword = "oneOf" // present when exactly one variant must match
+	NullListed        Keyword = "null in enum" // present when nullable stands beside an enum
+	Exclusive         Keyword = "oneOf"        // present when exactly one variant must match
 	Discriminator     Keyword = "discriminator"
 	FeatureGate       Keyword = "featureGate"
 	EnumMarker        Keyword = "enum"         // the values come from a +enum marker
@@ -80,6 +81,7 @@ const (
 // Keywords of resources, operations and settings.
 const (
 	Scope              Keyword = "scope"
+	Group              Keyword = "group" // only in protobuf, where it is no part of a kind's name
 	Storage            Keyword = "storage"
 	Plural             Keyword = "plural"
 	Singular           Keyword = "singular"
@@ -98,6 +100,9 @@ const (
 	Style       Keyword = "style"
 	BasePaths   Keyword = "basePath"
 	Hosts       Keyword = "host"
+	Schemes     Keyword = "schemes"
+	Servers     Keyword = "servers"    // of one operation
+	Flows       Keyword = "flows"      // of an OAuth 2 scheme
 	Credential  Keyword = "credential" // how a security scheme's secret is sent
 )
 

@@ -160,7 +160,8 @@ func (t *yamlTree) members(raw *yaml.Node, depth int) ([]Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		value.Key, value.Line = key.Text, int32(raw.Content[i].Line)
+		// Joining files with cat leaves their byte order marks before keys.
+		value.Key, value.Line = strings.TrimPrefix(key.Text, "\ufeff"), int32(raw.Content[i].Line)
 		if key.Kind == Null {
 			value.Key = raw.Content[i].Value
 		}

@@ -13,8 +13,10 @@ func (j *judge) matcher(pattern string) (openapi3.RegexMatcher, error) {
 	return j.patterns.Do(pattern, func() (*regexp.Regexp, error) { return regexp.Compile(pattern) })
 }
 
-// maxBeside bounds a chain of schemas that judge the same value, which may be a cycle.
-const maxBeside = 6
+const (
+	maxBeside    = 6    // schemas in a chain that judge the same value, which may be a cycle
+	maxConverted = 2000 // schemas for one value, since nested unions multiply
+)
 
 // convert returns as much of a type, as kin-openapi's schema, as some values can meet.
 func (j *judge) convert(site *schema.Type, values []value, beside int) *openapi3.SchemaRef {
@@ -23,7 +25,7 @@ func (j *judge) convert(site *schema.Type, values []value, beside int) *openapi3
 	}
 	t := j.api.Resolve(site)
 	s := &openapi3.Schema{Nullable: t.Nullable || t.Kinds == schema.Any && len(t.Variants) == 0 && len(t.Fields) == 0}
-	if beside > maxBeside {
+	if j.converted++; beside > maxBeside || j.converted > maxConverted {
 		j.gaveUp = true
 		return s.NewRef()
 	}

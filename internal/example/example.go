@@ -53,8 +53,10 @@ type Query struct {
 	Resource *schema.Resource // where set, the example is a manifest of this kind
 }
 
-// mostTries is how many values are tried in a whole object.
-const mostTries = 3
+const (
+	mostTries  = 3 // values that are tried in a whole object
+	mostUnions = 8 // on the way to the place, since the validator visits a oneOf's match twice
+)
 
 // Finder keeps what several queries about one pair of APIs can share.
 type Finder struct {
@@ -76,6 +78,9 @@ func (f *Finder) judgeOf(api *schema.API) *judge {
 func (f *Finder) Find(q Query) schema.Value {
 	old, new := f.judgeOf(q.Old.API), f.judgeOf(q.New.API)
 	steps := q.Steps
+	if len(slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return !s.Union })) > mostUnions {
+		return ""
+	}
 	var candidates []value
 	switch last := len(steps) - 1; q.Reason {
 	case Missing:

@@ -14,26 +14,29 @@ import (
 // judge says whether one API's types take a value: kin-openapi's validator for JSON Schema,
 // and a direct check for what only Kubernetes enforces.
 type judge struct {
-	api      *schema.API
-	patterns memo.Map[string, *regexp.Regexp]
-	sampled  map[sampleKey]value
-	gaveUp   bool // the last conversion was cut short, so its verdict proves nothing
+	api                  *schema.API
+	patterns             memo.Map[string, *regexp.Regexp]
+	sampled              map[sampleKey]value
+	converted, inspected int
+	gaveUp               bool // the last conversion was cut short, so its verdict proves nothing
 }
 
 func newJudge(api *schema.API) *judge { return &judge{api: api, sampled: map[sampleKey]value{}} }
 
 func (j *judge) accepts(t *schema.Type, v value) bool {
+	j.inspected = 0
 	found := j.inspect(t, v, false)
 	return !found.refused && !found.unsure && j.validates(t, v) && !j.gaveUp
 }
 
 func (j *judge) rejects(t *schema.Type, v value) bool {
+	j.inspected = 0
 	found := j.inspect(t, v, false)
 	return found.refused || !found.misjudged && !j.validates(t, v) && !j.gaveUp
 }
 
 func (j *judge) validates(t *schema.Type, v value) bool {
-	j.gaveUp = false
+	j.gaveUp, j.converted = false, 0
 	converted := j.convert(t, []value{v}, 0).Value
 	return converted.VisitJSON(v, openapi3.FailFast(), openapi3.VisitAsRequest(), openapi3.SetSchemaRegexCompiler(j.matcher)) == nil
 }
@@ -60,7 +63,16 @@ func (j *judge) inspect(t *schema.Type, v value, keepsUnknown bool) inspection {
 			found.unsure, found.misjudged = true, true
 		}
 	}
+	// Of the formats, only the sample is known to be valid.
+	if text, ok := v.(string); ok {
+		if format := t.Keywords.Get(schema.Format).Text(); format != "" && format != "password" && format != "binary" && text != formatSamples[format] {
+			found.unsure = true
+		}
+	}
 	for _, variant := range t.Variants {
+		if j.inspected++; j.inspected > maxConverted {
+			return inspection{unsure: true, misjudged: true}
+		}
 		if variant = j.api.Resolve(variant); len(variant.Variants) == 0 && j.api.Family == schema.REST {
 			inner := j.inspect(variant, v, true)
 			found.unsure, found.misjudged = found.unsure || inner.unsure, found.misjudged || inner.misjudged
@@ -93,13 +105,11 @@ func (j *judge) inspect(t *schema.Type, v value, keepsUnknown bool) inspection {
 // isBeyondValidator reports whether a type has a constraint that convert leaves out.
 // A CEL rule that reads oldSelf does not run when an object is created.
 func isBeyondValidator(t *schema.Type) bool {
-	format := t.Keywords.Get(schema.Format).Text()
-	_, sampled := formatSamples[format]
 	return slices.ContainsFunc(t.Rules, func(r schema.Validation) bool {
 		return !strings.Contains(r.Rule, "oldSelf") || strings.Contains(r.Rule, "optionalOldSelf")
 	}) || slices.ContainsFunc(t.Parts, func(p schema.Subschema) bool {
 		return p.Keyword != schema.Not && p.Keyword != schema.Also && p.Keyword != schema.Mapping
-	}) || t.Keywords.Has(schema.DependentRequired) || t.Kinds == schema.String && format != "" && !sampled && format != "password" && format != "binary"
+	}) || t.Keywords.Has(schema.DependentRequired)
 }
 
 func hasDuplicates(list *schema.Type, items []value) bool {

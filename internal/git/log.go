@@ -49,7 +49,8 @@ func (r *Repo) Changed(pairs [][2]string) ([][]string, error) {
 	return changed, nil
 }
 
-// Tags returns the tags that match a glob, in version order.
+// Tags returns the tags that match a glob, in version order. A glob such as v1.*.0 means
+// releases, so it does not match v1.2.0-rc.0; one with a dash or a closing star does.
 func (r *Repo) Tags(glob string) ([]string, error) {
 	out, err := r.Run("-c", "versionsort.suffix=-", "for-each-ref", "--sort=version:refname", "--format=%(refname:strip=2)", "refs/tags")
 	if err != nil {
@@ -59,7 +60,7 @@ func (r *Repo) Tags(glob string) ([]string, error) {
 	for tag := range strings.FieldsSeq(out) {
 		if matched, err := path.Match(glob, tag); err != nil {
 			return nil, err
-		} else if matched {
+		} else if matched && (strings.HasSuffix(glob, "*") || strings.Count(glob, "-") >= strings.Count(tag, "-")) {
 			tags = append(tags, tag)
 		}
 	}
