@@ -25,6 +25,7 @@ func (p *pairing) site(n *node) {
 	}
 	old, new := p.old.Resolve(n.old), p.new.Resolve(n.new)
 	key := [2]*schema.Type{definitionOf(p.old, old), definitionOf(p.new, new)}
+	old, new = asOneEnum(p.old, old, new), asOneEnum(p.new, new, old)
 	old, new = alignUnions(n.old, old, new), alignUnions(n.new, new, old)
 	if !p.comparable(n, old, new) {
 		return

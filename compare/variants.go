@@ -11,6 +11,26 @@ import (
 // annotations say something of a field, whichever alternative its value takes.
 var annotations = []schema.Keyword{schema.Default, schema.Deprecated, schema.ReadOnly, schema.WriteOnly}
 
+// asOneEnum returns a union of named enums as the enum that it amounts to, where the other side is one.
+func asOneEnum(api *schema.API, t, other *schema.Type) *schema.Type {
+	if !isOnlyUnion(t) || len(t.Enum) > 0 || len(other.Enum) == 0 || hasBody(other) {
+		return t
+	}
+	merged := *t
+	merged.Variants, merged.Kinds, merged.Keywords = nil, schema.Any, slices.Clone(t.Keywords)
+	merged.Keywords.Set(schema.Exclusive, "")
+	for _, site := range t.Variants {
+		v := api.Resolve(site)
+		overlaps := len(without(enumValues(v), enumValues(&merged))) < len(v.Enum)
+		if len(v.Enum) == 0 || hasBody(v) || len(v.Keywords) > 0 || overlaps || !t.Kinds.Covers(v.Kinds) {
+			return t
+		}
+		merged.Kinds, merged.Nullable = merged.Kinds|v.Kinds, merged.Nullable || v.Nullable
+		merged.Enum = append(merged.Enum, v.Enum...)
+	}
+	return &merged
+}
+
 // alignUnions returns t, or t as a union of one alternative where the other side is a union
 // and nothing more. Site is the use of t, before it was resolved.
 func alignUnions(site, t, other *schema.Type) *schema.Type {

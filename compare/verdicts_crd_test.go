@@ -41,6 +41,7 @@ func crdVerdicts() []verdict {
 		{"made immutable", field("{type: string}"), field("{type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}"), "breaking cel-rule-added Widget.spec.a"},
 		{"CEL rule about a new field", ruled(a, ""), ruled(ab, "{rule: '!has(self.b) || has(self.a)'}"), "warning cel-rule-added Widget.spec; info field-added Widget.spec.b"},
 		{"CEL rule rewritten", ruled(a, "{rule: self.a > 0}"), ruled(a, "{rule: self.a > 1}"), "warning cel-rule-changed Widget.spec"},
+		{"CEL literal respaced", ruled(a, `{rule: "self.a == 'x  y'"}`), ruled(a, `{rule: "self.a == 'x y'"}`), "warning cel-rule-changed Widget.spec"},
 		{"CEL rule traded for an unrelated one", ruled(ab, "{rule: self.a > 0}"), ruled(ab, "{rule: self.b > 0}"), "breaking cel-rule-added Widget.spec; warning cel-rule-removed Widget.spec"},
 		{"CEL rule respaced, with a new message", ruled(a, "{rule: self.a>0}"), ruled(a, "{rule: self.a > 0, message: positive}"), ""},
 

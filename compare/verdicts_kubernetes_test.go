@@ -20,6 +20,7 @@ func kubernetesVerdicts() []verdict {
 		merged  = `, "x-kubernetes-patch-strategy": "merge", "x-kubernetes-patch-merge-key": "name"`
 		keyed   = `, "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]`
 		gadget  = `"@Gadget": {"type": "object", "x-kubernetes-group-version-kind": [{"group": "kit", "version": "v1", "kind": "Gadget"}]}`
+		meta    = ".k8s.io.apimachinery.pkg.apis.meta.v1."
 		oneText = "optional string a = 1;"
 	)
 	none, two := fixture.Swagger("v1", `"properties": {}`), `"properties": {"a": `+text+`, "b": `+text+`}`
@@ -68,6 +69,7 @@ func kubernetesVerdicts() []verdict {
 		{"scalar retyped on both surfaces", field(text).With(message(oneText)), field(`{"type": "integer"}`).With(message("optional int64 a = 1;")), "breaking type-changed WidgetSpec.a"},
 		{"int32 to int64", field(`{"type": "integer", "format": "int32"}`), field(`{"type": "integer", "format": "int64"}`), "breaking type-changed WidgetSpec.a"},
 		{"int32 to uint32", message("optional int32 a = 1;"), message("optional uint32 a = 1;"), "info type-changed WidgetSpec.a"},
+		{"Time to MicroTime", message("optional " + meta + "Time a = 1;"), message("optional " + meta + "MicroTime a = 1;"), "breaking type-changed WidgetSpec.a"},
 		{"made a list", message(oneText), message("repeated string a = 1;"), "breaking cardinality-changed WidgetSpec.a"},
 		{"reference respelled", message("optional k8s.io.api.kit.v1.Widget a = 1;"), message("optional .k8s.io.api.kit.v1.Widget a = 1;"), ""},
 		{"missing import respelled", message("optional k8s.io.api.core.v1.Pod a = 1;"), message("optional .k8s.io.api.core.v1.Pod a = 1;"), ""},
@@ -127,6 +129,7 @@ func tombstoneVerdicts() []verdict {
 		liveGo  = "A string 'json:\"a,omitempty\" protobuf:\"bytes,1,opt,name=a\"'\n"
 		extra   = "optional string old = 2;\n"
 		extraGo = "Old string 'json:\"old,omitempty\" protobuf:\"bytes,2,opt,name=old\"'\n"
+		kind    = "\n// Widget is a kind.\ntype Widget struct{ TypeMeta 'json:\",inline\"' }"
 		stone   = "// Old is gone.\n// " + extraGo
 	)
 	in := func(version, message, source string, more ...string) files {
@@ -154,6 +157,9 @@ func tombstoneVerdicts() []verdict {
 		{"tombstoned, alpha by description", side("// This is an alpha field.\n"+extra, extraGo), side("", stone), "warning field-tombstoned WidgetSpec.old"},
 		{"tombstoned, gate off by default", gated.With(gates("false")), side("", stone), "warning field-tombstoned WidgetSpec.old"},
 		{"tombstoned, gate on by default", gated.With(gates("true")), side("", stone), "breaking field-tombstoned WidgetSpec.old"},
+		{"tombstoned, gate gone from the list", side("// +featureGate=Old\n"+extra, extraGo).With(gates("false")), side("", stone), "breaking field-tombstoned WidgetSpec.old"},
+		{"tombstoned, alpha level by description", side("// This is an alpha-level field.\n"+extra, extraGo), side("", stone), "warning field-tombstoned WidgetSpec.old"},
+		{"scope changed in Go", side("", "", "// +genclient\n"+kind), side("", "", "// +genclient\n// +genclient:nonNamespaced\n"+kind), "breaking scope-changed Widget"},
 		{"removed with no tombstone", gated, side("", ""), "breaking field-removed WidgetSpec.old"},
 		{"tombstone copied into a version that never had the field", side("", ""), side("", stone), ""},
 		{"tombstoned number reused, in alpha", in("v1alpha1", "", stone), in("v1alpha1", "optional int32 b = 2;", ""), "breaking tombstone-reused WidgetSpec.b"},

@@ -1,6 +1,7 @@
 package compare_test
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/fixture"
@@ -16,10 +17,19 @@ func restVerdicts() []verdict {
 		body, reply = "POST /things requestBody", "POST /things responses.200"
 		cat         = "Cat: {type: object, properties: {purrs: {type: boolean}}}"
 		dog         = "Dog: {type: object, properties: {barks: {type: boolean}}}"
+		short       = "Short: {type: string, maxLength: 3}"
+		enums       = "A: {type: string, enum: [a]}, B: {type: string, enum: [b]}"
+		stamp       = "Stamp: {type: string, readOnly: true}"
+		ifA, ifB    = "{if: {required: [a]}, then: {required: [x]}}", "{if: {required: [b]}, then: {required: [y]}}"
+		oauth       = "key: {type: oauth2, flows: {clientCredentials: {tokenUrl: /t}"
 		key         = "key: {type: apiKey, in: header, name: X-Key}"
 		node        = "Node: {type: object, properties: {size: {type: %}, next: {allOf: [{$ref: '@Node'}, {properties: {more: {type: string}}}]}}}"
 	)
 	empty := operation("{}")
+	returning := func(status, schema string) string {
+		return status + ": {content: {application/json: {schema: " + schema + "}}}"
+	}
+	replies := func(all ...string) files { return operation("{responses: {" + strings.Join(all, ", ") + "}}") }
 	return []verdict{
 		{"request narrowed", request("{type: string}"), request("{type: string, maxLength: 3}"), "breaking bound-tightened " + body},
 		{"response narrowed", response("{type: string}"), response("{type: string, maxLength: 3}"), "info bound-tightened " + reply},
@@ -31,11 +41,17 @@ func restVerdicts() []verdict {
 		{"schema that nothing uses", request("{}", cat), request("{}", "Cat: {type: object}"), "warning field-removed Cat.purrs"},
 		{"nullable, respelled", request("{properties: {a: {type: string, nullable: true}, b: {type: [string, 'null']}, c: {$ref: '@Cat', nullable: true}}}", cat),
 			request("{properties: {a: {anyOf: [{type: string}, {type: 'null'}]}, b: {type: string, x-nullable: true}, c: {oneOf: [{type: 'null'}, {$ref: '@Cat'}]}}}", cat), ""},
+		{"null behind a $ref", request("{anyOf: [{$ref: '@Cat'}, {type: 'null'}]}", cat, "Null: {type: 'null'}"), request("{anyOf: [{$ref: '@Cat'}, {$ref: '@Null'}]}", cat, "Null: {type: 'null'}"), ""},
+		{"enum split into named ones", request("{type: string, enum: [a, b]}", enums), request("{oneOf: [{$ref: '@A'}, {$ref: '@B'}]}", enums), ""},
+		{"enum split, and a value lost", request("{type: string, enum: [a, b, c]}", enums), request("{oneOf: [{$ref: '@A'}, {$ref: '@B'}]}", enums), "breaking enum-value-removed " + body},
 		{"const for enum", request("{enum: [a]}"), request("{const: a}"), ""},
 		{"inlined", request("{$ref: '@Cat'}", cat), request("{type: object, properties: {purrs: {type: boolean}}}", cat), ""},
 		{"alternatives reordered", request("{oneOf: [{$ref: '@Cat'}, {type: string}]}", cat), request("{oneOf: [{type: string}, {$ref: '@Cat'}]}", cat), ""},
 		{"alternative removed", request("{oneOf: [{$ref: '@Cat'}, {$ref: '@Dog'}]}", cat, dog), request("{$ref: '@Cat'}", cat, dog), "breaking variant-removed " + body},
-		{"alternative added", request("{$ref: '@Cat'}", cat, dog), request("{oneOf: [{$ref: '@Cat'}, {$ref: '@Dog'}]}", cat, dog), "info variant-added " + body},
+		{"alternative added", request("{$ref: '@Cat'}", cat, dog), request("{anyOf: [{$ref: '@Cat'}, {$ref: '@Dog'}]}", cat, dog), "info variant-added " + body},
+		{"alternative that may overlap", request("{$ref: '@Cat'}", cat, dog), request("{oneOf: [{$ref: '@Cat'}, {$ref: '@Dog'}]}", cat, dog), "warning variant-added " + body},
+		{"alternative that covers another", request("{oneOf: [{type: string, maxLength: 5}, {type: integer}]}"),
+			request("{oneOf: [{type: string, maxLength: 5}, {type: integer}, {type: string}]}"), "breaking variant-added " + body},
 		{"alternative renamed", request("{anyOf: [{$ref: '@Cat'}, {type: string}]}", cat), request("{anyOf: [{$ref: '@Puss'}, {type: string}]}", strings.Replace(cat, "Cat", "Puss", 1)),
 			"info type-removed Cat; info type-added Puss"},
 		{"suggested values beside any string", response("{anyOf: [{type: string}, {enum: [a]}]}"), response("{anyOf: [{type: string}, {enum: [a, b]}]}"), "info enum-value-added " + reply},
@@ -47,6 +63,16 @@ func restVerdicts() []verdict {
 			"warning base-changed " + body + "; info field-added " + body + ".barks"},
 		{"stricter bound of an allOf", request("{allOf: [{maximum: 5}, {maximum: 9}]}"), request("{maximum: 5}"), ""},
 		{"cycle through allOf", request("{$ref: '@Node'}", strings.Replace(node, "%", "integer", 1)), request("{$ref: '@Node'}", strings.Replace(node, "%", "string", 1)), "breaking type-changed Node.size"},
+		{"looser bound beside a $ref", request("{type: string, maxLength: 9}", short), request("{$ref: '@Short', maxLength: 9}", short), "breaking bound-tightened " + body},
+		{"type beside a $ref", request("{$ref: '@N'}", "N: {type: number}"), request("{$ref: '@N', type: integer}", "N: {type: number}"), "breaking type-changed " + body},
+		{"required field of a readOnly type", request("{type: object}", stamp), request("{type: object, required: [a], properties: {a: {$ref: '@Stamp'}}}", stamp), "info required-field-added " + body + ".a"},
+		{"closed part of an allOf", request("{additionalProperties: false, properties: {a: {}, b: {}}}"),
+			request("{allOf: [{additionalProperties: false, properties: {a: {}}}, {properties: {b: {}}}]}"), "breaking constraint-added " + body},
+		{"conditions reordered", request("{allOf: [" + ifA + ", " + ifB + ", {not: {}}]}"), request("{allOf: [" + ifB + ", " + ifA + ", {not: {}}]}"), ""},
+		{"closed object loses a pattern", request("{additionalProperties: false, patternProperties: {'^x': {}}}"), request("{additionalProperties: false}"), "breaking constraint-added " + body},
+		{"null leaves an enum", request("{type: string, nullable: true, enum: [a, null]}"), request("{type: string, nullable: true, enum: [a]}"), "breaking null-forbidden " + body},
+		{"base64, respelled", request("{type: string, format: byte}"), request("{type: string, contentEncoding: base64}"), ""},
+		{"forty nested unions", diamonds(40, "5"), diamonds(40, "3"), "breaking bound-tightened D40"},
 		{"closed", request("{type: object}"), request("{type: object, additionalProperties: false}"), "breaking constraint-added " + body},
 		{"multipleOf made finer", request("{multipleOf: 4}"), request("{multipleOf: 2}"), "info constraint-removed " + body},
 		{"vendor extension", request("{x-go-type: A, x-example: 1}"), request("{x-go-type: B, x-example: 2}"), "warning extension-changed " + body},
@@ -61,6 +87,16 @@ func restVerdicts() []verdict {
 		{"style changed", query("schema: {type: array}"), query("explode: false, schema: {type: array}"), "breaking style-changed POST /things query.q"},
 		{"success replaced", operation("{responses: {200: {}, 404: {}}}"), operation("{responses: {'201': {}}}"),
 			"breaking response-removed " + reply + "; info response-added POST /things responses.201; info response-removed POST /things responses.404"},
+		{"status widened to its range", replies(returning("200", "{}")), replies(returning("2XX", "{}")), "info response-added POST /things responses.2XX"},
+		{"status overrides its range", replies(returning("2XX", "{type: string}")), replies(returning("2XX", "{type: string}"), returning("200", "{type: integer}")),
+			"breaking type-changed " + reply + "; info response-added " + reply},
+		{"media type overrides a wildcard", operation("{requestBody: {content: {'*/*': {schema: {}}}}}"),
+			operation("{requestBody: {content: {'*/*': {schema: {}}, text/plain: {schema: {maxLength: 1}}}}}"), "breaking bound-tightened " + body + "; info media-type-added " + body},
+		{"operation added", empty, operation("{}", "    get: {}"), "info operation-added GET /things"},
+		{"OAuth flow removed", secured("[{key: []}]", oauth+", password: {tokenUrl: /t}}}"), secured("[{key: []}]", oauth+"}}"), "breaking security-tightened security scheme key"},
+		{"URL scheme removed", files{"a.yaml": "swagger: '2.0'\nhost: example.com\nschemes: [http, https]\npaths: {/a: {get: {}}}"},
+			files{"a.yaml": "swagger: '2.0'\nhost: example.com\nschemes: [https]\npaths: {/a: {get: {}}}"}, "breaking server-changed servers"},
+		{"callback renamed", operation("{callbacks: {done: {'{$url}': {post: {}}}}}"), operation("{callbacks: {over: {'{$url}': {post: {}}}}}"), ""},
 		{"media type replaced", request("{}"), operation("{requestBody: {content: {text/plain: {}}}}"), "breaking media-type-removed " + body + "; info media-type-added " + body},
 		{"operationId changed", operation("{operationId: a}"), operation("{operationId: b}"), "warning operation-id-changed POST /things"},
 		{"base path changed", operation("{}", "servers: [{url: 'https://example.com/v1'}]"), operation("{}", "servers: [{url: 'https://example.com/v2'}]"), "breaking server-changed servers"},
@@ -76,6 +112,15 @@ func restVerdicts() []verdict {
 		{"document split in two", operation("{}", "  /other: {get: {}}"), files{"a.yaml": empty["api.yaml"], "b.yaml": "openapi: 3.1.0\npaths: {/other: {get: {}}}"}, ""},
 		{"fragment moved", request("{$ref: 'a.yaml'}").With(files{"a.yaml": "type: string"}), request("{$ref: 'b/c.json'}").With(files{"b/c.json": `{"type": "string"}`}), ""},
 	}
+}
+
+// diamonds returns a chain of unions, with two ways from each to the next.
+func diamonds(depth int, maxLength string) files {
+	schemas := []string{fmt.Sprintf("D%d: {type: string, maxLength: %s}", depth, maxLength)}
+	for i := range depth {
+		schemas = append(schemas, fmt.Sprintf("D%d: {oneOf: [{required: [a], properties: {a: {$ref: '@D%d'}}}, {required: [b], properties: {b: {$ref: '@D%[2]d'}}}]}", i, i+1))
+	}
+	return fixture.Request("{$ref: '@D0'}", schemas...)
 }
 
 func protobufVerdicts() []verdict {

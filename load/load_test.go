@@ -82,6 +82,9 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 		{crd, "crd.yaml", text + "<<<<<<< HEAD\na: 1\n=======\n", "crd.yaml:9: unresolved merge conflict"},
 		{crd, "crd.yaml", text + "kind: Other\n", `crd.yaml:9: duplicate key "kind"`},
 		{crd, "crd.yaml", "{{- if .Values.crds }}\n" + text, "crd.yaml:1: this is an unrendered template"},
+		{crd, "crd.yaml", text + "---\n<html>404</html>\n", "crd.yaml:10: this is plain text"},
+		{crd, "crd.yaml", text + "---\n{kind: Status, apiVersion: v1, message: denied}\n", "crd.yaml:10: this is a Kubernetes Status reply"},
+		{fixture.REST("{}"), "api.yaml", "openapi: 3.1.0\npaths:", "api.yaml:1: this OpenAPI document has no paths"},
 		{crd, "crd.yaml", bomb, "aliases expand past the limit"},
 		{crd, "crd.yaml", "kind: CustomResourceDefinition\na: &a [*a]", "crd.yaml:2: the alias *a stands inside its own anchor"},
 		{crd, "copy.yaml", strings.Replace(text, "{type: object}", "{type: string}", 1), "two different definitions"},
@@ -102,6 +105,7 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 		{generated, "kit/v1/generated.proto", "message M {\noptional int32 a = 1;", "generated.proto:2: the file ends unexpectedly"},
 		{generated, "kit/v1/generated.proto", `edition = "2024"; message M {}`, "edition 2024 is not supported"},
 		{generated, "kit/v1/generated.proto", "message M {\noptional int32 a = 1;\noptional int32 b = 1; }", "generated.proto:3: b = 1 has the same number"},
+		{generated, "kit/v1/generated.proto", strings.Repeat("message M {", 2000) + strings.Repeat("}", 2000), "nested deeper than the limit"},
 		{generated, "kit/v1/types.go", "package v1\ntype T struct {", "types.go:2: invalid Go"},
 	} {
 		// Another sound schema stands beside it, so that skipping the file would not leave the side empty.

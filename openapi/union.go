@@ -34,6 +34,10 @@ func (b *builder) readUnion(in *origin, n *document.Node) *schema.Type {
 	union := &schema.Type{Pos: in.pos(n)}
 	nullable := false
 	for item := range n.Each {
+		if b.refersToNull(in, item) {
+			nullable = true
+			continue
+		}
 		variant := b.readType(in, item)
 		nullable = nullable || variant.Nullable
 		if variant.Kinds != schema.Nothing {
@@ -58,6 +62,15 @@ func (b *builder) readUnion(in *origin, n *document.Node) *schema.Type {
 	}
 	union.Nullable = nullable
 	return union
+}
+
+func (b *builder) refersToNull(in *origin, item *document.Node) bool {
+	ref := item.Get("$ref")
+	if ref == nil {
+		return false
+	}
+	stated := b.resolve(in, ref).node.Get("type")
+	return stated != nil && stated.Text == "null"
 }
 
 func all(types []*schema.Type, test func(*schema.Type) bool) bool {
