@@ -109,12 +109,24 @@ func (h *History) add(lives map[compare.Site]*Life, c *compare.Change, e Event, 
 	life := lives[site]
 	if life == nil {
 		life = &Life{Type: c.Type, Field: c.Field, APIVersion: c.APIVersion, Subject: c.Subject(), Stability: c.Stability}
+		if strings.Contains(c.Field, ".") {
+			h.freePath(life)
+		}
 		lives[site], h.Lives = life, append(h.Lives, life)
 		if c.Kind != compare.Added {
 			life.Events = presence(earlier, func(r *schema.Release) bool { return r.Has(c.Type, c.Field) })
 		}
 	}
 	life.Events = append(life.Events, e)
+}
+
+// freePath names by its type a field that was known by a path which, after a swap of types, no longer leads to it.
+func (h *History) freePath(taker *Life) {
+	for _, l := range h.Lives {
+		if l.Subject == taker.Subject && l.APIVersion == taker.APIVersion && l.Type != taker.Type {
+			l.Subject = schema.ShortName(l.Type) + "." + l.Field
+		}
+	}
 }
 
 // presence returns the releases in which something came or went.
@@ -138,7 +150,9 @@ func (h *History) answerFor(name string, releases []*schema.Release) {
 	bare := func(path string) string { return strings.ToLower(strings.ReplaceAll(path, "[]", "")) }
 	leaf := name[strings.LastIndexByte(name, '.')+1:]
 	if first := name[:min(len(name), 1)]; first == strings.ToLower(first) ||
-		slices.ContainsFunc(h.Lives, func(l *Life) bool { return strings.HasSuffix("."+bare(l.Subject), "."+bare(leaf)) }) {
+		slices.ContainsFunc(h.Lives, func(l *Life) bool {
+			return strings.HasSuffix("."+bare(l.Subject), "."+bare(leaf)) || strings.HasPrefix(l.Subject, leaf+".")
+		}) {
 		return
 	}
 	h.Lives = append(h.Lives, &Life{Subject: name, Stability: schema.Stable,
