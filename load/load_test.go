@@ -106,6 +106,7 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 		{generated, "kit/v1/generated.proto", `edition = "2024"; message M {}`, "edition 2024 is not supported"},
 		{generated, "kit/v1/generated.proto", "message M {\noptional int32 a = 1;\noptional int32 b = 1; }", "generated.proto:3: b = 1 has the same number"},
 		{generated, "kit/v1/generated.proto", strings.Repeat("message M {", 2000) + strings.Repeat("}", 2000), "nested deeper than the limit"},
+		{generated, "kit/v1/generated.proto", "'\\\xf5'", "generated.proto:1: "},
 		{generated, "kit/v1/types.go", "package v1\ntype T struct {", "types.go:2: invalid Go"},
 	} {
 		// Another sound schema stands beside it, so that skipping the file would not leave the side empty.

@@ -64,7 +64,8 @@ func parseProto(file files.File) (*protoFile, error) {
 	if line := tooDeep(code); line > 0 {
 		return nil, file.Pos(line).Errorf("nested deeper than the limit of %d levels", maxNesting)
 	}
-	tree, err := parser.Parse(file.Name, bytes.NewReader(code), reporter.NewHandler(nil))
+	// The parser panics on a bad escape that holds a byte which is not UTF-8.
+	tree, err := parser.Parse(file.Name, bytes.NewReader(bytes.ToValidUTF8(code, []byte("\uFFFD"))), reporter.NewHandler(nil))
 	if err != nil || len(tree.Decls) == 0 {
 		if damage := file.Damage(); damage != nil {
 			return nil, damage
