@@ -57,8 +57,7 @@ func below(ancestor, path string) bool {
 }
 
 func cutAncestor(ancestor, path string) (rest string, ok bool) {
-	plain := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, "[]", "")) }
-	rest, ok = strings.CutPrefix(plain(path), plain(ancestor))
+	rest, ok = strings.CutPrefix(schema.FoldPath(path), schema.FoldPath(ancestor))
 	return rest, ok && (rest == "" || rest[0] == '.' || rest[0] == ' ')
 }
 

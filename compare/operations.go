@@ -19,10 +19,10 @@ func (p *pairing) operations() {
 	oldVersions, newVersions := servedPrefixes(p.old), servedPrefixes(p.new)
 	for _, key := range sortedKeys(p.old.Operations, p.new.Operations) {
 		old, new := p.old.Operations[key], p.new.Operations[key]
-		if p.unchangedOperation(old, new) || p.followsFromScope(cmp.Or(new, old)) {
+		op := cmp.Or(new, old)
+		if p.unchangedOperation(old, new) || p.followsFromScope(op) {
 			continue
 		}
-		op := cmp.Or(new, old)
 		n := p.top(op.Name, operationType(old), operationType(new))
 		n.operation, n.seed, n.stability = op, asObject, cmp.Or(old, new).Stability
 		switch {

@@ -21,8 +21,7 @@ func asOneEnum(api *schema.API, t, other *schema.Type) *schema.Type {
 	merged.Keywords.Set(schema.Exclusive, "")
 	for _, site := range t.Variants {
 		v := api.Resolve(site)
-		overlaps := len(without(enumValues(v), enumValues(&merged))) < len(v.Enum)
-		if len(v.Enum) == 0 || hasBody(v) || len(v.Keywords) > 0 || overlaps || !t.Kinds.Covers(v.Kinds) {
+		if len(v.Enum) == 0 || hasBody(v) || len(v.Keywords) > 0 || enumsOverlap(v, &merged) || !t.Kinds.Covers(v.Kinds) {
 			return t
 		}
 		merged.Kinds, merged.Nullable = merged.Kinds|v.Kinds, merged.Nullable || v.Nullable
@@ -132,6 +131,10 @@ func (p *pairing) variants(n *node) bool {
 	return len(olds)+len(news) > 0
 }
 
+func enumsOverlap(a, b *schema.Type) bool {
+	return len(without(enumValues(a), enumValues(b))) < len(a.Enum)
+}
+
 func isAnyString(t *schema.Type) bool {
 	return t.Kinds == schema.String && len(t.Enum) == 0 && len(t.Keywords) == 0 && !hasBody(t)
 }
@@ -196,7 +199,7 @@ func describeVariant(t *schema.Type) string {
 // it requires only what they always have, in the same shape.
 func swallows(new, old *schema.Type) bool {
 	if !hasBody(new) && len(new.Keywords) == 0 && new.Kinds.Overlaps(old.Kinds) {
-		return len(new.Enum) == 0 || len(without(enumValues(old), enumValues(new))) < len(old.Enum)
+		return len(new.Enum) == 0 || enumsOverlap(old, new)
 	}
 	required := 0
 	for _, f := range new.Fields {
@@ -289,7 +292,7 @@ func (p *pairing) likeness(oldSite, newSite *schema.Type) float64 {
 	for _, same := range []bool{
 		old.Kinds == new.Kinds,
 		len(old.Enum) > 0 == (len(new.Enum) > 0),
-		len(without(enumValues(old), enumValues(new))) < len(old.Enum),
+		enumsOverlap(old, new),
 		old.Keywords.Get(schema.Format) == new.Keywords.Get(schema.Format),
 	} {
 		if same {

@@ -147,11 +147,10 @@ func presence(releases []*schema.Release, has func(*schema.Release) bool) []Even
 
 // answerFor gives a life to a field that was asked for and never changed by itself.
 func (h *History) answerFor(name string, releases []*schema.Release) {
-	bare := func(path string) string { return strings.ToLower(strings.ReplaceAll(path, "[]", "")) }
 	leaf := name[strings.LastIndexByte(name, '.')+1:]
 	if first := name[:min(len(name), 1)]; first == strings.ToLower(first) ||
 		slices.ContainsFunc(h.Lives, func(l *Life) bool {
-			return strings.HasSuffix("."+bare(l.Subject), "."+bare(leaf)) || strings.HasPrefix(l.Subject, leaf+".")
+			return strings.HasSuffix("."+schema.FoldPath(l.Subject), "."+schema.FoldPath(leaf)) || strings.HasPrefix(l.Subject, leaf+".")
 		}) {
 		return
 	}

@@ -46,10 +46,12 @@ func firstSentence(description string) string {
 
 // quoted ends a sentence about something new with what it says of itself.
 func quoted(t *schema.Type) string {
-	if t == nil || firstSentence(t.Description) == "" {
-		return "."
+	if t != nil {
+		if sentence := firstSentence(t.Description); sentence != "" {
+			return ": " + sentence
+		}
 	}
-	return ": " + firstSentence(t.Description)
+	return "."
 }
 
 // deprecationReason returns what a deprecation says beyond the word itself.

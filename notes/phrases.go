@@ -118,7 +118,8 @@ func sayValues(verb, preposition string, in, notIn schema.Value) (before, after 
 	if in.Kinds() != schema.Array { // a protobuf enum's value is itself the subject
 		return verb + " the enum " + either("value ", "values "), ""
 	}
-	values := slices.DeleteFunc(in.Items(), func(v schema.Value) bool { return slices.Contains(notIn.Items(), v) })
+	others := notIn.Items()
+	values := slices.DeleteFunc(in.Items(), func(v schema.Value) bool { return slices.Contains(others, v) })
 	return verb + " the value" + strings.Repeat("s", min(len(values)-1, 1)) + " " + valueList(values) + " " + preposition + " ", ""
 }
 

@@ -172,14 +172,14 @@ func sayVersions(apiVersions []string) string {
 
 func (w writer) sayResource(cs *clauses, f *fact) {
 	kind, versions := plain.Code(f.Resource.Kind), sayVersions(f.apiVersions)
-	switch {
+	switch was := mostStable(w.old, f.Resource); {
 	case f.Rule == "resource-deleted" && !strings.Contains(f.Detail, "no longer served"):
 		cs.add("Removed ", kind, " from "+versions+successor(w.new, f.Resource)+".")
 	case f.Kind == compare.Removed:
 		cs.add("Stopped serving ", kind, " in "+versions+successor(w.new, f.Resource)+".")
-	case f.Stability.Rank() > mostStable(w.old, f.Resource).Rank() && mostStable(w.old, f.Resource) != "":
+	case was != "" && f.Stability.Rank() > was.Rank():
 		cs.add("Promoted ", kind, " to "+versions+".")
-	case mostStable(w.old, f.Resource) != "":
+	case was != "":
 		cs.add("Added "+versions+" as a version of ", kind, ".")
 	default:
 		cs.add("Added the ", kind, " "+either("kind", "kinds")+" to "+versions+quoted(f.After))

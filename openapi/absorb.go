@@ -24,12 +24,13 @@ func (m *merger) absorb(t, part *schema.Type, clash clashes) {
 	t.Items, t.Values = m.intersect(t.Items, part.Items), m.intersect(t.Values, part.Values)
 	m.absorbFields(t, part)
 	rest := absorbKeywords(t, part, clash)
-	if !clash.variants && len(part.Variants) > 0 {
-		t.Variants = part.Variants
-		t.Keywords.Set(schema.Exclusive, part.Keywords.Get(schema.Exclusive))
-	} else if len(part.Variants) > 0 {
-		rest.Variants = part.Variants
-		rest.Keywords.Set(schema.Exclusive, part.Keywords.Get(schema.Exclusive))
+	if len(part.Variants) > 0 {
+		holder := t
+		if clash.variants {
+			holder = rest
+		}
+		holder.Variants = part.Variants
+		holder.Keywords.Set(schema.Exclusive, part.Keywords.Get(schema.Exclusive))
 	}
 	for _, sub := range part.Parts {
 		switch {

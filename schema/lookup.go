@@ -45,6 +45,9 @@ func (a *API) At(t *Type, path string) *Type {
 	return t
 }
 
+// FoldPath returns a path without what users need not type exactly: its case and its [].
+func FoldPath(path string) string { return strings.ToLower(strings.ReplaceAll(path, "[]", "")) }
+
 // Has reports whether any surface of the release has a type, or with a path a field of it.
 func (r *Release) Has(typeName, path string) bool {
 	for _, api := range r.APIs {

@@ -129,16 +129,6 @@ func (t *Type) Field(name string) *Field {
 	return nil
 }
 
-// Part returns the subschema under that keyword and name, or nil.
-func (t *Type) Part(keyword Keyword, name string) *Type {
-	for _, p := range t.Parts {
-		if p.Keyword == keyword && p.Name == name {
-			return p.Type
-		}
-	}
-	return nil
-}
-
 // Tombstones returns the type's tombstones, if it can have any.
 func (t *Type) Tombstones() []Tombstone {
 	if t.Wire == nil {

@@ -114,10 +114,13 @@ func memberNamed(members []*schema.Field, name string) *schema.Field {
 
 // missingFields reports the fields of a type that one API has and the other lacks.
 func (c *checker) missingFields(has, lacks *schema.API, name string, names map[schema.Family]string) {
+	if hasUnknownPart(lacks, name) || hasUnknownPart(has, name) {
+		return
+	}
 	others := lacks.Members(lacks.Types[name])
 	for _, f := range has.Members(has.Types[name]) {
 		isTypeMeta := lacks.Family == schema.Protobuf && (f.Name == "kind" || f.Name == "apiVersion")
-		if !isTypeMeta && memberNamed(others, f.Name) == nil && !hasUnknownPart(lacks, name) && !hasUnknownPart(has, name) && !strings.Contains(f.Source, `json:"-"`) {
+		if !isTypeMeta && memberNamed(others, f.Name) == nil && !strings.Contains(f.Source, `json:"-"`) {
 			c.report(StaleFile, lacks.Types[name].Pos, "%s lacks the field %s, which %s has at %s:%d; one of them is stale",
 				schema.ShortName(name), f.Name, names[has.Family], c.release.Relative(f.Type.Pos.File), f.Type.Pos.Line)
 		}

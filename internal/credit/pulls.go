@@ -41,10 +41,10 @@ func (h *history) walk(id string) {
 		l := landing{PullRequest: notes.PullRequest{Commit: c.ID}, head: c.ID}
 		merge, squash := mergeSubject().FindStringSubmatch(c.Subject), squashSubject().FindStringSubmatch(c.Subject)
 		switch {
-		case merge != nil && len(c.Parents) == 1:
-			id = h.skipFlattened(id)
-			h.credit(&l, c, merge[1], merge[2])
 		case merge != nil:
+			if len(c.Parents) == 1 {
+				id = h.skipFlattened(id)
+			}
 			h.credit(&l, c, merge[1], merge[2])
 		case squash != nil:
 			h.credit(&l, c, squash[1], "")
