@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/apidelta/apidelta/internal/config"
+	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/internal/save"
@@ -28,19 +28,18 @@ type app struct {
 	repo           *git.Repo
 	interrupted    sync.Mutex
 
-	help        bool
 	dir, output string
 
 	configPath, root string
 	importPaths      []string
 	loader           load.Loader
-	config           *config.Config
+	settings         *settings.Settings
 }
 
 func (a *app) commonFlags(flags *pflag.FlagSet) {
-	flags.StringVarP(&a.output, "output", "o", a.output, "write to `FILE`, not to standard output")
-	flags.StringVarP(&a.dir, "directory", "C", a.dir, "run as if started in `DIR`, which may be a bare repository")
-	flags.BoolVarP(&a.help, "help", "h", a.help, "print this help")
+	flags.StringVarP(&a.output, "output", "o", "", "write to `FILE`, not to standard output")
+	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`, which may be a bare repository")
+	flags.BoolP("help", "h", false, "print this help")
 }
 
 func (a *app) sourceFlags(flags *pflag.FlagSet) {
@@ -48,25 +47,25 @@ func (a *app) sourceFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&a.loader.Exclude, "exclude", nil, "in a folder, leave out the files that match `GLOB` (repeatable)")
 	flags.StringArrayVarP(&a.importPaths, "proto-path", "I", nil, "also look for protobuf imports in `DIR` (repeatable)")
 	flags.StringVar(&a.root, "root", "", "let references and symbolic links reach anything below `DIR`")
-	flags.StringVar(&a.configPath, "config", "", "read settings from `FILE`, not from the nearest "+config.Name)
+	flags.StringVar(&a.configPath, "config", "", "read settings from `FILE`, not from the nearest "+settings.Name)
 }
 
 // configure reads the settings. MayCreate allows a --config file that does not exist yet.
 func (a *app) configure(mayCreate bool) (err error) {
 	if _, statErr := os.Stat(a.configPath); a.configPath == "" {
-		a.config, err = config.Find()
+		a.settings, err = settings.Find()
 	} else if mayCreate && os.IsNotExist(statErr) {
-		a.config = config.Empty(a.configPath)
+		a.settings = settings.Empty(a.configPath)
 	} else {
-		a.config, err = config.Read(a.configPath)
+		a.settings, err = settings.Read(a.configPath)
 	}
 	if err != nil {
 		return err
 	}
 	if len(a.loader.Include) == 0 {
-		a.loader.Include = a.config.Include
+		a.loader.Include = a.settings.Include
 	}
-	a.loader.Exclude = append(a.loader.Exclude, a.config.Exclude...)
+	a.loader.Exclude = append(a.loader.Exclude, a.settings.Exclude...)
 	for _, dir := range a.importPaths {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return fmt.Errorf("-I %s: not a folder", dir)

@@ -1,104 +1,118 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/suggest"
 )
 
-// action runs a command on the arguments that are left once its flags are parsed.
-type action func(args []string) error
-
-type command struct {
-	name, summary string
-	usage         []string
-	about         string
-	examples      []string
-	setUp         func(*app, *pflag.FlagSet) action
-}
-
-func commands() []command {
-	return []command{diffCommand, checkCommand, notesCommand, historyCommand, validateCommand, rulesCommand, completionCommand()}
-}
-
-func commandNames() []string {
-	var names []string
-	for _, c := range commands() {
-		names = append(names, c.name)
-	}
-	return names
-}
-
-func newFlagSet(name string) *pflag.FlagSet {
-	flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
-	flags.SortFlags = false
-	flags.SetOutput(io.Discard)
-	return flags
-}
-
-func (c command) flagSet(a *app) (*pflag.FlagSet, action) {
-	flags := newFlagSet(c.name)
-	run := c.setUp(a, flags)
-	a.commonFlags(flags)
-	return flags, run
-}
-
 const aboutSources = `A source is a file, a folder, a git revision (REV or REV:PATH), a .tar.gz or
-.zip archive, a pipe, or - for standard input.
-`
+.zip archive, a pipe, or - for standard input.`
 
-func overview() string {
-	var b strings.Builder
-	b.WriteString("apidelta compares two versions of an API's schemas: OpenAPI, CRDs and protobuf.\n\nUsage:\n  apidelta COMMAND [flags]\n\nCommands:\n")
-	for _, c := range commands() {
-		fmt.Fprintf(&b, "  %-11s %s\n", c.name, c.summary)
+const aboutExitCodes = `Exit codes: 0 on success, 1 when check or validate finds a fault, and 2 when
+the tool could not do its job.`
+
+func init() {
+	cobra.EnableCommandSorting = false // help lists the commands as rootCommand adds them
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "apidelta",
+		Long: "apidelta compares two versions of an API's schemas: OpenAPI, CRDs and protobuf.\n\n" +
+			aboutSources + "\n\n" + aboutExitCodes,
+		Example: examples(
+			"diff old/swagger.json new/swagger.json",
+			"check --base origin/main",
+			"notes v0.27.0 v0.28.0",
+		),
+		Version:           toolVersion(),
+		Args:              knownCommand,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.enterDirectory() },
+		RunE: func(root *cobra.Command, _ []string) error {
+			root.PrintErr(root.UsageString())
+			return errors.New("name a command")
+		},
+		SilenceErrors: true, // run prints them
+		SilenceUsage:  true,
 	}
-	b.WriteString("\n" + aboutSources + "\nExamples:\n")
-	for _, c := range commands() {
-		fmt.Fprintf(&b, "  apidelta %s\n", c.examples[0])
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("apidelta {{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	root.Flags().SetInterspersed(false) // a misspelt command is told before its flags are refused
+	root.Flags().Bool("version", false, "print the version")
+	a.commonFlags(root.PersistentFlags())
+
+	root.AddCommand(
+		a.diffCommand(), a.checkCommand(), a.notesCommand(), a.historyCommand(),
+		a.validateCommand(), a.rulesCommand(), a.completionCommand(), a.versionCommand(),
+	)
+	root.InitDefaultHelpCmd()
+	for _, command := range root.Commands() {
+		command.Flags().SortFlags = false
+		if command.Name() == "help" {
+			command.Args = knownCommand
+		}
 	}
-	b.WriteString("\nExit codes: 0 on success, 1 when check or validate finds a fault, and 2 when\n" +
-		"the tool could not do its job.\n\nSee \"apidelta COMMAND --help\" for flags, and \"apidelta --version\".\n")
-	return b.String()
+	return root
 }
 
-func (c command) helpText(flags *pflag.FlagSet) string {
-	return fmt.Sprintf("%s\n\nUsage:\n  apidelta %s\n\nFlags:\n%s\nExamples:\n  apidelta %s\n",
-		strings.TrimSpace(c.about), strings.Join(c.usage, "\n  apidelta "), flags.FlagUsagesWrapped(100), strings.Join(c.examples, "\n  apidelta "))
-}
-
-// choice is a flag that takes one of some words. Shell completion offers them.
-type choice struct {
-	value string
-	words []string
-}
-
-func choiceFlag(flags *pflag.FlagSet, name, short, usage string, words ...string) *choice {
-	c := &choice{words[0], words}
-	flags.VarP(c, name, short, usage+": "+strings.Join(words, ", "))
-	return c
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return "word" }
-
-func (c *choice) Set(word string) error {
-	if !slices.Contains(c.words, word) {
-		return errors.New(suggest.Unknown("value", word, c.words))
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "print the version",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return a.print("apidelta " + toolVersion() + "\n") },
 	}
-	c.value = word
+}
+
+func (a *app) enterDirectory() error {
+	if a.dir == "" {
+		return nil
+	}
+	if err := os.Chdir(a.dir); err != nil {
+		return fmt.Errorf("-C: %w", err)
+	}
 	return nil
 }
 
-func (c *choice) severity() compare.Severity {
-	var s compare.Severity
-	_ = s.UnmarshalText([]byte(c.value)) // the words of such a flag are severities
-	return s
+// knownCommand refuses a first argument that names no command.
+func knownCommand(command *cobra.Command, args []string) error {
+	var names []string
+	for _, known := range command.Root().Commands() {
+		names = append(names, known.Name())
+	}
+	if len(args) == 0 || slices.Contains(names, args[0]) {
+		return nil
+	}
+	return errors.New(suggest.Unknown("command", args[0], names))
+}
+
+// flagError adds the flag that was probably meant, or where to look.
+func flagError(command *cobra.Command, err error) error {
+	hint := ""
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		command.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+		hint = suggest.Hint("--"+unknown.GetSpecifiedName(), names)
+	}
+	return fmt.Errorf("%w%s", err, cmp.Or(hint, "; see "+command.CommandPath()+" --help"))
+}
+
+// usages lists the forms of a command. Cobra names the program before the first.
+func usages(forms ...string) string {
+	return strings.Join(forms, "\n  apidelta ")
+}
+
+func examples(lines ...string) string {
+	return "  apidelta " + usages(lines...)
 }

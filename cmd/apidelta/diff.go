@@ -5,60 +5,55 @@ import (
 	"io"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/report"
 )
 
-var diffCommand = command{
-	name:    "diff",
-	summary: "list what changed; exits 0 whatever it finds",
-	usage:   []string{"diff OLD NEW [flags]", "diff --base REV [PATH] [flags]", "diff --from-version GROUP/VERSION --to-version GROUP/VERSION SOURCE [flags]"},
-	about:   "Lists what changed between two versions of an API, worst first.\n\n" + aboutSources,
-	examples: []string{
-		"diff old/swagger.json new/swagger.json",
-		"diff -C kubernetes v1.33.0 v1.34.0 --only Pod.spec",
-		"diff v1.2.0:config/crd config/crd --format html --output review.html",
-		"diff --from-version resource.k8s.io/v1beta2 --to-version resource.k8s.io/v1 .",
-	},
-	setUp: func(a *app, flags *pflag.FlagSet) action {
-		r := newReview(a, flags, false)
-		return func(args []string) error {
-			if err := a.configure(false); err != nil {
-				return err
-			}
-			found, err := r.find(args, compare.Breaking)
-			if err != nil {
-				return err
-			}
-			return r.write(found, compare.Ignore)
-		}
-	},
+func (a *app) diffCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: usages(
+			"diff OLD NEW [flags]",
+			"diff --base REV [PATH] [flags]",
+			"diff --from-version GROUP/VERSION --to-version GROUP/VERSION SOURCE [flags]",
+		),
+		Short: "list what changed; exits 0 whatever it finds",
+		Long:  "Lists what changed between two versions of an API, worst first.\n\n" + aboutSources,
+		Example: examples(
+			"diff old/swagger.json new/swagger.json",
+			"diff -C kubernetes v1.33.0 v1.34.0 --only Pod.spec",
+			"diff v1.2.0:config/crd config/crd --format html --output review.html",
+			"diff --from-version resource.k8s.io/v1beta2 --to-version resource.k8s.io/v1 .",
+		),
+	}
+	r := newReview(a, command, false)
+	command.RunE = func(_ *cobra.Command, args []string) error { return r.diff(args) }
+	return command
 }
 
-var checkCommand = command{
-	name:    "check",
-	summary: "the same as a gate; exits 1 on a breaking change",
-	usage:   []string{"check OLD NEW [flags]", "check --base REV [PATH] [flags]"},
-	about:   "Compares two versions of an API, and exits 1 on a breaking change that is not accepted.\n\n" + aboutSources,
-	examples: []string{
-		"check --base origin/main",
-		"check --base origin/main --released v1.34.0 --format github",
-		`check --base origin/main --accept "never worked, see the design proposal"`,
-	},
-	setUp: func(a *app, flags *pflag.FlagSet) action {
-		failOn := choiceFlag(flags, "fail-on", "", "the mildest severity that fails", "breaking", "warning", "info", "never")
-		reason := flags.String("accept", "", "add the current failures to the settings file, with this `REASON`")
-		r := newReview(a, flags, true)
-		return func(args []string) error {
-			if flags.Changed("accept") && strings.TrimSpace(*reason) == "" {
-				return errors.New("--accept needs a reason")
-			}
-			return r.check(args, failOn.severity(), *reason)
+func (a *app) checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   usages("check OLD NEW [flags]", "check --base REV [PATH] [flags]"),
+		Short: "the same as a gate; exits 1 on a breaking change",
+		Long:  "Compares two versions of an API, and exits 1 on a breaking change that is not accepted.\n\n" + aboutSources,
+		Example: examples(
+			"check --base origin/main",
+			"check --base origin/main --released v1.34.0 --format github",
+			`check --base origin/main --accept "never worked, see the design proposal"`,
+		),
+	}
+	failOn := choiceFlag(command, "fail-on", "", "the mildest severity that fails", "breaking", "warning", "info", "never")
+	reason := command.Flags().String("accept", "", "add the current failures to the settings file, with this `REASON`")
+	r := newReview(a, command, true)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if command.Flags().Changed("accept") && strings.TrimSpace(*reason) == "" {
+			return errors.New("--accept needs a reason")
 		}
-	},
+		return r.check(args, failOn.severity(), *reason)
+	}
+	return command
 }
 
 // review is diff and check.
@@ -67,14 +62,15 @@ type review struct {
 	format, least *choice
 }
 
-func newReview(a *app, flags *pflag.FlagSet, examples bool) review {
+func newReview(a *app, command *cobra.Command, withExamples bool) review {
+	flags := command.Flags()
 	r := review{
-		format: choiceFlag(flags, "format", "f", "the report's form", report.Formats()...),
-		least:  choiceFlag(flags, "severity", "", "the mildest severity to show", "info", "warning", "breaking"),
+		format: choiceFlag(command, "format", "f", "the report's form", report.Formats()...),
+		least:  choiceFlag(command, "severity", "", "the mildest severity to show", "info", "warning", "breaking"),
 		pair:   newPair(a, flags),
 	}
 	flags.BoolVar(&r.options.Descriptions, "descriptions", false, "also show changes of wording")
-	flags.BoolVar(&r.options.Examples, "examples", examples, "show a value that each narrowing rejects")
+	flags.BoolVar(&r.options.Examples, "examples", withExamples, "show a value that each narrowing rejects")
 	a.sourceFlags(flags)
 	return r
 }
@@ -95,6 +91,17 @@ func (r review) write(found *compare.Report, line compare.Severity) error {
 	})
 }
 
+func (r review) diff(args []string) error {
+	if err := r.configure(false); err != nil {
+		return err
+	}
+	found, err := r.find(args, compare.Breaking)
+	if err != nil {
+		return err
+	}
+	return r.write(found, compare.Ignore)
+}
+
 func (r review) check(args []string, line compare.Severity, reason string) error {
 	if err := r.configure(reason != ""); err != nil {
 		return err
@@ -104,11 +111,11 @@ func (r review) check(args []string, line compare.Severity, reason string) error
 		return err
 	}
 	if reason != "" {
-		added, err := r.config.Accept(found.Failures(line), reason)
+		added, err := r.settings.Accept(found.Failures(line), reason)
 		if err != nil {
 			return err
 		}
-		r.say("Added %s to %s.", plain.Count(added, "accepted change"), r.config.Path())
+		r.say("Added %s to %s.", plain.Count(added, "accepted change"), r.settings.Path())
 		if found, err = r.compare(); err != nil {
 			return err
 		}

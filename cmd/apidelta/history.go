@@ -7,47 +7,49 @@ import (
 	"sync"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/apidelta/apidelta/history"
 	"github.com/apidelta/apidelta/report"
 )
 
-var historyCommand = command{
-	name:    "history",
-	summary: "show each field's life across releases",
-	usage:   []string{"history V1 V2 V3 ... [flags]", "history --tags GLOB [PATH] [flags]"},
-	about: "Shows when each kind and field was added, deprecated, retyped, tombstoned or removed,\n" +
-		"and which numbers and names came back after they were dropped.\n\n" + aboutSources,
-	examples: []string{
-		"history --tags 'v0.*.0' --only PersistentVolumeClaim.status.resizeStatus",
-		"history v1.0.0:config/crd v1.1.0:config/crd config/crd --format html --output history.html",
-	},
-	setUp: func(a *app, flags *pflag.FlagSet) action {
-		format := choiceFlag(flags, "format", "f", "the history's form", report.HistoryFormats...)
-		tags := flags.String("tags", "", "use the git tags that match `GLOB`, in version order")
-		only := flags.StringArray("only", nil, "keep only a group, kind or field path such as `Pod.spec` (repeatable)")
-		a.sourceFlags(flags)
-		return func(args []string) error {
-			if err := a.configure(false); err != nil {
-				return err
-			}
-			sides, err := a.versions(args, *tags)
-			if err != nil {
-				return err
-			}
-			done := a.showProgress(len(sides))
-			releases, err := a.load(sides)
-			if done(); err != nil {
-				return err
-			}
-			traced, err := history.Trace(releases, *only)
-			if err != nil {
-				return err
-			}
-			return a.printResult(report.History(format.value, traced, report.Options{Color: a.wantsColor()}))
+func (a *app) historyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   usages("history V1 V2 V3 ... [flags]", "history --tags GLOB [PATH] [flags]"),
+		Short: "show each field's life across releases",
+		Long: "Shows when each kind and field was added, deprecated, retyped, tombstoned or removed,\n" +
+			"and which numbers and names came back after they were dropped.\n\n" + aboutSources,
+		Example: examples(
+			"history --tags 'v0.*.0' --only PersistentVolumeClaim.status.resizeStatus",
+			"history v1.0.0:config/crd v1.1.0:config/crd config/crd --format html --output history.html",
+		),
+	}
+	flags := command.Flags()
+	format := choiceFlag(command, "format", "f", "the history's form", report.HistoryFormats...)
+	tags := flags.String("tags", "", "use the git tags that match `GLOB`, in version order")
+	only := flags.StringArray("only", nil, "keep only a group, kind or field path such as `Pod.spec` (repeatable)")
+	a.sourceFlags(flags)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if err := a.configure(false); err != nil {
+			return err
 		}
-	},
+		sides, err := a.versions(args, *tags)
+		if err != nil {
+			return err
+		}
+		done := a.showProgress(len(sides))
+		releases, err := a.load(sides)
+		done()
+		if err != nil {
+			return err
+		}
+		traced, err := history.Trace(releases, *only)
+		if err != nil {
+			return err
+		}
+		return a.printResult(report.History(format.value, traced, report.Options{Color: a.wantsColor()}))
+	}
+	return command
 }
 
 func (a *app) versions(args []string, glob string) ([]side, error) {

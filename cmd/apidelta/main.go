@@ -10,15 +10,11 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"syscall"
-
-	"github.com/spf13/pflag"
 
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/save"
-	"github.com/apidelta/apidelta/internal/suggest"
 )
 
 // Exit codes.
@@ -56,7 +52,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := &app{stdin: stdin, stdout: stdout, stderr: stderr, repo: git.Open("")}
 	defer app.repo.Close()
 	defer app.endOnInterrupt()()
-	switch err := app.dispatch(args); {
+	root := app.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	switch err := root.Execute(); {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errVerdict):
@@ -89,56 +87,6 @@ func (a *app) endOnInterrupt() (stop func()) {
 // say prints a line to standard error.
 func (a *app) say(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.stderr, plain.Line(fmt.Sprintf(format, args...))) // there is nowhere left to report a failure
-}
-
-func (a *app) dispatch(args []string) error {
-	top := newFlagSet("apidelta")
-	top.SetInterspersed(false)
-	showVersion := top.Bool("version", false, "print the version")
-	a.commonFlags(top)
-	if err := top.Parse(args); err != nil {
-		return fmt.Errorf("%w; see apidelta --help", err)
-	}
-	args = top.Args()
-	switch {
-	case *showVersion || slices.Equal(args, []string{"version"}):
-		return a.print("apidelta " + toolVersion() + "\n")
-	case a.help && len(args) == 0 || slices.Equal(args, []string{"help"}):
-		return a.print(overview())
-	case len(args) == 0:
-		_, _ = io.WriteString(a.stderr, overview()) // the error below is what matters
-		return errors.New("name a command")
-	case args[0] == "help":
-		args, a.help = args[1:], true
-	}
-	i := slices.Index(commandNames(), args[0])
-	if i < 0 {
-		return errors.New(suggest.Unknown("command", args[0], commandNames()))
-	}
-	c := commands()[i]
-	flags, action := c.flagSet(a)
-	if err := flags.Parse(args[1:]); err != nil {
-		return flagError(err, c, flags)
-	}
-	if a.help {
-		return a.print(c.helpText(flags))
-	}
-	if a.dir != "" {
-		if err := os.Chdir(a.dir); err != nil {
-			return fmt.Errorf("-C: %w", err)
-		}
-	}
-	return action(flags.Args())
-}
-
-func flagError(err error, c command, flags *pflag.FlagSet) error {
-	hint := ""
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		var names []string
-		flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-		hint = suggest.Hint("--"+unknown.GetSpecifiedName(), names)
-	}
-	return fmt.Errorf("%w%s", err, cmp.Or(hint, "; see apidelta "+c.name+" --help"))
 }
 
 func toolVersion() string {

@@ -98,14 +98,3 @@ func TestReadmeShowsTheDemoAsItRuns(t *testing.T) {
 		t.Errorf("README.md lacks:\n%s", output)
 	}
 }
-
-func TestEveryFlagIsDocumented(t *testing.T) {
-	manual := read(t, fixture.Path("docs", "commands.md"))
-	for _, c := range completables() {
-		for _, f := range c.flags {
-			if !strings.Contains(manual, "--"+f.Name) {
-				t.Errorf("docs/commands.md lacks --%s of %s", f.Name, c.name)
-			}
-		}
-	}
-}

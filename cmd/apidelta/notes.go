@@ -8,35 +8,41 @@ import (
 	"path"
 	"text/template"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
+	"github.com/apidelta/apidelta/cmd/apidelta/internal/credit"
 	"github.com/apidelta/apidelta/compare"
-	"github.com/apidelta/apidelta/internal/credit"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/notes"
 	"github.com/apidelta/apidelta/schema"
 )
 
-var notesCommand = command{
-	name:    "notes",
-	summary: `draft "API Change" notes, or audit written ones`,
-	usage:   []string{"notes OLD NEW [flags]", "notes --base REV [PATH] --format release-note", "notes --from-version GROUP/VERSION --to-version GROUP/VERSION SOURCE"},
-	about:   "Drafts notes in the layout of Kubernetes' changelog. Between two git revisions,\neach note credits its pull request.\n\n" + aboutSources,
-	examples: []string{
-		"notes v0.27.0 v0.28.0",
-		"notes v0.27.0 v0.28.0 --audit CHANGELOG-1.28.md",
-		"notes --base origin/main --format release-note",
-	},
-	setUp: func(a *app, flags *pflag.FlagSet) action {
-		d := &drafter{format: choiceFlag(flags, "format", "f", "the draft's form", "markdown", "release-note", "json")}
-		flags.StringVar(&d.audit, "audit", "", "audit the notes in `FILE`: Markdown, or the release team's JSON")
-		flags.StringVar(&d.template, "template", "", "write the draft through the Go template in `FILE`")
-		flags.StringVar(&d.repoURL, "repo-url", "", "link pull requests to `URL`, not to the origin remote")
-		flags.BoolVar(&d.dependencies, "dependencies", false, "add the changes between the two go.mod files")
-		d.pair = newPair(a, flags)
-		a.sourceFlags(flags)
-		return d.run
-	},
+func (a *app) notesCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: usages(
+			"notes OLD NEW [flags]",
+			"notes --base REV [PATH] --format release-note",
+			"notes --from-version GROUP/VERSION --to-version GROUP/VERSION SOURCE",
+		),
+		Short: `draft "API Change" notes, or audit written ones`,
+		Long: "Drafts notes in the layout of Kubernetes' changelog. Between two git revisions,\n" +
+			"each note credits its pull request.\n\n" + aboutSources,
+		Example: examples(
+			"notes v0.27.0 v0.28.0",
+			"notes v0.27.0 v0.28.0 --audit CHANGELOG-1.28.md",
+			"notes --base origin/main --format release-note",
+		),
+	}
+	flags := command.Flags()
+	d := &drafter{format: choiceFlag(command, "format", "f", "the draft's form", "markdown", "release-note", "json")}
+	flags.StringVar(&d.audit, "audit", "", "audit the notes in `FILE`: Markdown, or the release team's JSON")
+	flags.StringVar(&d.template, "template", "", "write the draft through the Go template in `FILE`")
+	flags.StringVar(&d.repoURL, "repo-url", "", "link pull requests to `URL`, not to the origin remote")
+	flags.BoolVar(&d.dependencies, "dependencies", false, "add the changes between the two go.mod files")
+	d.pair = newPair(a, flags)
+	a.sourceFlags(flags)
+	command.RunE = func(_ *cobra.Command, args []string) error { return d.run(args) }
+	return command
 }
 
 type drafter struct {
@@ -61,7 +67,7 @@ func (d *drafter) run(args []string) error {
 	if err := d.read(args); err != nil {
 		return err
 	}
-	d.config.Accepted = nil // an accepted break is still one to announce
+	d.settings.Accepted = nil // an accepted break is still one to announce
 	report, err := d.compare()
 	if err != nil {
 		return err

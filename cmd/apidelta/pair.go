@@ -92,7 +92,7 @@ func (p *pair) read(args []string) error {
 }
 
 func (p *pair) compare() (*compare.Report, error) {
-	p.options.Severities, p.options.Accepted = p.config.Severities, p.config.Accepted
+	p.options.Severities, p.options.Accepted = p.settings.Severities, p.settings.Accepted
 	if p.isPromotion() {
 		return compare.Versions(p.releases[0], p.from, p.to, p.options)
 	}

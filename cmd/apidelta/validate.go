@@ -3,40 +3,40 @@ package main
 import (
 	"errors"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/apidelta/apidelta/report"
 	"github.com/apidelta/apidelta/schema"
 	"github.com/apidelta/apidelta/validate"
 )
 
-var validateCommand = command{
-	name:    "validate",
-	summary: "check that one version is well formed, and that its surfaces agree",
-	usage:   []string{"validate SOURCE [flags]"},
-	about: "Checks OpenAPI documents with kin-openapi, protobuf with protocompile's compiler, and the\n" +
-		"surfaces against each other. Exits 1 if it finds a problem.\n\n" + aboutSources,
-	examples: []string{"validate .", "validate v1.34.0 --format json"},
-	setUp: func(a *app, flags *pflag.FlagSet) action {
-		format := choiceFlag(flags, "format", "f", "the result's form", report.ValidationFormats...)
-		a.sourceFlags(flags)
-		return func(args []string) error {
-			if len(args) != 1 {
-				return errors.New("expected one source")
-			}
-			result, err := a.validate(args[0])
-			if err != nil {
-				return err
-			}
-			if err := a.printResult(report.Validation(format.value, result, report.Options{Color: a.wantsColor()})); err != nil {
-				return err
-			}
-			if len(result.Problems) > 0 {
-				return errVerdict
-			}
-			return nil
+func (a *app) validateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "validate SOURCE [flags]",
+		Short: "check that one version is well formed, and that its surfaces agree",
+		Long: "Checks OpenAPI documents with kin-openapi, protobuf with protocompile's compiler, and the\n" +
+			"surfaces against each other. Exits 1 if it finds a problem.\n\n" + aboutSources,
+		Example: examples("validate .", "validate v1.34.0 --format json"),
+	}
+	format := choiceFlag(command, "format", "f", "the result's form", report.ValidationFormats...)
+	a.sourceFlags(command.Flags())
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New("expected one source")
 		}
-	},
+		result, err := a.validate(args[0])
+		if err != nil {
+			return err
+		}
+		if err := a.printResult(report.Validation(format.value, result, report.Options{Color: a.wantsColor()})); err != nil {
+			return err
+		}
+		if len(result.Problems) > 0 {
+			return errVerdict
+		}
+		return nil
+	}
+	return command
 }
 
 func (a *app) validate(name string) (*validate.Result, error) {

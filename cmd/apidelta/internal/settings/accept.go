@@ -1,4 +1,4 @@
-package config
+package settings
 
 import (
 	"bytes"
@@ -23,7 +23,7 @@ type entry struct {
 
 // Accept adds changes to the file's accepted ones, keeping its other entries and its comments.
 // It returns the number of entries that it added.
-func (c *Config) Accept(changes []*compare.Change, reason string) (int, error) {
+func (s *Settings) Accept(changes []*compare.Change, reason string) (int, error) {
 	var entries []entry
 	for _, change := range changes {
 		for _, site := range change.Sites() {
@@ -35,18 +35,18 @@ func (c *Config) Accept(changes []*compare.Change, reason string) (int, error) {
 	if len(entries) == 0 {
 		return 0, nil
 	}
-	text, err := extend(c.file.Text, entries)
+	text, err := extend(s.file.Text, entries)
 	if err != nil {
-		return 0, fmt.Errorf("%s: %w", c.file.Name, err)
+		return 0, fmt.Errorf("%s: %w", s.file.Name, err)
 	}
-	updated, err := parse(files.File{Name: c.file.Name, Text: text})
+	updated, err := parse(files.File{Name: s.file.Name, Text: text})
 	if err != nil {
 		return 0, err
 	}
-	if err := save.File(c.file.Name, []byte(text)); err != nil {
+	if err := save.File(s.file.Name, []byte(text)); err != nil {
 		return 0, err
 	}
-	*c = *updated
+	*s = *updated
 	return len(entries), nil
 }
 
