@@ -109,33 +109,14 @@ func (c *comparison) pairKubernetes() []*pairing {
 		c.notice("One side is swagger.json and the other OpenAPI 3, so defaults and operations were not compared.")
 	}
 	for _, p := range both {
-		before, after := enumsOf(p.old), enumsOf(p.new)
-		if p.skipEnums = before.count == 0 && after.generated() || after.count == 0 && before.generated(); p.skipEnums {
+		before, after := p.old.EnumSwitch, p.new.EnumSwitch
+		if p.skipEnums = before != after && before != schema.EnumsAsWritten && after != schema.EnumsAsWritten; p.skipEnums {
 			c.blind = true
 			c.notice("The %s side's OpenAPI was generated without enums, so its enums were not compared.",
-				map[bool]string{true: "old", false: "new"}[before.count == 0])
+				map[bool]string{true: "old", false: "new"}[before == schema.EnumsOff])
 		}
 	}
 	return both
-}
-
-type enumCensus struct{ count, listed int }
-
-// generated tells a generator's switch from an edit: it adds enums everywhere, and lists them in descriptions.
-func (e enumCensus) generated() bool { return e.listed >= 2 || e.count >= 10 }
-
-func enumsOf(api *schema.API) enumCensus {
-	var census enumCensus
-	for _, t := range api.Types {
-		for _, f := range t.Fields {
-			if len(f.Type.Element().Enum) > 0 {
-				if census.count++; strings.Contains(f.Type.Description, schema.EnumPreamble) {
-					census.listed++
-				}
-			}
-		}
-	}
-	return census
 }
 
 // pairDocuments matches REST documents by file name, and the rest by what they declare.

@@ -14,9 +14,9 @@ const celKeyword schema.Keyword = "x-kubernetes-validations"
 func (p *pairing) celRules(n *node, old, new *schema.Type) {
 	gone, fresh := rulesWithout(old.Rules, new.Rules), rulesWithout(new.Rules, old.Rules)
 	for _, rule := range fresh {
-		d := delta{keyword: celKeyword, new: schema.Quote(rule.Rule)}
+		d := delta{keyword: celKeyword, new: schema.Quote(rule.String())}
 		if i := predecessor(rule, gone); i >= 0 {
-			d.old = schema.Quote(gone[i].Rule)
+			d.old = schema.Quote(gone[i].String())
 			p.report(celRuleChanged, n, "CEL rule "+show(d.old)+" → "+show(d.new)).about(d)
 			gone = slices.Delete(gone, i, i+1)
 			continue
@@ -29,7 +29,7 @@ func (p *pairing) celRules(n *node, old, new *schema.Type) {
 		}
 	}
 	for _, rule := range gone {
-		d := delta{keyword: celKeyword, old: schema.Quote(rule.Rule)}
+		d := delta{keyword: celKeyword, old: schema.Quote(rule.String())}
 		p.report(celRuleRemoved, n, "CEL rule "+show(d.old)+" removed").about(d)
 	}
 }
@@ -53,12 +53,12 @@ func compact(rule string) string {
 
 func rulesWithout(a, b []schema.Validation) []schema.Validation {
 	return slices.DeleteFunc(slices.Clone(a), func(x schema.Validation) bool {
-		return slices.ContainsFunc(b, func(y schema.Validation) bool { return x.Rule == y.Rule || compact(x.Rule) == compact(y.Rule) })
+		return slices.ContainsFunc(b, func(y schema.Validation) bool { return compact(x.String()) == compact(y.String()) })
 	})
 }
 
 func isImmutability(rule schema.Validation) bool {
-	text := compact(rule.Rule)
+	text := compact(rule.String())
 	return text == "self==oldSelf" || text == "oldSelf==self"
 }
 

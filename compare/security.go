@@ -36,20 +36,18 @@ func (p *pairing) security(n *node, olds, news []schema.Requirement) {
 
 // withRenamedSchemes respells the schemes that only changed their name, which is never sent.
 func (p *pairing) withRenamedSchemes(requirements []schema.Requirement) []schema.Requirement {
-	const prefix = "#" + schema.SchemePrefix
 	renamed := make([]schema.Requirement, len(requirements))
 	for i, requirement := range requirements {
-		for _, item := range requirement {
-			scheme, _, _ := strings.Cut(item, ":")
-			if old := p.old.Types[prefix+scheme]; old != nil && p.new.Types[prefix+scheme] == nil {
-				for _, name := range sortedKeys(p.new.Types, nil) {
-					if strings.HasPrefix(name, prefix) && p.old.Types[name] == nil && schema.Equal(old, p.new.Types[name]) {
-						item = name[len(prefix):] + item[len(scheme):]
+		for _, grant := range requirement {
+			if old := p.old.Schemes[grant.Scheme]; old != nil && p.new.Schemes[grant.Scheme] == nil {
+				for _, name := range sortedKeys(p.new.Schemes, nil) {
+					if p.old.Schemes[name] == nil && schema.Equal(old, p.new.Schemes[name]) {
+						grant.Scheme = name
 						break
 					}
 				}
 			}
-			renamed[i] = append(renamed[i], item)
+			renamed[i] = append(renamed[i], grant)
 		}
 	}
 	return renamed
@@ -59,9 +57,15 @@ func sayRequirements(requirements []schema.Requirement) string {
 	var alternatives []string
 	for _, requirement := range requirements {
 		// A scheme goes without saying beside one of its scopes.
-		items := slices.DeleteFunc(slices.Clone(requirement), func(item string) bool {
-			return slices.ContainsFunc(requirement, func(other string) bool { return strings.HasPrefix(other, item+":") })
-		})
+		var items []string
+		for _, grant := range requirement {
+			hasScope := func(other schema.Grant) bool { return other.Scheme == grant.Scheme && other.Scope != "" }
+			if grant.Scope != "" {
+				items = append(items, grant.Scheme+":"+grant.Scope)
+			} else if !slices.ContainsFunc(requirement, hasScope) {
+				items = append(items, grant.Scheme)
+			}
+		}
 		alternatives = append(alternatives, strings.Join(items, " and "))
 	}
 	return cmp.Or(strings.Join(alternatives, " or "), "no credentials")

@@ -67,6 +67,9 @@ func union(parts []*schema.API) (*schema.API, error) {
 			}
 		}
 	}
+	if api.Family.Generated() {
+		api.EnumSwitch = enumSwitch(api)
+	}
 	return api, nil
 }
 

@@ -101,12 +101,11 @@ func (d *draft) readKubernetes(name string, n *document.Node) bool {
 		d.intOrString = d.intOrString || n.True()
 	case "validations":
 		for rule := range n.Each {
-			text := oneLine(rule.Get("rule").String())
-			// The same text then also runs on creation.
-			if rule.Get("optionalOldSelf").True() {
-				text += " (optionalOldSelf)"
-			}
-			d.Rules = append(d.Rules, schema.Validation{Rule: text, Message: rule.Get("message").String()})
+			d.Rules = append(d.Rules, schema.Validation{
+				Rule:            oneLine(rule.Get("rule").String()),
+				Message:         rule.Get("message").String(),
+				OptionalOldSelf: rule.Get("optionalOldSelf").True(),
+			})
 		}
 	case "unions":
 		d.readUnions(n)

@@ -69,6 +69,11 @@ func (b *builder) dropReplies() {
 
 // attach ties an operation to its kind. The paths are also the only place that gives a kind's scope.
 func (b *builder) attach(op *schema.Operation, path string, n *document.Node) {
+	if below, ok := strings.CutPrefix(path, "/apis/"); ok {
+		group, rest, _ := strings.Cut(below, "/")
+		op.Group = group
+		op.Version, _, _ = strings.Cut(rest, "/")
+	}
 	gvk := resourceOf(n.Get(gvkKey))
 	resource := b.api.Resources[gvk.ID()]
 	if resource == nil {

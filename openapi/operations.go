@@ -138,15 +138,15 @@ func readSecurity(n *document.Node) []schema.Requirement {
 	for alternative := range n.Each {
 		var needed schema.Requirement
 		for scheme := range alternative.Each {
-			needed = append(needed, scheme.Key)
+			needed = append(needed, schema.Grant{Scheme: scheme.Key})
 			for scope := range scheme.Each {
-				needed = append(needed, scheme.Key+":"+scope.Text)
+				needed = append(needed, schema.Grant{Scheme: scheme.Key, Scope: scope.Text})
 			}
 		}
 		if needed == nil {
 			return nil
 		}
-		slices.Sort(needed)
+		slices.SortFunc(needed, schema.Grant.Compare)
 		alternatives = append(alternatives, needed)
 	}
 	return alternatives

@@ -32,9 +32,9 @@ func (b *builder) readSettings() {
 		bases = append(bases, "/"+strings.Trim(base, "/"))
 	}
 	servers := b.settings("servers", b.root.pos(cmp.Or(doc.Get("servers"), doc.Get("basePath"), doc)))
-	servers.Set(schema.Schemes, schema.SetOf(schemes))
-	servers.Set(schema.Hosts, schema.SetOf(hosts))
-	servers.Set(schema.BasePaths, cmp.Or(schema.SetOf(bases), `["/"]`))
+	servers.Keywords.Set(schema.Schemes, schema.SetOf(schemes))
+	servers.Keywords.Set(schema.Hosts, schema.SetOf(hosts))
+	servers.Keywords.Set(schema.BasePaths, cmp.Or(schema.SetOf(bases), `["/"]`))
 
 	in, security := b.section("components", "securitySchemes")
 	if b.swagger {
@@ -42,15 +42,17 @@ func (b *builder) readSettings() {
 	}
 	for entry := range security.Each {
 		if in, scheme := b.follow(in, entry); b.expect(in, scheme, document.Map) {
-			readScheme(b.settings(schema.SchemePrefix+entry.Key, in.pos(scheme)), scheme)
+			t := b.settings("security scheme "+entry.Key, in.pos(scheme))
+			b.api.Schemes[entry.Key] = t
+			readScheme(&t.Keywords, scheme)
 		}
 	}
 }
 
-func (b *builder) settings(name string, pos schema.Position) *schema.Keywords {
+func (b *builder) settings(name string, pos schema.Position) *schema.Type {
 	t := &schema.Type{Name: name, Role: schema.Settings, Pos: pos}
 	b.api.Types["#"+name] = t // no schema's name starts so
-	return &t.Keywords
+	return t
 }
 
 func serverURLs(servers *document.Node) []string {

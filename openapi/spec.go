@@ -102,6 +102,9 @@ func readSpec(name string, doc *document.Node, family schema.Family, open func(s
 		b.dropReplies()
 	}
 	b.finish()
+	if family.Generated() {
+		b.api.EnumSwitch = enumSwitch(b.api)
+	}
 	b.api.Files = append(b.api.Files, slices.DeleteFunc(slices.Sorted(maps.Keys(b.origins)),
 		func(file string) bool { return file == name })...)
 	return b.api, b.err

@@ -64,7 +64,7 @@ func (b *builder) readStructure(d *draft, n *document.Node) bool {
 	case "additionalProperties":
 		if d.open = true; n.Kind == document.Bool && !n.True() {
 			d.Keywords.Set(schema.Closed, schema.False)
-		} else if d.Values = b.readType(d.in, n); isBlank(d.Values) && b.api.Family != schema.CRDs {
+		} else if d.Values = b.readType(d.in, n); isBlank(d.Values) && !b.api.Prunes {
 			d.Values = nil // only a CRD drops the keys that it does not declare
 		}
 	case "anyOf":

@@ -204,7 +204,7 @@ func (l *linker) addOptions(u unit) {
 		return
 	}
 	name := strings.TrimSpace("package " + u.pkg)
-	settings := cmp.Or(l.api.Types[name], &schema.Type{Name: name, Role: schema.Settings, Pos: schema.Position{File: u.name, Line: 1}})
+	settings := cmp.Or(l.api.Types[name], &schema.Type{Name: name, Role: schema.Settings, Package: u.pkg, Pos: schema.Position{File: u.name, Line: 1}})
 	for _, option := range u.options {
 		if option.Keyword != schema.OptionPrefix+"java_outer_classname" {
 			addValue(&settings.Keywords, option.Keyword, option.Value)

@@ -158,6 +158,7 @@ func (p *fileParser) readDeclaration(decl ast.Node, in scope) {
 			if f := p.readField(decl, in); f != nil {
 				f.ProtoName = in.qualify(f.ProtoName)
 				f.Name = "[" + f.ProtoName + "]"
+				f.Extension = true
 				p.extensions = append(p.extensions, extension{in.name, string(n.Extendee.AsIdentifier()), f})
 			}
 		}

@@ -89,7 +89,7 @@ func factsOf(t *schema.Type, c *compare.Change) [][2]string {
 		values = append(values, v.Value.Text())
 	}
 	for _, r := range t.Rules {
-		rules = append(rules, r.Rule)
+		rules = append(rules, r.String())
 	}
 	facts = append(facts, [2]string{"enum", plain.Some(values, 200)}, [2]string{"rules", strings.Join(rules, " ; ")})
 	for _, s := range t.Keywords {

@@ -77,22 +77,39 @@ func (f Family) Generated() bool { return f == KubernetesV2 || f == KubernetesV3
 
 // API is what one family of files declares.
 type API struct {
-	Family     Family
-	Files      []string
-	Minor      int // the Kubernetes release that the files prove at least; 0 when unknown
-	Types      map[string]*Type
-	Rivals     []*Type // differing copies of an entry of Types, from other files
-	Resources  map[string]*Resource
-	Operations map[string]*Operation
+	Family Family
+	Traits
+
+	Files      []string   // all that were read; a document comes before those that it refers to
+	Minor      int        // the Kubernetes release that the files prove at least; 0 when unknown
+	EnumSwitch EnumSwitch // whether the absence of an enum means anything
+
+	Types      map[string]*Type      // by full name
+	Rivals     []*Type               // differing copies of an entry of Types, from other files
+	Resources  map[string]*Resource  // by a key that is equal for the same kind in two releases
+	Schemes    map[string]*Type      // the entries of Types that are security schemes, by the name that a Grant gives
+	Operations map[string]*Operation // by what is sent, so without the names of placeholders
+}
+
+// HasGoSources reports whether the Go types behind any of the API's messages were read.
+func (a *API) HasGoSources() bool {
+	for _, t := range a.Types {
+		if t.Wire != nil && t.Wire.GoSources {
+			return true
+		}
+	}
+	return false
 }
 
 // NewAPI returns an API that declares nothing yet.
 func NewAPI(family Family, files ...string) *API {
 	return &API{
 		Family:     family,
+		Traits:     family.Traits(),
 		Files:      files,
 		Types:      map[string]*Type{},
 		Resources:  map[string]*Resource{},
+		Schemes:    map[string]*Type{},
 		Operations: map[string]*Operation{},
 	}
 }
@@ -100,10 +117,10 @@ func NewAPI(family Family, files ...string) *API {
 // Resource is a Kubernetes kind in one API version.
 type Resource struct {
 	Group, Version, Kind string
-	Type                 string // its entry in API.Types
-	Served               bool
-	Removal              int // NN of the release 1.NN that is declared to remove it; 0 when none
-	Keywords             Keywords
+	Type                 string   // its entry in API.Types
+	Served               bool     // clients can use this version
+	Removal              int      // NN of the release 1.NN that is declared to remove it; 0 when none
+	Keywords             Keywords // its scope, names and subresources
 	Pos                  Position
 }
 

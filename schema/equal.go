@@ -33,13 +33,17 @@ func (e *equality) types(a, b *Type) bool {
 		e.seen[[2]*Type{a, b}] = true
 	}
 	equal := sameSet(a.Enum, b.Enum, func(x, y EnumValue) bool { return x.Value == y.Value && x.Number == y.Number }) &&
-		sameSet(a.Rules, b.Rules, func(x, y Validation) bool { return x.Rule == y.Rule }) &&
+		sameSet(a.Rules, b.Rules, sameRule) &&
 		sameSet(a.Fields, b.Fields, e.fields) && sameSet(a.Variants, b.Variants, e.types) &&
 		sameSet(a.Parts, b.Parts, e.parts) && e.types(a.Items, b.Items) && e.types(a.Values, b.Values)
 	if e.seen != nil {
 		e.seen[[2]*Type{a, b}] = equal
 	}
 	return equal
+}
+
+func sameRule(a, b Validation) bool {
+	return a.Rule == b.Rule && a.OptionalOldSelf == b.OptionalOldSelf
 }
 
 func (e *equality) fields(a, b *Field) bool {

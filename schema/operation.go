@@ -1,21 +1,46 @@
 package schema
 
+import "cmp"
+
 // Operation is an HTTP operation, a callback, a webhook or an RPC.
 type Operation struct {
 	Name        string // such as "GET /pets/{id}" or "shop.v1.Carts.Get"
 	Description string
-	Resource    string // the entry of API.Resources that a Kubernetes operation serves
-	Parent      string // the entry of API.Operations that a callback belongs to
-	Reversed    bool   // the API sends the request and its user responds
 	Stability   Stability
-	Members     []*Member
+	Members     []*Member     // what is sent and what is answered
 	Security    []Requirement // any one will do; none means that anyone may call
 	Keywords    Keywords
 	Pos         Position
+
+	Parent   string // the entry of API.Operations that a callback belongs to
+	Reversed bool   // the API sends the request and its user responds
+
+	Resource       string // the entry of API.Resources that a Kubernetes operation serves
+	Group, Version string // the Kubernetes group and version that its path lies below, if any
 }
 
-// Requirement is a sorted set of security schemes and "scheme:scope" pairs that are needed together.
-type Requirement []string
+// Response returns the response with a status such as "200", "4XX" or "default", or nil.
+func (o *Operation) Response(status string) *Member {
+	for _, m := range o.Members {
+		if m.Role == Response && m.Status == status {
+			return m
+		}
+	}
+	return nil
+}
+
+// Requirement is a sorted set of grants that are needed together.
+type Requirement []Grant
+
+// Grant is a security scheme or, with a Scope, one of its scopes.
+type Grant struct {
+	Scheme, Scope string
+}
+
+// Compare orders grants by scheme, and then by scope.
+func (g Grant) Compare(other Grant) int {
+	return cmp.Or(cmp.Compare(g.Scheme, other.Scheme), cmp.Compare(g.Scope, other.Scope))
+}
 
 // MemberRole tells the members of an operation apart.
 type MemberRole uint8
@@ -46,5 +71,5 @@ type Content struct {
 	Type  *Type
 }
 
-// SchemePrefix starts the name of the settings of a security scheme.
-const SchemePrefix = "security scheme "
+// IsSuccess reports whether the member is a response with a status of 2XX.
+func (m *Member) IsSuccess() bool { return m.Role == Response && m.Status != "" && m.Status[0] == '2' }

@@ -13,22 +13,23 @@ type Type struct {
 	Description string
 	Scalar      string // the protobuf scalar, or for a map its key
 
-	Kinds    Kinds
-	Nullable bool
-	Role     Role
+	Kinds    Kinds // the JSON types that it allows
+	Nullable bool  // null is allowed too
+	Role     Role  // of an entry of API.Types
 
-	Fields   []*Field
-	Items    *Type // a list's elements
-	Values   *Type // a map's values
-	Variants []*Type
-	Parts    []Subschema
-	Bases    []string // what each part of a merged allOf refers to; empty for one that is written out
-	Enum     []EnumValue
-	Rules    []Validation
-	Keywords Keywords
+	Fields   []*Field     // an object's members, in the order of their declaration
+	Items    *Type        // a list's elements; nil where they may be anything
+	Values   *Type        // a map's values, or those of the keys that Fields does not name
+	Variants []*Type      // the alternatives of a oneOf or anyOf
+	Parts    []Subschema  // further schemas that a value is held against
+	Bases    []string     // what each part of a merged allOf refers to; empty for one that is written out
+	Enum     []EnumValue  // the only values allowed, null aside; none means any
+	Rules    []Validation // CEL rules
+	Keywords Keywords     // all else that is said of a value
 
-	Wire *Wire // set on protobuf messages and enums
-	Pos  Position
+	Package string // the protobuf package whose options a type with the role Settings holds
+	Wire    *Wire  // set on protobuf messages and enums
+	Pos     Position
 }
 
 // Role says how an entry of API.Types takes part in a comparison.
@@ -44,11 +45,11 @@ const (
 
 // Wire holds what only protobuf types have.
 type Wire struct {
-	Package    string
-	Generated  bool // made from Go types, as Kubernetes' generated.proto is
-	GoSources  bool // and those Go types were read
-	Tombstones []Tombstone
-	Stale      []string // where the message and its Go struct disagree
+	Package    string      // as the file declares it
+	Generated  bool        // made from Go types, as Kubernetes' generated.proto is
+	GoSources  bool        // and those Go types were read
+	Tombstones []Tombstone // the names and numbers that must not be used again
+	Stale      []string    // where the message and its Go struct disagree
 }
 
 // Tombstone keeps a name, a range of numbers or both from being used again.
@@ -75,14 +76,15 @@ func (t Tombstone) Numbers() string {
 // Field is a member of an object.
 type Field struct {
 	Name      string // the JSON name where it is known
-	ProtoName string
-	Oneof     string
+	ProtoName string // empty outside protobuf
+	Oneof     string // the protobuf oneof that it belongs to
 	Origin    string // the named type that it is inherited from through allOf
 	Source    string // its declaration in Go, where that was read
 	Type      *Type
-	Number    int32
+	Number    int32 // its protobuf number; 0 where it has none
 	Presence  Presence
 
+	Extension    bool // declared by a protobuf extend block, outside its message
 	WireRequired bool // proto2's required
 	NameGuessed  bool // Name is only the protobuf name
 	Inline       bool // in JSON its fields stand in the parent
@@ -109,7 +111,17 @@ type EnumValue struct {
 
 // Validation is a CEL rule.
 type Validation struct {
-	Rule, Message string
+	Rule            string // on one line, without comments
+	Message         string // what the server answers when the rule fails
+	OptionalOldSelf bool   // a rule that reads oldSelf also runs on creation
+}
+
+// String spells the rule for people.
+func (v Validation) String() string {
+	if v.OptionalOldSelf {
+		return v.Rule + " (optionalOldSelf)"
+	}
+	return v.Rule
 }
 
 // Subschema is a schema under a keyword such as not, contains or patternProperties.
@@ -128,6 +140,34 @@ func (t *Type) Field(name string) *Field {
 	}
 	return nil
 }
+
+// FieldNumbered returns the field with that protobuf number, or nil.
+func (t *Type) FieldNumbered(number int32) *Field {
+	for _, f := range t.Fields {
+		if f.Number == number {
+			return f
+		}
+	}
+	return nil
+}
+
+// EnumValues returns the values of the type's enum.
+func (t *Type) EnumValues() []Value {
+	values := make([]Value, len(t.Enum))
+	for i, v := range t.Enum {
+		values[i] = v.Value
+	}
+	return values
+}
+
+// HasBody reports whether the type holds other types or protobuf declarations.
+func (t *Type) HasBody() bool {
+	return len(t.Fields) > 0 || t.Items != nil || t.Values != nil ||
+		len(t.Variants) > 0 || len(t.Parts) > 0 || t.Wire != nil
+}
+
+// IsPlainProto reports whether the type is a message or enum that was not generated from Go.
+func (t *Type) IsPlainProto() bool { return t != nil && t.Wire != nil && !t.Wire.Generated }
 
 // Tombstones returns the type's tombstones, if it can have any.
 func (t *Type) Tombstones() []Tombstone {
