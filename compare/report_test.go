@@ -14,6 +14,17 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
+type files = fixture.Files
+
+// listed spells each change as "severity rule name", parted by "; ".
+func listed(report *compare.Report) string {
+	var lines []string
+	for _, c := range report.Changes {
+		lines = append(lines, c.Severity.String()+" "+c.Rule+" "+c.Name())
+	}
+	return strings.Join(lines, "; ")
+}
+
 func TestExamples(t *testing.T) {
 	const item = "items: {type: object, properties: {name: {type: string}}}"
 	for _, c := range []struct{ old, new, want string }{
