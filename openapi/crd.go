@@ -35,15 +35,21 @@ func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
 	if kind != crdKind || isPatch(doc) {
 		return apis, nil
 	}
-	c := crd{newBuilder(file, doc, schema.CRDs), spec, strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1")}
+	c := crd{
+		builder:    newBuilder(file, doc, schema.CRDs),
+		spec:       spec,
+		legacy:     strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1"),
+		definition: readDefinition(doc, schema.Position{File: file, Line: int(doc.Line)}),
+	}
 	c.read()
 	return []*schema.API{c.api}, c.err
 }
 
 type crd struct {
 	*builder
-	spec   *document.Node
-	legacy bool // apiextensions.k8s.io/v1beta1
+	spec       *document.Node
+	legacy     bool // apiextensions.k8s.io/v1beta1
+	definition *schema.CRD
 }
 
 func (c crd) read() {
@@ -80,6 +86,7 @@ func (c crd) readVersion(version *document.Node) {
 		Kind:     c.spec.Get("names", "kind").String(),
 		Served:   version.Get("served").True(),
 		Keywords: c.keywords(version),
+		CRD:      c.definition,
 		Pos:      pos,
 	}
 	resource.Type = resource.ID()

@@ -121,6 +121,7 @@ type Resource struct {
 	Served               bool     // clients can use this version
 	Removal              int      // NN of the release 1.NN that is declared to remove it; 0 when none
 	Keywords             Keywords // its scope, names and subresources
+	CRD                  *CRD     // the definition that declares it; nil for a built-in kind
 	Pos                  Position
 }
 

@@ -1,0 +1,82 @@
+// Package apiserver says what a Kubernetes server does with a CRD and its objects, by the server's own code.
+//
+// Objects and their parts are JSON as the server decodes it: map[string]any, []any, string, int64, float64,
+// bool and nil. No function changes the values that it is given, and all are safe for concurrent use.
+package apiserver
+
+import (
+	"fmt"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Server holds CRDs, and prepares each part of one the first time that it is asked about.
+// The zero value is ready for use.
+type Server struct {
+	definitions memo.Map[*schema.CRD, *apiextensions.CustomResourceDefinition]
+	versions    memo.Map[versionKey, *Version]
+}
+
+type versionKey struct {
+	crd  *schema.CRD
+	name string
+}
+
+// Version returns one version of a CRD. It fails if no server could serve it, as when its schema has a $ref.
+func (s *Server) Version(crd *schema.CRD, name string) (*Version, error) {
+	return s.versions.Do(versionKey{crd, name}, func() (*Version, error) {
+		definition, err := s.definition(crd)
+		if err != nil {
+			return nil, err
+		}
+		return newVersion(definition, name)
+	})
+}
+
+func (s *Server) definition(crd *schema.CRD) (*apiextensions.CustomResourceDefinition, error) {
+	return s.definitions.Do(crd, func() (*apiextensions.CustomResourceDefinition, error) {
+		return decodeDefinition([]byte(crd.Manifest))
+	})
+}
+
+// decodeDefinition gives a CRD its defaults and the server's internal form.
+func decodeDefinition(manifest []byte) (*apiextensions.CustomResourceDefinition, error) {
+	var header metav1.TypeMeta
+	if err := json.Unmarshal(manifest, &header); err != nil {
+		return nil, err
+	}
+	internal := &apiextensions.CustomResourceDefinition{}
+	if header.APIVersion == v1beta1.SchemeGroupVersion.String() {
+		var legacy v1beta1.CustomResourceDefinition
+		if err := json.Unmarshal(manifest, &legacy); err != nil {
+			return nil, err
+		}
+		v1beta1.SetObjectDefaults_CustomResourceDefinition(&legacy)
+		err := v1beta1.Convert_v1beta1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(
+			&legacy, internal, nil)
+		return internal, err
+	}
+	var current v1.CustomResourceDefinition
+	if err := json.Unmarshal(manifest, &current); err != nil {
+		return nil, err
+	}
+	v1.SetObjectDefaults_CustomResourceDefinition(&current)
+	err := v1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&current, internal, nil)
+	return internal, err
+}
+
+// Decode returns a value of the model as the server would hold it.
+func Decode(value schema.Value) (any, error) {
+	var decoded any
+	if err := json.Unmarshal([]byte(value), &decoded); err != nil {
+		return nil, fmt.Errorf("decoding %.40s: %w", value, err)
+	}
+	return decoded, nil
+}

@@ -1,0 +1,191 @@
+package apiserver
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/common"
+	"k8s.io/kube-openapi/pkg/validation/spec"
+
+	"github.com/apidelta/apidelta/internal/memo"
+)
+
+// Schema is a version's schema, or one below it. It judges a value alone: the rules of the schemas above do not run.
+type Schema struct {
+	structure *structural.Structural
+	openAPI   *spec.Schema // the same schema, without the formats that the server ignores
+	isRoot    bool
+	prunes    bool // false in a CRD with preserveUnknownFields
+
+	children memo.Map[step, *Schema]
+	keywords func() validation.SchemaValidator
+	ownRules func() *cel.Validator
+	hasRules func() bool // here or below
+}
+
+// step leads from a schema to one directly below it.
+type step struct {
+	field         string
+	items, values bool
+}
+
+// Ratcheting says whether an update may keep a value that is invalid, as long as it does not change.
+// Servers do so since Kubernetes 1.30.
+type Ratcheting bool
+
+// The two kinds of update.
+const (
+	Ratcheted Ratcheting = true
+	Strict    Ratcheting = false
+)
+
+func newSchema(structure *structural.Structural, openAPI *spec.Schema, isRoot, prunes bool) *Schema {
+	s := &Schema{structure: structure, openAPI: openAPI, isRoot: isRoot, prunes: prunes}
+	s.keywords = sync.OnceValue(func() validation.SchemaValidator {
+		return validation.NewSchemaValidatorFromOpenAPI(openAPI)
+	})
+	s.ownRules = sync.OnceValue(s.compileOwnRules)
+	s.hasRules = sync.OnceValue(func() bool { return holdsRules(structure) })
+	return s
+}
+
+// Field returns the schema of a declared field. Like Items and Values, it returns nil where there is none,
+// and may be called on nil.
+func (s *Schema) Field(name string) *Schema {
+	if s == nil {
+		return nil
+	}
+	if _, declared := s.structure.Properties[name]; !declared {
+		return nil
+	}
+	return s.child(step{field: name})
+}
+
+// Items returns the schema of a list's items.
+func (s *Schema) Items() *Schema {
+	if s == nil || s.structure.Items == nil {
+		return nil
+	}
+	return s.child(step{items: true})
+}
+
+// Values returns the schema of a map's values.
+func (s *Schema) Values() *Schema {
+	if s == nil || s.structure.AdditionalProperties == nil || s.structure.AdditionalProperties.Structural == nil {
+		return nil
+	}
+	return s.child(step{values: true})
+}
+
+func (s *Schema) child(to step) *Schema {
+	child, _ := s.children.Do(to, func() (*Schema, error) {
+		switch {
+		case to.items:
+			return newSchema(s.structure.Items, s.openAPI.Items.Schema, false, s.prunes), nil
+		case to.values:
+			values := s.structure.AdditionalProperties.Structural
+			return newSchema(values, s.openAPI.AdditionalProperties.Schema, false, s.prunes), nil
+		}
+		structure, openAPI := s.structure.Properties[to.field], s.openAPI.Properties[to.field]
+		return newSchema(&structure, &openAPI, false, s.prunes), nil
+	})
+	return child
+}
+
+// Read returns a value pruned and with its defaults, as the server reads it from a request or from storage.
+// Nothing is validated, so its only errors are about metadata that cannot be decoded.
+func (s *Schema) Read(value any) Result {
+	var found refusals
+	result := s.read(value, &found)
+	result.Errors = found.errors
+	return result
+}
+
+// Create returns what happens to a value that has no stored counterpart.
+func (s *Schema) Create(value any) Result {
+	var found refusals
+	result := s.read(value, &found)
+	s.validate(write{value: result.Value}, &found)
+	result.Errors = found.errors
+	return result
+}
+
+// Update returns what happens to a value that replaces a stored one. Transition rules run.
+func (s *Schema) Update(value, stored any, ratcheting Ratcheting) Result {
+	var found refusals
+	result := s.read(value, &found)
+	s.validate(write{result.Value, s.Read(stored).Value, ratcheting}, &found)
+	result.Errors = found.errors
+	return result
+}
+
+func (s *Schema) read(value any, found *refusals) Result {
+	result := Result{Value: runtime.DeepCopyJSONValue(value)}
+	if s.prunes {
+		tracked := structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
+		result.Pruned = pruning.PruneWithOptions(result.Value, s.structure, s.isRoot, tracked)
+		defaulting.PruneNonNullableNullsWithoutDefaults(result.Value, s.structure)
+	}
+	options := objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true}
+	err, unknown := objectmeta.CoerceWithOptions(nil, result.Value, s.structure, s.isRoot, options)
+	if err != nil {
+		found.add(Metadata, field.ErrorList{err})
+	}
+	result.Pruned = append(result.Pruned, unknown...)
+	defaulting.Default(result.Value, s.structure)
+	return result
+}
+
+// write is a value that has been read, and the stored one that it replaces, if any.
+type write struct {
+	value, stored any
+	ratcheting    Ratcheting
+}
+
+// validate runs the checks that need only a schema, in the order of the server's strategy for custom resources.
+func (s *Schema) validate(w write, found *refusals) {
+	ctx := context.Background()
+	var ruleOptions []cel.Option
+	if w.ratcheting == Ratcheted {
+		pair := common.NewCorrelatedObject(w.value, w.stored, &model.Structural{Structural: s.structure})
+		ruleOptions = append(ruleOptions, cel.WithRatcheting(pair))
+		spared := validation.WithRatcheting(pair)
+		found.add(Keywords, validation.ValidateCustomResourceUpdate(nil, w.value, w.stored, s.keywords(), spared))
+	} else {
+		found.add(Keywords, validation.ValidateCustomResource(nil, w.value, s.keywords()))
+	}
+	found.add(Metadata, objectmeta.Validate(ctx, nil, w.value, s.structure, false))
+
+	// With or without ratcheting, one duplicate in what is stored excuses all.
+	if len(s.duplicates(w.stored)) == 0 {
+		found.add(ListType, s.duplicates(w.value))
+	}
+	if found.blocking {
+		return
+	}
+	rules := s.rulesFor([]any{w.value})
+	errs, _ := rules.Validate(ctx, nil, s.structure, w.value, w.stored, celconfig.RuntimeCELCostBudget, ruleOptions...)
+	found.add(Rule, errs)
+}
+
+// duplicates checks list types. The server's function takes only objects, so the value becomes a nameless field.
+func (s *Schema) duplicates(value any) field.ErrorList {
+	holder := &structural.Structural{Properties: map[string]structural.Structural{"": *s.structure}}
+	errs := listtype.ValidateListSetsAndMaps(nil, holder, map[string]any{"": value})
+	for _, err := range errs {
+		err.Field = strings.TrimPrefix(err.Field, field.NewPath("").String())
+	}
+	return errs
+}

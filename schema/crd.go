@@ -1,0 +1,15 @@
+package schema
+
+// CRD is a CustomResourceDefinition as a server would receive it. All of its versions share one.
+type CRD struct {
+	Name string // its metadata.name
+
+	// Manifest holds its apiVersion, name, approval annotation and spec, with each description cut to
+	// one character. Two CRDs with equal manifests are the same to a server.
+	Manifest Value
+
+	// StoredVersions are those that objects may be stored in: the storage version, and any that its status lists.
+	StoredVersions []string
+
+	Pos Position
+}
