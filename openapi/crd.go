@@ -10,7 +10,7 @@ import (
 
 // readManifest returns an API for each CRD in a manifest or a list of them.
 func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
-	kind, spec := doc.Get("kind").String(), doc.Get("spec")
+	kind := doc.Get("kind").String()
 	items := doc
 	if doc.Kind != document.List {
 		if items = nil; strings.HasSuffix(kind, "List") {
@@ -35,10 +35,10 @@ func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
 	if kind != crdKind || isPatch(doc) {
 		return apis, nil
 	}
+	doc.ReadAsKubectl()
 	c := crd{
 		builder:    newBuilder(file, doc, schema.CRDs),
-		spec:       spec,
-		legacy:     strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1"),
+		spec:       doc.Get("spec"),
 		definition: readDefinition(doc, schema.Position{File: file, Line: int(doc.Line)}),
 	}
 	c.read()
@@ -48,7 +48,6 @@ func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
 type crd struct {
 	*builder
 	spec       *document.Node
-	legacy     bool // apiextensions.k8s.io/v1beta1
 	definition *schema.CRD
 }
 
@@ -103,19 +102,11 @@ func (c crd) readVersion(version *document.Node) {
 	if shape != nil {
 		t = c.readType(c.root, shape)
 	}
-	if keep := c.spec.Get("preserveUnknownFields"); keep.True() || keep == nil && c.legacy || shape == nil {
+	if keep := c.spec.Get("preserveUnknownFields"); keep.True() || keep == nil && c.definition.Legacy || shape == nil {
 		t.Keywords.Flag(schema.PreserveUnknown, true)
 	}
-	// Every object has these, whether or not its schema says so.
 	t.Kinds = schema.Object
-	for _, implied := range []struct {
-		name  string
-		kinds schema.Kinds
-	}{{"apiVersion", schema.String}, {"kind", schema.String}, {"metadata", schema.Object}} {
-		if t.Field(implied.name) == nil {
-			t.Fields = append(t.Fields, &schema.Field{Name: implied.name, Type: &schema.Type{Kinds: implied.kinds, Pos: t.Pos}})
-		}
-	}
+	implyRootFields(t)
 	t.Name = resource.Type
 	c.api.Types[t.Name], c.api.Resources[t.Name] = t, resource
 }

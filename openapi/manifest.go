@@ -37,7 +37,13 @@ func readDefinition(doc *document.Node, pos schema.Position) *schema.CRD {
 	w.raw(`},"spec":`)
 	w.write(doc.Get("spec"), false)
 	w.raw("}")
-	return &schema.CRD{Name: name, Manifest: schema.Value(w.text), StoredVersions: slices.Compact(stored), Pos: pos}
+	return &schema.CRD{
+		Name:           name,
+		Legacy:         strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1"),
+		Manifest:       schema.Value(w.text),
+		StoredVersions: slices.Compact(stored),
+		Pos:            pos,
+	}
 }
 
 // manifestWriter writes a CRD as JSON. Descriptions are most of its bytes, and a server only asks where there is one.

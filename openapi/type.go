@@ -41,6 +41,9 @@ func (b *builder) readType(in *origin, n *document.Node) *schema.Type {
 		}
 	}
 	b.settle(&d)
+	if b.api.Family == schema.CRDs {
+		d.settleCustom(n.Get("type").String())
+	}
 	return t
 }
 

@@ -19,9 +19,6 @@ func (c *checker) model(api *schema.API) {
 	for _, rival := range api.Rivals {
 		c.report(StaleFile, rival.Pos, "%s differs from its copy in %s", schema.ShortName(rival.Name), c.release.Relative(api.Types[rival.Name].Pos.File))
 	}
-	if api.Family == schema.CRDs {
-		c.storageVersions(api)
-	}
 }
 
 func (c *checker) message(t *schema.Type) {
@@ -68,24 +65,6 @@ func couldName(api *schema.API, f *schema.Field, name string) bool {
 	inner := api.Resolve(f.Type)
 	return schema.FoldName(f.Name) == schema.FoldName(name) ||
 		f.Type.Ref != "" && strings.EqualFold(f.Name, schema.ShortName(f.Type.Ref)) && (inner.Ref != "" || inner.Field(name) != nil)
-}
-
-func (c *checker) storageVersions(api *schema.API) {
-	stored, first := map[string]int{}, map[string]*schema.Resource{}
-	for _, r := range api.Resources {
-		kind := r.Kind + "." + r.Group
-		if first[kind] == nil || r.Pos.Line < first[kind].Pos.Line {
-			first[kind] = r
-		}
-		if r.Keywords.Has(schema.Storage) {
-			stored[kind]++
-		}
-	}
-	for kind, r := range first {
-		if stored[kind] != 1 {
-			c.report(InvalidCRD, r.Pos, "%s needs exactly one storage version, and has %d", kind, stored[kind])
-		}
-	}
 }
 
 // surfaces compares each generated OpenAPI with the generated API after it.

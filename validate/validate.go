@@ -60,6 +60,9 @@ func Release(fsys fs.FS, release *schema.Release, includes ...fs.FS) *Result {
 	for _, api := range release.APIs {
 		result.Files += len(api.Files)
 		checks = append(checks, func(c *checker) { c.model(api) })
+		for crd := range definitions(api) {
+			checks = append(checks, func(c *checker) { c.definition(api, crd) })
+		}
 		switch api.Family {
 		case schema.Protobuf:
 			checks = append(checks, func(c *checker) { c.compile(api) })

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/apidelta/apidelta/internal/memo"
@@ -42,18 +41,15 @@ func (s *Server) Version(crd *schema.CRD, name string) (*Version, error) {
 
 func (s *Server) definition(crd *schema.CRD) (*apiextensions.CustomResourceDefinition, error) {
 	return s.definitions.Do(crd, func() (*apiextensions.CustomResourceDefinition, error) {
-		return decodeDefinition([]byte(crd.Manifest))
+		return decodeDefinition(crd)
 	})
 }
 
 // decodeDefinition gives a CRD its defaults and the server's internal form.
-func decodeDefinition(manifest []byte) (*apiextensions.CustomResourceDefinition, error) {
-	var header metav1.TypeMeta
-	if err := json.Unmarshal(manifest, &header); err != nil {
-		return nil, err
-	}
+func decodeDefinition(crd *schema.CRD) (*apiextensions.CustomResourceDefinition, error) {
+	manifest := []byte(crd.Manifest)
 	internal := &apiextensions.CustomResourceDefinition{}
-	if header.APIVersion == v1beta1.SchemeGroupVersion.String() {
+	if crd.Legacy {
 		var legacy v1beta1.CustomResourceDefinition
 		if err := json.Unmarshal(manifest, &legacy); err != nil {
 			return nil, err

@@ -29,16 +29,10 @@ type Schema struct {
 	isRoot    bool
 	prunes    bool // false in a CRD with preserveUnknownFields
 
-	children memo.Map[step, *Schema]
+	children memo.Map[Step, *Schema]
 	keywords func() validation.SchemaValidator
 	ownRules func() *cel.Validator
 	hasRules func() bool // here or below
-}
-
-// step leads from a schema to one directly below it.
-type step struct {
-	field         string
-	items, values bool
 }
 
 // Ratcheting says whether an update may keep a value that is invalid, as long as it does not change.
@@ -70,7 +64,7 @@ func (s *Schema) Field(name string) *Schema {
 	if _, declared := s.structure.Properties[name]; !declared {
 		return nil
 	}
-	return s.child(step{field: name})
+	return s.child(Step{Field: name})
 }
 
 // Items returns the schema of a list's items.
@@ -78,7 +72,7 @@ func (s *Schema) Items() *Schema {
 	if s == nil || s.structure.Items == nil {
 		return nil
 	}
-	return s.child(step{items: true})
+	return s.child(Step{Items: true})
 }
 
 // Values returns the schema of a map's values.
@@ -86,19 +80,19 @@ func (s *Schema) Values() *Schema {
 	if s == nil || s.structure.AdditionalProperties == nil || s.structure.AdditionalProperties.Structural == nil {
 		return nil
 	}
-	return s.child(step{values: true})
+	return s.child(Step{Values: true})
 }
 
-func (s *Schema) child(to step) *Schema {
+func (s *Schema) child(to Step) *Schema {
 	child, _ := s.children.Do(to, func() (*Schema, error) {
 		switch {
-		case to.items:
+		case to.Items:
 			return newSchema(s.structure.Items, s.openAPI.Items.Schema, false, s.prunes), nil
-		case to.values:
+		case to.Values:
 			values := s.structure.AdditionalProperties.Structural
 			return newSchema(values, s.openAPI.AdditionalProperties.Schema, false, s.prunes), nil
 		}
-		structure, openAPI := s.structure.Properties[to.field], s.openAPI.Properties[to.field]
+		structure, openAPI := s.structure.Properties[to.Field], s.openAPI.Properties[to.Field]
 		return newSchema(&structure, &openAPI, false, s.prunes), nil
 	})
 	return child

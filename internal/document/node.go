@@ -30,6 +30,8 @@ type Node struct {
 	Items []Node // of a list or a map
 	Line  int32  // of its key, where it has one
 	Kind  Kind
+
+	oldBoolean, oldBooleanKey bool // the text, or the key, is a string that YAML 1.1 reads as a boolean
 }
 
 // Parse returns the documents of a JSON or YAML file. Its error is a *schema.Error.

@@ -110,6 +110,7 @@ func (t *yamlTree) convert(raw *yaml.Node, depth int) (n Node, err error) {
 		if n.Kind = scalarKind(raw); n.Kind != Null {
 			n.Text = raw.Value
 		}
+		n.oldBoolean = isOldBoolean(raw)
 	}
 	if raw.Anchor != "" {
 		t.anchors[raw] = anchored{n, extent{t.total.nodes - before.nodes, t.total.text - before.text}}
@@ -162,6 +163,7 @@ func (t *yamlTree) members(raw *yaml.Node, depth int) ([]Node, error) {
 		}
 		// Joining files with cat leaves their byte order marks before keys.
 		value.Key, value.Line = strings.TrimPrefix(key.Text, "\ufeff"), int32(raw.Content[i].Line)
+		value.oldBooleanKey = key.oldBoolean
 		if key.Kind == Null {
 			value.Key = raw.Content[i].Value
 		}

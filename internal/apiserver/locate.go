@@ -1,0 +1,79 @@
+package apiserver
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// locate finds the place of an error in a CRD. The server gives it only as text, in terms of its internal
+// form, where a schema that all versions share stands at spec.validation.
+func locate(crd *apiextensions.CustomResourceDefinition, err *field.Error) Refusal {
+	firstLine, _, _ := strings.Cut(briefly(err), "\n") // the others draw an arrow to a column of a rule
+	refusal := Refusal{Key: err.Field, Message: firstLine}
+	root, inSchema := crd.Spec.Validation, "spec.validation.openAPIV3Schema"
+	for i, version := range crd.Spec.Versions {
+		if key, ok := strings.CutPrefix(err.Field, fmt.Sprintf("spec.versions[%d].", i)); ok {
+			refusal.Version, refusal.Key = version.Name, key
+			root, inSchema = version.Schema, "schema.openAPIV3Schema"
+		}
+	}
+	refusal.reason = reason{path: refusal.Key, kind: err.Type}
+	if err.Type != field.ErrorTypeForbidden {
+		refusal.reason.detail = err.Detail // that of a cost says by how much, which any edit may change
+	}
+	path, ok := strings.CutPrefix(refusal.Key, inSchema)
+	if !ok || root == nil {
+		return refusal
+	}
+	if refusal.Version == "" {
+		refusal.Version = crd.Spec.Versions[0].Name
+	}
+	at, rest := root.OpenAPIV3Schema, path
+	for {
+		step, below, after := descend(at, rest)
+		if below == nil {
+			break
+		}
+		refusal.Place = append(refusal.Place, step)
+		at, rest = below, after
+	}
+	refusal.Key, refusal.reason.path = strings.TrimPrefix(rest, "."), path
+	for i, rule := range at.XValidations {
+		if part, ok := strings.CutPrefix(rest, fmt.Sprintf(".x-kubernetes-validations[%d]", i)); ok {
+			refusal.reason.path, refusal.reason.detail = strings.TrimSuffix(path, rest)+part, rule.Rule
+		}
+	}
+	return refusal
+}
+
+// descend follows the first step of a path. It returns a nil schema if that leads to none.
+func descend(from *apiextensions.JSONSchemaProps, path string) (Step, *apiextensions.JSONSchemaProps, string) {
+	if rest, ok := strings.CutPrefix(path, ".items"); ok && from.Items != nil {
+		return Step{Items: true}, from.Items.Schema, rest
+	}
+	if rest, ok := strings.CutPrefix(path, ".additionalProperties."); ok && from.AdditionalProperties != nil {
+		return Step{Values: true}, from.AdditionalProperties.Schema, "." + rest
+	}
+	if rest, ok := strings.CutPrefix(path, ".properties["); ok {
+		name, rest, _ := strings.Cut(rest, "]")
+		if property, declared := from.Properties[name]; declared {
+			return Step{Field: name}, &property, rest
+		}
+	}
+	return Step{}, nil, path
+}
+
+// briefly words an error without a value that is a whole schema or rule.
+func briefly(err *field.Error) string {
+	switch err.BadValue.(type) {
+	case string, bool, int64, float64:
+		return err.ErrorBody()
+	}
+	if err.Detail == "" {
+		return err.ErrorBody()
+	}
+	return err.Detail
+}

@@ -1,0 +1,160 @@
+package apiserver_test
+
+import (
+	"encoding/json"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/apidelta/apidelta/internal/apiserver"
+)
+
+func TestRefusalsArePlaced(t *testing.T) {
+	broken := strings.Replace(widgets, "self != 22", "self.nope", 1)
+	found := apiserver.Refusals(readCRD(t, broken))
+	if len(found) != 1 {
+		t.Fatalf("got %v", found)
+	}
+	r := found[0]
+	if r.Version != "v1" || r.Place.String() != ".spec.ports[].*" || r.Key != "x-kubernetes-validations[0].rule" {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAReasonStaysOldWhenItsRuleMoves(t *testing.T) {
+	old := strings.Replace(widgets, "self != 22", "self.nope", 1)
+	moved := strings.Replace(old, "[{rule: self.nope", "[{rule: self > 0}, {rule: self.nope", 1)
+	if found := apiserver.NewRefusals(readCRD(t, old), readCRD(t, moved)); len(found) > 0 {
+		t.Errorf("got %v", found)
+	}
+	another := strings.Replace(moved, "self > 0", "self.other", 1)
+	if found := apiserver.NewRefusals(readCRD(t, old), readCRD(t, another)); len(found) != 1 {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestAllRulesShareOneBudget(t *testing.T) {
+	withLists := func(count int) string {
+		var lists strings.Builder
+		for i := range count {
+			lists.WriteString("              list" + string(rune('a'+i)) + `: {type: array, maxItems: 1000, items: {type: integer},
+                x-kubernetes-validations: [{rule: "self.all(a, self.all(b, a + b != 7 - a))"}]}` + "\n")
+		}
+		return strings.Replace(widgets, "              size:", lists.String()+"              size:", 1)
+	}
+	count := 1
+	for len(apiserver.Refusals(readCRD(t, withLists(count)))) == 0 && count < 26 {
+		count++
+	}
+	found := apiserver.NewRefusals(readCRD(t, withLists(count-1)), readCRD(t, withLists(count)))
+	if count < 10 || len(found) == 0 {
+		t.Errorf("with %d lists, got %v", count, found)
+	}
+}
+
+// entangled has keywords that depend on schemas above and below them.
+const entangled = `
+type: object
+properties:
+  metadata: {type: object, properties: {name: {type: string}}}
+  spec:
+    type: object
+    x-kubernetes-validations: [{rule: "self.limits.low <= self.limits.high && self.a__dash__b.c != ''"}]
+    oneOf: [{required: [pod]}, {properties: {limits: {required: [low]}}}]
+    properties:
+      a-b: {type: object, properties: {c: {type: string}}}
+      limits: {type: object, default: {low: 1}, properties: {low: {type: integer}, high: {type: integer}}}
+      pod: {type: object, x-kubernetes-embedded-resource: true, properties: {spec: {type: object}}}
+      labels: {type: object, additionalProperties: {type: string, default: x}}
+      ports:
+        type: array
+        maxItems: 50
+        x-kubernetes-list-type: map
+        x-kubernetes-list-map-keys: [name]
+        items:
+          type: object
+          required: [name]
+          properties:
+            name: {type: string, maxLength: 20, x-kubernetes-validations: [{rule: self == oldSelf}]}
+            hosts:
+              type: array
+              maxItems: 20
+              x-kubernetes-validations: [{rule: "self.all(a, self.exists_one(b, a.id == b.id))"}]
+              items: {type: object, properties: {id: {type: string, maxLength: 60}, note: {type: string}}}
+`
+
+const edits = `
+- type: string
+- type: integer
+- type: object
+- nullable: true
+- default: {nope: 1}
+- default: x
+- maxItems: 100000
+- maxLength: 1000000
+- minimum: 5
+- pattern: "("
+- format: date-time
+- additionalProperties: {type: string}
+- additionalProperties: false
+- required: []
+- x-kubernetes-list-type: set
+- x-kubernetes-list-type: atomic
+- x-kubernetes-list-map-keys: [hosts]
+- x-kubernetes-embedded-resource: true
+- x-kubernetes-int-or-string: true
+- x-kubernetes-preserve-unknown-fields: true
+- x-kubernetes-validations: [{rule: self == oldSelf}]
+- x-kubernetes-validations: [{rule: "false"}]
+`
+
+// schemasIn returns a schema and all below it, in a fixed order.
+func schemasIn(value any) []map[string]any {
+	s, ok := value.(map[string]any)
+	if !ok {
+		return nil
+	}
+	all := slices.Concat([]map[string]any{s}, schemasIn(s["items"]), schemasIn(s["additionalProperties"]))
+	fields, _ := s["properties"].(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		all = append(all, schemasIn(fields[name])...)
+	}
+	return all
+}
+
+func TestTheChangedPartIsRefusedWheneverTheWholeIs(t *testing.T) {
+	asCRD := func(root any) string {
+		text, _ := json.Marshal(root)
+		head, _, _ := strings.Cut(widgets, "openAPIV3Schema:")
+		return head + "openAPIV3Schema: " + string(text)
+	}
+	old := readCRD(t, asCRD(value(t, entangled)))
+	if found := apiserver.Refusals(old); len(found) > 0 {
+		t.Fatal(found)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	deleteOne := func(m map[string]any) {
+		if keys := slices.Sorted(maps.Keys(m)); len(keys) > 0 {
+			delete(m, keys[random.IntN(len(keys))])
+		}
+	}
+	for range 300 {
+		root, choices := value(t, entangled), value(t, edits).([]any)
+		all := schemasIn(root)
+		switch s := all[random.IntN(len(all))]; random.IntN(4) {
+		case 0:
+			deleteOne(s)
+		case 1:
+			fields, _ := s["properties"].(map[string]any)
+			deleteOne(fields)
+		default:
+			maps.Copy(s, choices[random.IntN(len(choices))].(map[string]any))
+		}
+		edited := readCRD(t, asCRD(root))
+		if whole := apiserver.Refusals(edited); len(whole) != len(apiserver.NewRefusals(old, edited)) {
+			t.Errorf("missed %v in %s", whole, edited.Manifest)
+		}
+	}
+}
