@@ -2,72 +2,109 @@ package load
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/proto"
 )
 
-// specDir is where a Kubernetes checkout keeps its OpenAPI.
-const specDir = "api/openapi-spec"
-
-// foreignDirs hold schemas that are not the tree's own API.
-var foreignDirs = []string{"vendor", "third_party", "_output", "testdata", "node_modules"}
+// Where a Kubernetes checkout keeps its OpenAPI, and the folder that shows it to be one.
+const (
+	specDir    = "api/openapi-spec"
+	stagingDir = "staging/src/k8s.io"
+)
 
 // Inventory is the files of a source that are worth reading.
 type Inventory struct {
-	Dir        string   // the source, or the folder of a source that is a file
+	Dir      string // the source, or the folder of a source that is a file
+	Own      Listed
+	Fixtures Listed // in folders of tests and examples
+
+	isFile     bool
+	globs      Globs
+	seen       []string         // all that a glob could have been meant for; empty without globs
+	filtered   map[string]bool  // left out by the globs
+	broken     map[string]error // symbolic links that lead nowhere, or out of the source
+	submodules []string
+}
+
+// Listed is files by what they may hold.
+type Listed struct {
 	Schemas    []string // JSON and YAML that must hold a schema
 	Candidates []string // JSON and YAML that may
 	Protos     []string
 	GoSources  []string
+}
 
-	isFile   bool
-	filtered map[string]bool // left out by the globs
-	broken   map[string]error
+func (l Listed) with(more Listed) Listed {
+	return Listed{
+		Schemas:    slices.Concat(l.Schemas, more.Schemas),
+		Candidates: slices.Concat(l.Candidates, more.Candidates),
+		Protos:     slices.Concat(l.Protos, more.Protos),
+		GoSources:  slices.Concat(l.GoSources, more.GoSources),
+	}
+}
+
+func (l *Listed) add(name string) {
+	if hasExtension(name, ".proto") {
+		l.Protos = append(l.Protos, name)
+	} else if hasExtension(name, documentExtensions...) {
+		l.Candidates = append(l.Candidates, name)
+	}
+}
+
+var documentExtensions = []string{".json", ".yaml", ".yml"}
+
+func hasExtension(name string, extensions ...string) bool {
+	ext := path.Ext(name)
+	return slices.ContainsFunc(extensions, func(want string) bool { return strings.EqualFold(ext, want) })
 }
 
 // Find lists the files that Load would read.
 func (l *Loader) Find(s Source) (*Inventory, error) {
-	for _, glob := range slices.Concat(l.Include, l.Exclude) {
-		if !doublestar.ValidatePattern(glob) {
-			return nil, fmt.Errorf("%q is not a valid glob", glob)
-		}
+	tree := files.In(s.FS)
+	found := &Inventory{
+		Dir:      cmp.Or(s.Path, "."),
+		globs:    *cmp.Or(s.Globs, &Globs{Include: l.Include, Exclude: l.Exclude}),
+		filtered: map[string]bool{},
+		broken:   map[string]error{},
 	}
-	tree, name := files.In(s.FS), cmp.Or(s.Path, ".")
-	if s.Files != nil {
-		found := &Inventory{Dir: name}
-		for _, name := range s.Files {
-			if tree.Exists(name) {
-				found.add(name)
-			}
-		}
-		return found, l.addGoSources(tree, found)
-	}
-	_, info, err := tree.Resolve(name)
-	if err != nil {
-		return nil, files.Fault(name, err)
-	}
-	found := &Inventory{Dir: name, isFile: !info.IsDir(), filtered: map[string]bool{}}
-	if found.isFile {
-		found.Dir = path.Dir(name)
-		err = found.addFile(tree, name)
-	} else {
-		err = l.search(tree, found)
-	}
-	if err != nil {
+	if err := found.globs.check(); err != nil {
 		return nil, err
 	}
-	return found, l.addGoSources(tree, found)
+	if err := found.list(tree, s.Files); err != nil {
+		return nil, err
+	}
+	return found, cmp.Or(found.addGoSources(tree, &found.Own), found.addGoSources(tree, &found.Fixtures))
 }
+
+func (found *Inventory) list(tree *files.Tree, chosen []string) error {
+	if chosen != nil {
+		for _, name := range chosen {
+			if tree.Exists(name) {
+				found.Own.add(name)
+			}
+		}
+		return nil
+	}
+	name := found.Dir
+	_, info, err := tree.Resolve(name)
+	switch {
+	case err != nil:
+		return files.Fault(name, err)
+	case info.IsDir():
+		return found.search(tree)
+	}
+	found.Dir, found.isFile = path.Dir(name), true
+	return found.addFile(tree, name)
+}
+
+// below spells a file as globs see it.
+func (found *Inventory) below(name string) string { return strings.TrimPrefix(name, found.Dir+"/") }
 
 var protoStatement = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\s*(?:(?:syntax|edition)\s*=\s*["']|package [\w.]+;|message \w+ *\{)`)
@@ -76,7 +113,7 @@ var protoStatement = sync.OnceValue(func() *regexp.Regexp {
 // addFile adds a file that the user named, which may be called anything.
 func (found *Inventory) addFile(tree *files.Tree, name string) error {
 	isProto := hasExtension(name, ".proto")
-	if !isProto && !hasExtension(name, ".json", ".yaml", ".yml") {
+	if !isProto && !hasExtension(name, documentExtensions...) {
 		file, err := tree.Read(name)
 		if err != nil {
 			return err
@@ -85,87 +122,60 @@ func (found *Inventory) addFile(tree *files.Tree, name string) error {
 		isProto = !strings.HasPrefix(head, "{") && protoStatement().MatchString(head)
 	}
 	if isProto {
-		found.Protos = []string{name}
+		found.Own.Protos = []string{name}
 	} else {
-		found.Schemas = []string{name}
+		found.Own.Schemas = []string{name}
 	}
 	return nil
 }
 
-func (found *Inventory) add(name string) {
-	if hasExtension(name, ".proto") {
-		found.Protos = append(found.Protos, name)
-	} else if hasExtension(name, ".json", ".yaml", ".yml") {
-		found.Candidates = append(found.Candidates, name)
-	}
-}
-
-func hasExtension(name string, extensions ...string) bool {
-	ext := path.Ext(name)
-	return slices.ContainsFunc(extensions, func(want string) bool { return strings.EqualFold(ext, want) })
-}
-
-func (l *Loader) search(tree *files.Tree, found *Inventory) error {
+func (found *Inventory) search(tree *files.Tree) error {
 	specs := path.Join(found.Dir, specDir)
+	hasGlobs := len(found.globs.all()) > 0
 	// A Kubernetes checkout also holds CRDs and .proto files, of tests and of internal protocols.
-	layout := tree.Exists(specs+"/swagger.json") || tree.Exists(specs+"/v3") || tree.Exists(path.Join(found.Dir, "staging/src/k8s.io"))
-	inLayout := func(dir, name string) bool {
-		return strings.EqualFold(name, proto.GeneratedName) || (dir == specs || dir == specs+"/v3") && hasExtension(name, ".json")
-	}
+	onlyGenerated := tree.Exists(path.Join(found.Dir, stagingDir)) && len(found.globs.Include) == 0
 	listing, err := tree.Walk(found.Dir, func(dir, name string, isDir bool) bool {
-		switch {
-		case isDir && (slices.Contains(foreignDirs, name) || strings.HasPrefix(name, ".")):
-			return slices.ContainsFunc(l.Include, func(glob string) bool { return slices.Contains(strings.Split(glob, "/"), name) })
-		case isDir:
-			return true
-		case layout && len(l.Include) == 0:
-			return inLayout(dir, name)
+		if hasGlobs {
+			found.seen = append(found.seen, path.Join(dir, name))
 		}
-		return !strings.HasPrefix(name, ".") && hasExtension(name, ".json", ".yaml", ".yml", ".proto")
+		switch {
+		case isDir:
+			return found.entersFolder(tree, path.Join(dir, name))
+		case onlyGenerated:
+			isSpec := (dir == specs || dir == specs+"/v3") && hasExtension(name, ".json")
+			return isSpec || strings.EqualFold(name, proto.GeneratedName)
+		}
+		return !strings.HasPrefix(name, ".") && (hasExtension(name, ".proto") || hasExtension(name, documentExtensions...))
 	})
 	if err != nil {
 		return err
 	}
 	for _, name := range listing.Files {
 		switch {
-		case !l.wants(found.Dir, name):
+		case !found.globs.admits(found.below(name)):
 			found.filtered[name] = true
+		case found.isVendored(tree, name):
+		case found.isFixture(name):
+			found.Fixtures.add(name)
 		case name == specs+"/swagger.json":
-			found.Schemas = append(found.Schemas, name)
+			found.Own.Schemas = append(found.Own.Schemas, name)
 		default:
-			found.add(name)
+			found.Own.add(name)
 		}
 	}
-	found.broken = listing.Broken
-	for _, link := range slices.Sorted(maps.Keys(found.broken)) {
-		switch {
-		case !l.wants(found.Dir, link):
-			delete(found.broken, link)
-		case hasExtension(link, ".proto") || strings.HasPrefix(link, specs) || len(listing.Files) == 0:
-			return found.broken[link]
+	for link, err := range listing.Broken {
+		if found.globs.admits(found.below(link)) {
+			found.broken[link] = err
 		}
 	}
+	found.submodules = slices.DeleteFunc(listing.Submodules, func(name string) bool {
+		return matchesAny(found.globs.Exclude, found.below(name))
+	})
 	return nil
 }
 
-func (l *Loader) wants(dir, name string) bool {
-	return (len(l.Include) == 0 || matchesAny(l.Include, dir, name)) && !matchesAny(l.Exclude, dir, name)
-}
-
-// matchesAny reports whether a glob matches a file, or a folder above it.
-func matchesAny(globs []string, dir, name string) bool {
-	name = strings.TrimPrefix(name, dir+"/")
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
-			glob = "**/" + glob
-		}
-		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
-	})
-}
-
-func (l *Loader) addGoSources(tree *files.Tree, found *Inventory) error {
-	for _, name := range found.Protos {
+func (found *Inventory) addGoSources(tree *files.Tree, listed *Listed) error {
+	for _, name := range listed.Protos {
 		if !strings.EqualFold(path.Base(name), proto.GeneratedName) {
 			continue
 		}
@@ -174,10 +184,9 @@ func (l *Loader) addGoSources(tree *files.Tree, found *Inventory) error {
 			return err
 		}
 		for _, entry := range entries {
-			if !entry.IsDir() && proto.IsGoSource(entry.Name()) {
-				if source := path.Join(path.Dir(name), entry.Name()); !matchesAny(l.Exclude, found.Dir, source) {
-					found.GoSources = append(found.GoSources, source)
-				}
+			source := path.Join(path.Dir(name), entry.Name())
+			if !entry.IsDir() && proto.IsGoSource(entry.Name()) && !matchesAny(found.globs.Exclude, found.below(source)) {
+				listed.GoSources = append(listed.GoSources, source)
 			}
 		}
 	}

@@ -123,6 +123,7 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 func TestFind(t *testing.T) {
 	checkout := swagger.With(generated).With(files{
 		"api/openapi-spec/v3/api_openapi.json": "", "kit/v1/zz_generated.deepcopy.go": "", "kit/v1/types_test.go": "", "test/crd.yaml": "",
+		"staging/src/k8s.io/README.md": "", "internal/protocol.proto": "",
 		"vendor/a/generated.proto": "", "third_party/generated.proto": "", "_output/generated.proto": "", "kit/testdata/generated.proto": "",
 	})
 	for _, c := range []struct {
@@ -138,7 +139,7 @@ func TestFind(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := strings.Join(slices.Concat(found.Schemas, found.Candidates, found.Protos, found.GoSources), " "); got != c.want {
+		if got := strings.Join(slices.Concat(found.Own.Schemas, found.Own.Candidates, found.Own.Protos, found.Own.GoSources), " "); got != c.want {
 			t.Errorf("include %q, exclude %q:\n got %s\nwant %s", c.include, c.exclude, got, c.want)
 		}
 	}

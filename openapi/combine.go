@@ -8,8 +8,8 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// combine makes one API of each family but REST, whose documents stand alone.
-func combine(parts []*schema.API) ([]*schema.API, error) {
+// Combine makes one API of each family but REST, whose documents stand alone.
+func Combine(parts []*schema.API) ([]*schema.API, error) {
 	referred := map[string]bool{}
 	families := map[schema.Family][]*schema.API{}
 	for _, part := range parts {

@@ -25,34 +25,45 @@ type content struct {
 	rest *document.Node // a document that may refer to other files, which may differ between calls
 }
 
-// Read returns the APIs that the named files declare. A file that declares none is an error.
-func (r *Reader) Read(fsys fs.FS, names ...string) ([]*schema.API, error) {
-	apis, _, err := r.Scan(fsys, names, nil)
-	return apis, err
+// File is what one file holds.
+type File struct {
+	Name  string
+	APIs  []*schema.API // one for each document or CRD; none if it holds no schema
+	Fault error         // why it could not be read; a *schema.Error
+	Needs []string      // with a fault, the file itself and those that it was seen to refer to
 }
 
-// Scan is Read for a folder: the candidates may or may not be schemas. It also returns those
-// that are not, which Diagnose can say more about. A fault in a file is a *schema.Error.
-func (r *Reader) Scan(fsys fs.FS, names, candidates []string) (apis []*schema.API, others []string, err error) {
+// Read returns the APIs that the named files declare. A file that declares none is an error.
+func (r *Reader) Read(fsys fs.FS, names ...string) ([]*schema.API, error) {
+	var parts []*schema.API
+	for _, file := range r.Scan(fsys, names, nil) {
+		if file.Fault != nil {
+			return nil, file.Fault
+		}
+		parts = append(parts, file.APIs...)
+	}
+	return Combine(parts)
+}
+
+// Scan reads each file by itself. The names must hold a schema, and the candidates may.
+// Diagnose can say more about a candidate that holds none.
+func (r *Reader) Scan(fsys fs.FS, names, candidates []string) []File {
 	tree := files.In(fsys)
 	certain := make(map[string]bool, len(names))
 	for _, name := range names {
 		certain[name] = true
 	}
-	all := slices.Concat(names, candidates)
-	found, err := parallel.Map(all, func(name string) ([]*schema.API, error) {
-		return r.readFile(tree, name, certain[name])
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	for i, name := range all {
-		if len(found[i]) == 0 {
-			others = append(others, name)
+	found, _ := parallel.Map(slices.Concat(names, candidates), func(name string) (File, error) {
+		apis, err := r.readFile(tree, name, certain[name])
+		switch {
+		case err == nil:
+			return File{Name: name, APIs: apis}, nil
+		case len(apis) == 1 && apis[0] != nil:
+			return File{Name: name, Fault: err, Needs: apis[0].Files}, nil
 		}
-	}
-	apis, err = combine(slices.Concat(found...))
-	return apis, others, err
+		return File{Name: name, Fault: err, Needs: []string{name}}, nil
+	})
+	return found
 }
 
 func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schema.API, error) {

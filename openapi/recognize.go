@@ -11,20 +11,37 @@ import (
 	"github.com/apidelta/apidelta/internal/files"
 )
 
-const crdKind = "CustomResourceDefinition"
+const (
+	crdKind = "CustomResourceDefinition"
+	xrdKind = "CompositeResourceDefinition" // Crossplane's, from which it makes CRDs
+)
 
 // mentionsSchema is the quick test that spares most of a folder's files from being parsed.
 func mentionsSchema(text string) bool {
-	return strings.Contains(text, crdKind) || strings.Contains(text, "openapi") || strings.Contains(text, "swagger") ||
+	return strings.Contains(text, "ResourceDefinition") ||
+		strings.Contains(text, "openapi") || strings.Contains(text, "swagger") ||
 		strings.Contains(text, "$ref") && claimsSchema(text[:min(len(text), 64)])
 }
 
 // With sorted keys the version comes last, so a file that is cut short shows only its first key.
 var schemaClaim = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:- |  )?kind: *["']?` + crdKind + `\b|"kind": *"` + crdKind + `"|` +
+	const kinds = "(?:" + crdKind + "|" + xrdKind + ")"
+	return regexp.MustCompile(`(?m)^(?:- |  )?kind: *["']?` + kinds + `\b|"kind": *"` + kinds + `"|` +
 		`^["']?(?:openapi|swagger)["']?: *["']?\d|"(?:openapi|swagger)": *"[23]\.\d(?:\.\d+)?"|` +
 		`\A\s*\{\s*"(?:definitions|components)"`)
 })
+
+// MentionsCRD reports whether text, which need not be valid YAML, has a manifest of a CRD or of what stands for one.
+func MentionsCRD(text string) bool {
+	for _, kind := range []string{crdKind, xrdKind} {
+		for _, spelling := range []string{"kind: " + kind, `kind: "` + kind, "kind: '" + kind, `"kind": "` + kind} {
+			if strings.Contains(text, spelling) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // claimsSchema reports whether text that cannot be read was meant as a schema.
 func claimsSchema(text string) bool { return schemaClaim().MatchString(text) }

@@ -4,6 +4,7 @@
 package proto
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -32,32 +33,63 @@ type Reader struct {
 // Read returns the API that the named files declare. Go files among them complete the
 // generated.proto in their folder. A fault in a file is a *schema.Error.
 func (r *Reader) Read(fsys fs.FS, names ...string) (*schema.API, error) {
-	tree := files.In(fsys)
-	parsed, err := parallel.Map(names, func(name string) (u unit, err error) {
-		if path.Ext(name) == ".go" {
-			u.sources, err = r.readGo(tree, name)
-		} else {
-			u.protoFile, err = r.readProto(tree, name)
-		}
-		return u, err
-	})
-	if err != nil {
-		return nil, err
+	api, faults := r.Scan(fsys, names...)
+	if len(faults) > 0 {
+		return nil, faults[0]
 	}
+	return api, nil
+}
+
+// Scan is Read that goes on without the files that cannot be read, and returns the fault of each.
+func (r *Reader) Scan(fsys fs.FS, names ...string) (*schema.API, []error) {
+	tree := files.In(fsys)
+	parsed, _ := parallel.Map(names, func(name string) (u unit, _ error) {
+		if path.Ext(name) == ".go" {
+			u.sources, u.fault = r.readGo(tree, name)
+		} else {
+			u.protoFile, u.fault = r.readProto(tree, name)
+		}
+		return u, nil
+	})
+	var units []unit
+	var faults []error
 	sources := map[string][]*goFile{}
 	for i, u := range parsed {
-		if dir := path.Dir(names[i]); u.sources != nil {
+		switch dir := path.Dir(names[i]); {
+		case u.fault != nil:
+			faults = append(faults, u.fault)
+		case u.sources != nil:
 			sources[dir] = append(sources[dir], u.sources)
+		default:
+			units = append(units, u)
 		}
 	}
-	units := slices.DeleteFunc(parsed, func(u unit) bool { return u.protoFile == nil })
 	for i, u := range units {
 		units[i].sources = joinGo(sources[path.Dir(u.name)])
 	}
-	if units, err = r.withImports(tree, units); err != nil {
-		return nil, err
+	units, importFaults := r.withImports(tree, names, units)
+	api, linkFaults := linkSound(units)
+	return api, slices.Concat(faults, importFaults, linkFaults)
+}
+
+// linkSound links the units, leaving out each one in which the linker finds a fault.
+func linkSound(units []unit) (*schema.API, []error) {
+	var faults []error
+	for {
+		api, err := link(units)
+		if err == nil {
+			return api, faults
+		}
+		faults = append(faults, err)
+		culprit := -1
+		if fault, ok := errors.AsType[*schema.Error](err); ok {
+			culprit = slices.IndexFunc(units, func(u unit) bool { return u.name == fault.Pos.File })
+		}
+		if culprit < 0 {
+			return schema.NewAPI(schema.Protobuf), faults
+		}
+		units = slices.Delete(units, culprit, culprit+1)
 	}
-	return link(units)
 }
 
 // unit is a parsed file and what one release adds to it.
@@ -65,6 +97,7 @@ type unit struct {
 	*protoFile
 	sources  *goFile // every Go file beside it; nil when there is none
 	imported bool
+	fault    error // why it could not be read
 }
 
 func (r *Reader) readProto(tree *files.Tree, name string) (*protoFile, error) {
@@ -90,7 +123,7 @@ func (r *Reader) readGo(tree *files.Tree, name string) (*goFile, error) {
 }
 
 // withImports adds the imported files that were not named, where they can be found.
-func (r *Reader) withImports(tree *files.Tree, units []unit) ([]unit, error) {
+func (r *Reader) withImports(tree *files.Tree, names []string, units []unit) (all []unit, faults []error) {
 	// An import names a file from some folder above it.
 	have := map[string]bool{}
 	note := func(name string) {
@@ -98,8 +131,8 @@ func (r *Reader) withImports(tree *files.Tree, units []unit) ([]unit, error) {
 			have[name] = true
 		}
 	}
-	for _, u := range units {
-		note(u.name)
+	for _, name := range names {
+		note(name)
 	}
 	for i := 0; i < len(units) && !r.SkipImports; i++ {
 		for _, name := range units[i].imports {
@@ -112,13 +145,14 @@ func (r *Reader) withImports(tree *files.Tree, units []unit) ([]unit, error) {
 			if in == nil || have[found] && found != name {
 				continue
 			}
+			note(found)
 			file, err := r.readProto(in, found)
 			if err != nil {
-				return nil, err
+				faults = append(faults, err)
+				continue
 			}
-			note(found)
 			units = append(units, unit{protoFile: file, imported: true})
 		}
 	}
-	return units, nil
+	return units, faults
 }

@@ -8,13 +8,17 @@ import "strings"
 
 // Release is one side of a comparison: everything that was read from one source.
 type Release struct {
-	Label   string // the source as the user named it
-	Dir     string // the folder that reported file names are relative to
-	Root    string // what goes before a model's file name to give its path in the repository, or on disk
-	Minor   int    // NN of Kubernetes 1.NN; 0 when unknown
-	APIs    []*API
-	Gates   map[string]Gate // nil when the source has no feature list
-	Notices []string        // what was seen and left out
+	Label  string // the source as the user named it
+	Dir    string // the folder that reported file names are relative to
+	Root   string // what goes before a model's file name to give its path in the repository, or on disk
+	Minor  int    // NN of Kubernetes 1.NN; 0 when unknown
+	IsFile bool   // the source is one file, so it says nothing of the API's other surfaces
+
+	APIs     []*API
+	Fixtures []*API          // the schemas of tests and examples, where the source has its API elsewhere
+	Asides   []Aside         // what bears on the API, and could not be read into it
+	Gates    map[string]Gate // nil when the source has no feature list
+	Notices  []string        // what was seen and left out
 }
 
 // Relative spells a model's file name relative to the source that the user named.

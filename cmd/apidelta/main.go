@@ -12,9 +12,11 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/save"
+	"github.com/apidelta/apidelta/load"
 )
 
 // Exit codes.
@@ -61,7 +63,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitVerdict
 	default:
 		app.interrupted.Lock() // an error that the interrupt caused is not worth telling
-		app.say("apidelta: %v", err)
+		app.sayError(err)
 		return exitFailure
 	}
 }
@@ -87,6 +89,25 @@ func (a *app) endOnInterrupt() (stop func()) {
 // say prints a line to standard error.
 func (a *app) say(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.stderr, plain.Line(fmt.Sprintf(format, args...))) // there is nowhere left to report a failure
+}
+
+func (a *app) sayError(err error) {
+	unread, ok := errors.AsType[*load.UnreadError](err)
+	if !ok {
+		a.say("apidelta: %v", err)
+		return
+	}
+	for _, fault := range unread.Faults {
+		a.say("apidelta: %v", fault)
+	}
+	if len(unread.Globs) == 0 {
+		return
+	}
+	a.say("To leave out what is no part of the API, add this to %s:", settings.Name)
+	a.say("exclude:")
+	for _, glob := range unread.Globs {
+		a.say("  - %q", glob)
+	}
 }
 
 func toolVersion() string {

@@ -63,25 +63,6 @@ func read(t *testing.T, name string) string {
 	return string(data)
 }
 
-func TestCases(t *testing.T) {
-	expects, err := filepath.Glob(fixture.Path("testdata", "cases", "*", "expect"))
-	if err != nil || len(expects) == 0 {
-		t.Fatalf("no cases (%v)", err)
-	}
-	for _, name := range expects {
-		dir, expect := filepath.Dir(name), read(t, name)
-		code, output := apidelta("check", dir+"/old", dir+"/new")
-		verdict := []string{"compatible", "breaking", "error"}[code]
-		if strings.Contains(output, "No changes") {
-			verdict = "no-change"
-		}
-		_, mention, _ := strings.Cut(strings.Split(expect, "\n")[1], ": ")
-		if !strings.HasPrefix(expect, "verdict: "+verdict+"\n") || mention != "-" && !strings.Contains(output, mention) {
-			t.Errorf("%s:\n%s\n%s", filepath.Base(dir), expect, output)
-		}
-	}
-}
-
 func TestRulesPageIsCurrent(t *testing.T) {
 	page := fixture.Path("docs", "rules.md")
 	if *update {

@@ -15,6 +15,9 @@ var ErrOutside = errors.New("leads out of the source (--root widens it)")
 
 const maxLinks = 40
 
+// Submodule is the type of a git submodule in a revision's tree.
+const Submodule = fs.ModeIrregular
+
 // Tree is an fs.FS whose symbolic links are followed only while they stay inside it.
 type Tree struct {
 	fsys fs.FS
@@ -83,8 +86,9 @@ func (t *Tree) List(dir string) ([]fs.DirEntry, error) {
 
 // Listing is what Walk found.
 type Listing struct {
-	Files  []string
-	Broken map[string]error // symbolic links that were not followed
+	Files      []string
+	Submodules []string
+	Broken     map[string]error // symbolic links that were not followed
 }
 
 // Walk lists the files below dir that want accepts, in the folders that it accepts.
@@ -127,7 +131,9 @@ func (w *walk) visit(dir folder) error {
 		switch name := entry.Name(); {
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.follow(dir.name, name)
-		case !w.want(dir.name, name, entry.IsDir()):
+		case !w.want(dir.name, name, entry.IsDir() || entry.Type() == Submodule):
+		case entry.Type() == Submodule:
+			w.found.Submodules = append(w.found.Submodules, path.Join(dir.name, name))
 		case entry.IsDir():
 			if err := w.visit(folder{path.Join(dir.name, name), path.Join(dir.target, name)}); err != nil {
 				return err

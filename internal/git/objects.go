@@ -26,6 +26,9 @@ type batch struct {
 	ended    func() error
 }
 
+// submoduleMode is the mode that git gives a submodule, whose files are not in this repository.
+const submoduleMode = "160000"
+
 type object struct {
 	id   string
 	data []byte
@@ -110,12 +113,12 @@ func (r *Repo) Tree(revision string) (fs.FS, error) {
 	return r.entry(".", "40000", found.id), nil
 }
 
-// entry returns nil for a submodule, whose files are not in this repository.
 func (r *Repo) entry(base, mode, id string) *lazyfs.Entry {
-	e := &lazyfs.Entry{Base: base}
+	e := &lazyfs.Entry{Base: base, ID: func() (string, error) { return id, nil }}
 	switch mode {
-	case "160000":
-		return nil
+	case submoduleMode:
+		e.Kind = files.Submodule
+		return e
 	case "40000", "040000":
 		e.Kind = fs.ModeDir
 		e.List = func() ([]*lazyfs.Entry, error) {
@@ -142,9 +145,7 @@ func (r *Repo) readTree(id string) ([]*lazyfs.Entry, error) {
 			return nil, fmt.Errorf("git tree %s is damaged", id)
 		}
 		mode, base, _ := strings.Cut(string(head), " ")
-		if e := r.entry(base, mode, hex.EncodeToString(data[:size])); e != nil {
-			entries = append(entries, e)
-		}
+		entries = append(entries, r.entry(base, mode, hex.EncodeToString(data[:size])))
 	}
 	lazyfs.Sort(entries)
 	return entries, nil

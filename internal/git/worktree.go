@@ -15,6 +15,7 @@ import (
 // workTree is the files on disk that git tracks or would add. What a sparse checkout leaves
 // out comes from the index, or it would read as removed.
 type workTree struct {
+	repo    *Repo
 	top     string
 	folders map[string]map[string]*lazyfs.Entry // the names in each; an entry is set where the index must stand in
 }
@@ -25,7 +26,7 @@ func (r *Repo) WorkTree(top string) (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := workTree{top, map[string]map[string]*lazyfs.Entry{}}
+	w := workTree{r, top, map[string]map[string]*lazyfs.Entry{}}
 	for line := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
 		tag, name, _ := strings.Cut(line, " ")
 		var stage string
@@ -33,7 +34,7 @@ func (r *Repo) WorkTree(top string) (fs.FS, error) {
 			stage, name, _ = strings.Cut(name, "\t")
 		}
 		var indexed *lazyfs.Entry
-		if words := strings.Fields(stage); tag == "S" {
+		if words := strings.Fields(stage); tag == "S" || strings.HasPrefix(stage, submoduleMode) {
 			indexed = r.entry(path.Base(name), words[0], words[1])
 		}
 		w.add(path.Clean(name), indexed)
@@ -68,7 +69,7 @@ func (w workTree) folder(dir string) *lazyfs.Entry {
 			name := path.Join(dir, base)
 			switch kind, present := onDisk[base]; {
 			case present && !kind.IsDir():
-				entries = append(entries, &lazyfs.Entry{Base: base, Kind: kind, Read: func() ([]byte, error) { return w.read(name, kind) }})
+				entries = append(entries, w.file(name, kind))
 			case w.folders[name] != nil:
 				entries = append(entries, w.folder(name))
 			case indexed != nil:
@@ -78,6 +79,18 @@ func (w workTree) folder(dir string) *lazyfs.Entry {
 		lazyfs.Sort(entries)
 		return entries, nil
 	})}
+}
+
+func (w workTree) file(name string, kind fs.FileMode) *lazyfs.Entry {
+	return &lazyfs.Entry{
+		Base: path.Base(name),
+		Kind: kind,
+		Read: func() ([]byte, error) { return w.read(name, kind) },
+		ID: func() (string, error) {
+			id, err := w.repo.Run("-C", w.top, "hash-object", "--", name)
+			return strings.TrimSpace(id), err
+		},
+	}
 }
 
 func (w workTree) read(name string, kind fs.FileMode) ([]byte, error) {

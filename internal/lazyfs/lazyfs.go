@@ -15,7 +15,8 @@ import (
 // Entry is a file, a symbolic link or a folder. A folder is also the FS of what lies below it.
 type Entry struct {
 	Base string
-	Kind fs.FileMode              // 0, fs.ModeDir or fs.ModeSymlink
+	Kind fs.FileMode              // 0, fs.ModeDir, fs.ModeSymlink or files.Submodule
+	ID   func() (string, error)   // git's name for a file's content or a submodule's commit; nil outside git
 	Read func() ([]byte, error)   // a file's content, or a link's target
 	List func() ([]*Entry, error) // a folder's entries, in the order that Sort gives
 }
@@ -145,4 +146,4 @@ func (i info) Size() int64        { return 0 }
 func (i info) Mode() fs.FileMode  { return i.entry.Kind | 0o444 }
 func (i info) ModTime() time.Time { return time.Time{} }
 func (i info) IsDir() bool        { return i.entry.Kind.IsDir() }
-func (i info) Sys() any           { return nil }
+func (i info) Sys() any           { return i.entry.ID }

@@ -1,0 +1,133 @@
+package load
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/openapi"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// template is a file that cannot be read because it has yet to be rendered.
+type template struct {
+	files.File
+	chart string // the folder of its Helm chart; empty if it is in none
+	fault error  // what the reader made of it
+}
+
+func (s *side) asTemplate(scanned openapi.File) (template, bool) {
+	if scanned.Fault == nil || s.isFile {
+		return template{}, false
+	}
+	file, err := s.tree.Read(scanned.Name)
+	if err != nil || file.Damage() != nil || !strings.Contains(file.Text, "{{") {
+		return template{}, false
+	}
+	t := template{File: file, chart: s.chartOf(file.Name), fault: scanned.Fault}
+	// Outside a chart, braces may as well stand in a description of a file that is simply broken.
+	return t, t.chart != "" || openapi.MentionsCRD(file.Text) && hasActionLine(file.Text)
+}
+
+// chartOf returns the folder of the chart that a file is a template of, or nothing.
+func (s *side) chartOf(name string) string {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if chart := path.Dir(dir); path.Base(dir) == "templates" && s.tree.Exists(path.Join(chart, chartFile)) {
+			return chart
+		}
+	}
+	return ""
+}
+
+func hasActionLine(text string) bool {
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimSpace(line), "{{") && strings.HasSuffix(strings.TrimSpace(line), "}}") {
+			return true
+		}
+	}
+	return false
+}
+
+// readTemplates adds the templates to a reading that has the plain files already.
+func (l *Loader) readTemplates(s *side, r *reading, templates []template) {
+	charts := map[string][]template{}
+	for _, t := range templates {
+		originals := t.originals(r.parts)
+		switch {
+		case originals != nil:
+			aside := t.aside(schema.TemplateCopy)
+			aside.Copied = s.identity(originals...)
+			r.asides = append(r.asides, aside)
+		case t.chart != "" && openapi.MentionsCRD(t.Text):
+			charts[t.chart] = append(charts[t.chart], t)
+		case t.chart == "" && t.specs() != "":
+			r.faults = append(r.faults, s.faultOf(t.fault))
+		}
+	}
+	for _, chart := range slices.Sorted(maps.Keys(charts)) {
+		l.readChart(s, r, chart, charts[chart])
+	}
+}
+
+func (t template) aside(kind schema.AsideKind) schema.Aside {
+	return schema.Aside{
+		Kind:    kind,
+		Subject: strings.Join(t.plurals(), " "),
+		Content: files.Digest(t.specs()),
+		Folder:  t.chart,
+		Pos:     t.Pos(1),
+	}
+}
+
+// plurals returns the plural name of each CRD in the template, as far as its text shows them.
+func (t template) plurals() []string {
+	var plurals []string
+	for line := range strings.Lines(t.Text) {
+		value, ok := strings.CutPrefix(strings.TrimSpace(line), "plural:")
+		if plural := strings.Trim(value, ` "'`); ok && plural != "" {
+			plurals = append(plurals, plural)
+		}
+	}
+	slices.Sort(plurals)
+	return slices.Compact(plurals)
+}
+
+// specs returns the lines of the template's spec sections.
+func (t template) specs() string {
+	var specs strings.Builder
+	inSpec := false
+	for line := range strings.Lines(t.Text) {
+		if !strings.ContainsAny(line[:1], " {#\r\n") {
+			inSpec = strings.HasPrefix(line, "spec:")
+		}
+		if inSpec && !strings.HasPrefix(line, "#") {
+			specs.WriteString(line)
+		}
+	}
+	return specs.String()
+}
+
+// originals returns the plain files that define the template's kinds, or nil if one is defined in none.
+func (t template) originals(parts []*schema.API) []string {
+	var originals []string
+	for _, plural := range t.plurals() {
+		i := slices.IndexFunc(parts, func(part *schema.API) bool { return t.copies(part, plural) })
+		if i < 0 {
+			return nil
+		}
+		originals = append(originals, parts[i].Files[0])
+	}
+	return slices.Compact(originals)
+}
+
+func (t template) copies(part *schema.API, plural string) bool {
+	if part.Family != schema.CRDs {
+		return false
+	}
+	for _, r := range part.Resources {
+		return r.Keywords.Get(schema.Plural) == schema.Quote(plural) && strings.Contains(t.Text, r.Group)
+	}
+	return false
+}

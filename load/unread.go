@@ -1,0 +1,192 @@
+package load
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/openapi"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// UnreadError lists every file that cannot be read and may hide a change.
+type UnreadError struct {
+	Faults []error  // each with its side, file, line and cause
+	Globs  []string // what Exclude would need, to leave them out
+}
+
+func (e *UnreadError) Error() string { return errors.Join(e.Faults...).Error() }
+
+// Unwrap returns the faults.
+func (e *UnreadError) Unwrap() []error { return e.Faults }
+
+// fault is a file that could not be read.
+type fault struct {
+	file     string
+	err      error
+	identity string // equal where the file and all that it depends on are the same; empty if there is no telling
+}
+
+// faultOf returns the fault of the file that an error lies in.
+func (s *side) faultOf(err error) fault {
+	located, ok := errors.AsType[*schema.Error](err)
+	if !ok {
+		return fault{file: s.Dir, err: err}
+	}
+	return fault{file: located.Pos.File, err: err, identity: s.identity(located.Pos.File)}
+}
+
+// identity stands for what some files hold. It goes by their base names, so that it outlives a move.
+func (s *side) identity(names ...string) string {
+	var all strings.Builder
+	for _, name := range names {
+		identity, ok := s.tree.Identity(name)
+		if !ok {
+			return ""
+		}
+		all.WriteString(path.Base(name) + "\x00" + identity + "\x00")
+	}
+	return all.String()
+}
+
+// settleFaults returns an error for the faults that differ between the sides, and notes the others.
+func settleFaults(all []*side) error {
+	for i, s := range all {
+		s.own.faults = append(s.own.faults, s.lostSchemas(all[max(i-1, 0):min(i+2, len(all))])...)
+	}
+	compared := slices.DeleteFunc(slices.Clone(all), func(s *side) bool { return s.Consulted })
+	shared := sharedFaults(compared)
+	unread := &UnreadError{}
+	for _, s := range all {
+		var same []fault
+		for _, f := range s.own.faults {
+			switch {
+			case s.isFile:
+				unread.Faults = append(unread.Faults, s.explain(f.err))
+			case shared[f.identity]:
+				same = append(same, f)
+			case !s.isExcused(f, compared):
+				unread.Faults = append(unread.Faults, s.explain(f.err))
+				unread.Globs = append(unread.Globs, globFor(s.relative(f.file)))
+			}
+		}
+		s.noteSame(same)
+		s.noteMinorFaults(shared)
+	}
+	if len(unread.Faults) == 0 {
+		return nil
+	}
+	slices.Sort(unread.Globs)
+	unread.Globs = slices.Compact(unread.Globs)
+	return unread
+}
+
+// sharedFaults returns the identities of the faults that every side has. One side alone shares none.
+func sharedFaults(compared []*side) map[string]bool {
+	holders := map[string]map[*side]bool{}
+	for _, s := range compared {
+		for _, f := range slices.Concat(s.own.faults, s.fixtures.faults) {
+			if holders[f.identity] == nil {
+				holders[f.identity] = map[*side]bool{}
+			}
+			holders[f.identity][s] = true
+		}
+	}
+	shared := map[string]bool{}
+	for identity, sides := range holders {
+		shared[identity] = identity != "" && len(sides) > 1 && len(sides) == len(compared)
+	}
+	return shared
+}
+
+// isExcused reports whether a fault that is not shared still hides nothing: the newest side's
+// globs leave the file out, or it is only consulted about a file that is not compared.
+func (s *side) isExcused(f fault, compared []*side) bool {
+	newest := compared[len(compared)-1]
+	if s.Consulted {
+		name := newest.counterpart(s, f.file)
+		return slices.ContainsFunc(newest.own.faults, func(other fault) bool { return other.file == name })
+	}
+	return s != newest && s.globs.admits(s.relative(f.file)) && !newest.globs.admits(s.relative(f.file))
+}
+
+func (s *side) noteSame(same []fault) {
+	if len(same) == 0 || s.Consulted {
+		return
+	}
+	var names []string
+	for _, f := range same {
+		names = append(names, s.relative(f.file))
+	}
+	slices.Sort(names)
+	s.notice("Not read, and the same on both sides: %s. apidelta validate says why.", plain.Some(slices.Compact(names), 3))
+}
+
+// noteMinorFaults tells of what never stops a run: fixtures that differ, and links that no schema lay behind.
+func (s *side) noteMinorFaults(shared map[string]bool) {
+	if s.Consulted {
+		return
+	}
+	for _, f := range s.fixtures.faults {
+		if !shared[f.identity] {
+			s.notice("Not read, among tests and examples: %v.", s.explain(f.err))
+		}
+	}
+	for _, link := range slices.Sorted(maps.Keys(s.broken)) {
+		s.notice("Not read: %s.", strings.Replace(s.broken[link].Error(), link, s.relative(link), 1))
+	}
+}
+
+// lostSchemas returns the faults of what was passed over here and should hold a schema,
+// by its name or because it does on a neighbouring side.
+func (s *side) lostSchemas(neighbours []*side) []fault {
+	if s.Files != nil || len(s.own.others)+len(s.broken) == 0 {
+		return nil
+	}
+	expected := map[string]bool{}
+	for _, other := range neighbours {
+		for _, api := range other.release.APIs {
+			names := api.Files
+			if api.Standalone {
+				names = names[:1] // the files that it refers to need not be used here
+			}
+			for _, name := range names {
+				expected[s.counterpart(other, name)] = true
+			}
+		}
+	}
+	for _, api := range s.release.APIs {
+		for _, name := range api.Files {
+			delete(expected, name)
+		}
+	}
+	var faults []fault
+	for _, name := range s.own.others {
+		if !expected[name] {
+			continue
+		}
+		if err := openapi.Diagnose(s.FS, name); err != nil {
+			faults = append(faults, s.faultOf(err))
+		}
+	}
+	for _, link := range slices.Sorted(maps.Keys(s.broken)) {
+		if s.hidesSchema(link, expected) {
+			faults = append(faults, s.faultOf(s.broken[link]))
+			delete(s.broken, link)
+		}
+	}
+	return faults
+}
+
+func (s *side) hidesSchema(link string, expected map[string]bool) bool {
+	for name := range expected {
+		if name == link || strings.HasPrefix(name, link+"/") {
+			return true
+		}
+	}
+	isNamedAsOne := hasExtension(link, ".proto") || strings.HasPrefix(link, path.Join(s.Dir, specDir))
+	return isNamedAsOne && !s.isFixture(link) || s.own.isEmpty()
+}
