@@ -35,19 +35,26 @@ func (s *Settings) Accept(changes []*compare.Change, reason string) (int, error)
 	if len(entries) == 0 {
 		return 0, nil
 	}
-	text, err := extend(s.file.Text, entries)
-	if err != nil {
-		return 0, fmt.Errorf("%s: %w", s.file.Name, err)
-	}
-	updated, err := parse(files.File{Name: s.file.Name, Text: text})
-	if err != nil {
-		return 0, err
-	}
-	if err := save.File(s.file.Name, []byte(text)); err != nil {
-		return 0, err
-	}
-	*s = *updated
-	return len(entries), nil
+	return len(entries), s.update(func(text string) (string, error) { return extend(text, entries) })
+}
+
+// update edits the file as it is now, which another run may have changed, and takes on its settings.
+func (s *Settings) update(edit func(text string) (string, error)) error {
+	return save.Update(s.file.Name, func(data []byte) ([]byte, error) {
+		file, err := files.Decode(s.file.Name, data)
+		if err == nil {
+			file.Text, err = edit(file.Text)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.file.Name, err)
+		}
+		updated, err := parse(file)
+		if err != nil {
+			return nil, err
+		}
+		*s = *updated
+		return []byte(file.Text), nil
+	})
 }
 
 func extend(text string, entries []entry) (string, error) {
