@@ -55,9 +55,7 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := l.read(all); err != nil {
-		return nil, err
-	}
+	l.read(all)
 	if err := settleFaults(all); err != nil {
 		return nil, err
 	}
@@ -74,7 +72,7 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 }
 
 // read fills in each side's release.
-func (l *Loader) read(all []*side) error {
+func (l *Loader) read(all []*side) {
 	skipSuperseded(all)
 	forEach(all, func(s *side) {
 		s.own = l.scan(s, s.Own)
@@ -90,8 +88,7 @@ func (l *Loader) read(all []*side) error {
 		})
 	}
 	dropArchived(all)
-	_, err := parallel.Map(all, func(s *side) (*side, error) { return s, s.explain(s.assemble()) })
-	return err
+	forEach(all, (*side).assemble)
 }
 
 func forEach(all []*side, work func(*side)) {

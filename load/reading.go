@@ -73,10 +73,10 @@ func declaresSomething(api *schema.API) bool {
 }
 
 // combine returns the APIs. Filtered are the files that the globs leave out.
-func (r *reading) combine(filtered map[string]bool) ([]*schema.API, error) {
-	apis, err := openapi.Combine(r.parts)
-	if err != nil || r.protobuf == nil || len(r.protobuf.Files) == 0 {
-		return apis, err
+func (r *reading) combine(filtered map[string]bool) []*schema.API {
+	apis := openapi.Combine(r.parts)
+	if r.protobuf == nil || len(r.protobuf.Files) == 0 {
+		return apis
 	}
 	// An import must not bring back what the globs leave out.
 	maps.DeleteFunc(r.protobuf.Types, func(_ string, t *schema.Type) bool {
@@ -87,5 +87,5 @@ func (r *reading) combine(filtered map[string]bool) ([]*schema.API, error) {
 			joinSurfaces(r.protobuf, api)
 		}
 	}
-	return append(apis, r.protobuf), nil
+	return append(apis, r.protobuf)
 }

@@ -32,10 +32,11 @@ func (l *Loader) open(source Source) (*side, error) {
 }
 
 // assemble makes the release's APIs of what was read.
-func (s *side) assemble() error {
-	own, ownErr := s.own.combine(s.filtered)
-	fixtures, fixturesErr := s.fixtures.combine(s.filtered)
-	s.release.APIs, s.release.Fixtures, s.release.Asides = own, fixtures, s.own.asides
+func (s *side) assemble() {
+	s.release.APIs = s.own.combine(s.filtered)
+	s.release.Fixtures = s.fixtures.combine(s.filtered)
+	s.release.Asides = s.own.asides
+	s.refuseDifferingCopies()
 	if !s.isFile && s.Files == nil {
 		gates, err := readGates(s.FS, s.Dir)
 		if err != nil {
@@ -43,7 +44,6 @@ func (s *side) assemble() error {
 		}
 		s.release.Gates = gates
 	}
-	return cmp.Or(ownErr, fixturesErr)
 }
 
 func (s *side) notice(format string, args ...any) {

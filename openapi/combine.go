@@ -1,15 +1,16 @@
 package openapi
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/apidelta/apidelta/schema"
 )
 
 // Combine makes one API of each family but REST, whose documents stand alone.
-func Combine(parts []*schema.API) ([]*schema.API, error) {
+func Combine(parts []*schema.API) []*schema.API {
 	referred := map[string]bool{}
 	families := map[schema.Family][]*schema.API{}
 	for _, part := range parts {
@@ -19,18 +20,17 @@ func Combine(parts []*schema.API) ([]*schema.API, error) {
 		}
 	}
 	var apis []*schema.API
-	for _, family := range []schema.Family{schema.KubernetesV2, schema.KubernetesV3, schema.CRDs} {
+	for _, family := range []schema.Family{schema.KubernetesV2, schema.KubernetesV3} {
 		switch parts := families[family]; len(parts) {
 		case 0:
 		case 1:
 			apis = append(apis, parts[0])
 		default:
-			api, err := union(parts)
-			if err != nil {
-				return nil, err
-			}
-			apis = append(apis, api)
+			apis = append(apis, unionOfGroups(parts))
 		}
+	}
+	if crds := families[schema.CRDs]; len(crds) > 0 {
+		apis = append(apis, unionOfCRDs(crds))
 	}
 	for _, api := range families[schema.REST] {
 		// A library of components is judged through the documents that use it.
@@ -38,10 +38,10 @@ func Combine(parts []*schema.API) ([]*schema.API, error) {
 			apis = append(apis, api)
 		}
 	}
-	return apis, nil
+	return apis
 }
 
-func union(parts []*schema.API) (*schema.API, error) {
+func unionOfGroups(parts []*schema.API) *schema.API {
 	api := schema.NewAPI(parts[0].Family)
 	for _, part := range parts {
 		api.Files = slices.Compact(append(api.Files, part.Files...))
@@ -52,11 +52,7 @@ func union(parts []*schema.API) (*schema.API, error) {
 			switch {
 			case first == nil:
 				api.Types[name] = t
-			case schema.Equal(first, t) && sameCRD(api, part, name):
-			case api.Family == schema.CRDs:
-				return nil, &schema.Error{Pos: t.Pos, Other: first.Pos, Cause: fmt.Sprintf(
-					"%s has two different definitions; choose one with --include or --exclude", name)}
-			default:
+			case !schema.Equal(first, t):
 				// Every group file repeats the types that it uses, and one may be stale.
 				api.Rivals = append(api.Rivals, t)
 			}
@@ -67,13 +63,36 @@ func union(parts []*schema.API) (*schema.API, error) {
 			}
 		}
 	}
-	if api.Family.Generated() {
-		api.EnumSwitch = enumSwitch(api)
-	}
-	return api, nil
+	api.EnumSwitch = enumSwitch(api)
+	return api
 }
 
-func sameCRD(a, b *schema.API, name string) bool {
-	x, y := a.Resources[name], b.Resources[name]
-	return x == nil || y == nil || x.Served == y.Served && slices.Equal(x.Keywords, y.Keywords)
+// unionOfCRDs keeps every copy of each CRD. The one that speaks for the project comes first.
+func unionOfCRDs(crds []*schema.API) *schema.API {
+	api := schema.NewAPI(schema.CRDs)
+	api.Copies = map[string][]*schema.API{}
+	for _, crd := range crds {
+		api.Files = append(api.Files, crd.Files...)
+		api.Copies[crd.GroupKind()] = append(api.Copies[crd.GroupKind()], crd)
+	}
+	api.Files = slices.Compact(api.Files)
+	for _, copies := range api.Copies {
+		slices.SortStableFunc(copies, func(a, b *schema.API) int { return cmp.Compare(rank(a), rank(b)) })
+		for _, crd := range slices.Backward(copies) {
+			maps.Copy(api.Types, crd.Types)
+			maps.Copy(api.Resources, crd.Resources)
+		}
+	}
+	return api
+}
+
+// rank puts first what controller-gen writes, of which charts and bundles are made, and previews last.
+func rank(crd *schema.API) int {
+	switch {
+	case crd.Variant.IsPreview():
+		return 2
+	case path.Base(path.Dir(crd.Files[0])) == "bases":
+		return 0
+	}
+	return 1
 }

@@ -8,33 +8,20 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// readManifest returns an API for each CRD in a manifest or a list of them.
+// readManifest returns an API for each CRD that a manifest gives.
 func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
-	kind := doc.Get("kind").String()
-	items := doc
-	if doc.Kind != document.List {
-		if items = nil; strings.HasSuffix(kind, "List") {
-			items = doc.Get("items")
-		}
-	}
 	var apis []*schema.API
-	for item := range items.Each {
-		// The API server leaves the kind out of the items of a typed list.
-		if kind == crdKind+"List" && item.Get("kind") == nil {
-			typed := *item
-			typed.Items = append([]document.Node{*doc.Get("kind")}, item.Items...)
-			typed.Items[0].Text = crdKind
-			item = &typed
-		}
-		more, err := readManifest(file, item)
+	for _, definition := range crdsIn(doc) {
+		api, err := readCRD(file, definition)
 		if err != nil {
 			return nil, err
 		}
-		apis = append(apis, more...)
+		apis = append(apis, api)
 	}
-	if kind != crdKind || isPatch(doc) {
-		return apis, nil
-	}
+	return apis, nil
+}
+
+func readCRD(file string, doc *document.Node) (*schema.API, error) {
 	doc.ReadAsKubectl()
 	c := crd{
 		builder:    newBuilder(file, doc, schema.CRDs),
@@ -42,7 +29,8 @@ func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
 		definition: readDefinition(doc, schema.Position{File: file, Line: int(doc.Line)}),
 	}
 	c.read()
-	return []*schema.API{c.api}, c.err
+	c.api.Variant = variantOf(doc)
+	return c.api, c.err
 }
 
 type crd struct {

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/document"
@@ -15,14 +16,28 @@ func isKubernetes(doc *document.Node) bool {
 	if doc.Get("info", "title").String() == "Kubernetes" {
 		return true
 	}
+	// A REST API may well carry a Kubernetes object, so its own paths decide.
+	paths := doc.Get("paths")
+	if paths.Len() > 0 && !slices.ContainsFunc(paths.Items, isServersPath) {
+		return false
+	}
 	for _, definitions := range []*document.Node{doc.Get("definitions"), doc.Get("components", "schemas")} {
 		for def := range definitions.Each {
-			if def.Get(gvkKey) != nil || doc.Get("paths").Len() == 0 && strings.HasPrefix(def.Key, "io.k8s.") {
+			if def.Get(gvkKey) != nil || paths.Len() == 0 && strings.HasPrefix(def.Key, "io.k8s.") {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func isServersPath(item document.Node) bool {
+	for operation := range item.Each {
+		if operation.Get(gvkKey) != nil {
+			return true
+		}
+	}
+	return strings.HasPrefix(item.Key, "/apis/")
 }
 
 func kubernetesFamily(doc *document.Node) schema.Family {

@@ -42,7 +42,7 @@ func (r *Reader) Read(fsys fs.FS, names ...string) ([]*schema.API, error) {
 		}
 		parts = append(parts, file.APIs...)
 	}
-	return Combine(parts)
+	return Combine(parts), nil
 }
 
 // Scan reads each file by itself. The names must hold a schema, and the candidates may.

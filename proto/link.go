@@ -3,6 +3,7 @@ package proto
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,16 +27,13 @@ func link(units []unit) (*schema.API, error) {
 	for _, u := range units {
 		pkg := u.modelPackage()
 		for _, t := range u.types {
-			first, taken := l.symbols[t.Name]
-			if !taken {
+			if _, taken := l.symbols[t.Name]; !taken {
 				l.symbols[t.Name] = symbol{pkg + strings.TrimPrefix(t.Name, u.pkg), t}
-			} else if !u.imported && !schema.Equal(first.declared, t) {
-				return nil, &schema.Error{Pos: t.Pos, Other: first.declared.Pos, Cause: fmt.Sprintf(
-					"%s has two different definitions; choose one with --include or --exclude", t.Name)}
 			}
 		}
 	}
 	l.api.Types = make(map[string]*schema.Type, len(l.symbols))
+	l.api.Copies = map[string][]*schema.API{}
 	for _, u := range units {
 		l.addTypes(u)
 	}
@@ -52,6 +50,11 @@ func link(units []unit) (*schema.API, error) {
 			if err := checkDistinct(l.api.Types[l.symbols[t.Name].name]); err != nil {
 				return nil, err
 			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.api.Copies)) {
+		if err := checkCopies(name, l.api.Copies[name]); err != nil {
+			return nil, err
 		}
 	}
 	return l.api, nil
@@ -81,25 +84,37 @@ func openAPISpelling(name string) string {
 }
 
 func (l *linker) addTypes(u unit) {
-	pkg := u.modelPackage()
 	for _, declared := range u.types {
-		s := l.symbols[declared.Name]
-		if s.declared != declared {
-			continue
+		switch s := l.symbols[declared.Name]; {
+		case s.declared == declared:
+			l.addType(u, s.name, declared)
+		case !u.imported:
+			l.anotherCopy(u, s.name).addType(u, s.name, declared)
 		}
-		t, wire := *declared, *declared.Wire
-		t.Name, t.Wire, wire.Package = s.name, &wire, pkg
-		if u.imported {
-			t.Role = schema.Fragment
-		}
-		t.Fields = make([]*schema.Field, len(declared.Fields))
-		for i, f := range declared.Fields {
-			t.Fields[i] = l.linkField(u, declared.Name, f)
-		}
-		l.api.Types[t.Name] = &t
-		if u.generated && !u.imported {
-			l.addKubernetes(u, &t)
-		}
+	}
+}
+
+// anotherCopy returns the linker for a further definition of a name.
+func (l *linker) anotherCopy(u unit, name string) *linker {
+	another := *l
+	another.api = schema.NewAPI(schema.Protobuf, u.name)
+	l.api.Copies[name] = append(l.api.CopiesOf(name), another.api)
+	return &another
+}
+
+func (l *linker) addType(u unit, name string, declared *schema.Type) {
+	t, wire := *declared, *declared.Wire
+	t.Name, t.Wire, wire.Package = name, &wire, u.modelPackage()
+	if u.imported {
+		t.Role = schema.Fragment
+	}
+	t.Fields = make([]*schema.Field, len(declared.Fields))
+	for i, f := range declared.Fields {
+		t.Fields[i] = l.linkField(u, declared.Name, f)
+	}
+	l.api.Types[name] = &t
+	if u.generated && !u.imported {
+		l.addKubernetes(u, &t)
 	}
 }
 
@@ -194,7 +209,11 @@ func (l *linker) addOperations(u unit) {
 			m.Content = []schema.Content{{Type: l.linkType(u, u.pkg, m.Content[0].Type)}}
 			op.Members = append(op.Members, &m)
 		}
-		l.api.Operations[op.Name] = &op
+		holder := l
+		if l.api.Operations[op.Name] != nil {
+			holder = l.anotherCopy(u, op.Name)
+		}
+		holder.api.Operations[op.Name] = &op
 	}
 }
 
@@ -211,6 +230,23 @@ func (l *linker) addOptions(u unit) {
 		}
 	}
 	l.api.Types[name] = settings
+}
+
+// checkCopies refuses a type that one file declares twice, and a copy that is unsound in itself.
+func checkCopies(name string, copies []*schema.API) error {
+	for i := 1; i < len(copies); i++ {
+		before, t := copies[i-1].Types[name], copies[i].Types[name]
+		if before == nil || t == nil {
+			continue
+		}
+		if before.Pos.File == t.Pos.File {
+			return &schema.Error{Pos: t.Pos, Other: before.Pos, Invalid: true, Cause: name + " is declared twice"}
+		}
+		if err := checkDistinct(t); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkDistinct refuses a message in which two fields have one name or number.

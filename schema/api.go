@@ -93,6 +93,11 @@ type API struct {
 	Resources  map[string]*Resource  // by a key that is equal for the same kind in two releases
 	Schemes    map[string]*Type      // the entries of Types that are security schemes, by the name that a Grant gives
 	Operations map[string]*Operation // by what is sent, so without the names of placeholders
+
+	// Copies holds every definition of each CRD by its GroupKind, and of each protobuf type or RPC that
+	// has several by its name. A copy is an API of that one thing. The maps above have the first copy.
+	Copies  map[string][]*API
+	Variant Variant // set on the copy of a CRD
 }
 
 // HasGoSources reports whether the Go types behind any of the API's messages were read.
