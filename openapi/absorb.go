@@ -46,22 +46,12 @@ func (m *merger) absorb(t, part *schema.Type, clash clashes) {
 	if !isBlank(rest) {
 		keepBeside(t, rest)
 	}
-	m.linkSubtype(t, part)
+	m.linkSubtype(t, part.Name)
 }
 
 // keepBeside keeps a schema that has no place in t, such as a second pattern.
 func keepBeside(t, other *schema.Type) {
 	t.Parts = append(t.Parts, schema.Subschema{Keyword: schema.Also, Name: strconv.Itoa(len(t.Parts)), Type: other})
-}
-
-// linkSubtype lets a parent with a discriminator reach the types that extend it.
-func (m *merger) linkSubtype(t, parent *schema.Type) {
-	if parent = m.api.Types[parent.Name]; parent == nil || t.Name == "" || !parent.Keywords.Has(schema.Discriminator) {
-		return
-	}
-	if !slices.ContainsFunc(parent.Parts, func(p schema.Subschema) bool { return p.Type.Ref == t.Name }) {
-		parent.Parts = append(parent.Parts, schema.Subschema{Keyword: schema.Mapping, Name: t.Name, Type: &schema.Type{Ref: t.Name, Pos: t.Pos}})
-	}
 }
 
 // absorbKeywords takes the stricter of two bounds, and returns the constraints that clash otherwise.

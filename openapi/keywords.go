@@ -78,7 +78,10 @@ func (b *builder) readKeyword(d *draft, n *document.Node) {
 	case schema.ExtensibleEnum:
 		d.Keywords.Set(keyword, schema.SetOf(n.Strings()))
 	default:
-		if name, ok := strings.CutPrefix(n.Key, "x-kubernetes-"); (!ok || !d.readKubernetes(name, n)) && !isDocumentation(n.Key) {
+		if name, ok := strings.CutPrefix(n.Key, "x-kubernetes-"); ok && d.readKubernetes(name, n) {
+			return
+		}
+		if !isDocumentation(n.Key) && !isReadElsewhere(n.Key) {
 			d.Keywords.Set(keyword, n.Value())
 		}
 	}
@@ -102,7 +105,7 @@ func (d *draft) readKubernetes(name string, n *document.Node) bool {
 	case "validations":
 		for rule := range n.Each {
 			d.Rules = append(d.Rules, schema.Validation{
-				Rule:            oneLine(rule.Get("rule").String()),
+				Rule:            schema.OneLine(rule.Get("rule").String()),
 				Message:         rule.Get("message").String(),
 				OptionalOldSelf: rule.Get("optionalOldSelf").True(),
 			})
@@ -113,32 +116,6 @@ func (d *draft) readKubernetes(name string, n *document.Node) bool {
 		return false
 	}
 	return true
-}
-
-// oneLine drops a CEL rule's comments and layout, and leaves its string literals as they are.
-func oneLine(rule string) string {
-	var b strings.Builder
-	var quote byte
-	for i := 0; i < len(rule); i++ {
-		switch c := rule[i]; {
-		case quote != 0 && c == '\\' && i+1 < len(rule):
-			b.WriteString(rule[i : i+2])
-			i++
-		case quote != 0:
-			if b.WriteByte(c); c == quote {
-				quote = 0
-			}
-		case strings.HasPrefix(rule[i:], "//"):
-			i += strings.IndexByte(rule[i:]+"\n", '\n') - 1
-		case c > ' ':
-			if b.WriteByte(c); c == '"' || c == '\'' {
-				quote = c
-			}
-		case !strings.HasSuffix(b.String(), " "):
-			b.WriteByte(' ')
-		}
-	}
-	return strings.TrimSpace(b.String())
 }
 
 // readUnions keeps the discriminators. The members are fields, which are compared as such.

@@ -34,11 +34,11 @@ func (b *builder) readMembers(op *schema.Operation, path string, item, own targe
 			case "formData":
 				form = withFormField(form, n)
 			case "path":
-				parameter := *b.parameter(in, n)
+				parameter := b.parameter(in, n)
 				if i := slices.Index(placeholders, n.Get("name").String()); i >= 0 {
 					parameter.Key = "path." + strconv.Itoa(i)
 				}
-				putMember(op, &parameter)
+				putMember(op, parameter)
 			default:
 				putMember(op, b.parameter(in, n))
 			}
@@ -47,7 +47,7 @@ func (b *builder) readMembers(op *schema.Operation, path string, item, own targe
 	if form != nil {
 		media := b.mediaTypes(own.node, "consumes")
 		if !slices.Contains(media, "multipart/form-data") {
-			media = []string{"application/x-www-form-urlencoded"}
+			media = []string{urlEncoded}
 		}
 		required := slices.ContainsFunc(form.Get("schema", "properties").Items,
 			func(n document.Node) bool { return n.Get("required").True() })
@@ -84,8 +84,11 @@ func withFormField(form, parameter *document.Node) *document.Node {
 	}
 	field := inlineSchema(parameter, nil)
 	field.Key = parameter.Get("name").String()
-	if format := cmp.Or(parameter.Get("collectionFormat").String(), "csv"); parameter.Get("type").String() == "array" && format != "multi" {
-		field.Items = append(field.Items, document.Node{Key: string(schema.Style), Kind: document.String, Text: format})
+	if parameter.Get("type").String() == "array" {
+		written := swaggerStyle(parameter.Get("collectionFormat").String(), "form").spell(schema.Array, "form")
+		if written != "" {
+			field.Items = append(field.Items, document.Node{Key: string(schema.Style), Kind: document.String, Text: written.Text()})
+		}
 	}
 	properties := form.Get("schema", "properties")
 	properties.Items = append(slices.DeleteFunc(properties.Items, func(n document.Node) bool { return n.Key == field.Key }), field)
@@ -102,6 +105,9 @@ func inlineSchema(n *document.Node, items []document.Node) document.Node {
 	return document.Node{Kind: document.Map, Line: n.Line, Items: items}
 }
 
+// describedElsewhere are the headers for which OpenAPI 3 ignores a parameter.
+var describedElsewhere = []string{"accept", "content-type", "authorization"}
+
 func (b *builder) parameter(in *origin, n *document.Node) *schema.Member {
 	if known := b.parameters[n]; known != nil {
 		return known
@@ -112,11 +118,18 @@ func (b *builder) parameter(in *origin, n *document.Node) *schema.Member {
 	}
 	m := b.value(in, n, place)
 	m.Role, m.Name = schema.Parameter, place+"."+name
-	if m.Key = m.Name; place == "header" {
+	switch place {
+	case "header":
 		m.Key = strings.ToLower(m.Name)
+		m.Ignored = b.dialect != swagger2 && slices.Contains(describedElsewhere, strings.ToLower(name))
+	case "querystring":
+		m.Name, m.Key = place, place
+	default:
+		m.Key = m.Name
 	}
 	m.Required = m.Required || place == "path"
-	if n.Key != "" { // only those with a name of their own are referred to again
+	// Only those with a name of their own are referred to again. A path gives each of its own a key.
+	if n.Key != "" && place != "path" {
 		b.parameters[n] = m
 	}
 	return m
@@ -125,7 +138,7 @@ func (b *builder) parameter(in *origin, n *document.Node) *schema.Member {
 // value reads what parameters and headers have in common.
 func (b *builder) value(in *origin, n *document.Node, place string) *schema.Member {
 	var m *schema.Member
-	if n.Get("schema") != nil || n.Get("content") != nil || !b.swagger {
+	if n.Get("schema") != nil || n.Get("content") != nil || b.dialect != swagger2 {
 		m = b.payload(in, n, []string{""})
 	} else {
 		b.mixed = inlineSchema(n, b.mixed.Items[:0])
@@ -140,90 +153,9 @@ func (b *builder) value(in *origin, n *document.Node, place string) *schema.Memb
 	if !b.api.Family.Generated() {
 		m.Keywords.Flag(schema.Deprecated, n.Get("deprecated").True())
 		m.Keywords.Flag("allowEmptyValue", n.Get("allowEmptyValue").True())
-		m.Keywords.Flag("allowReserved", n.Get("allowReserved").True())
-		if style := b.style(n, place, t); style != "" {
-			m.Keywords.Set(schema.Style, schema.Quote(style))
-		}
+		b.afterTypes = append(b.afterTypes, func() { b.settleStyle(m, n, place) })
 	}
 	return m
-}
-
-// style says how a value is written into a URL or header, where that is not OpenAPI 3's default.
-func (b *builder) style(n *document.Node, place string, t *schema.Type) string {
-	usual := "simple"
-	if place == "query" || place == "cookie" {
-		usual = "form"
-	}
-	style, explode := cmp.Or(n.Get("style").String(), usual), n.Get("explode").True()
-	if b.swagger {
-		format := n.Get("collectionFormat").String()
-		style = cmp.Or(map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": "tabDelimited"}[format], usual)
-		explode = format == "multi"
-	} else if n.Get("explode") == nil {
-		explode = style == "form"
-	}
-	switch {
-	case t.Kinds.Overlaps(schema.Array|schema.Object) && explode != (style == "form"):
-		return style + ", explode " + strconv.FormatBool(explode)
-	case style != usual:
-		return style
-	}
-	return ""
-}
-
-// payload reads a schema for the given media types, or else OpenAPI 3's content.
-func (b *builder) payload(in *origin, n *document.Node, media []string) *schema.Member {
-	m := &schema.Member{Pos: in.pos(n)}
-	if shape := n.Get("schema"); shape != nil {
-		t := b.readType(in, shape)
-		if len(media) == 0 {
-			media = []string{"application/json"}
-		}
-		m.Content = make([]schema.Content, len(media))
-		for i, name := range media {
-			m.Content[i] = schema.Content{Media: name, Type: t}
-		}
-		return m
-	}
-	in, content := b.follow(in, n.Get("content"))
-	if !b.expect(in, content, document.Map) {
-		return m
-	}
-	m.Content = make([]schema.Content, 0, content.Len())
-	var t *schema.Type
-	for entry := range content.Each {
-		entryIn, medium := b.follow(in, entry)
-		shape := cmp.Or(medium.Get("schema"), medium.Get("itemSchema"))
-		switch ref := shape.Get("$ref"); {
-		case shape == nil:
-			t = &schema.Type{Pos: in.pos(entry)}
-		case t == nil || ref == nil || shape.Len() > 1 || !isPlainRef(t, b.typeName(entryIn, ref)):
-			t = b.readType(entryIn, shape)
-		}
-		m.Content = append(m.Content, schema.Content{Media: mediaName(entry.Key), Type: t})
-		if encoding := medium.Get("encoding"); encoding != nil {
-			m.Keywords.Set(schema.Keyword("encoding of "+entry.Key), encoding.Value())
-		}
-	}
-	return m
-}
-
-// isPlainRef lets the media types of one member share the type that they all name.
-func isPlainRef(t *schema.Type, name string) bool {
-	return t.Ref == name && len(t.Keywords) == 0 && len(t.Enum) == 0 && len(t.Rules) == 0 && !t.Nullable
-}
-
-// mediaTypes returns what a Swagger operation consumes or produces. The next call overwrites it.
-func (b *builder) mediaTypes(op *document.Node, key string) []string {
-	b.media = b.media[:0]
-	for name := range cmp.Or(op.Get(key), b.root.doc.Get(key)).Each {
-		b.media = append(b.media, mediaName(name.Text))
-	}
-	return b.media
-}
-
-func mediaName(name string) string {
-	return strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(name), " ", ""), ";charset=utf-8")
 }
 
 func (b *builder) readResponses(op *schema.Operation, own target) {
@@ -232,7 +164,7 @@ func (b *builder) readResponses(op *schema.Operation, own target) {
 		return
 	}
 	var media []string
-	if b.swagger {
+	if b.dialect == swagger2 {
 		media = b.mediaTypes(own.node, "produces")
 	}
 	for entry := range list.Each {
@@ -254,6 +186,7 @@ func (b *builder) readResponses(op *schema.Operation, own target) {
 				header := b.value(in, n, "header")
 				header.Role, header.Status, header.Name = schema.ResponseHeader, m.Status, m.Name+".headers."+entry.Key
 				header.Key = strings.ToLower(header.Name)
+				header.Ignored = b.dialect != swagger2 && strings.EqualFold(entry.Key, "content-type")
 				op.Members = append(op.Members, header)
 			}
 		}

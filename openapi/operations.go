@@ -25,7 +25,18 @@ type route struct {
 }
 
 func (b *builder) readOperations() {
-	in, paths := b.section("paths")
+	b.readPaths(b.section("paths"))
+	// Azure's documents keep here the paths that differ only in their query.
+	b.readPaths(b.section("x-ms-paths"))
+	for _, key := range []string{"webhooks", "x-webhooks"} {
+		in, webhooks := b.section(key)
+		for item := range webhooks.Each {
+			b.readPathItem(in, item, route{path: item.Key, template: item.Key, prefix: "webhook ", reversed: true})
+		}
+	}
+}
+
+func (b *builder) readPaths(in *origin, paths *document.Node) {
 	templates := make([]string, paths.Len())
 	uses := make(map[string]int, paths.Len())
 	for i := range templates {
@@ -39,12 +50,6 @@ func (b *builder) readOperations() {
 		}
 		if !strings.HasPrefix(item.Key, "x-") {
 			b.readPathItem(in, item, route{path: item.Key, template: template})
-		}
-	}
-	for _, key := range []string{"webhooks", "x-webhooks"} {
-		in, webhooks := b.section(key)
-		for item := range webhooks.Each {
-			b.readPathItem(in, item, route{path: item.Key, template: item.Key, prefix: "webhook ", reversed: true})
 		}
 	}
 }
@@ -72,49 +77,58 @@ func (b *builder) readPathItem(in *origin, n *document.Node, at route) {
 	if !b.expect(in, n, document.Map) {
 		return
 	}
-	for item := range n.Each {
-		method, ok := methods[item.Key]
-		if !ok {
-			continue
+	item := target{in: in, node: n}
+	for entry := range n.Each {
+		if method, ok := methods[entry.Key]; ok {
+			b.readOperation(method, item, entry, at)
 		}
-		opIn, node := b.follow(in, item)
-		if !b.expect(opIn, node, document.Map) {
-			continue
-		}
-		key := at.prefix + method + " " + at.template
-		// A callback's name is never sent, and is only needed where two have one URL.
-		if short := at.parent + " " + method + " " + at.template; at.parent != "" && b.api.Operations[short] == nil {
-			key = short
-		}
-		op := &schema.Operation{
-			Name:        at.prefix + method + " " + at.path,
-			Description: cmp.Or(node.Get("description").String(), node.Get("summary").String()),
-			Parent:      at.parent,
-			Reversed:    at.reversed,
-			Stability:   stability(at.path, node),
-			Pos:         opIn.pos(node),
-		}
-		b.api.Operations[key] = op
-		b.readMembers(op, at.path, target{in: in, node: n}, target{in: opIn, node: node})
-		op.Keywords.Flag(schema.Deprecated, node.Get("deprecated").True())
-		if b.api.Family.Generated() {
-			b.attach(op, at.path, node)
-			continue
-		}
-		op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
-		op.Keywords.Set(schema.Servers, schema.SetOf(append(serverURLs(cmp.Or(node.Get("servers"), n.Get("servers"))), node.Get("schemes").Strings()...)))
-		if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
-			op.Security = readSecurity(b.root.doc.Get("security"))
-		}
-		b.readCallbacks(opIn, node.Get("callbacks"), key, at)
+	}
+	for entry := range n.Get("additionalOperations").Each {
+		b.readOperation(entry.Key, item, entry, at)
 	}
 }
 
-func stability(path string, op *document.Node) schema.Stability {
-	if level := op.Get("x-stability-level").String(); level == "draft" || level == "alpha" {
-		return schema.Alpha
+func (b *builder) readOperation(method string, item target, entry *document.Node, at route) {
+	in, node := b.follow(item.in, entry)
+	if !b.expect(in, node, document.Map) {
+		return
 	}
-	return schema.StabilityOf(path)
+	own := target{in: in, node: node}
+	key := at.prefix + method + " " + at.template
+	// A callback's name is never sent, and is only needed where two have one URL.
+	if short := at.parent + " " + method + " " + at.template; at.parent != "" && b.api.Operations[short] == nil {
+		key = short
+	}
+	op := &schema.Operation{
+		Name:        at.prefix + method + " " + at.path,
+		Description: cmp.Or(node.Get("description").String(), node.Get("summary").String()),
+		Parent:      at.parent,
+		Reversed:    at.reversed,
+		Pos:         in.pos(node),
+	}
+	b.api.Operations[key] = op
+	b.readMembers(op, at.path, item, own)
+	op.Keywords.Flag(schema.Deprecated, node.Get("deprecated").True())
+	if b.api.Family.Generated() {
+		op.Stability = pathStability(at.path)
+		b.attach(op, at.path, node)
+		return
+	}
+	servers := b.ownServers(item, own)
+	var urls []string
+	for _, server := range servers {
+		urls = append(urls, server.String())
+	}
+	op.Keywords.Set(schema.Servers, schema.SetOf(urls))
+	if servers == nil {
+		servers = b.servers
+	}
+	op.Stability = cmp.Or(statedStability(node), statedStability(item.node), urlStability(servers, at.path))
+	op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
+	if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
+		op.Security = readSecurity(b.root.doc.Get("security"))
+	}
+	b.readCallbacks(in, node.Get("callbacks"), key, at)
 }
 
 func (b *builder) readCallbacks(in *origin, callbacks *document.Node, parent string, at route) {

@@ -50,18 +50,31 @@ func (b *builder) locate(in *origin, ref string) (target, error) {
 		}
 	}
 	pointer = unescape(pointer)
-	node := in.doc
-	if pointer != "" && pointer[0] != '/' {
-		node = anchored(node, pointer)
-	} else if pointer != "" && pointer != "/" {
-		for token := range strings.SplitSeq(pointer[1:], "/") {
-			node = b.child(node, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
-		}
+	found := b.within(in, pointer)
+	if found.node == nil && file == "" {
+		// Strictly, an $id hides the rest of its file. Documents refer to their components all the same.
+		found = b.within(in.file, pointer)
 	}
-	if node == nil {
+	if found.node == nil {
 		return target{}, errors.New("points to nothing")
 	}
-	return target{in, node, pointer}, nil
+	return found, nil
+}
+
+// within returns what a pointer or anchor names. Its node is nil where that is nothing.
+func (b *builder) within(in *origin, pointer string) target {
+	if pointer != "" && pointer[0] != '/' {
+		return in.anchors[pointer]
+	}
+	found := target{in, in.doc, in.pointer + pointer}
+	if pointer == "" || pointer == "/" {
+		return found
+	}
+	for token := range strings.SplitSeq(pointer[1:], "/") {
+		found.in = b.scopeOf(found.in, found.node)
+		found.node = b.child(found.node, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+	}
+	return found
 }
 
 func unescape(s string) string {
@@ -72,6 +85,9 @@ func unescape(s string) string {
 }
 
 func (b *builder) originOf(from *origin, file string) (*origin, error) {
+	if identified := b.identified(from, file); identified != nil {
+		return identified, nil
+	}
 	if scheme, _, _ := strings.Cut(file, "/"); strings.Contains(scheme, ":") || strings.HasPrefix(file, "//") {
 		return nil, errors.New("is a URL, and nothing is fetched; save that file beside this one and refer to it by path")
 	}
@@ -89,8 +105,7 @@ func (b *builder) originOf(from *origin, file string) (*origin, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.origins[name] = &origin{name: name, doc: doc, known: map[string]target{}}
-	return b.origins[name], nil
+	return b.newFile(name, doc), nil
 }
 
 func (b *builder) child(n *document.Node, token string) *document.Node {
@@ -112,18 +127,6 @@ func (b *builder) child(n *document.Node, token string) *document.Node {
 		b.indexes[n] = index
 	}
 	return index[token]
-}
-
-func anchored(n *document.Node, anchor string) *document.Node {
-	if n.Get("$anchor").String() == anchor || n.Get("$dynamicAnchor").String() == anchor {
-		return n
-	}
-	for item := range n.Each {
-		if found := anchored(item, anchor); found != nil {
-			return found
-		}
-	}
-	return nil
 }
 
 // follow returns the object that a node stands for: itself, unless it has a $ref.
@@ -170,7 +173,7 @@ func (b *builder) nameOf(to target) string {
 		return name
 	}
 	// The name must not depend on where the whole specification lies.
-	if to.in != b.root {
+	if to.in.file != b.root {
 		name = schema.RelativeTo(path.Dir(b.root.name), to.in.name)
 	}
 	name = fmt.Sprintf("%s#%s", name, to.pointer)

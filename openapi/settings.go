@@ -11,33 +11,12 @@ import (
 // readSettings reads what holds for every operation: where it is served and how callers authenticate.
 func (b *builder) readSettings() {
 	doc := b.root.doc
-	urls := serverURLs(doc.Get("servers"))
-	if b.swagger {
-		urls = []string{doc.Get("basePath").String()}
-		if host := doc.Get("host").String(); host != "" {
-			urls[0] = "//" + host + urls[0]
-		}
-	}
-	var hosts, bases []string
-	schemes := doc.Get("schemes").Strings()
-	for _, base := range urls {
-		if scheme, rest, ok := strings.Cut(base, "//"); ok {
-			if scheme != "" {
-				schemes = append(schemes, strings.TrimSuffix(scheme, ":"))
-			}
-			var host string
-			host, base, _ = strings.Cut(rest, "/")
-			hosts = append(hosts, host)
-		}
-		bases = append(bases, "/"+strings.Trim(base, "/"))
-	}
+	b.servers = b.documentServers()
 	servers := b.settings("servers", b.root.pos(cmp.Or(doc.Get("servers"), doc.Get("basePath"), doc)))
-	servers.Keywords.Set(schema.Schemes, schema.SetOf(schemes))
-	servers.Keywords.Set(schema.Hosts, schema.SetOf(hosts))
-	servers.Keywords.Set(schema.BasePaths, cmp.Or(schema.SetOf(bases), `["/"]`))
+	servers.Keywords = serverKeywords(b.servers)
 
 	in, security := b.section("components", "securitySchemes")
-	if b.swagger {
+	if b.dialect == swagger2 {
 		in, security = b.section("securityDefinitions")
 	}
 	for entry := range security.Each {
@@ -55,16 +34,8 @@ func (b *builder) settings(name string, pos schema.Position) *schema.Type {
 	return t
 }
 
-func serverURLs(servers *document.Node) []string {
-	var urls []string
-	for server := range servers.Each {
-		url := server.Get("url").String()
-		for variable := range server.Get("variables").Each {
-			url = strings.ReplaceAll(url, "{"+variable.Key+"}", variable.Get("default").String())
-		}
-		urls = append(urls, url)
-	}
-	return urls
+var schemeURLs = []string{
+	"authorizationUrl", "deviceAuthorizationUrl", "tokenUrl", "refreshUrl", "openIdConnectUrl", "oauth2MetadataUrl",
 }
 
 func readScheme(keywords *schema.Keywords, scheme *document.Node) {
@@ -90,7 +61,8 @@ func readScheme(keywords *schema.Keywords, scheme *document.Node) {
 		flows = append(flows, flow.Key)
 	}
 	keywords.Set(schema.Flows, schema.SetOf(flows))
-	for _, key := range []string{"authorizationUrl", "tokenUrl", "refreshUrl", "openIdConnectUrl"} {
+	keywords.Flag(schema.Deprecated, scheme.Get("deprecated").True())
+	for _, key := range schemeURLs {
 		var urls []string
 		if url := scheme.Get(key); url != nil {
 			urls = append(urls, url.Text)

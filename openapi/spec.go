@@ -2,8 +2,8 @@ package openapi
 
 import (
 	"maps"
+	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/schema"
@@ -13,14 +13,16 @@ import (
 type builder struct {
 	api     *schema.API
 	root    *origin
-	swagger bool
-	err     error // the first fault
+	dialect dialect
+	servers []schema.Server // of the whole document
+	err     error           // the first fault
 
 	open     func(name string) (*document.Node, error) // nil where other files are not allowed
 	origins  map[string]*origin
 	indexes  map[*document.Node]map[string]*document.Node
 	names    map[*document.Node]string         // of the schemas that have one
 	wrappers map[*document.Node]*document.Node // the schema that stands for a shared set of properties
+	ids      identities
 	unread   []target
 
 	refined       []*schema.Type // references with more beside them
@@ -29,13 +31,18 @@ type builder struct {
 	media         []string
 	mixed         document.Node // reused for each of Swagger's thousands of inline parameters
 	parameters    map[*document.Node]*schema.Member
+	afterTypes    []func() // what can be said of a member only once its type is whole
 }
 
-// origin is the file that a node stands in, against which its references resolve.
+// origin is what a node's references resolve against: its file, or the schema around it that has an $id.
 type origin struct {
-	name  string
-	doc   *document.Node
-	known map[string]target
+	name    string // of the file
+	file    *origin
+	doc     *document.Node
+	pointer string   // to doc, from the top of the file
+	base    *url.URL // what doc calls itself; nil outside REST documents
+	anchors map[string]target
+	known   map[string]target
 }
 
 func (o *origin) pos(n *document.Node) schema.Position {
@@ -43,17 +50,18 @@ func (o *origin) pos(n *document.Node) schema.Position {
 }
 
 func newBuilder(name string, doc *document.Node, family schema.Family) *builder {
-	root := &origin{name: name, doc: doc, known: map[string]target{}}
-	return &builder{
+	b := &builder{
 		api:           schema.NewAPI(family, name),
-		root:          root,
-		origins:       map[string]*origin{name: root},
+		origins:       map[string]*origin{},
+		ids:           identities{byURI: map[string]*origin{}, byNode: map[*document.Node]*origin{}},
 		indexes:       map[*document.Node]map[string]*document.Node{},
 		names:         map[*document.Node]string{},
 		wrappers:      map[*document.Node]*document.Node{},
 		intersections: map[[2]*schema.Type]*schema.Type{},
 		parameters:    map[*document.Node]*schema.Member{},
 	}
+	b.root = b.newFile(name, doc)
+	return b
 }
 
 func (b *builder) fail(err error) {
@@ -74,14 +82,10 @@ func (b *builder) expect(in *origin, n *document.Node, kind document.Kind) bool 
 func readSpec(name string, doc *document.Node, family schema.Family, open func(string) (*document.Node, error)) (*schema.API, error) {
 	b := newBuilder(name, doc, family)
 	b.open = open
-	version := doc.Get("openapi")
-	if b.swagger = version == nil; b.swagger {
-		version = doc.Get("swagger")
+	if b.dialect, b.err = dialectOf(b.root); b.err != nil {
+		return nil, b.err
 	}
-	if major, _, _ := strings.Cut(version.String(), "."); major != "2" && major != "3" {
-		return nil, b.root.pos(doc).Errorf("OpenAPI version %s is not supported; 2.0, 3.0 and 3.1 are", version)
-	}
-	if !slices.ContainsFunc([]string{"paths", "webhooks", "components", "definitions"}, func(key string) bool { return doc.Get(key).Is(document.Map) }) {
+	if !slices.ContainsFunc([]string{"paths", "x-ms-paths", "webhooks", "components", "definitions"}, func(key string) bool { return doc.Get(key).Is(document.Map) }) {
 		return nil, b.root.pos(doc).Errorf("this OpenAPI document has no paths and no schemas; was it cut short?")
 	}
 	in, definitions := b.definitions()
@@ -111,7 +115,7 @@ func readSpec(name string, doc *document.Node, family schema.Family, open func(s
 }
 
 func (b *builder) definitions() (*origin, *document.Node) {
-	if b.swagger {
+	if b.dialect == swagger2 {
 		return b.section("definitions")
 	}
 	return b.section("components", "schemas")
@@ -143,6 +147,11 @@ func (b *builder) finish() {
 	b.checkAliases()
 	if b.err == nil {
 		b.mergeAll()
+	}
+	if b.err == nil {
+		for _, settle := range b.afterTypes {
+			settle()
+		}
 	}
 }
 

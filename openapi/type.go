@@ -34,13 +34,17 @@ func (b *builder) readType(in *origin, n *document.Node) *schema.Type {
 	if !b.expect(in, n, document.Map) {
 		return t
 	}
-	d := draft{Type: t, in: in}
+	n = b.withoutUnenforced(n)
+	d := draft{Type: t, in: b.scopeOf(in, n)}
 	for i := range n.Items {
 		if item := &n.Items[i]; !b.readStructure(&d, item) {
 			b.readKeyword(&d, item)
 		}
 	}
-	b.settle(&d)
+	if b.api.Family == schema.REST {
+		b.readDynamicAnchors(&d, n)
+	}
+	b.settle(&d, n)
 	if b.api.Family == schema.CRDs {
 		d.settleCustom(n.Get("type").String())
 	}
@@ -54,6 +58,8 @@ func (b *builder) readStructure(d *draft, n *document.Node) bool {
 		if d.Ref = b.typeName(d.in, n); n.Text == "" {
 			b.fail(d.in.pos(n).Errorf("$ref must be a string that is not empty"))
 		}
+	case "$dynamicRef":
+		d.addPart(schema.Also, "", &schema.Type{Ref: b.typeName(d.in, n), Pos: d.Pos})
 	case "properties":
 		b.readFields(d, n)
 	case "items":
@@ -141,9 +147,12 @@ func (b *builder) readFields(d *draft, n *document.Node) {
 }
 
 // settle gives one form to what the dialects and generators can say in several.
-func (b *builder) settle(d *draft) {
+func (b *builder) settle(d *draft, n *document.Node) {
 	d.settleRequired()
 	d.settleKinds()
+	if b.api.Family == schema.REST {
+		d.settleREST(n)
+	}
 	d.settleKeywords(b.api.Family.Generated())
 	if d.Ref != "" && (hasStructure(d.Type) || d.anyOf != nil || d.oneOf != nil) {
 		d.addPart(schema.Also, "", &schema.Type{Ref: d.Ref, Pos: d.Pos})

@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/schema"
@@ -100,31 +99,4 @@ func isTyped(t *schema.Type) bool { return t.Kinds != schema.Any }
 
 func isEnum(t *schema.Type) bool {
 	return len(t.Enum) > 0 && t.Ref == "" && !hasStructure(t) && len(t.Keywords) == 0 && len(t.Rules) == 0
-}
-
-// readDiscriminator keeps which value selects which type, whether that is stated or implied.
-func (b *builder) readDiscriminator(d *draft) {
-	property := d.discriminator
-	if property.Kind == document.Map {
-		property = property.Get("propertyName")
-	}
-	d.Keywords.Set(schema.Discriminator, property.Value())
-	mapped := map[string]bool{}
-	for entry := range d.discriminator.Get("mapping").Each {
-		ref := *entry
-		if !strings.ContainsAny(ref.Text, "/#") && b.child(b.root.doc.Get("components", "schemas"), ref.Text) != nil {
-			ref.Text = "#/components/schemas/" + ref.Text
-		}
-		// Validators never follow a mapping, so published documents have stale ones.
-		if _, err := b.locate(d.in, ref.Text); err == nil {
-			name := b.typeName(d.in, &ref)
-			mapped[name] = true
-			d.addPart(schema.Mapping, entry.Key, &schema.Type{Ref: name, Pos: d.in.pos(entry)})
-		}
-	}
-	for _, variant := range d.Variants {
-		if variant.Ref != "" && !mapped[variant.Ref] && !strings.Contains(variant.Ref, "#") {
-			d.addPart(schema.Mapping, variant.Ref, &schema.Type{Ref: variant.Ref, Pos: variant.Pos})
-		}
-	}
 }

@@ -37,6 +37,7 @@ const (
 	ContentEncoding   Keyword = "contentEncoding"
 	ContentMediaType  Keyword = "contentMediaType"
 	ExtensibleEnum    Keyword = "x-extensible-enum"
+	Choices           Keyword = "in"           // the only values allowed, spelled as a protobuf validation rule does
 	NullListed        Keyword = "null in enum" // present when nullable stands beside an enum
 	Exclusive         Keyword = "oneOf"        // present when exactly one variant must match
 	Discriminator     Keyword = "discriminator"
@@ -74,9 +75,13 @@ const (
 	UnevaluatedItems      Keyword = "unevaluatedItems"
 	UnevaluatedProperties Keyword = "unevaluatedProperties"
 	ContentSchema         Keyword = "contentSchema"
-	Also                  Keyword = "allOf"   // a further schema that could not be merged in
-	Mapping               Keyword = "mapping" // the type that a discriminator's value selects
+	Also                  Keyword = "allOf"          // a further schema that could not be merged in
+	Mapping               Keyword = "mapping"        // the type that a discriminator's value selects
+	DynamicAnchor         Keyword = "$dynamicAnchor" // what stands in for a $dynamicRef in the schemas referred to
 )
+
+// OtherTags names the Mapping that holds for every tag without one of its own, and for none.
+const OtherTags = "(any other)"
 
 // Keywords of resources, operations and settings.
 const (
@@ -98,6 +103,8 @@ const (
 	OperationID Keyword = "operationId"
 	Streaming   Keyword = "streaming"
 	Style       Keyword = "style"
+	PartTypes   Keyword = "contentType"  // the media types that a part of a form may have
+	PartHeaders Keyword = "part headers" // those that a part of a form must have
 	BasePaths   Keyword = "basePath"
 	Hosts       Keyword = "host"
 	Schemes     Keyword = "schemes"

@@ -29,12 +29,9 @@ func (s Stability) Rank() int {
 	return 0
 }
 
-// StabilityOf reads the stability from the version in a type name, package or URL path.
+// StabilityOf reads the stability from the version in a type name or package.
 // A name with no version is stable.
 func StabilityOf(name string) Stability {
-	if !strings.Contains(name, "alpha") && !strings.Contains(name, "beta") {
-		return Stable
-	}
 	stability := Stable
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '/' }) {
 		if s, ok := VersionStability(part); ok {
@@ -44,7 +41,7 @@ func StabilityOf(name string) Stability {
 	return stability
 }
 
-// VersionStability reads a version such as v1 or v2beta3. It reports false for any other word.
+// VersionStability reads a version such as v1, v2beta3 or v1test. It reports false for any other word.
 func VersionStability(word string) (Stability, bool) {
 	const digits = "0123456789"
 	rest, ok := strings.CutPrefix(word, "v")
@@ -55,7 +52,7 @@ func VersionStability(word string) (Stability, bool) {
 	switch strings.TrimRight(strings.TrimLeft(rest, digits+"p"), digits) {
 	case "":
 		return Stable, true
-	case "alpha":
+	case "alpha", "test", "development", "experimental", "unstable":
 		return Alpha, true
 	case "beta":
 		return Beta, true

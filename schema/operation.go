@@ -63,6 +63,9 @@ type Member struct {
 	Content  []Content
 	Keywords Keywords
 	Pos      Position
+
+	Ignored bool      // the specification says that this declaration has no effect
+	Spread  []*Member // the keys that an object is sent as, where its own name is not one
 }
 
 // Content is a member's schema for one media type. Media is empty where there is no choice.
@@ -73,3 +76,32 @@ type Content struct {
 
 // IsSuccess reports whether the member is a response with a status of 2XX.
 func (m *Member) IsSuccess() bool { return m.Role == Response && m.Status != "" && m.Status[0] == '2' }
+
+// Server is a URL that an operation's path is joined to. A part that is not stated is empty.
+type Server struct {
+	Scheme, Host string
+	Base         string // such as "/v1", with no slash at its end
+	Template     string // the URL as written, where the values of its variables make several servers
+}
+
+func (s Server) String() string {
+	switch {
+	case s.Scheme != "":
+		return s.Scheme + "://" + s.Host + s.Base
+	case s.Host != "":
+		return "//" + s.Host + s.Base
+	}
+	return cmp.Or(s.Base, "/")
+}
+
+// PartType returns the media type that a part of a form has where no encoding states one.
+func (t *Type) PartType() string {
+	format := t.Keywords.Get(Format).Text()
+	switch {
+	case t.Kinds == Object || t.Kinds == Array || len(t.Fields) > 0:
+		return "application/json"
+	case t.Kinds == Any || format == "binary" || format == "byte":
+		return "application/octet-stream"
+	}
+	return "text/plain"
+}

@@ -1,0 +1,84 @@
+package openapi
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// tagKeys are the extensions with which a schema states the tag that selects it.
+var tagKeys = []string{"x-ms-discriminator-value", "x-discriminator-value"}
+
+// tagOf returns the tag that selects a definition which no mapping names.
+func (b *builder) tagOf(name string) string {
+	_, definitions := b.definitions()
+	definition := b.child(definitions, name)
+	for _, key := range tagKeys {
+		if tag := definition.Get(key); tag != nil {
+			return tag.Text
+		}
+	}
+	return name
+}
+
+// readDiscriminator keeps which tag selects which type, whether that is stated or implied.
+func (b *builder) readDiscriminator(d *draft) {
+	property := d.discriminator
+	if property.Kind == document.Map {
+		property = property.Get("propertyName")
+	}
+	d.Keywords.Set(schema.Discriminator, property.Value())
+	mapped := map[string]bool{}
+	for entry := range d.discriminator.Get("mapping").Each {
+		mapped[b.readMapping(d, entry.Key, *entry)] = true
+	}
+	if fallback := d.discriminator.Get("defaultMapping"); fallback != nil {
+		b.readMapping(d, schema.OtherTags, *fallback)
+	}
+	for _, variant := range d.Variants {
+		if variant.Ref != "" && !mapped[variant.Ref] && !strings.Contains(variant.Ref, "#") {
+			d.addPart(schema.Mapping, b.tagOf(variant.Ref), &schema.Type{Ref: variant.Ref, Pos: variant.Pos})
+		}
+	}
+}
+
+// readMapping adds the type that a tag selects, and returns its name.
+func (b *builder) readMapping(d *draft, tag string, ref document.Node) string {
+	if !strings.ContainsAny(ref.Text, "/#") && b.child(b.root.doc.Get("components", "schemas"), ref.Text) != nil {
+		ref.Text = "#/components/schemas/" + ref.Text
+	}
+	// Validators never follow a mapping, so published documents have stale ones.
+	if _, err := b.locate(d.in, ref.Text); err != nil {
+		return ""
+	}
+	name := b.typeName(d.in, &ref)
+	d.addPart(schema.Mapping, tag, &schema.Type{Ref: name, Pos: d.in.pos(&ref)})
+	return name
+}
+
+// linkSubtype lets each ancestor with a discriminator reach a type that extends it.
+func (m *merger) linkSubtype(t *schema.Type, parent string) {
+	if t.Name == "" {
+		return
+	}
+	ancestors := []string{parent}
+	for i := 0; i < len(ancestors); i++ {
+		ancestor := m.api.Types[ancestors[i]]
+		if ancestor == nil || ancestor == t {
+			continue
+		}
+		linked := slices.ContainsFunc(ancestor.Parts, func(p schema.Subschema) bool { return p.Type.Ref == t.Name })
+		if ancestor.Keywords.Has(schema.Discriminator) && !linked {
+			ancestor.Parts = append(ancestor.Parts, schema.Subschema{
+				Keyword: schema.Mapping, Name: m.tagOf(t.Name), Type: &schema.Type{Ref: t.Name, Pos: t.Pos},
+			})
+		}
+		for _, base := range ancestor.Bases {
+			if !slices.Contains(ancestors, base) {
+				ancestors = append(ancestors, base)
+			}
+		}
+	}
+}

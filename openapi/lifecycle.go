@@ -1,0 +1,63 @@
+package openapi
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/schema"
+)
+
+var stabilityLevels = map[string]schema.Stability{
+	"draft": schema.Alpha, "alpha": schema.Alpha, "beta": schema.Beta, "stable": schema.Stable,
+}
+
+// statedStability returns the stability that a node's extensions give it, or none.
+func statedStability(n *document.Node) schema.Stability {
+	if n.Get("x-internal").True() || n.Get("x-beta").True() {
+		return schema.Alpha
+	}
+	return stabilityLevels[strings.ToLower(n.Get("x-stability-level").String())]
+}
+
+// versionDepth is how far into a path the API's version can stand: /apis/group/version.
+const versionDepth = 3
+
+// urlStability returns the stability of the most stable version under which a path is offered.
+func urlStability(servers []schema.Server, path string) schema.Stability {
+	own := pathStability(path)
+	if len(servers) == 0 {
+		return own
+	}
+	most := schema.Alpha
+	for _, server := range servers {
+		stability, versioned := firstVersion(strings.Split(server.Base, "/"))
+		if !versioned {
+			stability = own
+		}
+		if stability.Rank() > most.Rank() {
+			most = stability
+		}
+	}
+	return most
+}
+
+// pathStability reads the API's own version, which leads the path. A later word is only a name.
+func pathStability(path string) schema.Stability {
+	segments := strings.Split(strings.TrimPrefix(path, "/"), "/")
+	leading := segments[:max(min(versionDepth, len(segments)-1), 1)]
+	if i := slices.IndexFunc(leading, func(s string) bool { return strings.HasPrefix(s, "{") }); i >= 0 {
+		leading = leading[:i]
+	}
+	stability, _ := firstVersion(leading)
+	return stability
+}
+
+func firstVersion(segments []string) (stability schema.Stability, found bool) {
+	for _, segment := range segments {
+		if stability, ok := schema.VersionStability(segment); ok {
+			return stability, true
+		}
+	}
+	return schema.Stable, false
+}
