@@ -103,7 +103,7 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 		{fixture.REST("{}"), "api.yaml", fixture.Request("{$ref: '/a.json'}")["api.yaml"], "leads out of the source"},
 		{generated, "kit/v1/generated.proto", "", "generated.proto:1: the file is empty"},
 		{generated, "kit/v1/generated.proto", "message M {\noptional int32 a = 1;", "generated.proto:2: the file ends unexpectedly"},
-		{generated, "kit/v1/generated.proto", `edition = "2024"; message M {}`, "edition 2024 is not supported"},
+		{generated, "kit/v1/generated.proto", `edition = "2026"; message M {}`, "edition 2026 is not supported"},
 		{generated, "kit/v1/generated.proto", "message M {\noptional int32 a = 1;\noptional int32 b = 1; }", "generated.proto:3: b = 1 has the same number"},
 		{generated, "kit/v1/generated.proto", strings.Repeat("message M {", 2000) + strings.Repeat("}", 2000), "nested deeper than the limit"},
 		{generated, "kit/v1/generated.proto", "'\\\xf5'", "generated.proto:1: "},

@@ -2,7 +2,6 @@ package proto
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/bufbuild/protocompile/ast"
 
@@ -47,8 +46,12 @@ func (p *fileParser) readField(decl ast.Node, in scope) *schema.Field {
 		f.Type, features.delimited = typeNamed(n.Name.Val, pos), true
 		p.readMessage(n, n.Name.Val, &n.MessageBody, in)
 	}
-	if tag == nil || tag.Val < 1 || tag.Val > maxFieldNumber {
-		p.fail(pos.Errorf("field %s needs a number from 1 to %d", f.ProtoName, maxFieldNumber))
+	limit := uint64(maxFieldNumber)
+	if in.extends {
+		limit = maxExtensionNumber // it may extend a MessageSet
+	}
+	if tag == nil || tag.Val < 1 || tag.Val > limit {
+		p.fail(pos.Errorf("field %s needs a number from 1 to %d", f.ProtoName, limit))
 		return f
 	}
 	f.Number = int32(tag.Val)
@@ -57,12 +60,15 @@ func (p *fileParser) readField(decl ast.Node, in scope) *schema.Field {
 		f.Type = &schema.Type{Kinds: schema.Array, Items: element, Pos: pos}
 	}
 	ks := &f.Type.Keywords
-	*ks = p.readOptions(compact{declared.GetOptions()}, &features)
+	stated := p.readOptions(compact{declared.GetOptions()}, &features)
+	annotations := p.takeAnnotations(&stated)
+	*ks = stated.keywords()
 	f.WireRequired = label.Required || features.required
 	p.nameField(f)
 	if f.Presence = p.describe(decl, f.Type); f.WireRequired {
 		f.Presence = schema.Required
 	}
+	annotations.apply(f, in.validation, features.implicitPresence && !label.IsPresent())
 	if len(*ks) > 0 {
 		ks.NormalizeMerging(f.Type.Kinds)
 	}
@@ -85,16 +91,17 @@ func (p *fileParser) nameField(f *schema.Field) {
 	case p.generated:
 		f.Name, f.NameGuessed = f.ProtoName, true
 	default:
-		afterUnderscore := false
-		f.Name = strings.Map(func(r rune) rune {
-			upper := afterUnderscore
-			if afterUnderscore = r == '_'; afterUnderscore {
-				return -1
-			}
-			if upper {
-				return unicode.ToUpper(r)
-			}
-			return r
-		}, f.ProtoName)
+		f.Name = jsonName(f.ProtoName)
 	}
+}
+
+// jsonName returns the name that a field has in JSON unless it states another.
+func jsonName(protoName string) string {
+	words := strings.Split(protoName, "_")
+	for i, word := range words {
+		if i > 0 && word != "" {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
 }

@@ -11,59 +11,16 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-const (
-	supportedEdition                = "2023"
-	jsonNameOption   schema.Keyword = schema.OptionPrefix + "json_name"
-)
+const jsonNameOption = schema.OptionPrefix + "json_name"
 
-// features are the behaviours that a syntax or edition implies and that inner scopes inherit.
-// The zero value is edition 2023.
-type features struct {
-	implicitPresence, required, closedEnums, uncheckedUTF8, delimited, bestEffortJSON bool
+// option is one value of an option, or of a field of one. A repeated field has an entry for each value.
+type option struct {
+	name   string       // in parentheses for an extension
+	value  schema.Value // empty for a message
+	fields options
 }
 
-func unsupportedEdition(pos schema.Position, edition string) error {
-	return pos.Errorf("protobuf edition %s is not supported; proto2, proto3 and edition %s are", edition, supportedEdition)
-}
-
-func (p *fileParser) baseFeatures() features {
-	syntax := "proto2"
-	if n := p.tree.Edition; n != nil {
-		if edition := n.Edition.AsString(); edition != supportedEdition {
-			p.fail(unsupportedEdition(p.pos(n), edition))
-		}
-		return features{}
-	}
-	if n := p.tree.Syntax; n != nil {
-		if syntax = n.Syntax.AsString(); syntax != "proto2" && syntax != "proto3" {
-			p.fail(p.pos(n).Errorf("syntax must be proto2 or proto3, not %q", syntax))
-		}
-	}
-	if syntax == "proto3" {
-		return features{implicitPresence: true}
-	}
-	return features{closedEnums: true, uncheckedUTF8: true, bestEffortJSON: true}
-}
-
-// set applies a feature, and reports whether it is one of the language's own.
-func (f *features) set(name, value string) bool {
-	switch name {
-	case "field_presence":
-		f.implicitPresence, f.required = value == "IMPLICIT", value == "LEGACY_REQUIRED"
-	case "enum_type":
-		f.closedEnums = value == "CLOSED"
-	case "utf8_validation":
-		f.uncheckedUTF8 = value == "NONE"
-	case "message_encoding":
-		f.delimited = value == "DELIMITED"
-	case "json_format":
-		f.bestEffortJSON = value == "LEGACY_BEST_EFFORT"
-	case "repeated_field_encoding": // parsers accept both
-	default:
-		return false
-	}
-	return true
-}
+type options []option
 
 type optionHolder interface {
 	RangeOptions(func(*ast.OptionNode) bool)
@@ -88,55 +45,167 @@ func (c compact) RangeOptions(yield func(*ast.OptionNode) bool) {
 }
 
 // readOptions applies the features among a declaration's options, and returns the others.
-func (p *fileParser) readOptions(holder optionHolder, f *features) schema.Keywords {
-	var ks schema.Keywords
-	for option := range holder.RangeOptions {
-		parts := make([]string, len(option.Name.Parts))
-		for i, part := range option.Name.Parts {
-			parts[i] = part.Value()
+func (p *fileParser) readOptions(holder optionHolder, f *features) options {
+	var all options
+	for n := range holder.RangeOptions {
+		steps := make([]string, len(n.Name.Parts))
+		for i, part := range n.Name.Parts {
+			steps[i] = p.optionName(part)
 		}
-		if option.Val == nil {
-			p.fail(p.pos(option).Errorf("option %s has no value", strings.Join(parts, ".")))
+		if n.Val == nil {
+			p.fail(p.pos(n).Errorf("option %s has no value", strings.Join(steps, ".")))
 			break
 		}
-		addOption(&ks, f, strings.Join(parts, "."), option.Val)
+		all = p.addOption(all, steps, n.Val)
 	}
+	others := slices.DeleteFunc(all.take("features"), func(o option) bool { return f.set(o.name, o.value.Text()) })
+	if len(others) > 0 {
+		all = append(all, option{name: "features", fields: others})
+	}
+	return all
+}
+
+func (p *fileParser) optionName(part *ast.FieldReferenceNode) string {
+	if !part.IsExtension() {
+		return part.Value()
+	}
+	return p.extension(strings.TrimPrefix(string(part.Name.AsIdentifier()), "."))
+}
+
+// extension spells an extension's name without the packages that the file lies in too, since it may leave those out.
+func (p *fileParser) extension(name string) string {
+	for part := range strings.SplitSeq(p.pkg, ".") {
+		rest, shared := strings.CutPrefix(name, part+".")
+		if !shared {
+			break
+		}
+		name = rest
+	}
+	return "(" + name + ")"
+}
+
+// addOption puts a value below a path of fields, so that "(a) = {b: 1}" and "(a).b = 1" say the same.
+func (p *fileParser) addOption(to options, steps []string, n ast.ValueNode) options {
+	name := steps[0]
+	if len(steps) > 1 {
+		i := slices.IndexFunc(to, func(o option) bool { return o.name == name })
+		if i < 0 {
+			i, to = len(to), append(to, option{name: name})
+		}
+		to[i].fields = p.addOption(to[i].fields, steps[1:], n)
+		return to
+	}
+	switch n := n.(type) {
+	case *ast.ArrayLiteralNode:
+		for _, element := range n.Elements {
+			to = p.addOption(to, steps, element)
+		}
+		return to
+	case *ast.MessageLiteralNode:
+		message := option{name: name}
+		for _, field := range n.Elements {
+			message.fields = p.addOption(message.fields, []string{p.optionName(field.Name)}, field.Val)
+		}
+		return append(to, message)
+	}
+	return append(to, option{name: name, value: optionValue(n)})
+}
+
+// get returns the value of the first option with that name.
+func (os options) get(name string) schema.Value {
+	if i := slices.IndexFunc(os, func(o option) bool { return o.name == name }); i >= 0 {
+		return os[i].value
+	}
+	return ""
+}
+
+// takeAll removes the options with one of the names, and returns them.
+func (os *options) takeAll(names ...string) options {
+	var taken, left options
+	for _, o := range *os {
+		if slices.Contains(names, o.name) {
+			taken = append(taken, o)
+		} else {
+			left = append(left, o)
+		}
+	}
+	*os = left
+	return taken
+}
+
+// take removes an option that is a message, and returns its fields.
+func (os *options) take(names ...string) options {
+	var fields options
+	for _, o := range os.takeAll(names...) {
+		fields = append(fields, o.fields...)
+	}
+	return fields
+}
+
+// keywords returns a keyword for each value. The values of a repeated option make a list, in their order.
+func (os options) keywords() schema.Keywords {
+	var ks schema.Keywords
+	os.flatten(&ks, "")
 	return ks
 }
 
-func addOption(ks *schema.Keywords, f *features, name string, n ast.ValueNode) {
-	// "(a) = {b: 1}" and "(a).b = 1" say the same.
-	if literal, ok := n.(*ast.MessageLiteralNode); ok && len(literal.Elements) > 0 {
-		for _, element := range literal.Elements {
-			addOption(ks, f, name+"."+element.Name.Value(), element.Val)
+func (os options) flatten(ks *schema.Keywords, prefix string) {
+	for len(os) > 0 {
+		same := os.takeAll(os[0].name)
+		if first := same[0]; len(same) == 1 && len(first.fields) > 0 {
+			first.fields.flatten(ks, prefix+first.name+".")
+		} else {
+			setOption(ks, prefix+first.name, same.json())
 		}
-		return
-	}
-	if list, ok := n.(*ast.ArrayLiteralNode); ok {
-		for _, element := range list.Elements {
-			addOption(ks, f, name, element)
-		}
-		return
-	}
-	value := optionValue(n)
-	if feature, ok := strings.CutPrefix(name, "features."); ok && f.set(feature, value.Text()) {
-		return
-	}
-	switch keyword := schema.Keyword(name); keyword {
-	case schema.Default, schema.Deprecated:
-		if !value.IsGoZero() {
-			ks.Set(keyword, value)
-		}
-	case "packed", "allow_alias": // parsers accept both encodings, and aliases show as values
-	default:
-		if slices.Contains([]schema.Value{`"JS_NORMAL"`, `"IDEMPOTENCY_UNKNOWN"`}, value) || name == "ctype" && value == `"STRING"` {
-			return
-		}
-		addValue(ks, schema.OptionPrefix+keyword, value)
 	}
 }
 
-// addValue sets a keyword that may be given several times.
+func setOption(ks *schema.Keywords, name string, value schema.Value) {
+	switch keyword := schema.Keyword(name); {
+	case keyword == schema.Default || keyword == schema.Deprecated:
+		if !value.IsGoZero() {
+			ks.Set(keyword, value)
+		}
+	case name == "packed" || name == "allow_alias": // parsers accept both encodings, and aliases show as values
+	case optionDefaults[name] != value:
+		ks.Set(schema.OptionPrefix+keyword, value)
+	}
+}
+
+// optionDefaults are the values that the language's own options have where they are not stated.
+var optionDefaults = map[string]schema.Value{
+	"jstype": `"JS_NORMAL"`, "ctype": `"STRING"`, "idempotency_level": `"IDEMPOTENCY_UNKNOWN"`,
+	"optimize_for": `"SPEED"`, "cc_enable_arenas": schema.True, "java_multiple_files": schema.False,
+	"java_string_check_utf8": schema.False, "no_standard_descriptor_accessor": schema.False,
+	"cc_generic_services": schema.False, "java_generic_services": schema.False, "py_generic_services": schema.False,
+}
+
+// json returns the value of an option, or the list of a repeated one's.
+func (os options) json() schema.Value {
+	if len(os) == 1 {
+		return os[0].json()
+	}
+	values := make([]schema.Value, len(os))
+	for i, o := range os {
+		values[i] = o.json()
+	}
+	return schema.ListOf(values)
+}
+
+func (o option) json() schema.Value {
+	if o.value != "" {
+		return o.value
+	}
+	var members []string
+	for rest := o.fields; len(rest) > 0; {
+		same := rest.takeAll(rest[0].name)
+		members = append(members, string(schema.Quote(same[0].name)+":"+same.json()))
+	}
+	slices.Sort(members)
+	return schema.Value("{" + strings.Join(members, ",") + "}")
+}
+
+// addValue gathers the values that several files give one keyword.
 func addValue(ks *schema.Keywords, keyword schema.Keyword, value schema.Value) {
 	if earlier := ks.Get(keyword); earlier != "" && earlier != value {
 		values := append(earlier.Items(), value.Items()...)
@@ -150,8 +219,6 @@ func optionValue(n ast.ValueNode) schema.Value {
 	switch v := n.Value().(type) {
 	case string:
 		return schema.Quote(v)
-	case []*ast.MessageFieldNode:
-		return "{}"
 	case ast.Identifier:
 		if v == "true" || v == "false" {
 			return schema.Value(v)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bufbuild/protocompile/ast"
@@ -16,8 +17,9 @@ import (
 )
 
 const (
-	maxFieldNumber = 1<<29 - 1
-	maxNesting     = 1000
+	maxFieldNumber     = 1<<29 - 1
+	maxExtensionNumber = math.MaxInt32 - 1
+	maxNesting         = 1000
 )
 
 // protoFile is one file's declarations, with references as they were written.
@@ -48,8 +50,10 @@ type fileParser struct {
 
 // scope is the package or message that a declaration stands in.
 type scope struct {
-	name     string
-	features features
+	name       string
+	features   features
+	validation messageValidation
+	extends    bool // it is an extend block
 }
 
 func (s scope) qualify(name string) string {
@@ -108,7 +112,7 @@ func syntaxError(file files.File, err error) error {
 		if !ok {
 			rest = file.Text
 		}
-		if edition := strings.SplitN(rest, `"`, 3); len(edition) == 3 && edition[1] != supportedEdition {
+		if edition := strings.SplitN(rest, `"`, 3); len(edition) == 3 && !slices.Contains(editions, edition[1]) {
 			return unsupportedEdition(pos, edition[1])
 		}
 	}
@@ -130,7 +134,6 @@ func (p *fileParser) fail(err error) {
 
 func (p *fileParser) readFile() {
 	top := scope{features: p.baseFeatures()}
-	p.options = p.readOptions(p.tree, &top.features)
 	for _, decl := range p.tree.Decls {
 		switch n := decl.(type) {
 		case *ast.PackageNode:
@@ -140,6 +143,7 @@ func (p *fileParser) readFile() {
 		}
 	}
 	top.name = p.pkg
+	p.options = p.readOptions(p.tree, &top.features).keywords()
 	for _, decl := range p.tree.Decls {
 		p.readDeclaration(decl, top)
 	}
@@ -154,6 +158,7 @@ func (p *fileParser) readDeclaration(decl ast.Node, in scope) {
 	case *ast.ServiceNode:
 		p.readService(n, in)
 	case *ast.ExtendNode:
+		in.extends = true
 		for _, decl := range n.Decls {
 			if f := p.readField(decl, in); f != nil {
 				f.ProtoName = in.qualify(f.ProtoName)
@@ -172,27 +177,28 @@ func (p *fileParser) declare(n ast.Node, name string, kinds schema.Kinds) *schem
 }
 
 func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody, in scope) {
-	own := scope{in.qualify(name), in.features}
+	own := scope{name: in.qualify(name), features: in.features}
 	t := p.declare(n, own.name, schema.Object)
-	t.Keywords = p.readOptions(optionsAmong(body.Decls), &own.features)
+	stated := p.readOptions(optionsAmong(body.Decls), &own.features)
+	own.validation = p.annotateMessage(t, &stated)
+	t.Keywords = stated.keywords()
+	// The extensions of a MessageSet are not written as tags, so their numbers go further.
+	limit := int32(maxFieldNumber)
+	if stated.get("message_set_wire_format") == schema.True {
+		limit = maxExtensionNumber
+	}
 	t.Keywords.Flag(schema.BestEffortJSON, own.features.bestEffortJSON && !p.generated)
 	p.describe(n, t)
 	var ranges []string
 	for _, decl := range body.Decls {
 		switch n := decl.(type) {
 		case *ast.OneofNode:
-			for _, decl := range n.Decls {
-				if f := p.readField(decl, own); f != nil {
-					f.Oneof = n.Name.Val
-					f.Type.Keywords.Flag(schema.ExplicitPresence, false)
-					t.Fields = append(t.Fields, f)
-				}
-			}
+			p.readOneof(n, t, own)
 		case *ast.ReservedNode:
-			p.readReserved(n, t, maxFieldNumber)
+			p.readReserved(n, t, limit)
 		case *ast.ExtensionRangeNode:
 			for _, r := range n.Ranges {
-				ranges = append(ranges, numbersOf(r, maxFieldNumber).Numbers())
+				ranges = append(ranges, numbersOf(r, limit).Numbers())
 			}
 		default:
 			if f := p.readField(decl, own); f != nil {
@@ -203,6 +209,18 @@ func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody,
 		}
 	}
 	t.Keywords.Set(schema.ExtensionRanges, schema.SetOf(ranges))
+}
+
+func (p *fileParser) readOneof(n *ast.OneofNode, t *schema.Type, in scope) {
+	in.features.implicitPresence = false
+	p.annotateOneof(t, n.Name.Val, p.readOptions(n, &in.features))
+	for _, decl := range n.Decls {
+		if f := p.readField(decl, in); f != nil {
+			f.Oneof = n.Name.Val
+			f.Type.Keywords.Flag(schema.ExplicitPresence, false)
+			t.Fields = append(t.Fields, f)
+		}
+	}
 }
 
 func numbersOf(r *ast.RangeNode, limit int32) schema.Tombstone {
@@ -230,7 +248,7 @@ func (p *fileParser) readReserved(n *ast.ReservedNode, t *schema.Type, limit int
 
 func (p *fileParser) readEnum(n *ast.EnumNode, in scope) {
 	t := p.declare(n, in.qualify(n.Name.Val), schema.String)
-	t.Keywords = p.readOptions(n, &in.features)
+	t.Keywords = p.readOptions(n, &in.features).keywords()
 	t.Keywords.Flag(schema.ClosedEnum, in.features.closedEnums)
 	t.Keywords.Flag(schema.BestEffortJSON, in.features.bestEffortJSON)
 	p.describe(n, t)
@@ -241,7 +259,7 @@ func (p *fileParser) readEnum(n *ast.EnumNode, in scope) {
 			t.Enum = append(t.Enum, schema.EnumValue{
 				Value:      schema.Quote(n.Name.Val),
 				Number:     number,
-				Deprecated: p.readOptions(compact{n.Options}, &in.features).Has(schema.Deprecated),
+				Deprecated: p.readOptions(compact{n.Options}, &in.features).get("deprecated") == schema.True,
 				Line:       p.pos(n).Line,
 			})
 		case *ast.ReservedNode:
@@ -255,7 +273,7 @@ func (p *fileParser) readEnum(n *ast.EnumNode, in scope) {
 }
 
 func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
-	inherited := p.readOptions(service, &in.features)
+	inherited := p.readOptions(service, &in.features).keywords()
 	for _, decl := range service.Decls {
 		n, ok := decl.(*ast.RPCNode)
 		if !ok {
@@ -265,7 +283,7 @@ func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
 			Name:        in.qualify(service.Name.Val + "." + n.Name.Val),
 			Description: strings.Join(p.comment(n), "\n"),
 			Stability:   schema.StabilityOf(p.pkg),
-			Keywords:    p.readOptions(n, &in.features).Over(inherited),
+			Keywords:    p.readOptions(n, &in.features).keywords().Over(inherited),
 			Pos:         p.pos(n),
 		}
 		op.Members = []*schema.Member{

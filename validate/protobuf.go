@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,11 +27,12 @@ type imports struct {
 	byName  map[string]files.File
 	names   map[string]string // by the file's path
 	missing map[string]string // for each path, an import that it lacks, directly or not
+	tooNew  map[string]bool   // the paths that are in edition 2024, or import one that is
 }
 
 // compile runs protocompile's full compiler. A file that lacks an import cannot be linked, and is checked by itself.
 func (c *checker) compile(api *schema.API) {
-	graph := imports{c, api.Files, map[string]files.File{}, map[string]string{}, map[string]string{}}
+	graph := imports{c, api.Files, map[string]files.File{}, map[string]string{}, map[string]string{}, map[string]bool{}}
 	var own []files.File
 	for _, path := range api.Files {
 		if file, err := c.tree.Read(path); err == nil {
@@ -48,6 +50,11 @@ func (c *checker) compile(api *schema.API) {
 	}, nil)
 	var linkable, lacking []string
 	for _, file := range own {
+		if graph.tooNew[file.Name] {
+			c.notices = append(c.notices, fmt.Sprintf("%s was parsed and not compiled: protocompile's compiler lacks edition 2024.",
+				c.release.Relative(file.Name)))
+			continue
+		}
 		name := graph.nameOf(file)
 		if graph.missing[file.Name] == "" {
 			linkable = append(linkable, name)
@@ -84,18 +91,23 @@ func (g imports) FindFileByPath(name string) (protocompile.SearchResult, error) 
 	return protocompile.SearchResult{}, fs.ErrNotExist
 }
 
+var edition2024 = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*edition\s*=\s*["']2024`) })
+
 func (g imports) visit(file files.File) {
 	if _, visited := g.missing[file.Name]; visited {
 		return
 	}
 	g.missing[file.Name] = ""
+	g.tooNew[file.Name] = edition2024().MatchString(file.Text)
 	scanned, _ := fastscan.Scan(file.Name, strings.NewReader(file.Text)) // the compiler tells of syntax errors
 	for _, imported := range scanned.Imports {
 		found, ok := g.find(file.Name, imported.Path)
 		switch {
 		case ok:
 			g.byName[imported.Path], g.names[found.Name] = found, imported.Path
-			if g.visit(found); g.missing[found.Name] != "" {
+			g.visit(found)
+			g.tooNew[file.Name] = g.tooNew[file.Name] || g.tooNew[found.Name]
+			if g.missing[found.Name] != "" {
 				g.missing[file.Name] = g.missing[found.Name]
 			}
 		case !strings.HasPrefix(imported.Path, "google/protobuf/"):

@@ -110,7 +110,12 @@ func (s side) forLoading() load.Source {
 func (a *app) load(sides []side) ([]*schema.Release, error) {
 	sources := make([]load.Source, len(sides))
 	for i, s := range sides {
-		sources[i] = s.forLoading()
+		unpacked, err := s.Unpacked()
+		if err != nil {
+			return nil, err
+		}
+		sides[i].Source = unpacked
+		sources[i] = sides[i].forLoading()
 	}
 	return a.loader.Load(sources...)
 }

@@ -1,0 +1,59 @@
+package proto
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// editions agree in the defaults of all the features that show on the wire or in JSON.
+var editions = []string{"2023", "2024"}
+
+// features are the behaviours that a syntax or edition implies and that inner scopes inherit.
+// The zero value is that of the editions.
+type features struct {
+	implicitPresence, required, closedEnums, uncheckedUTF8, delimited, bestEffortJSON bool
+}
+
+func unsupportedEdition(pos schema.Position, edition string) error {
+	return pos.Errorf("protobuf edition %s is not supported; proto2, proto3 and editions 2023 and 2024 are", edition)
+}
+
+func (p *fileParser) baseFeatures() features {
+	syntax := "proto2"
+	if n := p.tree.Edition; n != nil {
+		if edition := n.Edition.AsString(); !slices.Contains(editions, edition) {
+			p.fail(unsupportedEdition(p.pos(n), edition))
+		}
+		return features{}
+	}
+	if n := p.tree.Syntax; n != nil {
+		if syntax = n.Syntax.AsString(); syntax != "proto2" && syntax != "proto3" {
+			p.fail(p.pos(n).Errorf("syntax must be proto2 or proto3, not %q", syntax))
+		}
+	}
+	if syntax == "proto3" {
+		return features{implicitPresence: true}
+	}
+	return features{closedEnums: true, uncheckedUTF8: true, bestEffortJSON: true}
+}
+
+// set applies a feature, and reports whether it is one of the language's own.
+func (f *features) set(name, value string) bool {
+	switch name {
+	case "field_presence":
+		f.implicitPresence, f.required = value == "IMPLICIT", value == "LEGACY_REQUIRED"
+	case "enum_type":
+		f.closedEnums = value == "CLOSED"
+	case "utf8_validation":
+		f.uncheckedUTF8 = value == "NONE"
+	case "message_encoding":
+		f.delimited = value == "DELIMITED"
+	case "json_format":
+		f.bestEffortJSON = value == "LEGACY_BEST_EFFORT"
+	case "repeated_field_encoding": // parsers accept both
+	default:
+		return false
+	}
+	return true
+}
