@@ -58,6 +58,7 @@ func settleFaults(all []*side) error {
 		s.own.faults = append(s.own.faults, s.lostSchemas(all[max(i-1, 0):min(i+2, len(all))])...)
 	}
 	compared := slices.DeleteFunc(slices.Clone(all), func(s *side) bool { return s.Consulted })
+	settleDangling(compared)
 	shared := sharedFaults(compared)
 	unread := &UnreadError{}
 	for _, s := range all {

@@ -45,6 +45,7 @@ func unionOfGroups(parts []*schema.API) *schema.API {
 	api := schema.NewAPI(parts[0].Family)
 	for _, part := range parts {
 		api.Files = slices.Compact(append(api.Files, part.Files...))
+		api.Dangling = append(api.Dangling, part.Dangling...)
 		api.Minor = max(api.Minor, part.Minor)
 		maps.Copy(api.Operations, part.Operations)
 		for _, name := range slices.Sorted(maps.Keys(part.Types)) {
@@ -73,6 +74,7 @@ func unionOfCRDs(crds []*schema.API) *schema.API {
 	api.Copies = map[string][]*schema.API{}
 	for _, crd := range crds {
 		api.Files = append(api.Files, crd.Files...)
+		api.Dangling = append(api.Dangling, crd.Dangling...)
 		api.Copies[crd.GroupKind()] = append(api.Copies[crd.GroupKind()], crd)
 	}
 	api.Files = slices.Compact(api.Files)

@@ -49,7 +49,7 @@ func (b *builder) identify(in *origin, n *document.Node, steps []string) {
 		item := &n.Items[i]
 		switch {
 		case item.Kind == document.String && (item.Key == "$anchor" || item.Key == "$dynamicAnchor"):
-			anchor := target{in, n, pointerOf(steps)}
+			anchor := target{in: in, node: n, pointer: pointerOf(steps)}
 			in.addAnchor(item.Text, anchor)
 			in.file.addAnchor(item.Text, anchor)
 		case len(item.Items) > 0 && n.Kind == document.List:

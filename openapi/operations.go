@@ -107,7 +107,9 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 		Pos:         in.pos(node),
 	}
 	b.api.Operations[key] = op
+	unfollowed := len(b.unfollowed)
 	b.readMembers(op, at.path, item, own)
+	b.takeUnfollowed(&op.Keywords, unfollowed)
 	op.Keywords.Flag(schema.Deprecated, node.Get("deprecated").True())
 	if b.api.Family.Generated() {
 		op.Stability = pathStability(at.path)

@@ -40,6 +40,11 @@ func (r *Reader) Read(fsys fs.FS, names ...string) ([]*schema.API, error) {
 		if file.Fault != nil {
 			return nil, file.Fault
 		}
+		for _, api := range file.APIs {
+			if len(api.Dangling) > 0 {
+				return nil, api.Dangling[0].Fault
+			}
+		}
 		parts = append(parts, file.APIs...)
 	}
 	return Combine(parts), nil
@@ -135,6 +140,9 @@ func parse(file files.File) (content, error) {
 }
 
 func (r *Reader) fragment(tree *files.Tree, name string) (*document.Node, error) {
+	if !tree.Exists(name) {
+		return nil, errNoFile
+	}
 	file, err := tree.Read(name)
 	if err != nil {
 		return nil, err

@@ -17,27 +17,32 @@ const maxHops = 100
 
 // target is what a $ref leads to.
 type target struct {
-	in      *origin
-	node    *document.Node
-	pointer string
+	in       *origin
+	node     *document.Node
+	pointer  string
+	dangling bool // the node only stands in for one that is not at hand
 }
 
 // resolve returns the target of a $ref. Its node is nil after a fault.
 func (b *builder) resolve(in *origin, ref *document.Node) target {
 	found, ok := in.known[ref.Text]
-	if !ok {
-		var err error
-		if found, err = b.locate(in, ref.Text); err != nil {
-			// A fault inside the other file is reported there, and one of the file as a whole here.
-			if fault, ok := errors.AsType[*schema.Error](err); !ok {
-				err = in.pos(ref).Errorf("$ref %q %v", ref.Text, err)
-			} else if fault.Pos.Line == 0 {
-				err = in.pos(ref).Errorf("$ref %q: %s", ref.Text, fault.Cause)
-			}
-			b.fail(err)
-		}
-		in.known[ref.Text] = found
+	if ok {
+		return found
 	}
+	found, err := b.locate(in, ref.Text)
+	// A fault inside the other file is reported there, and one of the file as a whole here.
+	switch fault, isFault := errors.AsType[*schema.Error](err); {
+	case err == nil:
+	case isDangling(err):
+		found = b.standIn(in, ref, err)
+	case !isFault:
+		b.fail(in.pos(ref).Errorf("$ref %q %v", ref.Text, err))
+	case fault.Pos.Line == 0:
+		b.fail(in.pos(ref).Errorf("$ref %q: %s", ref.Text, fault.Cause))
+	default:
+		b.fail(err)
+	}
+	in.known[ref.Text] = found
 	return found
 }
 
@@ -56,7 +61,7 @@ func (b *builder) locate(in *origin, ref string) (target, error) {
 		found = b.within(in.file, pointer)
 	}
 	if found.node == nil {
-		return target{}, errors.New("points to nothing")
+		return target{}, errNoTarget
 	}
 	return found, nil
 }
@@ -66,7 +71,7 @@ func (b *builder) within(in *origin, pointer string) target {
 	if pointer != "" && pointer[0] != '/' {
 		return in.anchors[pointer]
 	}
-	found := target{in, in.doc, in.pointer + pointer}
+	found := target{in: in, node: in.doc, pointer: in.pointer + pointer}
 	if pointer == "" || pointer == "/" {
 		return found
 	}
@@ -88,8 +93,8 @@ func (b *builder) originOf(from *origin, file string) (*origin, error) {
 	if identified := b.identified(from, file); identified != nil {
 		return identified, nil
 	}
-	if scheme, _, _ := strings.Cut(file, "/"); strings.Contains(scheme, ":") || strings.HasPrefix(file, "//") {
-		return nil, errors.New("is a URL, and nothing is fetched; save that file beside this one and refer to it by path")
+	if isURL(file) {
+		return nil, errRemote
 	}
 	if b.open == nil {
 		return nil, errors.New("names another file, which a Kubernetes schema cannot do")
@@ -103,6 +108,9 @@ func (b *builder) originOf(from *origin, file string) (*origin, error) {
 	}
 	doc, err := b.open(name)
 	if err != nil {
+		if !isDangling(err) {
+			b.damaged = append(b.damaged, name)
+		}
 		return nil, err
 	}
 	return b.newFile(name, doc), nil
@@ -141,7 +149,10 @@ func (b *builder) follow(in *origin, n *document.Node) (*origin, *document.Node)
 			return in, nil
 		}
 		next := b.resolve(in, ref)
-		if next.node == nil {
+		if next.dangling {
+			b.unfollowed = append(b.unfollowed, schema.Quote(strings.TrimSpace(n.Key+" "+b.nameOf(next))))
+		}
+		if next.node == nil || next.dangling {
 			return in, nil
 		}
 		in, n = next.in, next.node
@@ -156,15 +167,15 @@ func (b *builder) typeName(in *origin, ref *document.Node) string {
 // propertiesName is typeName for a $ref to a set of properties.
 func (b *builder) propertiesName(in *origin, ref *document.Node) string {
 	to := b.resolve(in, ref)
-	if to.node == nil {
-		return ""
+	if to.node == nil || to.dangling {
+		return b.nameOf(to)
 	}
 	if b.wrappers[to.node] == nil {
 		properties := *to.node
 		properties.Key = "properties"
 		b.wrappers[to.node] = &document.Node{Kind: document.Map, Line: properties.Line, Items: []document.Node{properties}}
 	}
-	return b.nameOf(target{to.in, b.wrappers[to.node], to.pointer + " properties"})
+	return b.nameOf(target{in: to.in, node: b.wrappers[to.node], pointer: to.pointer + " properties"})
 }
 
 func (b *builder) nameOf(to target) string {

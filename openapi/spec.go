@@ -25,6 +25,9 @@ type builder struct {
 	ids      identities
 	unread   []target
 
+	unfollowed []schema.Value // references to parts other than schemas that lead to nothing at hand
+	damaged    []string       // files that it refers to, and that cannot be read
+
 	refined       []*schema.Type // references with more beside them
 	unmerged      []*schema.Type
 	intersections map[[2]*schema.Type]*schema.Type
@@ -106,11 +109,15 @@ func readSpec(name string, doc *document.Node, family schema.Family, open func(s
 		b.dropReplies()
 	}
 	b.finish()
+	if len(b.unfollowed) > 0 {
+		b.takeUnfollowed(&b.settings("references", b.root.pos(doc)).Keywords, 0)
+	}
 	if family.Generated() {
 		b.api.EnumSwitch = enumSwitch(b.api)
 	}
 	b.api.Files = append(b.api.Files, slices.DeleteFunc(slices.Sorted(maps.Keys(b.origins)),
 		func(file string) bool { return file == name })...)
+	b.api.Files = append(b.api.Files, b.damaged...)
 	return b.api, b.err
 }
 

@@ -94,6 +94,8 @@ type API struct {
 	Schemes    map[string]*Type      // the entries of Types that are security schemes, by the name that a Grant gives
 	Operations map[string]*Operation // by what is sent, so without the names of placeholders
 
+	Dangling []Dangling
+
 	// Copies holds every definition of each CRD by its GroupKind, and of each protobuf type or RPC that
 	// has several by its name. A copy is an API of that one thing. The maps above have the first copy.
 	Copies  map[string][]*API

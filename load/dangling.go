@@ -1,0 +1,40 @@
+package load
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// settleDangling makes a fault of each $ref that newly leads nowhere. One that the side before has too
+// is compared by name. So is any of the oldest side, or the change that mends it could never pass.
+func settleDangling(compared []*side) {
+	var known map[string]bool
+	for i, s := range compared {
+		names, holders := map[string]bool{}, map[string]bool{}
+		for _, api := range s.release.APIs {
+			for _, ref := range api.Dangling {
+				f := s.danglingFault(api, ref)
+				names[ref.Name], holders[s.relative(f.file)] = true, true
+				if len(compared) == 1 || i > 0 && !known[ref.Name] {
+					s.own.faults = append(s.own.faults, f)
+				}
+			}
+		}
+		if len(names) > 0 && i == len(compared)-1 {
+			s.notice("Compared by name, since the $ref in %s leads to nothing at hand: %s.",
+				plain.Some(slices.Sorted(maps.Keys(holders)), 2), plain.Some(slices.Sorted(maps.Keys(names)), 2))
+		}
+		known = names
+	}
+}
+
+func (s *side) danglingFault(api *schema.API, ref schema.Dangling) fault {
+	f := fault{file: ref.Fault.Pos.File, err: ref.Fault}
+	if api.Standalone {
+		f.file = api.Files[0] // to exclude a file that it refers to would not help
+	}
+	return f
+}
