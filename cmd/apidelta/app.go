@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +30,7 @@ type app struct {
 	interrupted    sync.Mutex
 
 	dir, output string
+	inputs      []string // the files that were read, which no output may replace
 
 	configPath, root string
 	importPaths      []string
@@ -62,10 +64,7 @@ func (a *app) configure(mayCreate bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if len(a.loader.Include) == 0 {
-		a.loader.Include = a.settings.Include
-	}
-	a.loader.Exclude = append(a.loader.Exclude, a.settings.Exclude...)
+	a.inputs = append(a.inputs, a.settings.Path())
 	for _, dir := range a.importPaths {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return fmt.Errorf("-I %s: not a folder", dir)
@@ -75,14 +74,24 @@ func (a *app) configure(mayCreate bool) (err error) {
 	return nil
 }
 
+// globsWith returns the globs of some settings, once the flags have had their say.
+func (a *app) globsWith(s *settings.Settings) *load.Globs {
+	globs := &load.Globs{Include: a.loader.Include, Exclude: slices.Concat(a.loader.Exclude, s.Exclude)}
+	if len(globs.Include) == 0 {
+		globs.Include = s.Include
+	}
+	return globs
+}
+
 func (a *app) opener() *source.Opener {
 	return &source.Opener{Repo: a.repo, Stdin: a.stdin, Root: a.root}
 }
 
 // side is a source and the part that it plays.
 type side struct {
-	role string // "old", "new" or "released"; empty where there is no such part
-	name string
+	role  string // "old", "new" or "released"; empty where there is no such part
+	name  string
+	globs *load.Globs // nil for those of the current settings
 	source.Source
 }
 
@@ -104,7 +113,10 @@ func (a *app) open(sides []side) ([]side, error) {
 func isStdin(s side) bool { return s.name == "-" }
 
 func (s side) forLoading() load.Source {
-	return load.Source{FS: s.FS, Path: s.Path, Label: s.Label, Side: s.role, Root: s.Root, Minor: schema.ParseMinor(s.Revision)}
+	return load.Source{
+		FS: s.FS, Path: s.Path, Label: s.Label, Side: s.role, Root: s.Root,
+		Minor: schema.ParseMinor(s.Revision), Globs: s.globs, Consulted: s.role == "released",
+	}
 }
 
 func (a *app) load(sides []side) ([]*schema.Release, error) {
@@ -115,9 +127,14 @@ func (a *app) load(sides []side) ([]*schema.Release, error) {
 			return nil, err
 		}
 		sides[i].Source = unpacked
+		sides[i].globs = cmp.Or(s.globs, a.globsWith(a.settings))
 		sources[i] = sides[i].forLoading()
 	}
-	return a.loader.Load(sources...)
+	releases, err := a.loader.Load(sources...)
+	for i, release := range releases {
+		a.noteInputs(sides[i], release)
+	}
+	return releases, err
 }
 
 // emit writes a command's result, once it is complete, to --output or standard output.
@@ -128,6 +145,9 @@ func (a *app) emit(render func(io.Writer) error) error {
 	}
 	a.repo.Close() // a closed pipe ends the program at the next line
 	if a.output != "" && a.output != "-" {
+		if err := a.checkOutput(a.output); err != nil {
+			return err
+		}
 		return save.File(a.output, out.Bytes())
 	}
 	_, err := a.stdout.Write(out.Bytes())

@@ -120,6 +120,9 @@ func (r review) check(args []string, line compare.Severity, reason string) error
 			return err
 		}
 	}
+	if err := r.noteHidden(found, line); err != nil {
+		return err
+	}
 	if err := r.write(found, line); err != nil {
 		return err
 	}

@@ -61,6 +61,7 @@ func (d *drafter) run(args []string) error {
 	case d.repoURL != "" && credit.WebURL(d.repoURL) == "":
 		return fmt.Errorf("--repo-url %q is not an address such as https://github.com/OWNER/NAME", d.repoURL)
 	}
+	d.inputs = append(d.inputs, d.audit, d.template)
 	if err := d.configure(false); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -19,8 +20,9 @@ type pair struct {
 	from, to                string
 	options                 compare.Options
 
-	sides    []side
-	releases []*schema.Release
+	sides        []side
+	releases     []*schema.Release
+	baseSettings *settings.Settings // with --base, those of the old side
 }
 
 func newPair(a *app, flags *pflag.FlagSet) *pair {
@@ -79,6 +81,9 @@ func (p *pair) read(args []string) error {
 			return err
 		}
 	}
+	if p.base != "" {
+		p.useOwnSettings()
+	}
 	if p.releases, err = p.load(p.sides); err != nil {
 		return err
 	}
@@ -91,10 +96,13 @@ func (p *pair) read(args []string) error {
 	return nil
 }
 
-func (p *pair) compare() (*compare.Report, error) {
-	p.options.Severities, p.options.Accepted = p.settings.Severities, p.settings.Accepted
+func (p *pair) compare() (*compare.Report, error) { return p.compareUnder(p.settings) }
+
+func (p *pair) compareUnder(s *settings.Settings) (*compare.Report, error) {
+	options := p.options
+	options.Severities, options.Accepted = s.Severities, s.Accepted
 	if p.isPromotion() {
-		return compare.Versions(p.releases[0], p.from, p.to, p.options)
+		return compare.Versions(p.releases[0], p.from, p.to, options)
 	}
-	return compare.Releases(p.releases[0], p.releases[1], p.options)
+	return compare.Releases(p.releases[0], p.releases[1], options)
 }

@@ -22,6 +22,7 @@ type Source struct {
 	FS       fs.FS  // all that may be read: the repository, the archive, or else the folder
 	Path     string // the file or folder in FS that was named
 	Root     string // FS's top, relative to the repository, or else as the user would spell it
+	Folder   string // FS's top on disk, where it is a folder or the work tree
 	Revision string // set when FS is a git revision
 	WorkTree bool   // FS is the repository's work tree
 }
@@ -120,7 +121,7 @@ func (o *Opener) Base(revision, name string) (old, new Source, err error) {
 		return old, new, err
 	}
 	tree, err := o.Repo.WorkTree(top)
-	return old, Source{Label: "the work tree", FS: tree, Path: inside, WorkTree: true}, err
+	return old, Source{Label: "the work tree", FS: tree, Path: inside, Folder: top, WorkTree: true}, err
 }
 
 // inWorkTree returns the top of the current work tree, and a path as git spells it from there.
@@ -192,5 +193,5 @@ func (o *Opener) openPath(name string, info fs.FileInfo) (Source, error) {
 		spelled = inRepository
 	}
 	inside, err := within(root, target)
-	return Source{Label: name, FS: files.Disk(root), Path: inside, Root: filepath.ToSlash(spelled)}, err
+	return Source{Label: name, FS: files.Disk(root), Path: inside, Folder: root, Root: filepath.ToSlash(spelled)}, err
 }

@@ -23,12 +23,22 @@ type Settings struct {
 	Include, Exclude []string
 	Accepted         []compare.Acceptance
 
-	file files.File
+	file      files.File
+	isNearest bool // it was looked for, and not named
 }
 
 // Find returns the settings of the nearest file from the current folder up to the top of its
 // repository. Where there is none, they are empty, and Accept creates the file at that top.
 func Find() (*Settings, error) {
+	s, err := findNearest()
+	if err != nil {
+		return nil, err
+	}
+	s.isNearest = true
+	return s, nil
+}
+
+func findNearest() (*Settings, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+)
+
+// useOwnSettings gives the base, and the last release, the settings that they had.
+// A change that moves the API and its `include` together is then read rightly on both sides.
+func (p *pair) useOwnSettings() {
+	workTree := p.sides[1]
+	for i, s := range p.sides {
+		if s.Revision == "" {
+			continue
+		}
+		own, err := p.settings.At(s.FS, workTree.FS, workTree.Folder)
+		if err != nil {
+			p.say("The %s side is read with today's settings, since its own are faulty: %v", s.role, err)
+			continue
+		}
+		if s.role == "old" {
+			p.baseSettings = own
+		} else if own.IsEmpty() {
+			continue // the release is older than the settings
+		}
+		p.sides[i].globs = p.globsWith(own)
+	}
+}
+
+// noteHidden tells which failures the change's own edit of the settings has taken away.
+func (r review) noteHidden(found *compare.Report, line compare.Severity) error {
+	if r.baseSettings == nil || r.baseSettings.Equal(r.settings) {
+		return nil
+	}
+	// What is newly accepted is in the report already, with its reason.
+	base := *r.baseSettings
+	base.Accepted = r.settings.Accepted
+	strict, err := r.compareUnder(&base)
+	if err != nil {
+		return err
+	}
+	var hidden []string
+	failures := namesOf(found.Failures(line))
+	for _, name := range namesOf(strict.Failures(line)) {
+		if !slices.Contains(failures, name) {
+			hidden = append(hidden, name)
+		}
+	}
+	if len(hidden) > 0 {
+		found.Notices = append(found.Notices, fmt.Sprintf("This change weakens %s, which hides %s: %s.",
+			settings.Name, plain.Count(len(hidden), "failure"), plain.Some(hidden, 10)))
+	}
+	return nil
+}
+
+func namesOf(changes []*compare.Change) []string {
+	var names []string
+	for _, change := range changes {
+		names = append(names, change.Rule+" "+change.Name())
+	}
+	return names
+}
