@@ -30,6 +30,7 @@ type Inventory struct {
 	filtered   map[string]bool  // left out by the globs
 	broken     map[string]error // symbolic links that lead nowhere, or out of the source
 	submodules []string
+	modules    *modules
 }
 
 // Listed is files by what they may hold.
@@ -79,6 +80,7 @@ func (l *Loader) Find(s Source) (*Inventory, error) {
 	if err := found.list(tree, s.Files); err != nil {
 		return nil, err
 	}
+	found.sortIntoModules(tree)
 	return found, cmp.Or(found.addGoSources(tree, &found.Own), found.addGoSources(tree, &found.Fixtures))
 }
 

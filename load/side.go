@@ -36,6 +36,7 @@ func (s *side) assemble() {
 	s.release.APIs = s.own.combine(s.filtered)
 	s.release.Fixtures = s.fixtures.combine(s.filtered)
 	s.release.Asides = s.own.asides
+	s.placeProtoFiles()
 	s.refuseDifferingCopies()
 	if !s.isFile && s.Files == nil {
 		gates, err := readGates(s.FS, s.Dir)

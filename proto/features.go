@@ -19,21 +19,25 @@ func unsupportedEdition(pos schema.Position, edition string) error {
 	return pos.Errorf("protobuf edition %s is not supported; proto2, proto3 and editions 2023 and 2024 are", edition)
 }
 
+// baseFeatures reads the file's syntax or edition, and returns what that implies.
 func (p *fileParser) baseFeatures() features {
-	syntax := "proto2"
 	if n := p.tree.Edition; n != nil {
 		if edition := n.Edition.AsString(); !slices.Contains(editions, edition) {
 			p.fail(unsupportedEdition(p.pos(n), edition))
 		}
+		p.syntax = "editions"
 		return features{}
 	}
+	p.syntax = "proto2"
 	if n := p.tree.Syntax; n != nil {
-		if syntax = n.Syntax.AsString(); syntax != "proto2" && syntax != "proto3" {
-			p.fail(p.pos(n).Errorf("syntax must be proto2 or proto3, not %q", syntax))
-		}
+		p.syntax = n.Syntax.AsString()
 	}
-	if syntax == "proto3" {
+	switch p.syntax {
+	case "proto3":
 		return features{implicitPresence: true}
+	case "proto2":
+	default:
+		p.fail(p.pos(p.tree.Syntax).Errorf("syntax must be proto2 or proto3, not %q", p.syntax))
 	}
 	return features{closedEnums: true, uncheckedUTF8: true, bestEffortJSON: true}
 }

@@ -33,6 +33,7 @@ func link(units []unit) (*schema.API, error) {
 		}
 	}
 	l.api.Types = make(map[string]*schema.Type, len(l.symbols))
+	l.api.ProtoFiles = make(map[string]*schema.ProtoFile, len(units))
 	l.api.Copies = map[string][]*schema.API{}
 	for _, u := range units {
 		l.addTypes(u)
@@ -43,6 +44,7 @@ func link(units []unit) (*schema.API, error) {
 			l.addExtensions(u)
 			l.addOperations(u)
 			l.addOptions(u)
+			l.addFile(u)
 		}
 	}
 	for _, u := range units {

@@ -27,9 +27,11 @@ const (
 type protoFile struct {
 	name       string
 	pkg        string
+	syntax     string
 	generated  bool
 	imports    []string
 	types      []*schema.Type
+	services   []schema.Declaration
 	extensions []extension
 	operations []*schema.Operation
 	options    schema.Keywords
@@ -273,6 +275,9 @@ func (p *fileParser) readEnum(n *ast.EnumNode, in scope) {
 }
 
 func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
+	p.services = append(p.services, schema.Declaration{
+		Sort: schema.ServiceDeclaration, Name: in.qualify(service.Name.Val), Line: p.pos(service).Line,
+	})
 	inherited := p.readOptions(service, &in.features).keywords()
 	for _, decl := range service.Decls {
 		n, ok := decl.(*ast.RPCNode)

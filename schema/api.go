@@ -92,6 +92,7 @@ type API struct {
 	Rivals     []*Type               // differing copies of an entry of Types, from other files
 	Resources  map[string]*Resource  // by a key that is equal for the same kind in two releases
 	Schemes    map[string]*Type      // the entries of Types that are security schemes, by the name that a Grant gives
+	ProtoFiles map[string]*ProtoFile // the entries of Files that are .proto files
 	Operations map[string]*Operation // by what is sent, so without the names of placeholders
 
 	Dangling []Dangling
