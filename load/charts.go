@@ -11,7 +11,7 @@ import (
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/helm"
-	"github.com/apidelta/apidelta/internal/lazyfs"
+	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -39,13 +39,11 @@ func (l *Loader) readChart(s *side, r *reading, dir string, templates []template
 		case text == "":
 			r.asides = append(r.asides, t.aside(schema.TemplateOff))
 		default:
-			// A single file is in no folder that could clash with it.
-			output, _ := lazyfs.Of(map[string]*lazyfs.Entry{t.Name: {Read: lazyfs.Bytes([]byte(text))}})
-			file := l.OpenAPI.Scan(output, nil, []string{t.Name})[0]
-			if file.Fault != nil {
-				r.faults = append(r.faults, fault{file: t.Name, err: file.Fault, identity: files.Digest(text)})
+			apis, err := openapi.ReadRendered(t.Name, t.Text, text)
+			if err != nil {
+				r.faults = append(r.faults, fault{file: t.Name, err: err, identity: files.Digest(text)})
 			}
-			r.parts = append(r.parts, file.APIs...)
+			r.parts = append(r.parts, apis...)
 		}
 	}
 }

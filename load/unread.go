@@ -74,7 +74,9 @@ func settleFaults(all []*side) error {
 				unread.Globs = append(unread.Globs, globFor(s.relative(f.file)))
 			}
 		}
-		s.noteSame(same)
+		if s == compared[len(compared)-1] {
+			s.noteSame(same)
+		}
 		s.noteMinorFaults(shared)
 	}
 	if len(unread.Faults) == 0 {
@@ -115,7 +117,7 @@ func (s *side) isExcused(f fault, compared []*side) bool {
 }
 
 func (s *side) noteSame(same []fault) {
-	if len(same) == 0 || s.Consulted {
+	if len(same) == 0 {
 		return
 	}
 	var names []string
