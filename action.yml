@@ -13,10 +13,18 @@ inputs:
   fail-on:
     description: The mildest severity that fails (breaking, warning, info or never).
     default: breaking
+  sarif:
+    description: A file to write the SARIF report to, for code scanning.
+    default: ""
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
+    # setup-go changes PATH and GOTOOLCHAIN for the rest of the job, so it runs only where there is no Go to disturb.
+    - id: go
+      shell: bash
+      run: command -v go || echo missing=true >> "$GITHUB_OUTPUT"
+    - if: steps.go.outputs.missing
+      uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
@@ -26,8 +34,9 @@ runs:
         CHECKED: ${{ inputs.path }}
         RELEASED: ${{ inputs.released }}
         FAIL_ON: ${{ inputs.fail-on }}
+        SARIF: ${{ inputs.sarif }}
       run: |
-        go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/apidelta" ./cmd/apidelta
-        check=("$RUNNER_TEMP/apidelta" check --base "$BASE" --released "$RELEASED")
-        "${check[@]}" --fail-on never --format markdown -- "$CHECKED" >> "$GITHUB_STEP_SUMMARY"
-        "${check[@]}" --fail-on "$FAIL_ON" --format github -- "$CHECKED"
+        GOTOOLCHAIN=auto GOWORK=off GOFLAGS= GOOS= GOARCH= CGO_ENABLED=0 \
+          go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/apidelta" ./cmd/apidelta
+        "$RUNNER_TEMP/apidelta" check --base "$BASE" --released "$RELEASED" --fail-on "$FAIL_ON" \
+          --format github --output "markdown=$GITHUB_STEP_SUMMARY" ${SARIF:+--output "sarif=$SARIF"} -- "$CHECKED"

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,12 +10,10 @@ import (
 	"sync"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/parallel"
-	"github.com/apidelta/apidelta/internal/save"
 	"github.com/apidelta/apidelta/internal/source"
 	"github.com/apidelta/apidelta/load"
 	"github.com/apidelta/apidelta/schema"
@@ -29,8 +26,9 @@ type app struct {
 	repo           *git.Repo
 	interrupted    sync.Mutex
 
-	dir, output string
-	inputs      []string // the files that were read, which no output may replace
+	dir    string
+	output outputs
+	inputs []string // the files that were read, which no output may replace
 
 	configPath, root string
 	importPaths      []string
@@ -39,7 +37,7 @@ type app struct {
 }
 
 func (a *app) commonFlags(flags *pflag.FlagSet) {
-	flags.StringVarP(&a.output, "output", "o", "", "write to `FILE`, not to standard output")
+	flags.VarP(&a.output, "output", "o", "write to `FILE`, not to standard output; FORMAT=FILE adds a report (repeatable)")
 	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`, which may be a bare repository")
 	flags.BoolP("help", "h", false, "print this help")
 }
@@ -135,45 +133,4 @@ func (a *app) load(sides []side) ([]*schema.Release, error) {
 		a.noteInputs(sides[i], release)
 	}
 	return releases, err
-}
-
-// emit writes a command's result, once it is complete, to --output or standard output.
-func (a *app) emit(render func(io.Writer) error) error {
-	var out bytes.Buffer
-	if err := render(&out); err != nil {
-		return err
-	}
-	a.repo.Close() // a closed pipe ends the program at the next line
-	if a.output != "" && a.output != "-" {
-		if err := a.checkOutput(a.output); err != nil {
-			return err
-		}
-		return save.File(a.output, out.Bytes())
-	}
-	_, err := a.stdout.Write(out.Bytes())
-	return err
-}
-
-func (a *app) print(text string) error {
-	return a.emit(func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
-}
-
-// printResult prints the text of a renderer that can fail.
-func (a *app) printResult(text string, err error) error {
-	if err != nil {
-		return err
-	}
-	return a.print(text)
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-func (a *app) wantsColor() bool {
-	return a.output == "" && os.Getenv("NO_COLOR") == "" && isTerminal(a.stdout)
 }

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/load"
 )
 
 // useOwnSettings gives the base, and the last release, the settings that they had.
@@ -33,7 +35,7 @@ func (p *pair) useOwnSettings() {
 
 // noteHidden tells which failures the change's own edit of the settings has taken away.
 func (r review) noteHidden(found *compare.Report, line compare.Severity) error {
-	if r.baseSettings == nil || r.baseSettings.Equal(r.settings) {
+	if r.releases == nil || r.baseSettings == nil || r.baseSettings.Equal(r.settings) {
 		return nil
 	}
 	// What is newly accepted is in the report already, with its reason.
@@ -63,4 +65,19 @@ func namesOf(changes []*compare.Change) []string {
 		names = append(names, change.Rule+" "+change.Name())
 	}
 	return names
+}
+
+// whyNothingCanBreak tells the faults of reading that only mean that the API is new. A hook meets
+// them at a repository's first commit, and at its first schema.
+func (p *pair) whyNothingCanBreak(err error) string {
+	switch {
+	case err == nil || p.base == "":
+	case p.base == "HEAD" && p.repo.IsUnborn():
+		return "This is the first commit, so nothing can break."
+	case errors.Is(err, load.ErrNoSchema):
+		if _, err := p.load(p.sides[1:2]); err == nil && p.released == "" {
+			return "The base has no schema yet, so nothing can break."
+		}
+	}
+	return ""
 }

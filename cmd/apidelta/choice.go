@@ -15,11 +15,13 @@ import (
 type choice struct {
 	value string
 	words []string
+	isSet bool
+	once  bool // a second word is an error, and does not replace the first
 }
 
 // choiceFlag adds a choice to a command. The first word is the default.
 func choiceFlag(command *cobra.Command, name, short, usage string, words ...string) *choice {
-	c := &choice{value: words[0], words: words}
+	c := &choice{value: words[0], words: words, once: name == "format"}
 	command.Flags().VarP(c, name, short, usage+": "+strings.Join(words, ", "))
 	offer := cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
 	_ = command.RegisterFlagCompletionFunc(name, offer) // it fails only for a flag that does not exist
@@ -33,7 +35,10 @@ func (c *choice) Set(word string) error {
 	if !slices.Contains(c.words, word) {
 		return errors.New(suggest.Unknown("value", word, c.words))
 	}
-	c.value = word
+	if c.isSet && c.once {
+		return errors.New("it was already given; write --output FORMAT=FILE for each further report")
+	}
+	c.value, c.isSet = word, true
 	return nil
 }
 

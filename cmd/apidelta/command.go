@@ -34,9 +34,11 @@ func (a *app) rootCommand() *cobra.Command {
 			"check --base origin/main",
 			"notes v0.27.0 v0.28.0",
 		),
-		Version:           toolVersion(),
-		Args:              knownCommand,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.enterDirectory() },
+		Version: toolVersion(),
+		Args:    knownCommand,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			return cmp.Or(a.enterDirectory(), a.output.check(command))
+		},
 		RunE: func(root *cobra.Command, _ []string) error {
 			root.PrintErr(root.UsageString())
 			return errors.New("name a command")

@@ -2,7 +2,7 @@ package main
 
 import (
 	"errors"
-	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,7 +65,7 @@ type review struct {
 func newReview(a *app, command *cobra.Command, withExamples bool) review {
 	flags := command.Flags()
 	r := review{
-		format: choiceFlag(command, "format", "f", "the report's form", report.Formats()...),
+		format: formatFlag(command, "the report's form", report.Formats()...),
 		least:  choiceFlag(command, "severity", "", "the mildest severity to show", "info", "warning", "breaking"),
 		pair:   newPair(a, flags),
 	}
@@ -77,17 +77,24 @@ func newReview(a *app, command *cobra.Command, withExamples bool) review {
 
 // find compares the sides. What reaches the line is kept whatever --severity says, so that no failure is hidden.
 func (r review) find(args []string, line compare.Severity) (*compare.Report, error) {
-	if err := r.read(args); err != nil {
+	err := r.read(args)
+	if why := r.whyNothingCanBreak(err); why != "" {
+		return &compare.Report{Version: compare.FormatVersion, Notices: []string{why}}, nil
+	}
+	if err != nil {
 		return nil, err
 	}
+	isPage := func(d destination) bool { return d.format == "html" }
 	r.options.Least = min(r.least.severity(), line)
-	r.options.Examples = r.options.Examples || r.format.value == "html"
+	r.options.Examples = r.options.Examples || slices.ContainsFunc(r.output.destinations(r.format), isPage)
 	return r.compare()
 }
 
 func (r review) write(found *compare.Report, line compare.Severity) error {
-	return r.emit(func(w io.Writer) error {
-		return report.Write(w, r.format.value, found, report.Options{Color: r.wantsColor(), FailOn: line, Version: toolVersion()})
+	return r.printEach(r.format, func(format string, color bool) (string, error) {
+		var text strings.Builder
+		err := report.Write(&text, format, found, report.Options{Color: color, FailOn: line, Version: toolVersion()})
+		return text.String(), err
 	})
 }
 
@@ -110,7 +117,7 @@ func (r review) check(args []string, line compare.Severity, reason string) error
 	if err != nil {
 		return err
 	}
-	if reason != "" {
+	if reason != "" && r.releases != nil {
 		added, err := r.settings.Accept(found.Failures(line), reason)
 		if err != nil {
 			return err

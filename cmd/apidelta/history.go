@@ -25,7 +25,7 @@ func (a *app) historyCommand() *cobra.Command {
 		),
 	}
 	flags := command.Flags()
-	format := choiceFlag(command, "format", "f", "the history's form", report.HistoryFormats...)
+	format := formatFlag(command, "the history's form", report.HistoryFormats...)
 	tags := flags.String("tags", "", "use the git tags that match `GLOB`, in version order")
 	only := flags.StringArray("only", nil, "keep only a group, kind or field path such as `Pod.spec` (repeatable)")
 	a.sourceFlags(flags)
@@ -47,7 +47,9 @@ func (a *app) historyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printResult(report.History(format.value, traced, report.Options{Color: a.wantsColor()}))
+		return a.printEach(format, func(format string, color bool) (string, error) {
+			return report.History(format, traced, report.Options{Color: color})
+		})
 	}
 	return command
 }

@@ -28,7 +28,7 @@ func (a *app) noteInputs(s side, release *schema.Release) {
 // checkOutput refuses to put a result in the place of a file that it was made from.
 func (a *app) checkOutput(name string) error {
 	output, err := os.Stat(name)
-	if err != nil || !output.Mode().IsRegular() {
+	if name == standardOutput || err != nil || !output.Mode().IsRegular() {
 		return nil // there is nothing to lose
 	}
 	for _, input := range a.inputs {

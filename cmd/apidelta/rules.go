@@ -20,7 +20,7 @@ func (a *app) rulesCommand() *cobra.Command {
 			return compare.RuleIDs(), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
-	format := choiceFlag(command, "format", "f", "the list's form", report.RuleFormats...)
+	format := formatFlag(command, "the list's form", report.RuleFormats...)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		rules := compare.Rules()
 		if len(args) > 1 {
@@ -33,7 +33,7 @@ func (a *app) rulesCommand() *cobra.Command {
 			}
 			rules = []compare.Rule{rule}
 		}
-		return a.printResult(report.Rules(format.value, rules))
+		return a.printEach(format, func(format string, _ bool) (string, error) { return report.Rules(format, rules) })
 	}
 	return command
 }

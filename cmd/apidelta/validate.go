@@ -18,7 +18,7 @@ func (a *app) validateCommand() *cobra.Command {
 			"surfaces against each other. Exits 1 if it finds a problem.\n\n" + aboutSources,
 		Example: examples("validate .", "validate v1.34.0 --format json"),
 	}
-	format := choiceFlag(command, "format", "f", "the result's form", report.ValidationFormats...)
+	format := formatFlag(command, "the result's form", report.ValidationFormats...)
 	a.sourceFlags(command.Flags())
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
@@ -28,7 +28,10 @@ func (a *app) validateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := a.printResult(report.Validation(format.value, result, report.Options{Color: a.wantsColor()})); err != nil {
+		err = a.printEach(format, func(format string, color bool) (string, error) {
+			return report.Validation(format, result, report.Options{Color: color})
+		})
+		if err != nil {
 			return err
 		}
 		if len(result.Problems) > 0 {
