@@ -17,11 +17,33 @@ import (
 
 // document has kin-openapi validate a document. It stops at its first complaint, and knows no lines.
 func (c *checker) document(name string, kubernetes bool) {
-	if err := c.askKin(name, kubernetes); err != nil {
-		message, _, _ := strings.Cut(err.Error(), "\n")
-		message, _, _ = strings.Cut(message, ", yaml error:") // the same complaint again
-		c.report(InvalidOpenAPI, schema.Position{File: name}, "kin-openapi: %s", message)
+	err := c.askKin(name, kubernetes)
+	if err == nil {
+		return
 	}
+	message, _, _ := strings.Cut(err.Error(), "\n")
+	message, _, _ = strings.Cut(message, ", yaml error:") // the same complaint again
+	if root, _, _ := c.readJSON(name); isBeyondKin(root) {
+		c.notices = append(c.notices, fmt.Sprintf("%s was only read: kin-openapi lacks parts of OpenAPI 3.2, $id and $anchor, and says: %s",
+			c.release.Relative(name), message))
+		return
+	}
+	c.report(InvalidOpenAPI, schema.Position{File: name}, "kin-openapi: %s", message)
+}
+
+// isBeyondKin reports whether kin-openapi may refuse a document that is valid.
+func isBeyondKin(root *document.Node) bool {
+	version := root.Get("openapi").String()
+	return strings.HasPrefix(version, "3.2") || strings.HasPrefix(version, "3.1") && namesItself(root)
+}
+
+func namesItself(n *document.Node) bool {
+	for item := range n.Each {
+		if item.Kind == document.String && (item.Key == "$id" || item.Key == "$anchor") || namesItself(item) {
+			return true
+		}
+	}
+	return false
 }
 
 // readJSON returns a file as JSON, so that kin-openapi sees what the comparison sees, under the same limits.
