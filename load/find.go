@@ -24,6 +24,7 @@ type Inventory struct {
 	Own      Listed
 	Fixtures Listed // in folders of tests and examples
 
+	tree       *files.Tree
 	isFile     bool
 	globs      Globs
 	seen       []string         // all that a glob could have been meant for; empty without globs
@@ -38,7 +39,8 @@ type Listed struct {
 	Schemas    []string // JSON and YAML that must hold a schema
 	Candidates []string // JSON and YAML that may
 	Protos     []string
-	GoSources  []string
+	GoSources  []string // beside a generated.proto
+	GoTypes    []string // of the packages that may be an API, and have no .proto file
 }
 
 func (l Listed) with(more Listed) Listed {
@@ -55,6 +57,8 @@ func (l *Listed) add(name string) {
 		l.Protos = append(l.Protos, name)
 	} else if hasExtension(name, documentExtensions...) {
 		l.Candidates = append(l.Candidates, name)
+	} else if hasExtension(name, ".go") {
+		l.GoTypes = append(l.GoTypes, name)
 	}
 }
 
@@ -71,6 +75,7 @@ func (l *Loader) Find(s Source) (*Inventory, error) {
 	found := &Inventory{
 		Dir:      cmp.Or(s.Path, "."),
 		globs:    *cmp.Or(s.Globs, &Globs{Include: l.Include, Exclude: l.Exclude}),
+		tree:     tree,
 		filtered: map[string]bool{},
 		broken:   map[string]error{},
 	}
@@ -81,7 +86,7 @@ func (l *Loader) Find(s Source) (*Inventory, error) {
 		return nil, err
 	}
 	found.sortIntoModules(tree)
-	return found, cmp.Or(found.addGoSources(tree, &found.Own), found.addGoSources(tree, &found.Fixtures))
+	return found, cmp.Or(found.addGoSources(&found.Own), found.addGoSources(&found.Fixtures), found.addGoPackages())
 }
 
 func (found *Inventory) list(tree *files.Tree, chosen []string) error {
@@ -114,6 +119,10 @@ var protoStatement = sync.OnceValue(func() *regexp.Regexp {
 
 // addFile adds a file that the user named, which may be called anything.
 func (found *Inventory) addFile(tree *files.Tree, name string) error {
+	if hasExtension(name, ".go") {
+		found.Own.add(name)
+		return nil
+	}
 	isProto := hasExtension(name, ".proto")
 	if !isProto && !hasExtension(name, documentExtensions...) {
 		file, err := tree.Read(name)
@@ -143,6 +152,8 @@ func (found *Inventory) search(tree *files.Tree) error {
 		switch {
 		case isDir:
 			return found.entersFolder(tree, path.Join(dir, name))
+		case found.marksGoPackage(dir, name):
+			return true
 		case onlyGenerated:
 			isSpec := (dir == specs || dir == specs+"/v3") && hasExtension(name, ".json")
 			return isSpec || strings.EqualFold(name, proto.GeneratedName)
@@ -173,24 +184,5 @@ func (found *Inventory) search(tree *files.Tree) error {
 	found.submodules = slices.DeleteFunc(listing.Submodules, func(name string) bool {
 		return matchesAny(found.globs.Exclude, found.below(name))
 	})
-	return nil
-}
-
-func (found *Inventory) addGoSources(tree *files.Tree, listed *Listed) error {
-	for _, name := range listed.Protos {
-		if !strings.EqualFold(path.Base(name), proto.GeneratedName) {
-			continue
-		}
-		entries, err := tree.List(path.Dir(name))
-		if err != nil {
-			return err
-		}
-		for _, entry := range entries {
-			source := path.Join(path.Dir(name), entry.Name())
-			if !entry.IsDir() && proto.IsGoSource(entry.Name()) && !matchesAny(found.globs.Exclude, found.below(source)) {
-				listed.GoSources = append(listed.GoSources, source)
-			}
-		}
-	}
 	return nil
 }

@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 
@@ -14,12 +15,33 @@ import (
 // FeatureList is where a Kubernetes checkout lists its feature gates.
 const FeatureList = "test/compatibility_lifecycle/reference/versioned_feature_list.yaml"
 
+// featureLists are that list and the two in which v1.31 and v1.32 share out their gates.
+var featureLists = []string{
+	FeatureList,
+	"test/featuregates_linter/test_data/versioned_feature_list.yaml",
+	"test/featuregates_linter/test_data/unversioned_feature_list.yaml",
+}
+
 // readGates returns nil where the source has no feature list.
 func readGates(fsys fs.FS, dir string) (map[string]schema.Gate, error) {
-	tree, name := files.In(fsys), path.Join(dir, FeatureList)
-	if !tree.Exists(name) {
-		return nil, nil
+	tree := files.In(fsys)
+	var gates map[string]schema.Gate
+	for _, list := range featureLists {
+		name := path.Join(dir, list)
+		if !tree.Exists(name) {
+			continue
+		}
+		listed, err := readFeatureList(tree, name)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(listed, gates)
+		gates = listed
 	}
+	return gates, nil
+}
+
+func readFeatureList(tree *files.Tree, name string) (map[string]schema.Gate, error) {
 	file, err := tree.Read(name)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNoSchema is the error for a folder in which nothing was found.
-var ErrNoSchema = errors.New("no schema found: expected OpenAPI documents, CRDs or .proto files")
+var ErrNoSchema = errors.New("no schema found: expected OpenAPI documents, CRDs, .proto files or Go types")
 
 // Source is a file or folder to load.
 type Source struct {
@@ -87,8 +87,10 @@ func (l *Loader) read(all []*side) {
 			s.own, s.fixtures = l.scan(s, s.Own.with(s.Fixtures)), &reading{}
 		})
 	}
+	l.readGo(all)
 	dropArchived(all)
 	forEach(all, (*side).assemble)
+	addGoSurface(all)
 }
 
 func forEach(all []*side, work func(*side)) {

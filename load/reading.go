@@ -13,6 +13,7 @@ import (
 type reading struct {
 	parts    []*schema.API // one for each OpenAPI document or CRD
 	protobuf *schema.API   // nil without .proto files
+	goModel  *schema.API   // nil without Go packages
 	others   []string      // candidates that held no schema
 	asides   []schema.Aside
 	faults   []fault
@@ -59,7 +60,8 @@ func (r *reading) add(s *side, file openapi.File) {
 // isEmpty reports whether there was no sign of an API, readable or not.
 func (r *reading) isEmpty() bool {
 	return len(r.faults) == 0 && !slices.ContainsFunc(r.parts, declaresSomething) &&
-		(r.protobuf == nil || !declaresSomething(r.protobuf))
+		(r.protobuf == nil || !declaresSomething(r.protobuf)) &&
+		(r.goModel == nil || !declaresSomething(r.goModel))
 }
 
 // declaresSomething lets a REST document be empty, since an API can start with no paths.

@@ -1,128 +1,102 @@
 package proto
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/gotypes"
 	"github.com/apidelta/apidelta/schema"
 )
 
+// origin is a generated message and the Go struct that it was made from.
+type origin struct {
+	unit
+	declared *schema.Type // as it was parsed
+	message  *schema.Type // as it was linked
+	source   *gotypes.Decl
+	fields   []*gotypes.Field // for each field of the message; nil for one that the struct lacks
+}
+
 // addKubernetes completes a generated message from its Go struct, and notes whether it is a kind.
-func (l *linker) addKubernetes(u unit, t *schema.Type) {
-	kind := schema.ShortName(t.Name)
-	var source goStruct
-	if u.sources != nil && u.sources.structs[kind] != nil {
-		source = *u.sources.structs[kind]
-		l.api.Minor = max(l.api.Minor, u.sources.minor)
-		t.Wire.GoSources = true
-		t.Wire.Tombstones = slices.Concat(t.Wire.Tombstones, source.tombstones)
-		for _, f := range t.Fields {
-			if declared := source.fieldFor(f, t); declared != nil {
-				u.sources.complete(f, declared)
-			}
-		}
-		t.Wire.Stale = source.disagreements(t)
+func (l *linker) addKubernetes(u unit, declared, t *schema.Type) {
+	source := u.sources.Struct(schema.ShortName(t.Name))
+	if source != nil {
+		o := origin{unit: u, declared: declared, message: t, source: source}
+		o.complete()
+		l.origins = append(l.origins, o)
 	}
-	metadata := ""
-	if f := t.Field("metadata"); f != nil {
-		metadata = schema.ShortName(f.Type.Ref)
-	}
-	// A template has ObjectMeta too. Without Go, its name is all that tells it from a kind.
-	isKind := metadata == "ObjectMeta" && !strings.HasSuffix(kind, "TemplateSpec")
-	if t.Wire.GoSources {
-		isList := slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return strings.HasSuffix(f.Type.Ref, ".ListMeta") })
-		isKind = !isList && (source.hasKind || isKind && !strings.HasSuffix(kind, "Template"))
-	}
-	if !isKind {
+	if u.imported || !isKind(t, source) {
 		return
 	}
-	resource := &schema.Resource{Kind: kind, Type: t.Name, Served: true, Removal: source.removal, Pos: t.Pos}
+	resource := &schema.Resource{Kind: schema.ShortName(t.Name), Type: t.Name, Served: true, Pos: t.Pos}
 	parts := strings.Split(t.Wire.Package, ".")
-	if resource.Version = parts[len(parts)-1]; len(parts) > 1 && parts[len(parts)-2] != "core" {
+	resource.Version = parts[len(parts)-1]
+	if len(parts) > 1 && parts[len(parts)-2] != "core" {
 		resource.Group = parts[len(parts)-2]
 	}
-	if u.sources != nil && u.sources.constant("GroupName") != "" {
-		resource.Group = u.sources.constant("GroupName").Text()
-		resource.Keywords.Set(schema.Group, schema.Quote(resource.Group))
+	if group, declared := u.sources.Group(); declared {
+		resource.Group = group
+		resource.Keywords.Set(schema.Group, schema.Quote(group))
 	}
-	if source.scope != "" {
-		resource.Keywords.Set(schema.Scope, schema.Quote(source.scope))
+	if source != nil {
+		source.DescribeKind(resource)
+		l.api.Minor = max(l.api.Minor, source.Introduced())
+	} else if u.sources.HasKinds() {
+		l.ungenerated().DeletedKinds = append(l.ungenerated().DeletedKinds, t.Name)
 	}
 	l.api.Resources[t.Name] = resource
 }
 
-// fieldFor finds a protobuf field's declaration: by name, or else by a number that no other field explains.
-func (s *goStruct) fieldFor(f *schema.Field, message *schema.Type) *goField {
-	for i := range s.fields {
-		if g := &s.fields[i]; g.declares(f) {
+// isKind tells a kind by its metadata. The source is nil without Go.
+func isKind(t *schema.Type, source *gotypes.Decl) bool {
+	metadata := t.Field("metadata")
+	// A template has ObjectMeta too. Without Go, its name is all that tells it from a kind.
+	looksLikeOne := metadata != nil && schema.ShortName(metadata.Type.Ref) == "ObjectMeta" &&
+		!strings.HasSuffix(t.Name, "TemplateSpec")
+	if source == nil {
+		return looksLikeOne
+	}
+	isList := slices.ContainsFunc(t.Fields, func(f *schema.Field) bool {
+		return strings.HasSuffix(f.Type.Ref, ".ListMeta")
+	})
+	return !isList && (source.HasTypeMeta() || looksLikeOne && !strings.HasSuffix(t.Name, "Template"))
+}
+
+// complete gives the message what only its Go struct knows.
+func (o *origin) complete() {
+	t := o.message
+	t.Wire.GoSources = true
+	t.Wire.Tombstones = slices.Concat(t.Wire.Tombstones, o.source.Tombstones)
+	t.Go = &schema.GoStruct{Vendored: o.sources.Vendored()}
+	o.fields = make([]*gotypes.Field, len(t.Fields))
+	for i, f := range t.Fields {
+		o.fields[i] = o.sourceOf(f)
+		if o.fields[i] != nil {
+			o.sources.Complete(f, o.fields[i], o.comment(i))
+		}
+	}
+}
+
+// comment returns what the generated file has above one of the message's fields.
+func (o *origin) comment(field int) gotypes.Comment { return o.comments[o.declared.Fields[field].Type] }
+
+// sourceOf finds a field's declaration: by name, or else by a number that no other field explains.
+func (o *origin) sourceOf(f *schema.Field) *gotypes.Field {
+	for _, g := range o.source.Fields() {
+		if declares(g, f) {
 			return g
 		}
 	}
-	for i := range s.fields {
-		if g := &s.fields[i]; g.number == f.Number && !slices.ContainsFunc(message.Fields, g.declares) {
+	for _, g := range o.source.Fields() {
+		isExplained := func(other *schema.Field) bool { return declares(g, other) }
+		if g.Number == f.Number && !slices.ContainsFunc(o.message.Fields, isExplained) {
 			return g
 		}
 	}
 	return nil
 }
 
-// disagreements lists what running the generator again would change.
-func (s *goStruct) disagreements(message *schema.Type) []string {
-	// A struct with no numbers has a marshaller of its own.
-	if !slices.ContainsFunc(s.fields, func(g goField) bool { return g.number != 0 }) {
-		return nil
-	}
-	var stale []string
-	for _, g := range s.fields {
-		i := slices.IndexFunc(message.Fields, func(f *schema.Field) bool { return f.Source == g.source })
-		switch {
-		case i < 0 && (g.number != 0 || !g.inline && g.jsonName != "" && g.jsonName != "-" && !strings.Contains(g.source, `protobuf:"-"`)):
-			stale = append(stale, "lacks the Go field "+g.name)
-		case i >= 0 && g.number != 0 && message.Fields[i].Number != g.number:
-			stale = append(stale, fmt.Sprintf("gives %s the number %d, and its Go tag says %d", g.name, message.Fields[i].Number, g.number))
-		}
-	}
-	for _, f := range message.Fields {
-		if f.Source == "" {
-			stale = append(stale, "has the field "+f.ProtoName+", which its Go struct lacks")
-		}
-	}
-	return stale
-}
-
-func (g *goField) declares(f *schema.Field) bool {
-	return g.protoName == f.ProtoName || g.protoName == "" && strings.EqualFold(g.name, f.ProtoName) ||
-		g.number == f.Number && strings.EqualFold(g.name, f.ProtoName)
-}
-
-// complete gives a field what only its Go declaration knows.
-func (g *goFile) complete(f *schema.Field, declared *goField) {
-	f.Inline, f.NameGuessed, f.Source = declared.inline, false, declared.source
-	if f.Name = cmp.Or(declared.jsonName, f.Name); f.Name == "-" {
-		f.Name, f.Presence = f.ProtoName+" (not in JSON)", schema.Optional
-	}
-	if f.Presence == schema.Unstated {
-		if f.Presence = schema.Required; declared.omitEmpty || declared.inline || declared.jsonName == "" {
-			f.Presence = schema.Optional
-		}
-	}
-	if name := f.Type.Keywords.Get(schema.DefaultName); name != "" && g.constant(name.Text()) != "" {
-		t := *f.Type
-		t.Keywords = slices.Clone(t.Keywords)
-		t.Keywords.Set(schema.DefaultName, "")
-		t.Keywords.Set(schema.Default, g.constant(name.Text()))
-		f.Type = &t
-	}
-	if g.enums[declared.typeName] {
-		f.Type = replaceElement(f.Type, func(element *schema.Type) {
-			element.Keywords = schema.Keywords{{Keyword: schema.EnumMarker, Value: schema.True, Marker: true}}.Over(element.Keywords)
-			for _, c := range g.constants {
-				if c.typeName == declared.typeName {
-					element.Enum = append(element.Enum, schema.EnumValue{Value: c.value})
-				}
-			}
-		})
-	}
+func declares(g *gotypes.Field, f *schema.Field) bool {
+	return g.ProtoName == f.ProtoName ||
+		(g.ProtoName == "" || g.Number == f.Number) && strings.EqualFold(g.Name, f.ProtoName)
 }

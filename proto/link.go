@@ -15,6 +15,7 @@ import (
 type linker struct {
 	api     *schema.API
 	symbols map[string]symbol // by protobuf's full name
+	origins []origin          // of the generated messages whose Go was read
 }
 
 type symbol struct {
@@ -38,6 +39,7 @@ func link(units []unit) (*schema.API, error) {
 	for _, u := range units {
 		l.addTypes(u)
 	}
+	l.addUngenerated()
 	for _, u := range units {
 		if !u.imported {
 			l.api.Files = append(l.api.Files, u.name)
@@ -115,8 +117,8 @@ func (l *linker) addType(u unit, name string, declared *schema.Type) {
 		t.Fields[i] = l.linkField(u, declared.Name, f)
 	}
 	l.api.Types[name] = &t
-	if u.generated && !u.imported {
-		l.addKubernetes(u, &t)
+	if u.generated {
+		l.addKubernetes(u, declared, &t)
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 	"github.com/bufbuild/protocompile/parser"
 	"github.com/bufbuild/protocompile/reporter"
 
+	"github.com/apidelta/apidelta/gotypes"
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/prose"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -35,6 +37,7 @@ type protoFile struct {
 	extensions []extension
 	operations []*schema.Operation
 	options    schema.Keywords
+	comments   map[*schema.Type]gotypes.Comment // of a generated file's messages and fields
 }
 
 type extension struct {
@@ -46,7 +49,7 @@ type extension struct {
 type fileParser struct {
 	*protoFile
 	tree  *ast.FileNode
-	prose prose
+	prose prose.Text
 	err   error // the first fault
 }
 
@@ -66,7 +69,7 @@ func (s scope) qualify(name string) string {
 }
 
 func parseProto(file files.File) (*protoFile, error) {
-	comments, code := splitProse(file)
+	comments, code := prose.Split(file)
 	if line := tooDeep(code); line > 0 {
 		return nil, file.Pos(line).Errorf("nested deeper than the limit of %d levels", maxNesting)
 	}
@@ -82,6 +85,7 @@ func parseProto(file files.File) (*protoFile, error) {
 	}
 	p := fileParser{tree: tree, prose: comments, protoFile: &protoFile{
 		name:      file.Name,
+		comments:  map[*schema.Type]gotypes.Comment{},
 		generated: strings.EqualFold(path.Base(file.Name), GeneratedName) || strings.Contains(file.Text[:min(len(file.Text), 1024)], "go-to-protobuf"),
 	}}
 	p.readFile()

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/gotypes"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/schema"
@@ -25,9 +26,10 @@ type Reader struct {
 	Includes []fs.FS
 	// SkipImports leaves the types of files that were not named known by name alone.
 	SkipImports bool
+	// Go reads the sources beside a generated.proto.
+	Go gotypes.Reader
 
 	protos files.Cache[*protoFile]
-	gos    files.Cache[*goFile]
 }
 
 // Read returns the API that the named files declare. Go files among them complete the
@@ -43,33 +45,45 @@ func (r *Reader) Read(fsys fs.FS, names ...string) (*schema.API, error) {
 // Scan is Read that goes on without the files that cannot be read, and returns the fault of each.
 func (r *Reader) Scan(fsys fs.FS, names ...string) (*schema.API, []error) {
 	tree := files.In(fsys)
-	parsed, _ := parallel.Map(names, func(name string) (u unit, _ error) {
+	var protos, gos []string
+	for _, name := range names {
 		if path.Ext(name) == ".go" {
-			u.sources, u.fault = r.readGo(tree, name)
+			gos = append(gos, name)
 		} else {
-			u.protoFile, u.fault = r.readProto(tree, name)
+			protos = append(protos, name)
 		}
+	}
+	sources := r.Go.Open(fsys, gos...)
+	parsed, _ := parallel.Map(protos, func(name string) (u unit, _ error) {
+		u.protoFile, u.fault = r.readProto(tree, name)
 		return u, nil
 	})
 	var units []unit
 	var faults []error
-	sources := map[string][]*goFile{}
-	for i, u := range parsed {
-		switch dir := path.Dir(names[i]); {
-		case u.fault != nil:
+	for _, u := range parsed {
+		if u.fault != nil {
 			faults = append(faults, u.fault)
-		case u.sources != nil:
-			sources[dir] = append(sources[dir], u.sources)
-		default:
+		} else {
 			units = append(units, u)
 		}
 	}
-	for i, u := range units {
-		units[i].sources = joinGo(sources[path.Dir(u.name)])
-	}
-	units, importFaults := r.withImports(tree, names, units)
+	units, importFaults := r.withImports(tree, protos, units)
+	addSources(units, sources)
 	api, linkFaults := linkSound(units)
-	return api, slices.Concat(faults, importFaults, linkFaults)
+	return api, slices.Concat(sources.Faults(), faults, importFaults, linkFaults)
+}
+
+// addSources gives each generated file the Go package beside it, a vendored one too.
+func addSources(units []unit, sources *gotypes.Tree) {
+	for i, u := range units {
+		if !u.generated {
+			continue
+		}
+		if u.imported {
+			sources.Import(path.Dir(u.name))
+		}
+		units[i].sources = sources.Package(path.Dir(u.name), u.modelPackage())
+	}
 }
 
 // linkSound links the units, leaving out each one in which the linker finds a fault.
@@ -95,7 +109,7 @@ func linkSound(units []unit) (*schema.API, []error) {
 // unit is a parsed file and what one release adds to it.
 type unit struct {
 	*protoFile
-	sources  *goFile // every Go file beside it; nil when there is none
+	sources  *gotypes.Package // the Go files beside it; nil when there is none
 	imported bool
 	fault    error // why it could not be read
 }
@@ -106,20 +120,6 @@ func (r *Reader) readProto(tree *files.Tree, name string) (*protoFile, error) {
 		return nil, err
 	}
 	return r.protos.Do(file, func() (*protoFile, error) { return parseProto(file) })
-}
-
-// IsGoSource reports whether a file beside a generated.proto may declare its types.
-func IsGoSource(base string) bool {
-	return strings.HasSuffix(base, ".go") && !strings.HasPrefix(base, "zz_") && !strings.HasPrefix(base, ".") &&
-		!strings.HasSuffix(base, "_test.go") && !strings.HasSuffix(base, ".pb.go") && !strings.HasSuffix(base, "_generated.go")
-}
-
-func (r *Reader) readGo(tree *files.Tree, name string) (*goFile, error) {
-	file, err := tree.Read(name)
-	if err != nil {
-		return nil, err
-	}
-	return r.gos.Do(file, func() (*goFile, error) { return parseGo(file) })
 }
 
 // withImports adds the imported files that were not named, where they can be found.

@@ -16,6 +16,7 @@ type Release struct {
 
 	APIs     []*API
 	Fixtures []*API          // the schemas of tests and examples, where the source has its API elsewhere
+	GoModel  *API            // the Go types of its kinds without protobuf, those that CRDs describe too; nil if none
 	Asides   []Aside         // what bears on the API, and could not be read into it
 	Gates    map[string]Gate // nil when the source has no feature list
 	Notices  []string        // what was seen and left out
@@ -54,6 +55,7 @@ type Surface string
 const (
 	OpenAPI Surface = "openapi"
 	Proto   Surface = "proto"
+	Go      Surface = "go"
 )
 
 // Family is a set of files that describe an API together.
@@ -66,12 +68,16 @@ const (
 	CRDs         Family = "crd"
 	REST         Family = "rest"
 	Protobuf     Family = "protobuf"
+	GoTypes      Family = "go"
 )
 
 // Surface returns the surface that the family belongs to.
 func (f Family) Surface() Surface {
-	if f == Protobuf {
+	switch f {
+	case Protobuf:
 		return Proto
+	case GoTypes:
+		return Go
 	}
 	return OpenAPI
 }
@@ -87,6 +93,8 @@ type API struct {
 	Files      []string   // all that were read; a document comes before those that it refers to
 	Minor      int        // the Kubernetes release that the files prove at least; 0 when unknown
 	EnumSwitch EnumSwitch // whether the absence of an enum means anything
+
+	Ungenerated *Ungenerated // nil unless its Go sources say more than the files made from them
 
 	Types      map[string]*Type      // by full name
 	Rivals     []*Type               // differing copies of an entry of Types, from other files

@@ -46,6 +46,8 @@ func (f Family) Traits() Traits {
 		return Traits{ListsServed: true, OpaqueScalars: true, AppliesDefaults: true, Gated: true}
 	case CRDs:
 		return Traits{Prunes: true, WrittenOut: true, AppliesDefaults: true, Gated: true}
+	case GoTypes:
+		return Traits{Incomplete: true, AppliesDefaults: true, Gated: true}
 	case Protobuf:
 		return Traits{Numbered: true, Incomplete: true, GuessesKinds: true, AppliesDefaults: true, Gated: true}
 	}

@@ -27,8 +27,9 @@ type Type struct {
 	Rules    []Validation // CEL rules
 	Keywords Keywords     // all else that is said of a value
 
-	Package string // the protobuf package whose options a type with the role Settings holds
-	Wire    *Wire  // set on protobuf messages and enums
+	Package string    // the protobuf package whose options a type with the role Settings holds
+	Wire    *Wire     // set on protobuf messages and enums
+	Go      *GoStruct // set on an object whose Go struct was read
 	Pos     Position
 }
 
@@ -75,11 +76,12 @@ func (t Tombstone) Numbers() string {
 
 // Field is a member of an object.
 type Field struct {
-	Name      string // the JSON name where it is known
-	ProtoName string // empty outside protobuf
-	Oneof     string // the protobuf oneof that it belongs to
-	Origin    string // the named type that it is inherited from through allOf
-	Source    string // its declaration in Go, where that was read
+	Name      string   // the JSON name where it is known
+	ProtoName string   // empty outside protobuf
+	Oneof     string   // the protobuf oneof that it belongs to
+	Origin    string   // the named type that it is inherited from through allOf
+	Source    string   // its declaration in Go, where that was read
+	Go        *GoField // what else that declaration says
 	Type      *Type
 	Number    int32 // its protobuf number; 0 where it has none
 	Presence  Presence
@@ -171,10 +173,13 @@ func (t *Type) IsPlainProto() bool { return t != nil && t.Wire != nil && !t.Wire
 
 // Tombstones returns the type's tombstones, if it can have any.
 func (t *Type) Tombstones() []Tombstone {
-	if t.Wire == nil {
-		return nil
+	switch {
+	case t.Wire != nil:
+		return t.Wire.Tombstones
+	case t.Go != nil:
+		return t.Go.Tombstones
 	}
-	return t.Wire.Tombstones
+	return nil
 }
 
 // Resolve follows t's references and returns the definition with the refinements met on the

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/gotypes"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/load"
@@ -93,8 +94,8 @@ func (known index) affectedBy(changed []string) []string {
 		switch {
 		case known.readers[file] != nil:
 			files = append(files, known.readers[file]...)
-		case known.dirs[dir] && proto.IsGoSource(base):
-			files = append(files, path.Join(dir, proto.GeneratedName))
+		case known.dirs[dir] && gotypes.IsSource(base):
+			files = append(files, path.Join(dir, proto.GeneratedName), file)
 		case known.dirs[dir] && path.Ext(base) != ".go",
 			base == proto.GeneratedName && strings.HasPrefix(file, known.below) && !strings.Contains("/"+file, "/vendor/"):
 			files = append(files, file)

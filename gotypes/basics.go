@@ -1,0 +1,38 @@
+package gotypes
+
+import "github.com/apidelta/apidelta/schema"
+
+// basic is how one of Go's built-in types is written in OpenAPI and in protobuf.
+type basic struct {
+	kinds  schema.Kinds
+	format string
+	scalar string
+}
+
+var basics = map[string]basic{
+	"any":     {schema.Any, "", ""},
+	"bool":    {schema.Boolean, "", "bool"},
+	"string":  {schema.String, "", "string"},
+	"bytes":   {schema.String, "byte", "bytes"}, // stands for []byte
+	"int":     {schema.Integer, "int64", "int64"},
+	"int8":    {schema.Integer, "int8", "int32"},
+	"int16":   {schema.Integer, "int16", "int32"},
+	"int32":   {schema.Integer, "int32", "int32"},
+	"rune":    {schema.Integer, "int32", "int32"},
+	"int64":   {schema.Integer, "int64", "int64"},
+	"uint":    {schema.Integer, "uint64", "uint64"},
+	"uint8":   {schema.Integer, "uint8", "uint32"},
+	"byte":    {schema.Integer, "uint8", "uint32"},
+	"uint16":  {schema.Integer, "uint16", "uint32"},
+	"uint32":  {schema.Integer, "uint32", "uint32"},
+	"uint64":  {schema.Integer, "uint64", "uint64"},
+	"float32": {schema.Number, "float", "float"},
+	"float64": {schema.Number, "double", "double"},
+}
+
+// foreignBasics are the named scalars that APIs commonly use, whose packages are seldom at hand.
+var foreignBasics = map[string]string{
+	"time.Duration":                          "int64",
+	"k8s.io/apimachinery/pkg/types.NodeName": "string",
+	"k8s.io/apimachinery/pkg/types.UID":      "string",
+}

@@ -1,0 +1,110 @@
+package gotypes
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// finder relates folders to import paths, as the go command would without the module cache.
+type finder struct {
+	tree    *Tree
+	top     string
+	modules map[string]goModule // by each folder in them that was asked about
+	found   map[importFrom]*Package
+}
+
+// goModule is the zero value for a folder that is in none.
+type goModule struct{ dir, path string }
+
+type importFrom struct{ dir, importPath string }
+
+// elsewhere are the folders in which a source keeps other modules, each under its import path.
+var elsewhere = []string{"staging/src", "vendor"}
+
+func (f *finder) moduleOf(dir string) goModule {
+	if m, ok := f.modules[dir]; ok {
+		return m
+	}
+	var m goModule
+	if file, err := f.tree.files.Read(path.Join(dir, "go.mod")); err == nil {
+		m = goModule{dir, modfile.ModulePath(file.Bytes())}
+	} else if dir != "." {
+		m = f.moduleOf(path.Dir(dir))
+	}
+	f.modules[dir] = m
+	return m
+}
+
+// nameOf names a package by its import path, or else by its place below the top.
+func (f *finder) nameOf(p *Package) string {
+	for _, holder := range elsewhere {
+		if _, importPath, ok := strings.Cut("/"+p.dir, "/"+holder+"/"); ok {
+			return PackageName(importPath)
+		}
+	}
+	m := f.moduleOf(p.dir)
+	if m.path != "" && !strings.HasPrefix(schema.RelativeTo(f.top, m.dir+"/"), "../") {
+		// A new major version of a module renames none of its types.
+		prefix, _, _ := module.SplitPathVersion(m.path)
+		return PackageName(path.Join(prefix, schema.RelativeTo(m.dir, p.dir+"/")))
+	}
+	below := strings.Trim(schema.RelativeTo(f.top, p.dir+"/"), "./")
+	return strings.ToLower(strings.ReplaceAll(cmp.Or(below, p.files[0].pkg), "/", "."))
+}
+
+// find returns the package that another imports, or nil.
+func (f *finder) find(by *Package, importPath string) *Package {
+	key := importFrom{by.dir, importPath}
+	p, ok := f.found[key]
+	if !ok {
+		p = f.search(by.dir, importPath)
+		f.found[key] = p
+	}
+	return p
+}
+
+func (f *finder) search(from, importPath string) *Package {
+	for _, dir := range f.candidates(from, importPath) {
+		f.tree.Import(dir)
+		if p := f.tree.byDir[dir]; p != nil {
+			p.Name = cmp.Or(p.Name, f.nameOf(p))
+			return p
+		}
+	}
+	return nil
+}
+
+// candidates returns the folders in which an imported package may lie, likeliest first.
+func (f *finder) candidates(from, importPath string) []string {
+	var dirs []string
+	for dir := from; ; dir = path.Dir(dir) {
+		m := f.moduleOf(dir)
+		if rest, ok := strings.CutPrefix(importPath+"/", m.path+"/"); ok && m.dir == dir {
+			dirs = append(dirs, path.Join(dir, rest))
+		}
+		if m.dir == dir || dir == f.top || dir == "." {
+			for _, holder := range elsewhere {
+				dirs = append(dirs, path.Join(dir, holder, importPath))
+			}
+		}
+		if dir == "." {
+			break
+		}
+	}
+	if f.moduleOf(from).path != "" {
+		return dirs
+	}
+	// With no go.mod, the end of the import path is all there is to go by.
+	for _, p := range f.tree.packages {
+		if strings.HasSuffix(importPath, "/"+schema.RelativeTo(f.top, p.dir)) && p.dir != from {
+			dirs = append(dirs, p.dir)
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,211 @@
+package gotypes
+
+import (
+	"cmp"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Scope says what Tree.API makes of the packages.
+type Scope struct {
+	// Top is the folder from which types are named. A go.mod above it has no say in that.
+	Top string
+	// Plain takes in packages that show no sign of being a Kubernetes API, such as a kind or a group.
+	Plain bool
+}
+
+// builder makes the model of the types as they are in JSON.
+type builder struct {
+	api     *schema.API
+	isRoot  map[*Package]bool
+	pending []definition // declared in the API, and not yet filled in
+}
+
+// API returns the packages' kinds and all that those hold. Of a package without kinds it returns every struct.
+// It follows imports into the same module, into staging/src and into vendor.
+func (t *Tree) API(scope Scope) *schema.API {
+	t.finder = &finder{tree: t, top: scope.Top, modules: map[string]goModule{}, found: map[importFrom]*Package{}}
+	b := builder{api: schema.NewAPI(schema.GoTypes), isRoot: map[*Package]bool{}}
+	for _, p := range t.packages {
+		p.Name = t.finder.nameOf(p)
+		b.isRoot[p] = scope.Plain || p.isKubernetes()
+	}
+	for _, p := range t.packages {
+		if b.isRoot[p] {
+			b.addPackage(p)
+		}
+	}
+	for i := 0; i < len(b.pending); i++ {
+		b.fill(b.pending[i])
+	}
+	return b.api
+}
+
+func (p *Package) isKubernetes() bool {
+	_, hasGroup := p.Group()
+	return hasGroup || p.HasKinds() || slices.ContainsFunc(p.files, func(f *file) bool {
+		return f.header.has("k8s:deepcopy-gen", "k8s:openapi-gen", "kubebuilder:object:generate") ||
+			slices.Contains(f.imports, "k8s.io/apimachinery/pkg/apis/meta/v1")
+	})
+}
+
+func (b *builder) addPackage(p *Package) {
+	var structs []definition
+	for _, f := range p.files {
+		b.api.Files = append(b.api.Files, f.name)
+		for _, decl := range f.decls {
+			if d := (definition{decl, p}); token.IsExported(d.Name) && d.namesStruct() {
+				structs = append(structs, d)
+			}
+		}
+	}
+	hasKinds := slices.ContainsFunc(structs, definition.isKind)
+	hasTags := slices.ContainsFunc(structs, definition.hasTags)
+	for _, d := range structs {
+		if d.isKind() {
+			b.addKind(d)
+		} else if !hasKinds && (d.hasTags() || !hasTags) {
+			b.declare(d)
+		}
+	}
+}
+
+// isKind reports whether a struct is what a manifest or a configuration file holds. A list of those is not.
+func (d definition) isKind() bool {
+	body := d.body()
+	return body.HasTypeMeta() && !body.embeds("ListMeta")
+}
+
+func (d definition) hasTags() bool {
+	body := d.body()
+	return body.Decl != nil && slices.ContainsFunc(body.Fields(), func(f *Field) bool { return f.jsonName != "" && f.InJSON() })
+}
+
+// isOpaque reports whether a type's JSON is up to a method of its own, so that its declaration proves nothing.
+func (d definition) isOpaque() bool { return d.in.marshallers[d.Name] && !d.hasTags() }
+
+func (b *builder) addKind(d definition) {
+	r := &schema.Resource{Kind: d.Name, Type: b.declare(d), Served: true, Pos: d.Pos}
+	r.Version = path.Base(d.in.dir)
+	if _, ok := schema.VersionStability(r.Version); !ok {
+		r.Version = d.in.files[0].pkg
+	}
+	group, declared := d.in.Group()
+	if parts := strings.Split(d.in.Name, "."); !declared && len(parts) > 1 {
+		group = parts[len(parts)-2]
+	}
+	r.Group = group
+	d.DescribeKind(r)
+	key := r.ID()
+	if b.api.Resources[key] != nil {
+		key = r.Type // two packages declare it
+	}
+	b.api.Resources[key] = r
+}
+
+// declare enters a struct in the API, and returns its name there.
+func (b *builder) declare(d definition) string {
+	name := d.fullName()
+	if b.api.Types[name] == nil && !d.isOpaque() {
+		t := &schema.Type{Name: name, Kinds: schema.Object, Pos: d.Pos, Go: &schema.GoStruct{Vendored: d.in.Vendored()}}
+		if !b.isRoot[d.in] {
+			t.Role = schema.Fragment
+		}
+		b.api.Types[name] = t
+		b.pending = append(b.pending, d)
+	}
+	return name
+}
+
+func (b *builder) fill(d definition) {
+	t, body := b.api.Types[d.fullName()], d.body()
+	t.Description = d.Comment.Description()
+	d.allMarkers().Constrain(t)
+	d.allMarkers().readKubebuilder(t)
+	b.addFields(t, body.in, body.Fields(), []*Decl{body.Decl})
+	t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
+}
+
+// addFields gives t the fields that a struct has in JSON. Within are the structs that it is embedded in.
+func (b *builder) addFields(t *schema.Type, in *Package, fields []*Field, within []*Decl) {
+	var embedded []definition
+	for _, declared := range fields {
+		if !declared.InJSON() || declared.inline && declared.Name == "TypeMeta" {
+			continue
+		}
+		if d := in.lookup(declared.expr.element()); declared.inline && d.body().Decl != nil {
+			embedded = append(embedded, d)
+		} else if f := b.field(in, declared); t.Field(f.Name) == nil {
+			t.Fields = append(t.Fields, f)
+		}
+	}
+	// They come last, since a struct's own field hides an embedded one of the same name.
+	for _, d := range embedded {
+		body := d.body()
+		if slices.Contains(within, body.Decl) {
+			continue
+		}
+		first := len(t.Fields)
+		b.addFields(t, body.in, body.Fields(), append(within, body.Decl))
+		t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
+		for _, f := range t.Fields[first:] {
+			f.Origin = cmp.Or(f.Origin, b.declare(d))
+		}
+	}
+}
+
+func (b *builder) field(in *Package, declared *Field) *schema.Field {
+	u := in.unwrap(declared.expr, definition.isOpaque)
+	comment := declared.Comment
+	f := &schema.Field{
+		Name:     cmp.Or(declared.jsonName, declared.Name),
+		Presence: comment.kubebuilderPresence(),
+		Type:     u.wrap(b.leaf(u, declared.Pos)),
+	}
+	f.Type.Description = comment.Description()
+	comment.Constrain(f.Type)
+	declared.readPatchTags(&f.Type.Keywords)
+	f.Type.Keywords.NormalizeMerging(f.Type.Kinds)
+	in.complete(f, declared, comment, u)
+	for _, l := range slices.Backward(u.layers) {
+		l.allMarkers().readKubebuilder(below(f.Type, l.depth))
+	}
+	comment.readKubebuilder(f.Type)
+	return f
+}
+
+// leaf returns the type of a field's values.
+func (b *builder) leaf(u unwrapped, pos schema.Position) *schema.Type {
+	t := &schema.Type{Pos: pos}
+	if basic, ok := basics[u.basic()]; ok {
+		t.Kinds = basic.kinds
+		if basic.format != "" {
+			t.Keywords.Set(schema.Format, schema.Quote(basic.format))
+		}
+		return t
+	}
+	if u.leaf.form == structure {
+		t.Kinds, t.Go = schema.Object, &schema.GoStruct{Vendored: u.in.Vendored()}
+		b.addFields(t, u.in, u.leaf.fields, nil)
+		return t
+	}
+	t.Ref = u.in.reference(u.leaf)
+	if d := u.in.lookup(u.leaf); d.Decl != nil && d.namesStruct() {
+		b.declare(d)
+	}
+	return t
+}
+
+// readPatchTags reads what strategic merge patch goes by, which the markers only repeat.
+func (f *Field) readPatchTags(ks *schema.Keywords) {
+	if strategy, ok := f.tag.Lookup("patchStrategy"); ok {
+		ks.Set(schema.PatchStrategy, schema.Strategies(strategy))
+	}
+	if key, ok := f.tag.Lookup("patchMergeKey"); ok {
+		ks.Set(schema.PatchMergeKey, schema.Quote(key))
+	}
+}
