@@ -8,7 +8,7 @@ inputs:
     description: The folder or file to check, relative to the repository.
     default: .
   released:
-    description: The last release. Changes to what it never had are excused.
+    description: The last release, or auto for its tag. Changes to what it never had are excused.
     default: ""
   fail-on:
     description: The mildest severity that fails (breaking, warning, info or never).

@@ -28,7 +28,7 @@ type pair struct {
 func newPair(a *app, flags *pflag.FlagSet) *pair {
 	p := &pair{app: a}
 	flags.StringVar(&p.base, "base", "", "compare the work tree with its merge base with `REV`")
-	flags.StringVar(&p.released, "released", "", "excuse changes to what `SOURCE`, the last release, never had")
+	flags.StringVar(&p.released, "released", "", "excuse changes to what `SOURCE`, the last release, never had; auto finds its tag")
 	flags.StringVar(&p.release, "release", "", "the new side's Kubernetes release `1.NN`, where its tag does not say")
 	flags.StringVar(&p.from, "from-version", "", "compare `GROUP/VERSION` with --to-version, inside one source")
 	flags.StringVar(&p.to, "to-version", "", "the `GROUP/VERSION` that clients of --from-version move to")
@@ -69,15 +69,8 @@ func (p *pair) read(args []string) error {
 	if p.sides, err = p.open(sides); err != nil {
 		return err
 	}
-	if name := p.released; name != "" {
-		// A bare revision means the same part of the repository as the old side.
-		released := side{role: "released", name: name}
-		if p.sides[0].Revision != "" && !strings.Contains(name, ":") && p.repo.Has(name) {
-			if released.Source, err = p.opener().Revision(name, name, "/"+p.sides[0].Path); err != nil {
-				return fmt.Errorf("--released: %w", err)
-			}
-		}
-		if p.sides, err = p.open(append(p.sides, released)); err != nil {
+	if p.released != "" {
+		if err := p.openReleased(); err != nil {
 			return err
 		}
 	}
@@ -88,7 +81,7 @@ func (p *pair) read(args []string) error {
 		return err
 	}
 	if p.released != "" {
-		p.options.Released = p.releases[2]
+		p.useReleased(p.releases[2])
 	}
 	if minor > 0 && !p.isPromotion() {
 		p.releases[1].Minor = minor

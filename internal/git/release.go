@@ -1,0 +1,102 @@
+package git
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+)
+
+// versionTag is a tag that names a version, which may be a pre-release.
+type versionTag struct{ name, version string }
+
+func (t versionTag) ref() string { return "refs/tags/" + t.name }
+
+// LastRelease returns the tag of the newest release whose work a revision has.
+//
+// The tag need not be among the revision's ancestors. Projects with release branches tag there, and
+// Kubernetes' staging repositories tag a commit that is on no branch at all.
+func (r *Repo) LastRelease(revision string) (string, error) {
+	base, err := r.Commit(revision)
+	if err != nil {
+		return "", err
+	}
+	tags, err := r.versionTags()
+	if err != nil {
+		return "", err
+	}
+	trunks, err := r.Run("for-each-ref", "--format=%(refname)",
+		"refs/heads/main", "refs/heads/master", "refs/remotes/*/main", "refs/remotes/*/master", "refs/remotes/*/HEAD")
+	if err != nil {
+		return "", err
+	}
+	if r.Has("HEAD") {
+		trunks += " HEAD"
+	}
+	for _, tag := range tags {
+		if semver.Prerelease(tag.version) != "" {
+			continue
+		}
+		has, err := r.hasWorkOf(base, tag, slices.Concat(strings.Fields(trunks), otherLines(tags, tag)))
+		if has || err != nil {
+			return tag.name, err
+		}
+	}
+	if r.IsShallow() {
+		return "", errors.New("this shallow clone shows no release; fetch them with: git fetch --unshallow --tags origin")
+	}
+	return "", errors.New("no tag such as v1.2.0 comes before the old side")
+}
+
+// versionTags returns the tags that name a version, newest first.
+func (r *Repo) versionTags() ([]versionTag, error) {
+	names, err := r.Run("tag", "--list")
+	if err != nil {
+		return nil, err
+	}
+	spelling := regexp.MustCompile(`^v?(\d+\.\d+.*)$`)
+	var tags []versionTag
+	for name := range strings.FieldsSeq(names) {
+		if match := spelling.FindStringSubmatch(name); match != nil && semver.IsValid("v"+match[1]) {
+			tags = append(tags, versionTag{name, "v" + match[1]})
+		}
+	}
+	slices.SortStableFunc(tags, func(a, b versionTag) int { return semver.Compare(b.version, a.version) })
+	return tags, nil
+}
+
+// otherLines returns the newest tag of each minor version but one.
+func otherLines(tags []versionTag, own versionTag) []string {
+	var refs []string
+	seen := map[string]bool{semver.MajorMinor(own.version): true}
+	for _, tag := range tags {
+		if line := semver.MajorMinor(tag.version); !seen[line] {
+			seen[line] = true
+			refs = append(refs, tag.ref())
+		}
+	}
+	return refs
+}
+
+// hasWorkOf reports whether all that a commit lacks of a release was done for that release alone,
+// and so is in none of the other refs.
+func (r *Repo) hasWorkOf(base string, tag versionTag, others []string) (bool, error) {
+	// A patch release counts only on its own branch, where nothing but the tag's commit is missing.
+	if !strings.HasSuffix(semver.Canonical(tag.version), ".0") {
+		missing, err := r.Run("rev-list", "--max-count=2", tag.ref(), "^"+base)
+		if len(strings.Fields(missing)) > 1 || err != nil {
+			return false, err
+		}
+	}
+	missing, err := r.Run("rev-list", "--count", tag.ref(), "^"+base)
+	if missing == "0" || err != nil {
+		return err == nil, err
+	}
+	if r.IsShallow() {
+		return false, nil // the history that would tell is not there
+	}
+	own, err := r.Run(slices.Concat([]string{"rev-list", "--count", tag.ref(), "--not", base}, others)...)
+	return own == missing, err
+}
