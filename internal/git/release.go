@@ -14,6 +14,8 @@ type versionTag struct{ name, version string }
 
 func (t versionTag) ref() string { return "refs/tags/" + t.name }
 
+func (t versionTag) isRelease() bool { return semver.Prerelease(t.version) == "" }
+
 // LastRelease returns the tag of the newest release whose work a revision has.
 //
 // The tag need not be among the revision's ancestors. Projects with release branches tag there, and
@@ -21,6 +23,12 @@ func (t versionTag) ref() string { return "refs/tags/" + t.name }
 func (r *Repo) LastRelease(revision string) (string, error) {
 	base, err := r.Commit(revision)
 	if err != nil {
+		return "", err
+	}
+	own, err := r.versionTags("--points-at", base)
+	if i := slices.IndexFunc(own, versionTag.isRelease); i >= 0 {
+		return own[i].name, nil
+	} else if err != nil {
 		return "", err
 	}
 	tags, err := r.versionTags()
@@ -36,12 +44,8 @@ func (r *Repo) LastRelease(revision string) (string, error) {
 		trunks += " HEAD"
 	}
 	for _, tag := range tags {
-		if semver.Prerelease(tag.version) != "" {
-			continue
-		}
-		has, err := r.hasWorkOf(base, tag, slices.Concat(strings.Fields(trunks), otherLines(tags, tag)))
-		if has || err != nil {
-			return tag.name, err
+		if tag.isRelease() && r.hasWorkOf(base, tag, append(strings.Fields(trunks), otherLines(tags, tag)...)) {
+			return tag.name, nil
 		}
 	}
 	if r.IsShallow() {
@@ -51,8 +55,8 @@ func (r *Repo) LastRelease(revision string) (string, error) {
 }
 
 // versionTags returns the tags that name a version, newest first.
-func (r *Repo) versionTags() ([]versionTag, error) {
-	names, err := r.Run("tag", "--list")
+func (r *Repo) versionTags(filter ...string) ([]versionTag, error) {
+	names, err := r.Run(append([]string{"tag", "--list"}, filter...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -81,22 +85,18 @@ func otherLines(tags []versionTag, own versionTag) []string {
 }
 
 // hasWorkOf reports whether all that a commit lacks of a release was done for that release alone,
-// and so is in none of the other refs.
-func (r *Repo) hasWorkOf(base string, tag versionTag, others []string) (bool, error) {
+// and so is in none of the other refs. It asks merge-base, since rev-list trusts the dates of
+// commits, which staging repositories have out of order.
+func (r *Repo) hasWorkOf(base string, tag versionTag, others []string) bool {
 	// A patch release counts only on its own branch, where nothing but the tag's commit is missing.
-	if !strings.HasSuffix(semver.Canonical(tag.version), ".0") {
-		missing, err := r.Run("rev-list", "--max-count=2", tag.ref(), "^"+base)
-		if len(strings.Fields(missing)) > 1 || err != nil {
-			return false, err
-		}
+	if !strings.HasSuffix(semver.Canonical(tag.version), ".0") && !r.contains(base, tag.ref()+"~1") {
+		return false
 	}
-	missing, err := r.Run("rev-list", "--count", tag.ref(), "^"+base)
-	if missing == "0" || err != nil {
-		return err == nil, err
-	}
-	if r.IsShallow() {
-		return false, nil // the history that would tell is not there
-	}
-	own, err := r.Run(slices.Concat([]string{"rev-list", "--count", tag.ref(), "--not", base}, others)...)
-	return own == missing, err
+	fork, err := r.Run(slices.Concat([]string{"merge-base", tag.ref(), base}, others)...)
+	return err == nil && r.contains(base, fork) // it fails for unrelated histories
+}
+
+func (r *Repo) contains(commit, ancestor string) bool {
+	_, err := r.Run("merge-base", "--is-ancestor", ancestor, commit)
+	return err == nil
 }
