@@ -25,6 +25,7 @@ type Source struct {
 	Files []string // if set, only those of these files that exist are read, and none need hold a schema
 	Minor int      // NN of Kubernetes 1.NN, where the caller knows it
 	Globs *Globs   // if set, these take the place of the Loader's
+	Live  bool     // the files are those of a cluster
 
 	// Consulted marks a source that is only looked up in, as the last release is. It has no say
 	// in whether a file is the same on all sides.
@@ -61,6 +62,7 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	}
 	noteIdleGlobs(all)
 	noteSubmodules(all)
+	narrowClusters(all)
 	releases := make([]*schema.Release, len(all))
 	for i, s := range all {
 		if s.Files == nil && s.own.isEmpty() {

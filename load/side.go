@@ -21,6 +21,9 @@ type side struct {
 }
 
 func (l *Loader) open(source Source) (*side, error) {
+	if source.Live {
+		source.Globs = &Globs{} // they are meant for the other side
+	}
 	s := &side{Source: source, tree: files.In(source.FS)}
 	found, err := l.Find(source)
 	if err != nil {

@@ -40,6 +40,7 @@ func readDefinition(doc *document.Node, pos schema.Position) *schema.CRD {
 	return &schema.CRD{
 		Name:           name,
 		Legacy:         strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1"),
+		Installed:      doc.Get("metadata", "uid") != nil && doc.Get("status", "storedVersions").Len() > 0,
 		Manifest:       schema.Value(w.text),
 		StoredVersions: slices.Compact(stored),
 		Pos:            pos,

@@ -2,8 +2,9 @@ package schema
 
 // CRD is a CustomResourceDefinition as a server would receive it. All of its versions share one.
 type CRD struct {
-	Name   string // its metadata.name
-	Legacy bool   // it is an apiextensions.k8s.io/v1beta1 CRD, which no server since 1.22 takes
+	Name      string // its metadata.name
+	Legacy    bool   // it is an apiextensions.k8s.io/v1beta1 CRD, which no server since 1.22 takes
+	Installed bool   // it was printed by a cluster
 
 	// Manifest holds its apiVersion, name, approval annotation and spec, with each description cut to
 	// one character. Two CRDs with equal manifests are the same to a server.

@@ -14,6 +14,7 @@ import (
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/source"
 	"github.com/apidelta/apidelta/load"
 	"github.com/apidelta/apidelta/schema"
@@ -95,8 +96,12 @@ type side struct {
 
 // open opens each side that is not open yet.
 func (a *app) open(sides []side) ([]side, error) {
-	if first := slices.IndexFunc(sides, isStdin); first >= 0 && slices.ContainsFunc(sides[first+1:], isStdin) {
-		return nil, errors.New("only one source can be standard input")
+	var names []string
+	for _, s := range sides {
+		names = append(names, s.name)
+	}
+	if err := checkStdin(names); err != nil {
+		return nil, err
 	}
 	return parallel.Map(sides, func(s side) (_ side, err error) {
 		if s.FS == nil {
@@ -108,12 +113,24 @@ func (a *app) open(sides []side) ([]side, error) {
 	})
 }
 
-func isStdin(s side) bool { return s.name == "-" }
+func checkStdin(names []string) error {
+	if first := slices.Index(names, "-"); first >= 0 && slices.Contains(names[first+1:], "-") {
+		return errors.New("only one source can be standard input")
+	}
+	return nil
+}
+
+// status shows progress on a terminal, in a line that the next one replaces.
+func (a *app) status(text string) {
+	if isTerminal(a.stderr) {
+		_, _ = io.WriteString(a.stderr, "\r\x1b[K"+plain.Line(text)) // progress is a courtesy
+	}
+}
 
 func (s side) forLoading() load.Source {
 	return load.Source{
 		FS: s.FS, Path: s.Path, Label: s.Label, Side: s.role, Root: s.Root,
-		Minor: schema.ParseMinor(s.Revision), Globs: s.globs, Consulted: s.role == "released",
+		Minor: schema.ParseMinor(s.Revision), Globs: s.globs, Consulted: s.role == "released", Live: s.Live,
 	}
 }
 

@@ -15,10 +15,10 @@ import (
 )
 
 const aboutSources = `A source is a file, a folder, a git revision (REV or REV:PATH), a .tar.gz or
-.zip archive, a pipe, or - for standard input.`
+.zip archive, a pipe, - for standard input, or a cluster (k8s:// or k8s://CONTEXT).`
 
-const aboutExitCodes = `Exit codes: 0 on success, 1 when check or validate finds a fault, and 2 when
-the tool could not do its job.`
+const aboutExitCodes = `Exit codes: 0 on success, 1 when check, impact or validate finds a fault, and
+2 when the tool could not do its job.`
 
 func init() {
 	cobra.EnableCommandSorting = false // help lists the commands as rootCommand adds them
@@ -55,7 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 	a.commonFlags(root.PersistentFlags())
 
 	root.AddCommand(
-		a.diffCommand(), a.checkCommand(), a.notesCommand(), a.historyCommand(),
+		a.diffCommand(), a.checkCommand(), a.impactCommand(), a.notesCommand(), a.historyCommand(),
 		a.validateCommand(), a.rulesCommand(), a.completionCommand(), a.versionCommand(),
 	)
 	root.InitDefaultHelpCmd()

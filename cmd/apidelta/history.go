@@ -94,14 +94,15 @@ func (a *app) showProgress(total int) (done func()) {
 	a.loader.Progress = func() {
 		mu.Lock()
 		defer mu.Unlock()
-		if loaded++; time.Since(start) > 300*time.Millisecond && isTerminal(a.stderr) {
-			_, err := fmt.Fprintf(a.stderr, "\rRead %d of %d versions", loaded, total)
-			shown = err == nil
+		loaded++
+		if time.Since(start) > 300*time.Millisecond {
+			a.status(fmt.Sprintf("Read %d of %d versions", loaded, total))
+			shown = true
 		}
 	}
 	return func() {
 		if shown {
-			_, _ = fmt.Fprint(a.stderr, "\r\x1b[K") // progress is a courtesy
+			a.status("")
 		}
 	}
 }

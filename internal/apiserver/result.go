@@ -22,6 +22,7 @@ func (r Result) Accepted() bool { return len(r.Errors) == 0 }
 type Error struct {
 	Path    string // from the value that was written; empty for the value itself
 	Message string // as the server words it, without the path
+	Summary string // the start of Message, such as "Required value"
 	Detail  string // the end of Message, without the value at fault; for a CEL rule, the rule's own message
 	Check   Check
 }
@@ -50,7 +51,7 @@ type refusals struct {
 func (r *refusals) add(check Check, errs field.ErrorList) {
 	first := len(r.errors)
 	for _, err := range errs {
-		r.errors = append(r.errors, Error{Path: pathOf(err), Message: err.ErrorBody(), Detail: err.Detail, Check: check})
+		r.errors = append(r.errors, Error{pathOf(err), err.ErrorBody(), err.Type.String(), err.Detail, check})
 		switch err.Type {
 		case field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong,
 			field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid:

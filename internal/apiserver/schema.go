@@ -127,11 +127,7 @@ func (s *Schema) Update(value, stored any, ratcheting Ratcheting) Result {
 
 func (s *Schema) read(value any, found *refusals) Result {
 	result := Result{Value: runtime.DeepCopyJSONValue(value)}
-	if s.prunes {
-		tracked := structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
-		result.Pruned = pruning.PruneWithOptions(result.Value, s.structure, s.isRoot, tracked)
-		defaulting.PruneNonNullableNullsWithoutDefaults(result.Value, s.structure)
-	}
+	result.Pruned = s.prune(result.Value)
 	options := objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true}
 	err, unknown := objectmeta.CoerceWithOptions(nil, result.Value, s.structure, s.isRoot, options)
 	if err != nil {
@@ -140,6 +136,17 @@ func (s *Schema) read(value any, found *refusals) Result {
 	result.Pruned = append(result.Pruned, unknown...)
 	defaulting.Default(result.Value, s.structure)
 	return result
+}
+
+// prune drops a value's undeclared fields and needless nulls in place, and returns the paths of the former.
+func (s *Schema) prune(value any) []string {
+	if !s.prunes {
+		return nil
+	}
+	tracked := structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
+	pruned := pruning.PruneWithOptions(value, s.structure, s.isRoot, tracked)
+	defaulting.PruneNonNullableNullsWithoutDefaults(value, s.structure)
+	return pruned
 }
 
 // write is a value that has been read, and the stored one that it replaces, if any.

@@ -25,6 +25,7 @@ type Version struct {
 	// HasStatus is set where status is a subresource: Create and Update ignore it, and UpdateStatus writes it.
 	HasStatus bool
 
+	builtIn    bool
 	namespaced bool
 	scale      *apiextensions.CustomResourceSubresourceScale
 }
@@ -38,7 +39,7 @@ func newVersion(crd *apiextensions.CustomResourceDefinition, name string) (*Vers
 	if err != nil {
 		return nil, err
 	}
-	props := &apiextensions.JSONSchemaProps{XPreserveUnknownFields: new(true)}
+	props := &anything
 	if declared != nil && declared.OpenAPIV3Schema != nil {
 		props = declared.OpenAPIV3Schema
 	}
@@ -119,7 +120,9 @@ func (v *Version) write(object, stored map[string]any, ratcheting Ratcheting) Re
 	} else if v.HasStatus {
 		delete(read, "status") // a default may have brought it back
 	}
-	found.add(Metadata, v.checkMetadata(read))
+	if !v.builtIn {
+		found.add(Metadata, v.checkMetadata(read))
+	}
 	found.add(Scale, v.checkScale(read))
 	v.Root.validate(w, &found)
 	result.Errors = found.errors

@@ -5,7 +5,18 @@ import (
 	"strconv"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/apidelta/apidelta/internal/files"
 )
+
+// ParseAsKubectl returns the documents of a file of manifests. Like kubectl, it lets a key come twice in YAML.
+func ParseAsKubectl(file files.File) ([]Node, error) {
+	docs, err := new(Arena).parse(file, lastKeyWins)
+	for i := range docs {
+		docs[i].ReadAsKubectl()
+	}
+	return docs, err
+}
 
 // oldBoolean returns what YAML 1.1 makes of a word that YAML 1.2 reads as a string.
 func oldBoolean(word string) (value, ok bool) {

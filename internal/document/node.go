@@ -39,7 +39,7 @@ func Parse(file files.File) ([]Node, error) { return new(Arena).Parse(file) }
 
 // Parse is the package's Parse, with nodes that last until Release.
 func (a *Arena) Parse(file files.File) ([]Node, error) {
-	docs, err := a.parse(file)
+	docs, err := a.parse(file, refuseDuplicates)
 	if err != nil {
 		if damage := file.Damage(); damage != nil {
 			return nil, damage
@@ -50,16 +50,16 @@ func (a *Arena) Parse(file files.File) ([]Node, error) {
 
 // parse goes by content, since a file may be called anything. YAML's flow style starts as JSON
 // does, so the other language is tried too, and the likelier one's complaint is returned.
-func (a *Arena) parse(file files.File) ([]Node, error) {
+func (a *Arena) parse(file files.File, duplicates duplicateKeys) ([]Node, error) {
 	text := strings.TrimLeft(file.Text, " \t\r\n")
 	opensAsJSON := strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "{{")
 	namedJSON := strings.EqualFold(path.Ext(file.Name), ".json")
 	if !opensAsJSON && !namedJSON {
-		return parseYAML(file)
+		return parseYAML(file, duplicates)
 	}
 	docs, err := parseJSON(file, a)
 	if err != nil && opensAsJSON != namedJSON {
-		if docs, err := parseYAML(file); err == nil {
+		if docs, err := parseYAML(file, duplicates); err == nil {
 			return docs, nil
 		}
 	}

@@ -20,11 +20,20 @@ const (
 
 // yamlTree converts yaml.Node trees, which may hold duplicate keys and cyclic aliases.
 type yamlTree struct {
-	file    files.File
-	anchors map[*yaml.Node]anchored
-	total   extent // with aliases expanded
-	aliased extent
+	file       files.File
+	duplicates duplicateKeys
+	anchors    map[*yaml.Node]anchored
+	total      extent // with aliases expanded
+	aliased    extent
 }
+
+// duplicateKeys says what becomes of a map that has a key twice.
+type duplicateKeys bool
+
+const (
+	refuseDuplicates duplicateKeys = false
+	lastKeyWins      duplicateKeys = true
+)
 
 type extent struct{ nodes, text int }
 
@@ -33,8 +42,8 @@ type anchored struct {
 	size extent
 }
 
-func parseYAML(file files.File) ([]Node, error) {
-	t := yamlTree{file: file, anchors: map[*yaml.Node]anchored{}}
+func parseYAML(file files.File, duplicates duplicateKeys) ([]Node, error) {
+	t := yamlTree{file: file, duplicates: duplicates, anchors: map[*yaml.Node]anchored{}}
 	decoder := yaml.NewDecoder(strings.NewReader(file.Text))
 	var docs []Node
 	for {
@@ -173,7 +182,10 @@ func (t *yamlTree) members(raw *yaml.Node, depth int) ([]Node, error) {
 			merged = append(merged, value.Items...)
 		case isMerge:
 			merged = append(merged, value)
-		case !members.add(value):
+		case members.add(value):
+		case t.duplicates == lastKeyWins:
+			*(&Node{Kind: Map, Items: members.nodes}).Get(value.Key) = value
+		default:
 			return nil, t.file.Pos(int(value.Line)).Errorf("duplicate key %q", value.Key)
 		}
 	}

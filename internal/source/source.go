@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/cluster"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/git"
 )
@@ -24,6 +25,7 @@ type Source struct {
 	Root     string // FS's top, relative to the repository, or else as the user would spell it
 	Folder   string // FS's top on disk, where it is a folder or the work tree
 	Revision string // set when FS is a git revision
+	Live     bool   // FS holds the schemas of a cluster
 	WorkTree bool   // FS is the repository's work tree
 }
 
@@ -34,10 +36,13 @@ type Opener struct {
 	Root  string // widens or narrows what a source on disk may refer to
 }
 
-// Open opens a file, a folder, an archive, a pipe, "-", REV or REV:PATH.
+// Open opens a file, a folder, an archive, a pipe, "-", a cluster, REV or REV:PATH.
 func (o *Opener) Open(name string) (Source, error) {
 	if name == "-" {
 		return readStream(name, "stdin", bufio.NewReader(o.Stdin))
+	}
+	if live := cluster.Named(name); live != nil {
+		return openCluster(live)
 	}
 	if name == "" {
 		return Source{}, errors.New("the source's name is empty")

@@ -1,0 +1,82 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// change is what the upgrade does to one version of a kind that the old side serves.
+type change struct {
+	old, new  *kind // new is nil if the version is no longer served
+	successor *kind // the version to move to, if there is a better one
+
+	before, after endpoint // after is the successor's, if the version is no longer served
+	screens       []*apiserver.Screen
+
+	isNewlyDeprecated bool
+	deprecationNotice string
+	deprecations      *deprecations // of its fields
+}
+
+// endpoint is how a server treats the objects of one version.
+type endpoint struct {
+	*apiserver.Version
+	storage *apiserver.Version // set if another version prunes them again
+}
+
+func (e endpoint) create(object map[string]any) apiserver.Result {
+	result := e.Create(object)
+	if e.storage != nil {
+		result.Pruned = slices.Concat(result.Pruned, e.storage.Root.Read(result.Value).Pruned)
+	}
+	return result
+}
+
+func (u *Upgrade) changeOf(old *kind) (*change, error) {
+	return u.changes.Do(old.id(), func() (_ *change, err error) {
+		c := &change{old: old, new: u.new.kinds[old.id()], successor: u.new.successor(old)}
+		target := cmp.Or(c.new, c.successor, old)
+		trust := apiserver.Trust{
+			Enums:    old.api.EnumSwitch != schema.EnumsOff && target.api.EnumSwitch != schema.EnumsOff,
+			Defaults: old.api.Family == target.api.Family,
+		}
+		if c.before, err = u.endpointOf(u.old, old, trust); err != nil {
+			return nil, err
+		}
+		if c.after, err = u.endpointOf(u.new, target, trust); err != nil || c.new == nil {
+			return c, err
+		}
+		c.deprecationNotice, c.isNewlyDeprecated = newlyDeprecatedKind(old, c.new)
+		c.deprecations = newDeprecations(old.api, old.root(), c.new.api, c.new.root())
+		c.screens = []*apiserver.Screen{apiserver.NewScreen(c.before.Version, c.after.Version)}
+		if c.after.storage != nil {
+			stored := cmp.Or(c.before.storage, c.before.Version)
+			c.screens = append(c.screens, apiserver.NewScreen(stored, c.after.storage))
+		}
+		return c, nil
+	})
+}
+
+func (u *Upgrade) endpointOf(side catalog, k *kind, trust apiserver.Trust) (e endpoint, err error) {
+	if k.CRD == nil {
+		e.Version, err = apiserver.BuiltIn(k.api, k.Resource, trust)
+		return e, err
+	}
+	if e.Version, err = u.server.Version(k.CRD, k.Version); err != nil {
+		return e, k.Pos.Errorf("%v", err)
+	}
+	if stored := side.storedAs(k); stored != nil {
+		if e.storage, err = u.server.Version(k.CRD, stored.Version); err != nil {
+			return e, stored.Pos.Errorf("%v", err)
+		}
+	}
+	return e, nil
+}
+
+// leavesAlone reports whether the server surely treats an object as it did.
+func (c *change) leavesAlone(object map[string]any) bool {
+	return !slices.ContainsFunc(c.screens, func(s *apiserver.Screen) bool { return !s.Clears(object) })
+}

@@ -1,0 +1,152 @@
+package apiserver
+
+import (
+	"context"
+	"reflect"
+	"regexp"
+	"slices"
+	"sync"
+
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apimachinery/pkg/runtime"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+)
+
+// Screen tells the objects that two versions surely treat alike from those that the server's code must judge,
+// which takes many times as long. It gives no verdict, and is in doubt about whatever it does not understand.
+type Screen struct {
+	old, new *Version
+	root     *screen
+}
+
+// NewScreen returns the screen for one version before and after a change.
+func NewScreen(old, new *Version) *Screen {
+	return &Screen{old, new, newScreen(old.Root, new.Root)}
+}
+
+// Clears reports whether creating the object has the same result under both versions.
+// It also stops an object that breaks a simple keyword of both.
+func (s *Screen) Clears(object map[string]any) bool {
+	if s.old.Root.prunes != s.new.Root.prunes || s.old.namespaced != s.new.namespaced {
+		return false
+	}
+	if _, hasStatus := object["status"]; hasStatus && s.old.HasStatus != s.new.HasStatus {
+		return false
+	}
+	if !reflect.DeepEqual(s.old.scale, s.new.scale) && s.new.scale != nil {
+		return false
+	}
+	return s.root.clears(s.new.withStatusOf(nil, object))
+}
+
+// screen is one place in both versions. Either schema is nil where its version declares nothing.
+type screen struct {
+	old, new *Schema
+	prepare  sync.Once
+
+	opaque        bool // they differ in more than simple keywords, defaults and rules
+	newRules      bool
+	oldPattern    *regexp.Regexp
+	newPattern    *regexp.Regexp
+	fields        map[string]*screen
+	defaulted     []string // the fields that have a default in either version
+	items, values *screen
+}
+
+func newScreen(old, new *Schema) *screen {
+	if old == nil && new == nil {
+		return nil
+	}
+	return &screen{old: old, new: new}
+}
+
+func (s *screen) compare() {
+	old, new := s.old.structure, s.new.structure
+	var oldErr, newErr error
+	s.oldPattern, oldErr = regexp.Compile(keywordsOf(old).Pattern)
+	s.newPattern, newErr = regexp.Compile(keywordsOf(new).Pattern)
+	s.opaque = oldErr != nil || newErr != nil || !reflect.DeepEqual(opaquePart(old), opaquePart(new))
+	s.newRules = slices.ContainsFunc(new.XValidations, func(rule v1.ValidationRule) bool {
+		return !slices.ContainsFunc(old.XValidations, func(earlier v1.ValidationRule) bool {
+			return earlier.Rule == rule.Rule && reflect.DeepEqual(earlier.OptionalOldSelf, rule.OptionalOldSelf)
+		})
+	})
+	s.items, s.values = newScreen(s.old.Items(), s.new.Items()), newScreen(s.old.Values(), s.new.Values())
+	s.fields = map[string]*screen{}
+	for _, side := range []*structural.Structural{old, new} {
+		for name, property := range side.Properties {
+			if s.fields[name] == nil {
+				s.fields[name] = newScreen(s.old.Field(name), s.new.Field(name))
+			}
+			if property.Default.Object != nil && !slices.Contains(s.defaulted, name) {
+				s.defaulted = append(s.defaulted, name)
+			}
+		}
+	}
+}
+
+func (s *screen) clears(value any) bool {
+	if s == nil {
+		return true
+	}
+	if s.old == nil || s.new == nil {
+		return false
+	}
+	s.prepare.Do(s.compare)
+	if s.opaque || value == nil ||
+		!meets(value, s.old.structure, s.oldPattern) || !meets(value, s.new.structure, s.newPattern) {
+		return false
+	}
+	switch value := value.(type) {
+	case []any:
+		if slices.ContainsFunc(value, func(item any) bool { return !s.items.clears(item) }) {
+			return false
+		}
+	case map[string]any:
+		if !s.clearsMembers(value) {
+			return false
+		}
+	}
+	return !s.newRules || s.new.meetsOwnRules(value)
+}
+
+func (s *screen) clearsMembers(object map[string]any) bool {
+	for name, member := range object {
+		below, declared := s.fields[name]
+		if !declared {
+			below = s.values
+		}
+		// Tools print a time that is not set as null.
+		if member == nil && name == "creationTimestamp" {
+			continue
+		}
+		if !below.clears(member) {
+			return false
+		}
+	}
+	for _, name := range s.defaulted {
+		if _, set := object[name]; !set && !s.fields[name].clearsDefault() {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *screen) clearsDefault() bool {
+	if s.old == nil || s.new == nil {
+		return false
+	}
+	value := s.old.structure.Default.Object
+	return reflect.DeepEqual(value, s.new.structure.Default.Object) && s.clears(value)
+}
+
+// meetsOwnRules runs the rules of this schema, and none of those below it.
+func (s *Schema) meetsOwnRules(value any) bool {
+	value = runtime.DeepCopyJSONValue(value)
+	s.prune(value)
+	defaulting.Default(value, s.structure)
+	errs, _ := s.ownRules().Validate(context.Background(), nil, s.structure, value, nil, celconfig.RuntimeCELCostBudget)
+	return len(errs) == 0
+}

@@ -1,0 +1,226 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/impact"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/suggest"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// ImpactFormats are the formats of Impact.
+var ImpactFormats = []string{"text", "json", "markdown", "github", "sarif", "junit"}
+
+// objectsShown is how many objects text and Markdown list for a cause that does not break them.
+const objectsShown = 10
+
+// Impact prints what an upgrade does to some objects.
+func Impact(format string, r *impact.Report, o Options) (string, error) {
+	switch format {
+	case "text":
+		return impactText(r, o), nil
+	case "json":
+		return plain.JSON(r)
+	case "markdown":
+		return impactMarkdown(r), nil
+	case "github":
+		return impactForCI(r).github(), nil
+	case "sarif":
+		return impactForCI(r).sarif(o.Version)
+	case "junit":
+		return impactForCI(r).junit()
+	}
+	return "", errors.New(suggest.Unknown("format", format, ImpactFormats))
+}
+
+// sameCause is findings that differ only in their objects.
+type sameCause []*impact.Finding
+
+func byCause(findings []*impact.Finding) []sameCause {
+	var causes []sameCause
+	for i, f := range findings {
+		if i == 0 || f.CompareCause(findings[i-1]) != 0 {
+			causes = append(causes, nil)
+		}
+		causes[len(causes)-1] = append(causes[len(causes)-1], f)
+	}
+	return causes
+}
+
+// shown returns the findings to list, and how many are left out. No broken object is.
+func (c sameCause) shown() (sameCause, int) {
+	if c[0].Outcome.Breaks() || len(c) <= objectsShown+1 {
+		return c, 0
+	}
+	return c[:objectsShown], len(c) - objectsShown
+}
+
+func impactText(r *impact.Report, o Options) string {
+	t := terminal{color: o.Color}
+	for _, cause := range byCause(r.Findings) {
+		first, style := cause[0], yellow
+		if first.Outcome.Breaks() {
+			style = red
+		}
+		t.line(t.paint(style, fmt.Sprintf("%-10s", first.Outcome)), "  ", t.paint(bold, causeSubject(first)), "  ",
+			t.paint("", first.Cause))
+		shown, more := cause.shown()
+		for _, f := range shown {
+			t.line("  ", t.paint("", objectName(f)), "  ", t.paint(dim, objectPlace(f)), "  ", t.paint("", particulars(f)))
+		}
+		if more > 0 {
+			t.line("  ", t.paint(dim, fmt.Sprintf("and %d more", more)))
+		}
+	}
+	if len(r.Findings) > 0 {
+		t.line()
+	}
+	for _, notice := range impactNotices(r) {
+		t.line(t.paint(yellow, notice))
+	}
+	t.line(t.paint(bold, impactSummary(r.Summary)))
+	if r.Summary.Broken > 0 {
+		t.line(t.paint(red, "FAIL"), ": the upgrade breaks ", plain.Count(r.Summary.Broken, "object"), ".")
+	} else {
+		t.line(t.paint(green, "PASS"))
+	}
+	return t.String()
+}
+
+func impactMarkdown(r *impact.Report) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "## Impact of the upgrade from %s to %s\n\n**%s**\n",
+		plain.Code(clip(r.Old, 200)), plain.Code(clip(r.New, 200)), impactSummary(r.Summary))
+	for _, notice := range impactNotices(r) {
+		fmt.Fprintf(&b, "\n> %s\n", plain.Markdown(clip(notice, 300)))
+	}
+	left := len(r.Findings)
+	for _, cause := range byCause(r.Findings) {
+		first := cause[0]
+		fmt.Fprintf(&b, "\n**%s** %s: %s\n\n",
+			first.Outcome, plain.Code(clip(causeSubject(first), 300)), plain.Markdown(clip(first.Cause, 300)))
+		shown, more := cause.shown()
+		for _, f := range shown {
+			if b.Len() > markdownLimit-longestItem {
+				return b.String() + fmt.Sprintf("\n_%s did not fit in a comment. `--format json` has them all._\n",
+					plain.Count(left, "more finding"))
+			}
+			detail := strings.TrimSuffix(objectPlace(f)+", "+particulars(f), ", ")
+			fmt.Fprintf(&b, "- %s %s\n", plain.Code(clip(objectName(f), 300)), plain.Markdown(clip(detail, 300)))
+			left--
+		}
+		if more > 0 {
+			fmt.Fprintf(&b, "- and %d more\n", more)
+			left -= more
+		}
+	}
+	return b.String()
+}
+
+// causeSubject names what a cause is about, as in "keda.sh/v1alpha1 ScaledJob.spec.rollout".
+func causeSubject(f *impact.Finding) string {
+	return f.APIVersion + " " + strings.TrimSuffix(f.Kind+"."+f.Field, ".")
+}
+
+func objectName(f *impact.Finding) string {
+	name := f.Name
+	if name == "" {
+		name = "(no name)"
+	}
+	return strings.TrimPrefix(f.Namespace+"/"+name, "/")
+}
+
+func objectPlace(f *impact.Finding) string {
+	return schema.Position{File: f.File, Line: f.Line}.String()
+}
+
+// particulars is what a finding says beyond its cause.
+func particulars(f *impact.Finding) string {
+	var parts []string
+	if f.Path != f.Field {
+		parts = append(parts, "at "+f.Path)
+	}
+	if f.Value != "" {
+		parts = append(parts, "is "+clip(string(f.Value), 80))
+	}
+	if len(f.Differs) > 0 {
+		parts = append(parts, f.Use+" differs in "+plain.Some(f.Differs, 5))
+	}
+	if f.Ratcheted != nil {
+		parts = append(parts, ratcheting(*f.Ratcheted))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func ratcheting(spares bool) string {
+	if spares {
+		return "ratcheting spares a stored copy"
+	}
+	return "a stored copy cannot be updated either"
+}
+
+// impactSummary is the closing sentence, as in "12 objects: 2 rejected, 1 defaulted; 1 already invalid".
+func impactSummary(s impact.Summary) string {
+	var counts []string
+	for _, outcome := range impact.Outcomes {
+		if n := *s.Count(outcome); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, outcome))
+		}
+	}
+	if len(counts) == 0 {
+		counts = []string{"none affected"}
+	}
+	text := plain.Count(s.Objects, "object") + ": " + strings.Join(counts, ", ")
+	if s.AlreadyInvalid > 0 {
+		text += fmt.Sprintf("; %d already invalid", s.AlreadyInvalid)
+	}
+	if s.Unknown > 0 {
+		text += fmt.Sprintf("; %d of an unknown kind", s.Unknown)
+	}
+	return text
+}
+
+func impactNotices(r *impact.Report) []string {
+	if r.Summary.Unknown == 0 {
+		return r.Notices
+	}
+	kinds := plain.Some(slices.Sorted(maps.Keys(r.Summary.UnknownKinds)), 5)
+	return append(slices.Clip(r.Notices), "Not judged, since neither side has the kind: "+kinds+".")
+}
+
+func impactForCI(r *impact.Report) ciReport {
+	ci := ciReport{notices: impactNotices(r), summary: impactSummary(r.Summary)}
+	for _, outcome := range impact.Outcomes {
+		meaning := sarifText{outcome.Meaning()}
+		ci.rules = append(ci.rules, sarifRule{string(outcome), meaning, meaning})
+	}
+	for _, f := range r.Findings {
+		subject := strings.TrimSpace(f.Kind + " " + objectName(f) + " " + f.Path)
+		message := f.APIVersion + " " + subject + ": " + f.Message
+		if f.Ratcheted != nil {
+			message += " (" + ratcheting(*f.Ratcheted) + ")"
+		}
+		e := ciEntry{
+			rule:        string(f.Outcome),
+			level:       "warning",
+			group:       plain.Line(f.APIVersion),
+			subject:     plain.Line(subject),
+			brief:       plain.Line(f.Message),
+			message:     plain.Line(message),
+			fingerprint: fingerprintOf(string(f.Outcome), f.APIVersion, subject, f.Cause),
+		}
+		if f.Outcome.Breaks() {
+			e.level, e.fails = "error", true
+		}
+		if f.Line > 0 {
+			e.file, e.line = f.File, f.Line
+		}
+		ci.entries = append(ci.entries, e)
+	}
+	return ci
+}
