@@ -72,24 +72,37 @@ func (u *Upgrade) Read(streams Streams) error {
 // eachObject parses and visits on every processor, and holds only a few parts of the streams at a time.
 // Its error is that of the first part that failed, so the same input always gives the same message.
 func eachObject(streams Streams, visit func(manifest.Object) error) error {
-	results := make(chan chan error, 2*runtime.GOMAXPROCS(0))
+	type job struct {
+		part   manifest.Part
+		result chan error
+	}
+	processors := runtime.GOMAXPROCS(0)
+	jobs, inOrder := make(chan job, 4*processors), make(chan job, 8*processors)
 	var firstErr error
-	var collector sync.WaitGroup
-	collector.Go(func() {
-		for result := range results {
-			firstErr = cmp.Or(firstErr, <-result)
+	var running sync.WaitGroup
+	for range processors {
+		running.Go(func() {
+			for j := range jobs {
+				j.result <- visitPart(j.part, visit)
+			}
+		})
+	}
+	running.Go(func() {
+		for j := range inOrder {
+			firstErr = cmp.Or(firstErr, <-j.result)
 		}
 	})
 	var splitter manifest.Splitter
 	err := streams(func(name string, stream io.Reader) error {
 		return splitter.Split(name, stream, func(part manifest.Part) {
-			result := make(chan error, 1)
-			results <- result
-			go func() { result <- visitPart(part, visit) }()
+			j := job{part, make(chan error, 1)}
+			inOrder <- j
+			jobs <- j
 		})
 	})
-	close(results)
-	collector.Wait()
+	close(jobs)
+	close(inOrder)
+	running.Wait()
 	return cmp.Or(firstErr, err)
 }
 

@@ -130,6 +130,15 @@ func TestRatchetingDoesNotSpareEveryRule(t *testing.T) {
 	}
 }
 
+func TestRatchetingDoesNotSpareTheWholeObject(t *testing.T) {
+	old := crd("properties: {}")
+	new := fixture.Files{"crd.yaml": strings.Replace(old["crd.yaml"], "{type: object,", "{type: object, required: [spec],", 1)}
+	found := judge(t, old, new, "apiVersion: ex.io/v1\nkind: W\nmetadata: {name: w}")
+	if len(found.Findings) != 1 || *found.Findings[0].Ratcheted {
+		t.Errorf("got %+v", found.Findings)
+	}
+}
+
 func TestBuiltInKinds(t *testing.T) {
 	const object = "apiVersion: v1beta1\nkind: Thing\nmetadata: {name: 'a:b'}\nsize: 1\nold: x\nmode: ''"
 	const mode = "mode: {type: string, enum: [A]}"

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/manifest"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -106,7 +108,7 @@ func (v *verdict) rejected(c *change, value map[string]any, errs []apiserver.Err
 	}
 	var remaining []apiserver.Error
 	if c.new.CRD != nil {
-		remaining = c.after.Update(value, value, apiserver.Ratcheted).Errors
+		remaining = c.after.Update(relabelled(value), value, apiserver.Ratcheted).Errors
 	}
 	for _, err := range errs {
 		// The schema's errors repeat the path, as in "spec.size in body should be less than 5".
@@ -120,6 +122,13 @@ func (v *verdict) rejected(c *change, value map[string]any, errs []apiserver.Err
 			f.Ratcheted = new(!slices.ContainsFunc(remaining, sameFault(err)))
 		}
 	}
+}
+
+// relabelled returns the least update of an object. Ratcheting spares nothing that is said of the object as a whole.
+func relabelled(object map[string]any) map[string]any {
+	updated := (&unstructured.Unstructured{Object: object}).DeepCopy()
+	updated.SetLabels(map[string]string{"apidelta": "updated"})
+	return updated.Object
 }
 
 func (v *verdict) pruned(c *change, value map[string]any, before, after apiserver.Result) {

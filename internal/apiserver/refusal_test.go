@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/schema"
 )
 
 func TestRefusalsArePlaced(t *testing.T) {
@@ -95,6 +97,11 @@ const edits = `
 - maxItems: 100000
 - maxLength: 1000000
 - minimum: 5
+- maxLength: 2
+- maxItems: 1
+- default: 3
+- enum: [x, 1]
+- minProperties: 2
 - pattern: "("
 - format: date-time
 - additionalProperties: {type: string}
@@ -124,37 +131,80 @@ func schemasIn(value any) []map[string]any {
 	return all
 }
 
-func TestTheChangedPartIsRefusedWheneverTheWholeIs(t *testing.T) {
-	asCRD := func(root any) string {
-		text, _ := json.Marshal(root)
-		head, _, _ := strings.Cut(widgets, "openAPIV3Schema:")
-		return head + "openAPIV3Schema: " + string(text)
-	}
-	old := readCRD(t, asCRD(value(t, entangled)))
-	if found := apiserver.Refusals(old); len(found) > 0 {
-		t.Fatal(found)
-	}
-	random := rand.New(rand.NewPCG(1, 2))
+func withSchema(t *testing.T, root any) *schema.CRD {
+	text, _ := json.Marshal(root)
+	head, _, _ := strings.Cut(widgets, "openAPIV3Schema:")
+	return readCRD(t, head+"openAPIV3Schema: "+string(text))
+}
+
+// edited returns the entangled CRD after one random edit.
+func edited(t *testing.T, random *rand.Rand) *schema.CRD {
 	deleteOne := func(m map[string]any) {
 		if keys := slices.Sorted(maps.Keys(m)); len(keys) > 0 {
 			delete(m, keys[random.IntN(len(keys))])
 		}
 	}
+	root, choices := value(t, entangled), value(t, edits).([]any)
+	all := schemasIn(root)
+	switch s := all[random.IntN(len(all))]; random.IntN(4) {
+	case 0:
+		deleteOne(s)
+	case 1:
+		fields, _ := s["properties"].(map[string]any)
+		deleteOne(fields)
+	default:
+		maps.Copy(s, choices[random.IntN(len(choices))].(map[string]any))
+	}
+	return withSchema(t, root)
+}
+
+func TestTheChangedPartIsRefusedWheneverTheWholeIs(t *testing.T) {
+	old := withSchema(t, value(t, entangled))
+	if found := apiserver.Refusals(old); len(found) > 0 {
+		t.Fatal(found)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
-		root, choices := value(t, entangled), value(t, edits).([]any)
-		all := schemasIn(root)
-		switch s := all[random.IntN(len(all))]; random.IntN(4) {
-		case 0:
-			deleteOne(s)
-		case 1:
-			fields, _ := s["properties"].(map[string]any)
-			deleteOne(fields)
-		default:
-			maps.Copy(s, choices[random.IntN(len(choices))].(map[string]any))
+		new := edited(t, random)
+		if whole := apiserver.Refusals(new); len(whole) != len(apiserver.NewRefusals(old, new)) {
+			t.Errorf("missed %v in %s", whole, new.Manifest)
 		}
-		edited := readCRD(t, asCRD(root))
-		if whole := apiserver.Refusals(edited); len(whole) != len(apiserver.NewRefusals(old, edited)) {
-			t.Errorf("missed %v in %s", whole, edited.Manifest)
+	}
+}
+
+func TestWhatAScreenClearsIsTreatedAlike(t *testing.T) {
+	const base = "a-b: {c: x}, limits: {low: 1, high: 2}"
+	var objects []map[string]any
+	for _, spec := range []string{
+		base, base + ", labels: {a: b}", base + ", labels: {a: null}", base + ", unknown: 1", base + ", ports: []",
+		base + ", ports: [{name: a}, {name: b, hosts: [{id: h, note: text}, {id: i}]}]",
+		"a-b: {c: x}, limits: {low: 7, high: 8}, ports: [{name: abc, hosts: []}]",
+		"a-b: {c: x}, pod: {apiVersion: v1, kind: Pod, spec: {}}",
+	} {
+		objects = append(objects, widget(t, "a", "spec: {"+spec+"}"))
+	}
+	var server apiserver.Server
+	random, cleared := rand.New(rand.NewPCG(3, 4)), 0
+	for range 300 {
+		oldCRD, newCRD := edited(t, random), edited(t, random)
+		if len(apiserver.Refusals(oldCRD))+len(apiserver.Refusals(newCRD)) > 0 {
+			continue
 		}
+		old, _ := server.Version(oldCRD, "v1")
+		new, _ := server.Version(newCRD, "v1")
+		screen := apiserver.NewScreen(old, new)
+		for _, object := range objects {
+			before, after := old.Create(object), new.Create(object)
+			if !screen.Clears(object) || !before.Accepted() {
+				continue
+			}
+			cleared++
+			if !reflect.DeepEqual(before, after) {
+				t.Errorf("%+v became %+v from\n%s\nto\n%s", before, after, oldCRD.Manifest, newCRD.Manifest)
+			}
+		}
+	}
+	if cleared < 50 {
+		t.Errorf("only %d objects were cleared", cleared)
 	}
 }

@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
@@ -9,13 +10,13 @@ import (
 // A server compiles every CEL rule of a CRD at once, which takes milliseconds for each schema that has any.
 // Here a schema's rules are compiled when a value first reaches it.
 
-// compileOwnRules returns a validator for the rules of this schema and of none below, or nil if it has none.
-func (s *Schema) compileOwnRules() *cel.Validator {
-	if len(s.structure.XValidations) == 0 {
+// compile returns a validator for some rules of this schema and none of those below, or nil for no rules.
+func (s *Schema) compile(rules v1.ValidationRules) *cel.Validator {
+	if len(rules) == 0 {
 		return nil
 	}
 	alone := withoutRules(s.structure)
-	alone.XValidations = s.structure.XValidations
+	alone.XValidations = rules
 	return cel.NewValidator(alone, s.isRoot || alone.XEmbeddedResource, celconfig.PerCallLimit)
 }
 

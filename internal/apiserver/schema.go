@@ -50,7 +50,7 @@ func newSchema(structure *structural.Structural, openAPI *spec.Schema, isRoot, p
 	s.keywords = sync.OnceValue(func() validation.SchemaValidator {
 		return validation.NewSchemaValidatorFromOpenAPI(openAPI)
 	})
-	s.ownRules = sync.OnceValue(s.compileOwnRules)
+	s.ownRules = sync.OnceValue(func() *cel.Validator { return s.compile(structure.XValidations) })
 	s.hasRules = sync.OnceValue(func() bool { return holdsRules(structure) })
 	return s
 }

@@ -9,6 +9,7 @@ import (
 
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apimachinery/pkg/runtime"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
@@ -43,11 +44,12 @@ func (s *Screen) Clears(object map[string]any) bool {
 
 // screen is one place in both versions. Either schema is nil where its version declares nothing.
 type screen struct {
-	old, new *Schema
-	prepare  sync.Once
+	old, new      *Schema
+	prepare       sync.Once
+	clearsDefault func() bool // for an object that leaves this field out
 
-	opaque        bool // they differ in more than simple keywords, defaults and rules
-	newRules      bool
+	opaque        bool           // they differ in more than simple keywords, defaults and rules
+	newRules      *cel.Validator // of those that only the new version has here
 	oldPattern    *regexp.Regexp
 	newPattern    *regexp.Regexp
 	fields        map[string]*screen
@@ -59,7 +61,9 @@ func newScreen(old, new *Schema) *screen {
 	if old == nil && new == nil {
 		return nil
 	}
-	return &screen{old: old, new: new}
+	s := &screen{old: old, new: new}
+	s.clearsDefault = sync.OnceValue(s.sameDefault)
+	return s
 }
 
 func (s *screen) compare() {
@@ -68,11 +72,12 @@ func (s *screen) compare() {
 	s.oldPattern, oldErr = regexp.Compile(keywordsOf(old).Pattern)
 	s.newPattern, newErr = regexp.Compile(keywordsOf(new).Pattern)
 	s.opaque = oldErr != nil || newErr != nil || !reflect.DeepEqual(opaquePart(old), opaquePart(new))
-	s.newRules = slices.ContainsFunc(new.XValidations, func(rule v1.ValidationRule) bool {
-		return !slices.ContainsFunc(old.XValidations, func(earlier v1.ValidationRule) bool {
+	added := slices.DeleteFunc(slices.Clone(new.XValidations), func(rule v1.ValidationRule) bool {
+		return slices.ContainsFunc(old.XValidations, func(earlier v1.ValidationRule) bool {
 			return earlier.Rule == rule.Rule && reflect.DeepEqual(earlier.OptionalOldSelf, rule.OptionalOldSelf)
 		})
 	})
+	s.newRules = s.new.compile(added)
 	s.items, s.values = newScreen(s.old.Items(), s.new.Items()), newScreen(s.old.Values(), s.new.Values())
 	s.fields = map[string]*screen{}
 	for _, side := range []*structural.Structural{old, new} {
@@ -109,7 +114,7 @@ func (s *screen) clears(value any) bool {
 			return false
 		}
 	}
-	return !s.newRules || s.new.meetsOwnRules(value)
+	return s.newRules == nil || s.meetsNewRules(value)
 }
 
 func (s *screen) clearsMembers(object map[string]any) bool {
@@ -134,7 +139,7 @@ func (s *screen) clearsMembers(object map[string]any) bool {
 	return true
 }
 
-func (s *screen) clearsDefault() bool {
+func (s *screen) sameDefault() bool {
 	if s.old == nil || s.new == nil {
 		return false
 	}
@@ -142,11 +147,10 @@ func (s *screen) clearsDefault() bool {
 	return reflect.DeepEqual(value, s.new.structure.Default.Object) && s.clears(value)
 }
 
-// meetsOwnRules runs the rules of this schema, and none of those below it.
-func (s *Schema) meetsOwnRules(value any) bool {
+func (s *screen) meetsNewRules(value any) bool {
 	value = runtime.DeepCopyJSONValue(value)
-	s.prune(value)
-	defaulting.Default(value, s.structure)
-	errs, _ := s.ownRules().Validate(context.Background(), nil, s.structure, value, nil, celconfig.RuntimeCELCostBudget)
+	s.new.prune(value)
+	defaulting.Default(value, s.new.structure)
+	errs, _ := s.newRules.Validate(context.Background(), nil, s.new.structure, value, nil, celconfig.RuntimeCELCostBudget)
 	return len(errs) == 0
 }

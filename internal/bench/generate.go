@@ -61,7 +61,7 @@ func (in inputs) generate() error {
 			return err
 		}
 	}
-	return nil
+	return in.generateManifests()
 }
 
 // tenfold writes ten copies of a release as one, each under other names.

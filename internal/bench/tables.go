@@ -31,6 +31,7 @@ func (in inputs) tables() []table {
 	return []table{
 		{"Beside the peers", in.peerRows()},
 		{"Commands, sources and formats", in.commandRows()},
+		{"Impact", in.impactRows()},
 		{"Growth", in.growthRows()},
 	}
 }
