@@ -4,6 +4,7 @@ package manifest
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
@@ -59,11 +60,11 @@ func (s *Splitter) Split(name string, stream io.Reader, emit func(Part)) error {
 			number++
 		}
 		s.text = append(s.text, line...)
-		midLine = err == bufio.ErrBufferFull
+		midLine = errors.Is(err, bufio.ErrBufferFull)
 		switch {
 		case len(s.text) > files.MaxSize:
 			return files.File{Name: name}.Pos(s.first).Errorf("one document is %v", files.ErrTooLarge)
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			s.finish(number)
 			return nil
 		case err != nil && !midLine:
