@@ -108,8 +108,9 @@ func (c catalog) successor(old *kind) *kind {
 // storedAs returns the version whose schema also prunes a kind's objects, or nil.
 // Without a conversion webhook, an object is stored as it is, under the storage version's schema.
 func (c catalog) storedAs(k *kind) *kind {
-	if stored := c.storage[k.CRD]; stored != nil && stored.Resource != k.Resource && !k.Keywords.Has(schema.Conversion) {
-		return stored
+	stored := c.storage[k.CRD]
+	if stored == nil || stored.Resource == k.Resource || k.CRD.Conversion != schema.NoConverter {
+		return nil
 	}
-	return nil
+	return stored
 }

@@ -115,9 +115,15 @@ func TestOutcomesOfCustomResources(t *testing.T) {
 
 func TestTheStorageVersionPrunesToo(t *testing.T) {
 	const with, without = "properties: {a: {type: string}}", "properties: {}"
-	found := judge(t, crd(with, with), crd(without, with), "apiVersion: ex.io/v2\nkind: W\nmetadata: {name: w}\nspec: {a: x}")
+	const object = "apiVersion: ex.io/v2\nkind: W\nmetadata: {name: w}\nspec: {a: x}"
+	found := judge(t, crd(with, with), crd(without, with), object)
 	if got := outcomes(found); got != "pruned spec.a" {
 		t.Errorf("got %q", got)
+	}
+	const annotated = "metadata: {annotations: {controller-gen.kubebuilder.io/version: v1}, "
+	generated := fixture.Files{"crd.yaml": strings.Replace(crd(without, with)["crd.yaml"], "metadata: {", annotated, 1)}
+	if got := outcomes(judge(t, crd(with, with), generated, object)); got != "" {
+		t.Errorf("where a patch may add a webhook, got %q", got)
 	}
 }
 

@@ -31,6 +31,9 @@ func (g Globs) admits(name string) bool {
 	return (len(g.Include) == 0 || matchesAny(g.Include, name)) && !matchesAny(g.Exclude, name)
 }
 
+// Admitting returns a test of whether the globs let a file be read.
+func (g Globs) Admitting() (func(name string) bool, error) { return g.admits, g.check() }
+
 // spells reports whether an include names a folder in so many words, which makes it part of the API.
 func (g Globs) spells(folder string) bool {
 	return slices.ContainsFunc(g.Include, func(glob string) bool {

@@ -41,10 +41,22 @@ func readDefinition(doc *document.Node, pos schema.Position) *schema.CRD {
 		Name:           name,
 		Legacy:         strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1"),
 		Installed:      doc.Get("metadata", "uid") != nil && doc.Get("status", "storedVersions").Len() > 0,
+		Conversion:     converterOf(doc),
 		Manifest:       schema.Value(w.text),
 		StoredVersions: slices.Compact(stored),
 		Pos:            pos,
 	}
+}
+
+func converterOf(doc *document.Node) schema.Converter {
+	strategy := doc.Get("spec", "conversion", "strategy").String()
+	switch {
+	case strategy == "Webhook":
+		return schema.WebhookConverter
+	case strategy == "" && doc.Get("metadata", "annotations", "controller-gen.kubebuilder.io/version") != nil:
+		return schema.UnstatedConverter
+	}
+	return schema.NoConverter
 }
 
 // manifestWriter writes a CRD as JSON. Descriptions are most of its bytes, and a server only asks where there is one.

@@ -1,10 +1,22 @@
 package schema
 
+// Converter is what turns an object of one version of a CRD into another.
+type Converter uint8
+
+// The converters.
+const (
+	NoConverter       Converter = iota // only apiVersion changes, so the storage version's schema prunes every version
+	WebhookConverter                   // the project's own code
+	UnstatedConverter                  // controller-gen never writes one, and leaves a webhook to a Kustomize patch
+)
+
 // CRD is a CustomResourceDefinition as a server would receive it. All of its versions share one.
 type CRD struct {
 	Name      string // its metadata.name
 	Legacy    bool   // it is an apiextensions.k8s.io/v1beta1 CRD, which no server since 1.22 takes
 	Installed bool   // it was printed by a cluster
+
+	Conversion Converter
 
 	// Manifest holds its apiVersion, name, approval annotation and spec, with each description cut to
 	// one character. Two CRDs with equal manifests are the same to a server.

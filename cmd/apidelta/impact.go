@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -15,7 +16,10 @@ import (
 	"github.com/apidelta/apidelta/internal/cluster"
 	"github.com/apidelta/apidelta/internal/manifest"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/source"
+	"github.com/apidelta/apidelta/load"
 	"github.com/apidelta/apidelta/report"
+	"github.com/apidelta/apidelta/schema"
 )
 
 func (a *app) impactCommand() *cobra.Command {
@@ -33,6 +37,7 @@ func (a *app) impactCommand() *cobra.Command {
 		),
 	}
 	format := formatFlag(command, "the report's form", report.ImpactFormats...)
+	skip := command.Flags().StringArray("skip", nil, "in a folder of OBJECTS, leave out what matches `GLOB` (repeatable)")
 	a.sourceFlags(command.Flags())
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		for _, to := range a.output.destinations(format) {
@@ -40,7 +45,7 @@ func (a *app) impactCommand() *cobra.Command {
 				return fmt.Errorf("--output %s would overwrite manifests", to.file)
 			}
 		}
-		found, err := a.impact(args)
+		found, err := a.impact(args, *skip)
 		if err != nil {
 			return err
 		}
@@ -58,7 +63,11 @@ func (a *app) impactCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) impact(args []string) (*impact.Report, error) {
+func (a *app) impact(args, skip []string) (*impact.Report, error) {
+	admits, err := load.Globs{Exclude: skip}.Admitting()
+	if err != nil {
+		return nil, err
+	}
 	objects, err := a.objectSources(args)
 	if err != nil {
 		return nil, err
@@ -79,7 +88,7 @@ func (a *app) impact(args []string) (*impact.Report, error) {
 		return nil, err
 	}
 	for _, name := range objects {
-		if err := a.readObjects(upgrade, name); err != nil {
+		if err := a.readObjects(upgrade, name, admits); err != nil {
 			return nil, err
 		}
 	}
@@ -119,14 +128,19 @@ func (a *app) objectSources(args []string) ([]string, error) {
 	return objects, checkStdin(slices.Concat(args[:2], objects))
 }
 
-func (a *app) readObjects(upgrade *impact.Upgrade, name string) error {
+func (a *app) readObjects(upgrade *impact.Upgrade, name string, admits func(string) bool) error {
 	if live := cluster.Named(name); live != nil {
 		defer a.status("")
 		return upgrade.ReadLive(live, func(kind string, done, total int) {
 			a.status(fmt.Sprintf("Listing %s (%d of %d)", kind, done+1, total))
 		})
 	}
-	err := upgrade.Read(func(read func(string, io.Reader) error) error { return a.opener().Manifests(name, read) })
+	err := upgrade.Read(func(read func(string, io.Reader) error) error {
+		return a.opener().Manifests(name, source.ManifestReader{Admits: admits, Read: read})
+	})
+	if fault, ok := errors.AsType[*schema.Error](err); ok && path.Base(fault.Pos.File) != path.Base(name) && name != "-" {
+		return fmt.Errorf("%w (--skip GLOB leaves files out)", err)
+	}
 	if errors.Is(err, impact.ErrNoObject) {
 		return fmt.Errorf("%s: %w", name, err)
 	}

@@ -30,8 +30,8 @@ func (p Part) Objects() ([]Object, error) {
 	}
 	var objects []Object
 	for i := range docs {
-		if isCutList(&docs[i]) {
-			return nil, p.file.Pos(p.line).Errorf("a list ends without its kind; was the file cut short?")
+		if lacksKind(&docs[i]) {
+			return nil, p.file.Pos(int(docs[i].Line) + p.line - 1).Errorf("this has no kind; was the file cut short?")
 		}
 		objects = p.collect(objects, &docs[i], "", "")
 	}
@@ -41,9 +41,10 @@ func (p Part) Objects() ([]Object, error) {
 	return objects, nil
 }
 
-// isCutList reports whether a document is a list without its kind, which kubectl prints after the items.
-func isCutList(doc *document.Node) bool {
-	return doc.Get("apiVersion") != nil && doc.Get("items") != nil && doc.Get("kind") == nil
+// lacksKind reports whether a document is an object or a list in all else. kubectl prints a list's kind last.
+func lacksKind(doc *document.Node) bool {
+	return doc.Get("apiVersion") != nil && doc.Get("kind").String() == "" &&
+		(doc.Get("items") != nil || doc.Get("metadata", "name") != nil)
 }
 
 // collect appends the objects in a node. The items of a typed list have its apiVersion and kind, if not their own.
