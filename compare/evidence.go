@@ -3,107 +3,86 @@ package compare
 import (
 	"slices"
 
-	"github.com/apidelta/apidelta/internal/example"
-	"github.com/apidelta/apidelta/schema"
+	"github.com/apidelta/apidelta/compare/internal/example"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
 )
 
-// reasonFor says what sort of value could show a finding, if any.
-func reasonFor(f *finding) (example.Reason, bool) {
-	switch f.rule {
-	case fieldRequired, requiredFieldAdded:
-		return example.Missing, true
-	case fieldRemoved:
-		return example.Present, true
-	case nullForbidden:
-		return example.Null, true
-	case typeChanged, cardinalityChanged, formatChanged, enumImposed, enumValueRemoved, variantRemoved:
-		return example.Other, true
-	case boundTightened:
-		return example.Bound, true
-	case patternAdded, patternChanged:
-		return example.Pattern, true
-	case listTypeChanged, listKeysChanged:
-		return example.Duplicate, true
-	case unknownFieldsPruned:
-		return example.Undeclared, true
-	case constraintAdded:
-		return map[schema.Keyword]example.Reason{
-			schema.UniqueItems: example.Duplicate, schema.Closed: example.Undeclared, schema.MultipleOf: example.Bound,
-		}[f.keyword], true
+// addEvidence looks for a value that each narrowing rejects. Where a rule's verdict depends on
+// one, it looks whether or not examples are wanted.
+func addEvidence(g *pair.Graph, findings []*rules.Finding, wanted bool) {
+	if g.Numbered {
+		return
 	}
-	return 0, false
+	var finder example.Finder
+	for _, f := range findings {
+		decides := f.Rule.Confirmed != (rules.Effect{})
+		if f.Rule.Example == example.None || !f.At().Use.Has(pair.AsObject|pair.InRequest) || !wanted && !decides {
+			continue
+		}
+		findExample(&finder, f)
+		if decides && f.Example != "" {
+			f.Effect = f.Rule.Confirmed
+		}
+	}
 }
 
-// addExample looks for a value that a narrowing rejects. For a rewritten pattern it always
-// looks, since what it finds changes the verdict.
-func (p *pairing) addExample(f *finding) {
-	if !p.options.Examples && f.rule != patternChanged || p.new.Family == schema.Protobuf {
-		return
-	}
-	reason, ok := reasonFor(f)
-	if !ok || f.at.use&(asObject|inRequest) == 0 {
-		return
-	}
-	for _, places := range p.waysIn(f.at) {
-		q, ok := p.query(places)
+func findExample(finder *example.Finder, f *rules.Finding) {
+	for _, way := range waysIn(f.At()) {
+		q, ok := query(way)
 		if !ok {
 			continue
 		}
-		q.Reason, q.Keyword, q.Sample = reason, f.keyword, f.variant
-		if f.example = p.examples.Find(q); f.example == "" {
-			continue
+		q.Reason, q.Keyword = f.Rule.Example, f.Facts().Keyword
+		if union, ok := f.Match.(pair.Union); ok && len(union.Gone) > 0 {
+			q.Sample = union.Gone[0]
 		}
-		f.examplePath, _ = spellSteps(places)
-		if f.rule == patternChanged {
-			f.effect.Object, f.effect.Request = Breaking, Breaking
+		if found := finder.Find(q); found != "" {
+			f.Example, f.ExamplePath = found, way.Path()
+			return
 		}
-		return
 	}
 }
 
 // waysIn returns a few ways to a place from something that a user sends, shortest first.
-func (p *pairing) waysIn(n *node) [][]*node {
-	var ways [][]*node
-	approaches := p.approaches(n)
-	for _, a := range approaches {
-		if member := slices.IndexFunc(a.places, func(n *node) bool { return n.step.kind == memberStep }); member < 0 {
-			ways = append(ways, a.places)
-		} else if a.places[member].seed == inRequest {
-			ways = append(ways, a.places[member+1:])
+func waysIn(p *pair.Place) []pair.Way {
+	all := p.Ways()
+	if len(all) == 0 {
+		var way pair.Way
+		for ; p != nil; p = p.Parent {
+			way = append(way, p)
 		}
+		slices.Reverse(way)
+		return []pair.Way{way}
 	}
-	if len(approaches) == 0 {
-		var places []*node
-		for ; n != nil; n = n.parent {
-			places = append(places, n)
+	var ways []pair.Way
+	for _, way := range all {
+		member := slices.IndexFunc(way, func(p *pair.Place) bool { return p.Step.Kind == pair.MemberStep })
+		if member < 0 || way[member].Seed == pair.InRequest {
+			ways = append(ways, way[member+1:])
 		}
-		slices.Reverse(places)
-		return [][]*node{places}
 	}
 	return ways[:min(len(ways), 3)]
 }
 
-func (p *pairing) query(places []*node) (example.Query, bool) {
-	if len(places) == 0 {
-		return example.Query{}, false
+func query(way pair.Way) (example.Query, bool) {
+	var q example.Query
+	if len(way) > 0 && way[0].Resource != nil {
+		q.Resource, way = way[0].Resource, way[1:]
 	}
-	resource := places[0].resource
-	if resource != nil {
-		places = places[1:]
+	if len(way) == 0 {
+		return q, false
 	}
-	root, leaf := places[0], places[len(places)-1]
-	q := example.Query{
-		Old:      example.Side{API: p.old, Root: root.old, Leaf: leaf.old},
-		New:      example.Side{API: p.new, Root: root.new, Leaf: leaf.new},
-		Resource: resource,
-	}
-	for _, n := range places[1:] {
-		switch n.step.kind {
-		case partStep:
+	root, leaf := way[0], way[len(way)-1]
+	q.Old = example.Side{API: root.Graph.OldAPI, Root: root.Old, Leaf: leaf.Old}
+	q.New = example.Side{API: root.Graph.NewAPI, Root: root.New, Leaf: leaf.New}
+	for _, p := range way[1:] {
+		switch p.Step.Kind {
+		case pair.PartStep:
 			return q, false
-		case fieldStep, itemStep, valueStep, variantStep:
-			q.Steps = append(q.Steps, example.Step{In: n.parent.old, Field: n.step.name, Union: n.step.kind == variantStep})
+		case pair.FieldStep, pair.ItemStep, pair.ValueStep, pair.VariantStep:
+			q.Steps = append(q.Steps, example.Step{In: p.Parent.Old, Field: p.Step.Name, Union: p.Step.Kind == pair.VariantStep})
 		}
 	}
-	return q, root.old != nil && root.new != nil
+	return q, root.Old != nil && root.New != nil
 }

@@ -5,28 +5,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare/internal/cause"
 	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // narrow applies Only and Least.
-func (c *comparison) narrow(changes []*Change) ([]*Change, error) {
-	only := c.options.Only
-	for _, want := range only {
-		if !slices.ContainsFunc(changes, func(change *Change) bool { return change.Concerns(want) }) {
-			if err := CheckName(want, c.oldRelease, c.newRelease); err != nil {
-				return nil, err
+func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([]*cause.Cause, error) {
+	named := map[string]bool{}
+	causes = slices.DeleteFunc(causes, func(c *cause.Cause) bool {
+		wanted := len(options.Only) == 0
+		for _, name := range options.Only {
+			if factsOf(c).Concerns(name) {
+				wanted, named[name] = true, true
 			}
 		}
+		return !wanted || c.Severity < options.Least
+	})
+	for _, name := range options.Only {
+		if named[name] {
+			continue
+		}
+		if err := CheckName(name, old, new); err != nil {
+			return nil, err
+		}
 	}
-	return slices.DeleteFunc(changes, func(change *Change) bool {
-		return change.Severity < c.options.Least || len(only) > 0 && !slices.ContainsFunc(only, change.Concerns)
-	}), nil
+	return causes, nil
 }
 
 // Concerns reports whether the change lies in a group, API version, kind, type or field path.
 func (c *Change) Concerns(name string) bool {
-	if inGroup(name, c.APIVersion) || below(name, c.Name()) || below(name, joinPath(c.Type, c.Field)) {
+	if inGroup(name, c.APIVersion) || below(name, c.Name()) || below(name, schema.JoinPath(c.Type, c.Field)) {
 		return true
 	}
 	return slices.ContainsFunc(c.Paths, func(p Path) bool {

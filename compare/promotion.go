@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -13,8 +14,8 @@ import (
 // Versions compares two API versions of one release, such as apps/v1beta2 and apps/v1, as a
 // client that moves from one to the other meets them. Protobuf numbers play no part.
 func Versions(release *schema.Release, from, to string, options Options) (*Report, error) {
-	old := &schema.Release{Label: from, Dir: release.Dir, Notices: release.Notices}
-	new := &schema.Release{Label: to, Dir: release.Dir}
+	old := &schema.Release{Label: from, Dir: release.Dir, Root: release.Root, Notices: release.Notices}
+	new := &schema.Release{Label: to, Dir: release.Dir, Root: release.Root}
 	var known []string
 	for _, api := range release.APIs {
 		before, after := resourcesIn(api, from), resourcesIn(api, to)
@@ -47,9 +48,10 @@ func resourcesIn(api *schema.API, apiVersion string) []*schema.Resource {
 	group, version, _ := strings.Cut(apiVersion, "/")
 	word, _, _ := strings.Cut(group, ".")
 	var found []*schema.Resource
-	for _, id := range sortedKeys(api.Resources, nil) {
+	for _, id := range sets.Keys(api.Resources, nil) {
 		r := api.Resources[id]
-		if isVersioned(apiVersion) && inGroup(apiVersion, r.APIVersion()) || api.Family == schema.Protobuf && r.APIVersion() == word+"/"+version {
+		isNamed := isVersioned(apiVersion) && inGroup(apiVersion, r.APIVersion())
+		if isNamed || api.GuessesKinds && r.APIVersion() == word+"/"+version {
 			found = append(found, r)
 		}
 	}
@@ -60,9 +62,15 @@ func resourcesIn(api *schema.API, apiVersion string) []*schema.Resource {
 func project(api *schema.API, resources []*schema.Resource, as *schema.Resource) *schema.API {
 	from, _ := schema.SplitName(resources[0].Type)
 	to, _ := schema.SplitName(as.Type)
-	p := projection{source: api, result: schema.NewAPI(api.Family, api.Files...), from: from + ".", to: to + ".", copies: map[*schema.Type]*schema.Type{}}
+	p := projection{
+		source: api, result: schema.NewAPI(api.Family, api.Files...),
+		from: from + ".", to: to + ".", copies: map[*schema.Type]*schema.Type{},
+	}
 	for _, r := range resources {
-		moved := &schema.Resource{Group: as.Group, Version: as.Version, Kind: r.Kind, Type: p.include(r.Type), Served: true, Keywords: slices.Clone(r.Keywords), Pos: r.Pos}
+		moved := &schema.Resource{
+			Group: as.Group, Version: as.Version, Kind: r.Kind,
+			Type: p.include(r.Type), Served: true, Keywords: slices.Clone(r.Keywords), Pos: r.Pos,
+		}
 		for _, own := range []schema.Keyword{schema.Storage, schema.Deprecated, schema.DeprecationWarning} {
 			moved.Keywords.Set(own, "")
 		}

@@ -3,73 +3,94 @@ package compare
 import (
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/apidelta/apidelta/schema"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+)
+
+// Severity is how much a change can hurt.
+type Severity = rules.Severity
+
+// The severities, mildest first.
+const (
+	Ignore   = rules.Ignore // only a setting: such changes are not reported
+	Info     = rules.Info
+	Warning  = rules.Warning
+	Breaking = rules.Breaking
+	Never    = rules.Never // only a line for a gate: no change reaches it
+)
+
+// Effect is a change's severity in an Object, a Request and a Response.
+type Effect = rules.Effect
+
+// Kind says what became of the field, or of the type, resource or operation when there is no field.
+type Kind = rules.Kind
+
+// The kinds of change.
+const (
+	Added      = rules.Added
+	Removed    = rules.Removed
+	Tombstoned = rules.Tombstoned
+	Retyped    = rules.Retyped
+	Renamed    = rules.Renamed
+	Changed    = rules.Changed
+)
+
+// Topic is how notes, timelines and reports treat a rule's changes. Most rules have none.
+type Topic = rules.Topic
+
+// The topics.
+const (
+	Housekeeping = rules.Housekeeping // users meet no difference, so it gets no note
+	Tooling      = rules.Tooling      // it gets a note only as a warning or worse
+	Supporting   = rules.Supporting   // a type that comes or goes; as info, it follows from other changes
+	Deprecation  = rules.Deprecation  // something is deprecated
+	Gating       = rules.Gating       // a field's feature gate
+	Swapping     = rules.Swapping     // a field moved to another type, whose differences follow
+	Requiring    = rules.Requiring    // something must now be set
+	Relaxing     = rules.Relaxing     // something may now be left out
+	Redefaulting = rules.Redefaulting // a default changed or is gone
+	Declaring    = rules.Declaring    // what the server always did is written down
 )
 
 // Rule is one sort of change: what it is called, why it matters and how severe it is.
 type Rule struct {
-	ID     string `json:"id"`
-	Doc    string `json:"doc"`
-	Kind   Kind   `json:"kind"`
-	Effect Effect `json:"severity"` // for a beta or stable API; Doc names the exceptions
-	Always bool   `json:"always"`   // breaking in alpha too
-
-	// A rule about keywords lists them, and says whether a difference in one is its own.
-	on   []schema.Keyword
-	when func(delta) bool
-	say  func(delta) string // delta.String when nil
-
-	breaks     []Break
-	summarised bool // all its findings for one keyword make one change
+	ID         string      `json:"id"`
+	Doc        string      `json:"doc"`
+	Kind       Kind        `json:"kind"`
+	Effect     Effect      `json:"severity"`             // for a beta or stable API
+	Always     bool        `json:"always"`               // breaking in alpha too
+	Exceptions []Exception `json:"exceptions,omitempty"` // the first that applies takes the place of Effect
 }
 
-var (
-	allRules     []*Rule
-	keywordRules = map[schema.Keyword][]*Rule{}
-)
+// Exception is another Effect that holds Where something is so.
+type Exception = rules.ExceptionDoc
 
-func define(r Rule) *Rule {
-	if r.Kind == "" {
-		r.Kind = Changed
+var allRules = sync.OnceValue(func() []Rule {
+	var all []Rule
+	for _, r := range rules.All() {
+		all = append(all, Rule{r.ID, r.Doc, r.Kind, r.Effect, r.Always, r.Exceptions})
 	}
-	allRules = append(allRules, &r)
-	for _, keyword := range r.on {
-		keywordRules[keyword] = append(keywordRules[keyword], &r)
-	}
-	return &r
-}
+	return all
+})
 
 // Rules returns every rule, sorted by ID.
-func Rules() []Rule {
-	rules := make([]Rule, len(allRules))
-	for i, r := range allRules {
-		rules[i] = *r
-	}
-	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.ID, b.ID) })
-	return rules
-}
+func Rules() []Rule { return slices.Clone(allRules()) }
 
 // RuleIDs returns the ID of every rule, sorted.
 func RuleIDs() []string {
 	var ids []string
-	for _, r := range Rules() {
+	for _, r := range allRules() {
 		ids = append(ids, r.ID)
 	}
 	return ids
 }
 
-var (
-	wireAndJSON = []Break{Wire, JSON}
-	wireOnly    = []Break{Wire}
-	jsonOnly    = []Break{JSON}
-	codeOnly    = []Break{Code}
-)
-
 // RuleNamed returns the rule with an ID.
 func RuleNamed(id string) (Rule, bool) {
-	if i := slices.IndexFunc(allRules, func(r *Rule) bool { return r.ID == id }); i >= 0 {
-		return *allRules[i], true
+	i, found := slices.BinarySearchFunc(allRules(), id, func(r Rule, id string) int { return strings.Compare(r.ID, id) })
+	if !found {
+		return Rule{}, false
 	}
-	return Rule{}, false
+	return allRules()[i], true
 }

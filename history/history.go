@@ -95,9 +95,9 @@ func Trace(releases []*schema.Release, only []string) (*History, error) {
 
 func eventKind(c *compare.Change) string {
 	switch {
-	case c.Rule == "deprecated":
+	case c.Topic == compare.Deprecation:
 		return Deprecated
-	case c.Kind == compare.Changed, (c.Rule == "type-added" || c.Rule == "type-removed") && c.Severity == compare.Info:
+	case c.Kind == compare.Changed, c.IsSupporting():
 		return ""
 	}
 	return string(c.Kind)

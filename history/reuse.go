@@ -75,7 +75,7 @@ func reusedNumbers(releases []*schema.Release) []Reuse {
 	holders := map[slot]holder{}
 	for i, release := range releases {
 		for _, api := range release.APIs {
-			if api.Family != schema.Protobuf {
+			if !api.Numbered {
 				continue
 			}
 			for name, t := range api.Types {

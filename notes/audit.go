@@ -90,7 +90,7 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 	credit := creditor(sources.History)
 	rest := *report
 	rest.Changes = slices.DeleteFunc(worthANote(report.Changes), func(c *compare.Change) bool {
-		pull, mention := credit(c), mentionOf(c)
+		pull, mention := credit(c), mentionOf(c, report.Old.Release)
 		return slices.ContainsFunc(written, func(w Written) bool {
 			return pull != nil && pull.Number != 0 && slices.Contains(w.Pulls, pull.Number) || mention(w.Text)
 		})
@@ -110,21 +110,21 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 		}
 		text := strings.TrimSpace(strings.SplitN(written[at].Text, "([#", 2)[0])
 		audit.Unshipped = append(audit.Unshipped, Note{PullRequest: pull, Changes: changes,
-			Text: "“" + firstSentence(text) + "” Its change to " + codeList(subjects) + " is not in " + plain.Markdown(report.New.Source) + "."})
+			Text: "“" + firstSentence(text) + "” Its change to " + plain.CodeList(subjects) + " is not in " + plain.Markdown(report.New.Source) + "."})
 	}
 	return audit
 }
 
 // mentionOf returns a test for whether a text names a change. A common word such as "status"
 // counts only together with its kind.
-func mentionOf(c *compare.Change) func(text string) bool {
+func mentionOf(c *compare.Change, old *schema.Release) func(text string) bool {
 	name := leafOf(strings.TrimSuffix(c.Field, "[]"))
 	owners := append(c.Roots(), schema.ShortName(c.Type))
 	var qualifiers []string
 	switch {
 	case c.Resource != nil:
 		name, qualifiers = c.Resource.Kind, []string{c.Resource.Version}
-		if c.Detail == "new kind" {
+		if len(versionsOf(old, c.Resource)) == 0 {
 			qualifiers = nil
 		}
 	case name == "":
@@ -157,9 +157,8 @@ func hasWord(text, word string) bool {
 // shipped reports whether one pull request's change can still be seen in the new release.
 func shipped(c *compare.Change, report *compare.Report) bool {
 	old, new := report.Old.Release, report.New.Release
-	edits := c.Edits()
 	if slices.ContainsFunc(report.Changes, func(final *compare.Change) bool {
-		return slices.ContainsFunc(final.Edits(), func(edit string) bool { return slices.Contains(edits, edit) })
+		return slices.ContainsFunc(final.Edits, func(edit compare.Edit) bool { return slices.Contains(c.Edits, edit) })
 	}) {
 		return true
 	}

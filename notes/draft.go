@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Draft is a release's notes. It is also what a --template is given.
@@ -51,7 +52,7 @@ func Write(report *compare.Report, sources Sources) *Draft {
 	owners := newOwners(sources, report)
 	for _, note := range group(worthANote(report.Changes), sources.History) {
 		note.Text, note.Action, note.SIGs = w.describe(note.Changes, note.PullRequest.Commit != ""), w.advise(note.Changes), owners.sigs(note.Changes)
-		if slices.ContainsFunc(note.Changes, func(c *compare.Change) bool { return c.Rule != "deprecated" }) {
+		if slices.ContainsFunc(note.Changes, func(c *compare.Change) bool { return c.Topic != compare.Deprecation }) {
 			draft.APIChanges = append(draft.APIChanges, note)
 		} else {
 			draft.Deprecations = append(draft.Deprecations, note)
@@ -71,12 +72,14 @@ func Write(report *compare.Report, sources Sources) *Draft {
 // worthANote leaves out what only follows from other changes, or only restates old behaviour.
 func worthANote(changes []*compare.Change) []*compare.Change {
 	return slices.DeleteFunc(slices.Clone(changes), func(c *compare.Change) bool {
-		switch c.Rule {
-		case "validation-declared", "description-changed", "proto-name-changed", "tombstone-deleted", "extension-changed", "undeprecated":
+		switch c.Topic {
+		case compare.Declaring, compare.Housekeeping:
 			return true
-		case "type-added", "type-removed", "option-changed":
-			return c.Severity == compare.Info || c.Rule == "type-removed" && c.Severity == compare.Warning
-		case "type-swapped":
+		case compare.Tooling:
+			return c.Severity == compare.Info
+		case compare.Supporting:
+			return c.Severity < compare.Breaking
+		case compare.Swapping:
 			return c.Severity == compare.Info && slices.ContainsFunc(changes, func(other *compare.Change) bool {
 				return other.Swapped && other.Type == c.Type && strings.HasPrefix(other.Field, c.Field+".")
 			})
@@ -88,26 +91,34 @@ func worthANote(changes []*compare.Change) []*compare.Change {
 // creditor returns a function that finds the pull request behind a change. Where an edit was
 // made, reverted and made again, that is the last.
 func creditor(history []PullRequest) func(*compare.Change) *PullRequest {
-	byEdit := map[string]*PullRequest{}
+	type exactEdit struct {
+		compare.Edit
+		old, new schema.Value
+	}
+	touched, made := map[compare.Edit]*PullRequest{}, map[exactEdit]*PullRequest{}
 	for i := range history {
 		for _, c := range history[i].Changes {
-			for _, edit := range c.Edits() {
-				byEdit[edit], byEdit[edit+string(c.Old+c.New)] = &history[i], &history[i]
+			for _, edit := range c.Edits {
+				touched[edit] = &history[i]
+				made[exactEdit{edit, c.Old, c.New}] = &history[i]
 			}
 		}
 	}
 	return func(c *compare.Change) *PullRequest {
-		for _, edit := range c.Edits() {
+		for _, edit := range c.Edits {
 			// One that made this very change comes before one that only touched the same place.
-			if pull := cmp.Or(byEdit[edit+string(c.Old+c.New)], byEdit[edit]); pull != nil {
+			if pull := cmp.Or(made[exactEdit{edit, c.Old, c.New}], touched[edit]); pull != nil {
 				return pull
 			}
 		}
-		// A difference inside a swapped type came with the swap.
-		if field, _, _ := strings.Cut(c.Field, "."); c.Swapped {
-			return byEdit[c.Type+" "+strings.TrimSuffix(field, "[]")+" "+string(compare.Retyped)]
+		if !c.Swapped {
+			return nil
 		}
-		return nil
+		// A difference inside a swapped type came with the swap.
+		field, _, _ := strings.Cut(c.Field, ".")
+		swap := compare.Edit{Site: compare.Site{Type: c.Type, Field: strings.TrimSuffix(field, "[]")}}
+		swap.Kind = compare.Retyped
+		return touched[swap]
 	}
 }
 
@@ -124,7 +135,7 @@ func group(changes []*compare.Change, history []PullRequest) []Note {
 	// Versions of one field may differ in what they say of its gate.
 	gates := map[string]string{}
 	for _, c := range changes {
-		if len(c.Gates) > 0 && c.Rule != "type-swapped" {
+		if len(c.Gates) > 0 && c.Topic != compare.Swapping {
 			gates[c.Name()] = c.Gates[0]
 		}
 	}
@@ -152,14 +163,14 @@ func topicOf(c *compare.Change) string {
 		return c.Rule + " " + group
 	case c.Operation:
 		return c.Rule
-	case c.Kind == compare.Changed && c.Rule != "deprecated":
+	case c.Kind == compare.Changed && c.Topic != compare.Deprecation:
 		return c.Rule
 	}
 	owner, _, _ := strings.Cut(c.Name(), ".")
 	if c.Swapped || c.Kind == compare.Retyped {
 		return "retyped " + owner
 	}
-	if c.Rule == "deprecated" {
+	if c.Topic == compare.Deprecation {
 		return c.Rule + " " + group
 	}
 	return "fields " + owner

@@ -74,9 +74,9 @@ var replacement = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?i)\\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|use|renamed to|moved to)(?: the)?(?: new)?(?: field)? [`\"']?([\\w.]+)")
 })
 
-// replacedWith names the field that takes over from one that is gone or deprecated, given evidence:
+// replacementOf names the field that takes over from one that is gone or deprecated, given evidence:
 // its tombstone or deprecation names a sibling, or one pull request swapped it for exactly one other.
-func replacedWith(f *fact, together []*fact, onePull bool) string {
+func replacementOf(f *fact, together []*fact, onePull bool) string {
 	name := ""
 	var said []string
 	if f.Tombstone != nil {
@@ -96,10 +96,7 @@ func replacedWith(f *fact, together []*fact, onePull bool) string {
 	if name == "" && onePull {
 		name = onlySwap(f, together)
 	}
-	if name == "" {
-		return ""
-	}
-	return ", which " + either("was", "were") + " replaced with " + plain.Code(name)
+	return name
 }
 
 func leafOf(field string) string { return field[strings.LastIndexByte(field, '.')+1:] }

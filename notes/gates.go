@@ -14,8 +14,10 @@ func gateNotes(old, new map[string]schema.Gate) []Note {
 	if old == nil || new == nil {
 		return nil
 	}
-	gates := " feature " + either("gate", "gates")
 	var cs clauses
+	add := func(verb, name, rest string) {
+		cs.add(plain.NewPhrase(verb+" the ", "").ThenEither(" feature gate", " feature gates").Then(rest), plain.Code(name))
+	}
 	for _, name := range slices.Sorted(maps.Keys(new)) {
 		now := new[name][len(new[name])-1]
 		stage, state := strings.ToLower(now.Stage), "off by default"
@@ -29,24 +31,24 @@ func gateNotes(old, new map[string]schema.Gate) []Note {
 		}
 		stage = plain.Markdown(stage)
 		if old[name] == nil {
-			cs.add("Added the ", plain.Code(name), gates+" as "+stage+", "+state+".")
+			add("Added", name, " as "+stage+", "+state+".")
 			continue
 		}
 		order := []string{"Alpha", "Beta", "GA"}
 		switch was := old[name][len(old[name])-1]; {
 		case was.Stage != now.Stage && now.Stage == "Deprecated":
-			cs.add("Deprecated the ", plain.Code(name), gates+", now "+state+".")
+			add("Deprecated", name, ", now "+state+".")
 		case slices.Index(order, was.Stage) < slices.Index(order, now.Stage):
-			cs.add("Promoted the ", plain.Code(name), gates+" to "+stage+", "+state+".")
+			add("Promoted", name, " to "+stage+", "+state+".")
 		case was.Stage != now.Stage:
-			cs.add("Moved the ", plain.Code(name), gates+" back to "+stage+", "+state+".")
+			add("Moved", name, " back to "+stage+", "+state+".")
 		case was.Default != now.Default || was.Locked != now.Locked:
-			cs.add("Changed the ", plain.Code(name), gates+" to be "+state+".")
+			add("Changed", name, " to be "+state+".")
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(old)) {
 		if new[name] == nil {
-			cs.add("Removed the ", plain.Code(name), gates+".")
+			add("Removed", name, ".")
 		}
 	}
 	notes := make([]Note, len(cs))

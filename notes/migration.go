@@ -19,19 +19,21 @@ func Migration(report *compare.Report) string {
 		list := 3
 		var text string
 		switch {
-		case c.Rule == "deprecated" || c.Rule == "feature-gate-changed" || c.Rule == "type-swapped" && c.Severity == compare.Info:
+		case c.Topic == compare.Deprecation || c.Topic == compare.Gating || c.Topic == compare.Swapping && c.Severity == compare.Info:
 			continue
 		case c.Kind == compare.Removed || c.Kind == compare.Tombstoned:
-			list, text = 0, subject+" is removed"+strings.Replace(replacedWith(f, nil, false), ", which "+either("was", "were"), ", and", 1)+"."
-		case c.Rule == "field-required" || c.Rule == "required-field-added":
+			list, text = 0, subject+" is removed."
+			if name := replacementOf(f, nil, false); name != "" {
+				text = subject + " is removed, and replaced with " + plain.Code(name) + "."
+			}
+		case c.Topic == compare.Requiring:
 			list, text = 1, subject+" is now required."
-		case c.Rule == "default-changed" && c.New == "":
+		case c.Topic == compare.Redefaulting && c.New == "":
 			list, text = 2, subject+" is no longer defaulted to "+plain.Code(c.Old.Text())+"."
 		case c.Kind == compare.Added:
 			list, text = 4, subject+" is new"+quoted(c.After)
 		default:
-			before, after := phrase(c)
-			text = clauses{{before: before, after: after + ".", subjects: []string{subject}}}.String()
+			text = c.Note.Fill(subject) + "."
 		}
 		lists[list] = append(lists[list], Note{Text: text})
 	}

@@ -25,7 +25,7 @@ func factsOf(changes []*compare.Change) []*fact {
 	var facts []*fact
 	for _, c := range changes {
 		i := slices.IndexFunc(facts, func(f *fact) bool {
-			return f.Rule == c.Rule && f.Name() == c.Name() && f.Keyword == c.Keyword && (f.Detail == c.Detail || c.Kind != compare.Changed) &&
+			return f.Rule == c.Rule && f.Name() == c.Name() && f.Keyword == c.Keyword && (f.Note == c.Note || c.Kind != compare.Changed) &&
 				f.APIVersion != c.APIVersion && (c.Resource == nil || c.Kind != compare.Added)
 		})
 		if i < 0 {
@@ -47,45 +47,29 @@ func factsOf(changes []*compare.Change) []*fact {
 
 // clause is a sentence with a gap for its subjects, so that facts which differ in nothing else share it.
 type clause struct {
-	before, after string
-	subjects      []string
-	setting, said string // of a new field: its stage, versions and gate, and its description
+	plain.Phrase
+	subjects []string
 }
 
 // clauses collects sentences in the order in which they first appear.
 type clauses []*clause
 
-func (cs *clauses) add(before, subject, after string) {
-	i := slices.IndexFunc(*cs, func(c *clause) bool { return c.before == before && c.after == after })
+func (cs *clauses) add(p plain.Phrase, subject string) {
+	i := slices.IndexFunc(*cs, func(c *clause) bool { return c.Phrase == p })
 	if i < 0 {
-		i, *cs = len(*cs), append(*cs, &clause{before: before, after: after})
-	}
-	if c := (*cs)[i]; !slices.Contains(c.subjects, subject) {
+		*cs = append(*cs, &clause{p, []string{subject}})
+	} else if c := (*cs)[i]; !slices.Contains(c.subjects, subject) {
 		c.subjects = append(c.subjects, subject)
 	}
 }
 
-// String fills the gaps, and picks the forms that fit the number of subjects.
 func (cs clauses) String() string {
 	var sentences []string
 	for _, c := range cs {
-		agree := func(text string) string {
-			for {
-				head, rest, ok := strings.Cut(text, "\x00")
-				if !ok {
-					return text
-				}
-				forms := strings.SplitN(rest, "\x00", 3)
-				text = head + forms[min(len(c.subjects)-1, 1)] + forms[2]
-			}
-		}
-		sentences = append(sentences, agree(c.before)+plain.List(c.subjects)+agree(c.after))
+		sentences = append(sentences, c.Fill(c.subjects...))
 	}
 	return strings.Join(sentences, " ")
 }
-
-// either marks a word whose form depends on the number of subjects. Escaped text holds no zero byte.
-func either(one, several string) string { return "\x00" + one + "\x00" + several + "\x00" }
 
 var kindOrder = []compare.Kind{compare.Tombstoned, compare.Removed, compare.Renamed, compare.Retyped, compare.Added, compare.Changed}
 
@@ -111,25 +95,37 @@ func (w writer) describe(changes []*compare.Change, onePull bool) string {
 	for _, f := range facts {
 		switch {
 		case f.Resource != nil && f.Kind != compare.Changed:
-			w.sayResource(&cs, f)
+			cs.add(w.sayResource(f), plain.Code(f.Resource.Kind))
 		case f.Field != "" && f.Kind == compare.Added:
-			w.sayNewField(&cs, f)
+			cs.add(w.sayNewField(f), subjectOf(f))
 		case f.Field != "" && (f.Kind == compare.Removed || f.Kind == compare.Tombstoned):
-			cs.add("Removed "+stageWords(f, f.Before), subjectOf(f), where("from", f)+replacedWith(f, facts, onePull)+".")
-		case f.Rule == "default-declared":
-			cs.add("Declared the "+either("default", "defaults")+" of ", subjectOf(f)+" as "+plain.Code(f.New.Text()), where("in", f)+".")
-		case f.Rule == "deprecated":
-			after := where("in", f) + replacedWith(f, facts, false) + "."
-			if reason := deprecationReason(f); reason != "" && !strings.Contains(after, "replaced") {
-				after += " " + reason
-			}
-			cs.add("Deprecated ", subjectOf(f), after)
+			cs.add(withReplacement(withStage(f.told(), f, f.Before.Stage()), replacementOf(f, facts, onePull)).Then("."), subjectOf(f))
+		case f.Topic == compare.Deprecation:
+			cs.add(sayDeprecation(f), subjectOf(f))
 		default:
-			before, after := phrase(f.Change)
-			cs.add(before, subjectOf(f), after+where("in", f)+".")
+			cs.add(f.told().Then("."), subjectOf(f))
 		}
 	}
 	return cs.String()
+}
+
+// told returns the rule's note, with the API versions.
+func (f *fact) told() plain.Phrase { return f.Note.Then(where(f.Note.Preposition, f)) }
+
+func withReplacement(p plain.Phrase, name string) plain.Phrase {
+	if name == "" {
+		return p
+	}
+	return p.ThenEither(", which was", ", which were").Then(" replaced with " + plain.Code(name))
+}
+
+func sayDeprecation(f *fact) plain.Phrase {
+	replacement := replacementOf(f, nil, false)
+	p := withReplacement(f.told(), replacement).Then(".")
+	if reason := deprecationReason(f); reason != "" && replacement == "" {
+		return p.Then(" " + reason)
+	}
+	return p
 }
 
 func subjectOf(f *fact) string {
@@ -155,7 +151,7 @@ func where(preposition string, f *fact) string {
 	if len(f.apiVersions) == 0 || len(f.apiVersions) == 1 && f.Stability == schema.Stable && f.Resource == nil {
 		return ""
 	}
-	return " " + preposition + " " + sayVersions(f.apiVersions)
+	return " " + cmp.Or(preposition, "in") + " " + sayVersions(f.apiVersions)
 }
 
 // sayVersions spells a group once, as in "`batch/v1` and `v1beta1`".
@@ -170,20 +166,19 @@ func sayVersions(apiVersions []string) string {
 	return plain.List(names)
 }
 
-func (w writer) sayResource(cs *clauses, f *fact) {
-	kind, versions := plain.Code(f.Resource.Kind), sayVersions(f.apiVersions)
+func (w writer) sayResource(f *fact) plain.Phrase {
+	versions := sayVersions(f.apiVersions)
 	switch was := mostStable(w.old, f.Resource); {
-	case f.Rule == "resource-deleted" && !strings.Contains(f.Detail, "no longer served"):
-		cs.add("Removed ", kind, " from "+versions+successor(w.new, f.Resource)+".")
 	case f.Kind == compare.Removed:
-		cs.add("Stopped serving ", kind, " in "+versions+successor(w.new, f.Resource)+".")
+		return f.told().Then(successor(w.new, f.Resource) + ".")
+	case !f.Resource.Served:
+		return f.told().Then(".")
 	case was != "" && f.Stability.Rank() > was.Rank():
-		cs.add("Promoted ", kind, " to "+versions+".")
+		return plain.NewPhrase("Promoted ", " to "+versions+".")
 	case was != "":
-		cs.add("Added "+versions+" as a version of ", kind, ".")
-	default:
-		cs.add("Added the ", kind, " "+either("kind", "kinds")+" to "+versions+quoted(f.After))
+		return plain.NewPhrase("Added "+versions+" as a version of ", ".")
 	}
+	return plain.NewPhrase("Added the ", "").ThenEither(" kind", " kinds").Then(" to " + versions + quoted(f.After))
 }
 
 // versionsOf returns a release's served versions of a kind, the most stable and newest last.
@@ -216,38 +211,26 @@ func successor(release *schema.Release, r *schema.Resource) string {
 	return ""
 }
 
-func (w writer) sayNewField(cs *clauses, f *fact) {
-	before := "Added " + stageWords(f, f.After)
-	for _, gate := range f.Gates {
-		if stages := w.new.Gates[gate]; len(stages) > 0 && before == "Added " {
-			before += "the " + map[string]string{"Alpha": "alpha ", "Beta": "beta "}[stages[len(stages)-1].Stage] + either("field ", "fields ")
-		}
-	}
-	if f.Rule == "required-field-added" {
-		before = "Added the required " + either("field ", "fields ")
-	}
-	setting, said := where("to", f), quoted(f.After)
+func (w writer) sayNewField(f *fact) plain.Phrase {
+	p := withStage(f.told(), f, cmp.Or(f.After.Stage(), stageOfGates(f.Gates, w.new)))
 	if gates := sayGates(f.Gates); gates != "" {
-		setting += ", behind " + gates
+		p = p.Then(", behind " + gates)
 	}
-	// Fields that say the same of themselves share a sentence.
-	for _, c := range *cs {
-		if c.setting == before+setting && c.said == said {
-			c.subjects = append(c.subjects, subjectOf(f))
-			return
-		}
-	}
-	// The stage, versions and gate of the sentence before are not repeated.
-	c := &clause{before: before, after: setting + said, subjects: []string{subjectOf(f)}, setting: before + setting, said: said}
-	if n := len(*cs); n > 0 && (*cs)[n-1].setting == c.setting && f.Rule == "field-added" {
-		c.before, c.after = "Likewise added ", said
-	}
-	*cs = append(*cs, c)
+	return p.Then(quoted(f.After))
 }
 
-func stageWords(f *fact, t *schema.Type) string {
-	if stage := cmp.Or(t, &schema.Type{}).Stage(); stage != "" && f.Stability != schema.Alpha {
-		return "the " + string(stage) + " " + either("field ", "fields ")
+func withStage(p plain.Phrase, f *fact, stage schema.Stability) plain.Phrase {
+	if stage != "" && f.Stability != schema.Alpha && f.Topic != compare.Requiring {
+		return p.Noun(string(stage) + " field")
+	}
+	return p
+}
+
+func stageOfGates(gates []string, release *schema.Release) schema.Stability {
+	for _, gate := range gates {
+		if stages := release.Gates[gate]; len(stages) > 0 {
+			return map[string]schema.Stability{"Alpha": schema.Alpha, "Beta": schema.Beta}[stages[len(stages)-1].Stage]
+		}
 	}
 	return ""
 }
@@ -256,42 +239,22 @@ func sayGates(gates []string) string {
 	if len(gates) == 0 {
 		return ""
 	}
-	return "the " + codeList(gates) + " feature gate" + strings.Repeat("s", min(len(gates)-1, 1))
-}
-
-func codeList(names []string) string {
-	spans := make([]string, len(names))
-	for i, name := range names {
-		spans[i] = plain.Code(name)
-	}
-	return plain.Some(spans, 10)
+	return "the " + plain.CodeList(gates) + " feature gate" + strings.Repeat("s", min(len(gates)-1, 1))
 }
 
 // advise says what users must do about the breaking changes among these, if there are any.
 func (w writer) advise(changes []*compare.Change) string {
 	var cs clauses
 	for _, f := range factsOf(changes) {
-		if !f.Fails(compare.Breaking) || f.Rule == "type-swapped" {
+		if !f.Fails(compare.Breaking) || f.Topic == compare.Swapping {
 			continue
 		}
-		switch subject, in := subjectOf(f), where("in", f); {
-		case f.Resource != nil && f.Kind == compare.Removed:
-			cs.add("Move manifests and clients of ", plain.Code(f.Resource.Kind), " off "+sayVersions(f.apiVersions)+successor(w.new, f.Resource)+".")
-		case f.Kind == compare.Removed || f.Kind == compare.Tombstoned:
-			cs.add("Stop using ", subject, in+", which "+either("is", "are")+" gone.")
-		case f.Kind == compare.Renamed:
-			cs.add("Change ", subject, in+" to "+plain.Code(f.New.Text())+" in manifests and clients.")
-		case strings.Contains(f.Rule, "required"):
-			cs.add("Set ", subject, in+" wherever "+either("it is", "they are")+" left out.")
-		case strings.HasPrefix(f.Rule, "list-"):
-			cs.add("Review how you apply or patch ", subject, in+", which now "+either("merges", "merge")+" differently.")
-		case f.Rule == "default-changed":
-			cs.add("Set ", subject, in+" explicitly to keep the old default.")
-		case f.Direction == "response":
-			cs.add("Check that clients can handle the new values of ", subject, in+".")
-		default:
-			cs.add("Check your use of ", subject, in+" against the new schema.")
+		p := cmp.Or(f.Advice, plain.NewPhrase("Check your use of ", " against the new schema"))
+		p = p.Right(where(p.Preposition, f))
+		if f.Resource != nil && f.Kind == compare.Removed {
+			p = p.Then(successor(w.new, f.Resource))
 		}
+		cs.add(p.Then("."), subjectOf(f))
 	}
 	return cs.String()
 }

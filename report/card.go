@@ -31,7 +31,7 @@ type span struct {
 
 func newCard(c *compare.Change) *card {
 	const mostPaths = 12
-	told := &card{Change: c, ID: anchor("change", fingerprint(c), c.Detail), Brief: afterKind(c, c.Detail), Remarks: strings.Join(remarksOn(c), ", ")}
+	told := &card{Change: c, ID: anchor("change", fingerprint(c), c.Detail), Brief: c.Brief, Remarks: strings.Join(remarksOn(c), ", ")}
 	if rule, ok := compare.RuleNamed(c.Rule); ok {
 		told.Why = strings.ReplaceAll(firstSentence(rule.Doc), "`", "")
 	}
@@ -81,8 +81,12 @@ func factsOf(t *schema.Type, c *compare.Change) [][2]string {
 	if spelled := t.String(); spelled != "any" && c.Resource == nil {
 		facts = append(facts, [2]string{"type", spelled})
 	}
-	if c.Rule == "field-required" || c.Rule == "field-optional" {
-		facts = append(facts, [2]string{"required", map[bool]string{true: "yes", false: "no"}[t == c.After == (c.Rule == "field-required")]})
+	if (c.Topic == compare.Requiring || c.Topic == compare.Relaxing) && c.Kind == compare.Changed && t.String() != "any" {
+		required := "no"
+		if (t == c.After) == (c.Topic == compare.Requiring) {
+			required = "yes"
+		}
+		facts = append(facts, [2]string{"required", required})
 	}
 	var values, rules []string
 	for _, v := range t.Enum {

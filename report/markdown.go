@@ -75,11 +75,9 @@ func markdownSections(b *strings.Builder, sections []*section) (left int) {
 }
 
 func markdownItem(r *row) string {
-	detail := r.Detail
 	var blocks []string
-	if what, old, new, ok := twoTexts(r.Change); ok {
-		detail = what
-		blocks = append(blocks, "Was: "+plain.Markdown(clip(old, 1000)), "Now: "+plain.Markdown(clip(new, 1000)))
+	if r.Rewrite != "" {
+		blocks = append(blocks, "Was: "+plain.Markdown(clip(r.Old.Text(), 1000)), "Now: "+plain.Markdown(clip(r.New.Text(), 1000)))
 	}
 	if r.Accepted {
 		blocks = append(blocks, "Accepted: "+plain.Markdown(r.Reason))
@@ -90,7 +88,7 @@ func markdownItem(r *row) string {
 		blocks = append(blocks, "Valid before, and not now:", markdownBlock("yaml", exampleText(r.Change)))
 	}
 	subject := r.subject(func(name string) string { return plain.Code(clip(name, 500)) })
-	item := strings.TrimSuffix(fmt.Sprintf("- %s %s: %s", r.Kind, subject, plain.Markdown(clip(strings.ReplaceAll(r.detail(detail), "  (", " ("), 1000))), ": ") + "\n"
+	item := strings.TrimSuffix(fmt.Sprintf("- %s %s: %s", r.Kind, subject, plain.Markdown(clip(strings.ReplaceAll(r.detail(), "  (", " ("), 1000))), ": ") + "\n"
 	for _, block := range blocks {
 		if len(item)+len(block) < longestItem {
 			item += "\n" + indent(block, "  ") + "\n"

@@ -35,7 +35,7 @@ func versionHeading(apiVersion string) string {
 
 func headingOf(c *compare.Change) string {
 	switch {
-	case c.Rule == "validation-declared" && len(c.Also) > 0:
+	case c.IsSummary:
 		return "validation markers"
 	case c.APIVersion != "":
 		return versionHeading(c.APIVersion)
@@ -100,12 +100,8 @@ func outline(changes []*compare.Change) []*section {
 	return sections
 }
 
-func (r *row) isSupportingType() bool {
-	return strings.HasPrefix(r.Rule, "type-") && r.Field == "" && r.Severity == compare.Info && r.Kind != compare.Retyped
-}
-
 func (r *row) foldedVersions() []string {
-	if r.isSupportingType() {
+	if r.IsSupporting() {
 		return nil
 	}
 	return r.versions
@@ -132,7 +128,7 @@ func parentOf(subject string) string { return subject[:strings.LastIndexByte(sub
 // joinsOthers reports whether the row loses nothing by sharing a line with others like it.
 func (r *row) joinsOthers() bool {
 	switch {
-	case r.Example != "" || r.Rule == "description-changed":
+	case r.Example != "" || r.OwnLine:
 		return false
 	case r.Operation:
 		return r.Field == "" && r.Kind != compare.Changed && r.urlPath() != ""
@@ -152,7 +148,7 @@ func (r *row) rank() int {
 	switch {
 	case r.Resource != nil:
 		return 0
-	case r.isSupportingType():
+	case r.IsSupporting():
 		return 2
 	}
 	return 1
@@ -160,7 +156,7 @@ func (r *row) rank() int {
 
 // subject lists what the row is about. Only a list of info is ever cut short.
 func (r *row) subject(spell func(string) string) string {
-	if r.Rule == "validation-declared" && len(r.Also) > 0 {
+	if r.IsSummary {
 		return ""
 	}
 	names := make([]string, len(r.subjects))
@@ -174,7 +170,7 @@ func (r *row) subject(spell func(string) string) string {
 		names[i] = spell(name)
 	}
 	switch {
-	case r.isSupportingType():
+	case r.IsSupporting():
 		return plain.Some(names, 3)
 	case r.Severity == compare.Info && r.Resource == nil && !r.Operation:
 		return plain.Some(names, 4)
@@ -182,21 +178,17 @@ func (r *row) subject(spell func(string) string) string {
 	return plain.List(names)
 }
 
-// afterKind drops from a detail the word that the kind before it has just said.
-func afterKind(c *compare.Change, detail string) string {
-	return strings.TrimSpace(strings.TrimPrefix(detail+" ", string(c.Kind)+" "))
-}
-
 // detail says what changed, followed by remarks in parentheses.
-func (r *row) detail(text string) string {
+func (r *row) detail() string {
+	text := cmp.Or(r.Rewrite, r.Brief)
 	var remarks []string
-	text = afterKind(r.Change, text)
 	if len(r.subjects) == 1 {
 		remarks = remarksOn(r.Change)
-	} else if text == "new type" || text == "new kind" || text == "new operation" {
-		text += "s"
-	} else if r.Kind == compare.Changed && r.Severity > compare.Info {
-		remarks = reachOf(r.Change)
+	} else {
+		text = cmp.Or(r.Rewrite, r.BriefSeveral)
+		if r.Kind == compare.Changed && r.Severity > compare.Info {
+			remarks = reachOf(r.Change)
+		}
 	}
 	if versions := r.foldedVersions(); len(versions) > 0 {
 		remarks = append(remarks, "also in "+plain.List(versions))
@@ -209,11 +201,11 @@ func (r *row) detail(text string) string {
 
 func remarksOn(c *compare.Change) []string {
 	var remarks []string
-	if c.Rule == "validation-declared" && len(c.Also) > 0 {
+	if c.IsSummary {
 		return nil
 	}
-	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.PlainProto) && !strings.HasPrefix(c.Detail, "protobuf") {
-		remarks = append(remarks, strings.Replace(fmt.Sprintf("protobuf %s = %d", c.ProtoName, c.Number), "  =", "", 1))
+	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.PlainProto) && !c.StatesNumber {
+		remarks = append(remarks, sayNumber(c))
 	}
 	if len(c.Gates) > 0 {
 		remarks = append(remarks, "gate "+plain.List(c.Gates))
@@ -229,6 +221,13 @@ func remarksOn(c *compare.Change) []string {
 		remarks = append(remarks, "as a "+c.Direction)
 	}
 	return append(remarks, reachOf(c)...)
+}
+
+func sayNumber(c *compare.Change) string {
+	if c.ProtoName == "" {
+		return fmt.Sprint("protobuf ", c.Number)
+	}
+	return fmt.Sprint("protobuf ", c.ProtoName, " = ", c.Number)
 }
 
 // reachOf says where else users meet a change.
@@ -272,12 +271,4 @@ func reachOf(c *compare.Change) []string {
 		remarks = append(remarks, "also in "+plain.List(versions))
 	}
 	return remarks
-}
-
-// twoTexts returns the old and new text of a rewrite that reads better on two lines.
-func twoTexts(c *compare.Change) (what, old, new string, ok bool) {
-	what, ok = map[string]string{
-		"pattern-changed": "pattern rewritten", "cel-rule-changed": "CEL rule rewritten", "description-changed": "description changed",
-	}[c.Rule]
-	return what, c.Old.Text(), c.New.Text(), ok && (len(c.Detail) > 60 || c.Rule == "description-changed")
 }

@@ -20,11 +20,10 @@ func Rules(format string, rules []compare.Rule) (string, error) {
 	case format == "markdown":
 		b.WriteString(rulesPreamble)
 		for _, r := range rules {
-			fmt.Fprintf(&b, "| `%s` | %s | %s | %s |\n", r.ID, r.Kind, saySeverity(r), r.Doc)
+			fmt.Fprintf(&b, "| `%s` | %s | %s | %s |\n", r.ID, r.Kind, saySeverity(r), explain(r))
 		}
 	case len(rules) == 1:
-		r := rules[0]
-		fmt.Fprintf(&b, "%s\n\n%s\n\nKind:      %s\nSeverity:  %s\n", r.ID, r.Doc, r.Kind, saySeverity(r))
+		writeRule(&b, rules[0])
 	default:
 		for _, r := range rules {
 			fmt.Fprintf(&b, "%-28s %-9s %s\n", r.ID, r.Effect.Object, firstSentence(r.Doc))
@@ -33,16 +32,43 @@ func Rules(format string, rules []compare.Rule) (string, error) {
 	return b.String(), nil
 }
 
-func saySeverity(r compare.Rule) string {
-	text := r.Effect.Object.String()
+func writeRule(b *strings.Builder, r compare.Rule) {
+	fmt.Fprintf(b, "%s\n\n%s\n\nKind:      %s\nSeverity:  %s\n", r.ID, r.Doc, r.Kind, sayEffect(r.Effect))
+	for _, e := range r.Exceptions {
+		fmt.Fprintf(b, "Except:    where %s: %s\n", e.Where, sayEffect(e.Effect))
+	}
 	if r.Always {
-		text += ", in alpha too"
+		b.WriteString("In alpha:  the same\n")
+	} else {
+		b.WriteString("In alpha:  at most warning\n")
 	}
-	if r.Effect.Request != r.Effect.Object {
-		text += fmt.Sprintf("; %s in a request", r.Effect.Request)
+	b.WriteString("\nA schema that no operation uses gives at most a warning, and --released lowers to info what was never released.\n" +
+		"A severity for this rule in the settings takes the place of all the above.\n")
+}
+
+// explain returns a rule's Doc with its exceptions.
+func explain(r compare.Rule) string {
+	text := r.Doc
+	for _, e := range r.Exceptions {
+		text += " Where " + e.Where + ": " + sayEffect(e.Effect) + "."
 	}
-	if r.Effect.Response != r.Effect.Object {
-		text += fmt.Sprintf("; %s in a response", r.Effect.Response)
+	return text
+}
+
+func saySeverity(r compare.Rule) string {
+	if r.Always {
+		return sayEffect(r.Effect) + ", in alpha too"
+	}
+	return sayEffect(r.Effect)
+}
+
+func sayEffect(e compare.Effect) string {
+	text := e.Object.String()
+	if e.Request != e.Object {
+		text += fmt.Sprintf("; %s in a request", e.Request)
+	}
+	if e.Response != e.Object {
+		text += fmt.Sprintf("; %s in a response", e.Response)
 	}
 	return text
 }
@@ -52,7 +78,7 @@ const rulesPreamble = `# Rules
 This page is the output of ` + "`apidelta rules --format markdown`" + `.
 
 The severity is that of a beta or stable Kubernetes object or protobuf message. In alpha, breaking
-drops to warning unless the row says otherwise. [Compatibility](compatibility.md) explains both.
+drops to warning unless the row says otherwise. Of the exceptions, the first that applies holds. [Compatibility](compatibility.md) explains both.
 
 | Rule | Kind | Severity | What it means |
 |---|---|---|---|

@@ -75,7 +75,7 @@ func renderSARIF(r *compare.Report, o Options) (string, error) {
 	run := sarifRun{Invocations: []sarifInvocation{{Successful: true}}}
 	run.Tool.Driver = sarifDriver{Name: "apidelta", Version: o.Version}
 	for _, rule := range compare.Rules() {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{firstSentence(rule.Doc)}, sarifText{rule.Doc}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{firstSentence(rule.Doc)}, sarifText{explain(rule)}})
 	}
 	for _, notice := range r.Notices {
 		run.Invocations[0].Notices = append(run.Invocations[0].Notices, sarifNotice{"note", sarifMessage(notice)})

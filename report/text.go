@@ -82,15 +82,10 @@ func renderText(r *compare.Report, o Options) (string, error) {
 }
 
 func (t *terminal) row(r *row, o Options) {
-	detail := r.Detail
-	what, old, new, rewritten := twoTexts(r.Change)
-	if rewritten {
-		detail = what
-	}
-	detail = strings.TrimLeft(r.subject(plain.Line)+"  ", " ") + t.paint(dim, r.detail(detail))
+	detail := strings.TrimLeft(r.subject(plain.Line)+"  ", " ") + t.paint(dim, r.detail())
 	t.line("  ", t.paint(severityStyles[r.urgency()], fmt.Sprintf("%-8s", r.Severity)), fmt.Sprintf("  %-10s  ", r.Kind), detail)
-	if rewritten {
-		t.block("", "- "+plain.Line(old)+"\n+ "+plain.Line(new))
+	if r.Rewrite != "" {
+		t.block("", "- "+plain.Line(r.Old.Text())+"\n+ "+plain.Line(r.New.Text()))
 	}
 	if r.Accepted {
 		t.block(green, "accepted: "+r.Reason)

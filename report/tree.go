@@ -56,7 +56,7 @@ func groupsOf(r *compare.Report) []*pageGroup {
 			home = c.Paths[0]
 			b := f.kind(home).descend(home.Path, c)
 			b.Cards = append(b.Cards, told)
-		case (&row{Change: c}).isSupportingType():
+		case c.IsSupporting():
 			b := f.root(heading, "Supporting types").descend("", c).child(c.Name(), c)
 			b.Cards = append(b.Cards, told)
 		default:

@@ -62,11 +62,16 @@ func (c verdictCase) expect(t *testing.T, name, got string) {
 		t.Errorf("%s:\n%s\nwant:\n%s", name, got, want)
 		return
 	}
-	files := slices.DeleteFunc(c.archive.Files, func(file txtar.File) bool { return file.Name == name })
-	if got != "" {
-		files = append(files, txtar.File{Name: name, Data: []byte(got)})
+	written := txtar.File{Name: name, Data: []byte(got)}
+	i := slices.IndexFunc(c.archive.Files, func(file txtar.File) bool { return file.Name == name })
+	switch {
+	case i < 0:
+		c.archive.Files = append(c.archive.Files, written)
+	case got == "":
+		c.archive.Files = slices.Delete(c.archive.Files, i, i+1)
+	default:
+		c.archive.Files[i] = written
 	}
-	c.archive.Files = files
 	if err := os.WriteFile(c.path, txtar.Format(c.archive), 0o644); err != nil {
 		t.Fatal(err)
 	}

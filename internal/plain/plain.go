@@ -127,3 +127,12 @@ func Some(words []string, most int) string {
 	}
 	return List(words)
 }
+
+// CodeList sets each name in backticks, and lists at most ten of them.
+func CodeList(names []string) string {
+	spans := make([]string, len(names))
+	for i, name := range names {
+		spans[i] = Code(name)
+	}
+	return Some(spans, 10)
+}

@@ -1,0 +1,137 @@
+package compare
+
+import (
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Change is one cause, however many files show it and however many kinds reach it.
+type Change struct {
+	Rule       string           `json:"rule"`
+	Kind       Kind             `json:"kind"`
+	Severity   Severity         `json:"severity"`
+	Type       string           `json:"type"`                // the full name of a type, kind or operation
+	Field      string           `json:"field"`               // a path below it; empty for the type itself
+	Number     int32            `json:"number,omitzero"`     // in protobuf
+	ProtoName  string           `json:"protoName,omitzero"`  // where it differs from Field
+	APIVersion string           `json:"apiVersion,omitzero"` // or else the package, that it is listed under
+	Stability  schema.Stability `json:"stability"`
+	Keyword    schema.Keyword   `json:"keyword,omitzero"` // that Old and New belong to
+	Old        schema.Value     `json:"old,omitzero"`
+	New        schema.Value     `json:"new,omitzero"`
+	Gates      []string         `json:"featureGates,omitempty"`
+	Breaks     []Break          `json:"breaks,omitempty"`   // in protobuf
+	Direction  string           `json:"direction,omitzero"` // "request" or "response", where only that one makes it this severe
+	Surfaces   []schema.Surface `json:"surfaces"`           // that show it
+	Paths      []Path           `json:"paths"`              // where users meet it
+	Also       []Site           `json:"also,omitempty"`     // the other places that repeat it
+	Message    string           `json:"message"`
+	Help       string           `json:"help,omitzero"`    // what its author can do
+	Example    schema.Value     `json:"example,omitzero"` // the old version accepts it, and the new one rejects or prunes it
+	Accepted   bool             `json:"accepted,omitzero"`
+	Reason     string           `json:"reason,omitzero"` // why it is accepted
+	Locations  []Location       `json:"locations"`
+
+	Context `json:"-"`
+	Words   `json:"-"`
+}
+
+// Context is what is known of a change beyond its JSON form.
+type Context struct {
+	Topic         Topic
+	Before, After *schema.Type      // the field's type, or the type itself; nil where it is absent
+	Parent        *schema.Type      // the new side of the object that has or had the field
+	Tombstone     *schema.Tombstone // the one that was added, reused or deleted
+	Resource      *schema.Resource  // set when the change is to a kind as a whole
+	Operation     bool              // Type names an operation
+	PlainProto    bool              // it is in protobuf that is not generated from Go
+	Swapped       bool              // it is a difference between the two types of a retyped field
+	Unreleased    bool              // it hurts nobody who comes from Options.Released
+	IsSummary     bool              // it stands for many places, and has no subject of its own
+	ExamplePath   string            // where in Example the field stands
+
+	// Edits names the edit behind the change. Two comparisons that saw the same edit share at
+	// least one, whichever surfaces each of them read.
+	Edits []Edit
+}
+
+// Words is what a change's rule says of it. It is for people; programs read the other fields.
+type Words struct {
+	Detail       string // Message without its subject
+	Brief        string // Detail as it reads after Kind
+	BriefSeveral string // Brief for several subjects on one line
+	Rewrite      string // if set, stands for Brief where Old and New get a line each
+	OwnLine      bool   // Brief leaves so much out that the change shares its line with no other
+	StatesNumber bool   // Brief tells of the protobuf name or number
+
+	Note   Phrase // what happened, for a changelog
+	Advice Phrase // what users must do where it is breaking; empty where the rule has nothing particular
+}
+
+// Phrase is a sentence in Markdown, with a gap for its subjects and no full stop.
+type Phrase = plain.Phrase
+
+// Path is a place where users meet a change: an APIVersion and Kind, or an Operation, and a Path below that.
+type Path = cause.Path
+
+// Site is a Type and a Field, as an accepted change names them.
+type Site = cause.Site
+
+// Location is a File and Line on one Side, relative to that side's source.
+type Location = cause.Location
+
+// Edit is what was done at a site. It can be a map's key.
+type Edit = cause.Edit
+
+// Break is what a protobuf change breaks.
+type Break string
+
+// What can break.
+const (
+	Wire Break = "wire"
+	JSON Break = "json"
+	Code Break = "code" // only generated code
+)
+
+// Fails reports whether the change stops a gate whose line is at that severity.
+func (c *Change) Fails(line Severity) bool { return !c.Accepted && c.Severity >= line }
+
+// IsSupporting reports whether the change is a type that only comes or goes with other changes.
+func (c *Change) IsSupporting() bool { return c.Topic == Supporting && c.Severity == Info }
+
+// Sites returns the change's own site and those that repeat it.
+func (c *Change) Sites() []Site { return append([]Site{{Type: c.Type, Field: c.Field}}, c.Also...) }
+
+// Name returns the type and field without the package, as in "Container.restartPolicy".
+func (c *Change) Name() string {
+	if c.Operation {
+		return strings.TrimSpace(schema.ShortName(c.Type) + " " + c.Field)
+	}
+	return schema.JoinPath(schema.ShortName(c.Type), c.Field)
+}
+
+// Subject names the change as its users know it, as in "Pod.spec.containers[].restartPolicy".
+func (c *Change) Subject() string {
+	if len(c.Paths) == 0 {
+		return c.Name()
+	}
+	// A change to a type as a whole is not one to the field that uses it.
+	first := c.Paths[0]
+	if first.Kind != "" && first.APIVersion == c.APIVersion && (c.Field != "" || first.Path == "") {
+		return first.String()
+	}
+	return c.Name()
+}
+
+// Roots returns the kinds, or the operations, through which the change is met, each once.
+func (c *Change) Roots() []string {
+	roots := make([]string, len(c.Paths))
+	for i, p := range c.Paths {
+		roots[i] = p.Kind + schema.ShortName(p.Operation)
+	}
+	return sets.Unique(roots)
+}

@@ -1,0 +1,135 @@
+// Package cause makes one change of all the findings that tell of one edit, however many files,
+// surfaces and places show it. It merges on typed keys, and never on words.
+package cause
+
+import (
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Cause is a finding, what it is called, and everywhere that it is met.
+type Cause struct {
+	*rules.Finding // the one that tells it best
+
+	Site
+	Within     pair.StepKind // set where it is about the items or values of the field
+	APIVersion string        // or else the package, that it is listed under
+	Resource   *schema.Resource
+	Operation  *schema.Operation // set where Type names one
+
+	Number    int32           // of the nearest protobuf field
+	ProtoName string          // of that field, where it differs from Field
+	Gates     []string        // of that field
+	Parent    *schema.Type    // the new side of the object that has or had that field
+	Broken    rules.Breakage  // what the change breaks, where that is worth telling
+	Remedy    rules.Statement // whose help is given
+
+	Surfaces  []schema.Surface
+	Paths     []Path
+	Locations []Location
+	Also      []Site           // the other places that repeat it
+	Keywords  []schema.Keyword // of all the findings that a summary stands for
+
+	Unreleased bool   // it hurts nobody who comes from the last release
+	Accepted   bool   // the settings let it pass
+	Reason     string // why they do
+
+	embedders []string   // the types in whose JSON this type's fields stand
+	renamed   string     // the new path of a renamed field
+	repeated  repetition // what it shares with its repeats in an API that is written out
+}
+
+// Site is a type and one of its fields, as an accepted change names them.
+type Site struct {
+	Type  string `json:"type"`
+	Field string `json:"field"`
+}
+
+// Path is a place where users meet a change: a field of a kind, or a part of an operation.
+type Path struct {
+	APIVersion string `json:"apiVersion,omitzero"`
+	Kind       string `json:"kind,omitzero"`
+	Operation  string `json:"operation,omitzero"`
+	Path       string `json:"path"`
+}
+
+func (p Path) String() string {
+	if p.Operation != "" {
+		return strings.TrimSpace(p.Operation + " " + p.Path)
+	}
+	return schema.JoinPath(p.Kind, p.Path)
+}
+
+// Location is a line of a file, relative to its side's source.
+type Location struct {
+	Side string `json:"side"` // "old" or "new"
+	File string `json:"file"`
+	Line int    `json:"line"`
+
+	Path string `json:"-"` // relative to the repository, where the source lies in one
+}
+
+// Edit is what was done at a site. Two comparisons that saw the same edit share at least one
+// of a cause's Edits, whichever surfaces each of them read.
+type Edit struct {
+	Site
+	rules.Edit
+}
+
+// Edits returns the ways in which a comparison could tell of the cause.
+func (c *Cause) Edits() []Edit {
+	edits := c.editsAt(c.Type)
+	// OpenAPI shows an inlined struct's fields in each type that holds it.
+	if c.Field != "" {
+		for _, name := range c.embedders {
+			edits = append(edits, c.editsAt(name)...)
+		}
+	}
+	for _, site := range c.Also {
+		edits = append(edits, Edit{site, c.Edit()})
+	}
+	return edits
+}
+
+func (c *Cause) editsAt(typeName string) []Edit {
+	site := Site{typeName, c.Field}
+	if restated, ok := c.Restates(); ok {
+		return []Edit{{site, restated}}
+	}
+	if c.Kind != rules.Renamed {
+		return []Edit{{site, c.Edit()}}
+	}
+	// Without numbers, a field under a new name is one that went and one that came.
+	return []Edit{
+		{site, c.Edit()},
+		{site, rules.Edit{Kind: rules.Removed}},
+		{Site{typeName, c.renamed}, rules.Edit{Kind: rules.Added}},
+	}
+}
+
+// Name is one of the names under which two comparisons can mean the same field. Only one part is set.
+type Name struct {
+	Site
+	Number int32 // with Type
+	Path   Path
+}
+
+// Names returns all that the cause's field goes by.
+func (c *Cause) Names() []Name {
+	names := []Name{{Site: c.Site}}
+	if c.renamed != "" {
+		names = append(names, Name{Site: Site{c.Type, c.renamed}})
+	}
+	if c.Number != 0 {
+		names = append(names, Name{Site: Site{Type: c.Type}, Number: c.Number})
+	}
+	for _, path := range c.Paths {
+		names = append(names, Name{Path: path})
+	}
+	return names
+}
+
+func (c *Cause) graph() *pair.Graph { return c.At().Graph }

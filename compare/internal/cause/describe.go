@@ -1,0 +1,151 @@
+package cause
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Describe makes a cause of each judged finding of one graph.
+func Describe(g *pair.Graph, findings []*rules.Finding) []*Cause {
+	if len(findings) == 0 {
+		return nil
+	}
+	inlinedBy := inlinedBy(g)
+	causes := make([]*Cause, len(findings))
+	for i, f := range findings {
+		causes[i] = describe(f)
+		causes[i].embedders = embeddersOf(causes[i].Type, inlinedBy)
+	}
+	return causes
+}
+
+func describe(f *rules.Finding) *Cause {
+	at := f.At()
+	label := at.Label()
+	c := &Cause{
+		Finding: f, Remedy: f.Statement,
+		Site: Site{label.Top.Owner, label.Field}, Within: label.Within,
+		Resource: at.Resource, Operation: label.Top.Operation,
+		Surfaces:  []schema.Surface{at.Graph.NewAPI.Family.Surface()},
+		Paths:     pathsTo(at),
+		Locations: locationsOf(f),
+	}
+	if at.Graph.Numbered && (f.Severity > rules.Info || f.Breaks == rules.Code) {
+		c.Broken = f.Breaks
+	}
+	if field := nearestField(at); field != nil {
+		c.describeField(field)
+	}
+	return c
+}
+
+// nearestField returns the field that a place is or lies in, or nil.
+func nearestField(p *pair.Place) *pair.Place {
+	for p.Parent != nil && p.Step.Kind != pair.FieldStep && p.Step.Kind != pair.MemberStep {
+		p = p.Parent
+	}
+	if p.Field() == nil {
+		return nil
+	}
+	return p
+}
+
+func (c *Cause) describeField(p *pair.Place) {
+	f := p.Field()
+	c.Parent = p.Parent.New
+	c.Number = f.Number
+	if f.ProtoName != f.Name && (p.OldField == nil || p.OldField.ProtoName == f.ProtoName) {
+		c.ProtoName = f.ProtoName
+	}
+	if c.Kind == rules.Renamed {
+		c.renamed = strings.TrimSuffix(c.Field, p.Step.Name) + f.Name
+	}
+	if c.Kind != rules.Changed && p.Graph.Gated {
+		c.Gates = f.Type.Gates()
+	}
+	if p.Graph.WrittenOut {
+		c.repeated = c.repetitionAt(p)
+	}
+}
+
+func pathsTo(p *pair.Place) []Path {
+	var paths []Path
+	for _, way := range p.Ways() {
+		if r := way[0].Resource; r != nil {
+			paths = append(paths, Path{APIVersion: r.APIVersion(), Kind: r.Kind, Path: way.Path()})
+		} else {
+			paths = append(paths, Path{Operation: way[0].Owner, Path: way.Path()})
+		}
+	}
+	return paths
+}
+
+func locationsOf(f *rules.Finding) []Location {
+	at := f.At()
+	for at.Parent != nil && !at.IsWritten() {
+		at = at.Parent
+	}
+	var locations []Location
+	add := func(side string, release *schema.Release, pos schema.Position) {
+		if pos.File != "" {
+			locations = append(locations, Location{side, release.Relative(pos.File), pos.Line, path.Join(release.Root, pos.File)})
+		}
+	}
+	inOld := func(pos schema.Position) { add("old", at.Graph.OldRelease, pos) }
+	inNew := func(pos schema.Position) { add("new", at.Graph.NewRelease, pos) }
+
+	if at.Old != nil {
+		inOld(at.Old.Pos)
+	}
+	stone := f.Facts().Tombstone
+	switch {
+	case at.New != nil:
+		inNew(at.New.Pos)
+	case stone != nil && at.OldField != nil:
+		inNew(stone.Pos) // which stands in the field's place
+	case at.Parent != nil && at.Parent.New != nil:
+		inNew(at.Parent.New.Pos) // where it is missing from
+	}
+	switch {
+	case stone == nil || at.New == nil:
+	case slices.Contains(at.Parent.Old.Tombstones(), *stone):
+		inOld(stone.Pos)
+	default:
+		inNew(stone.Pos)
+	}
+	return locations
+}
+
+// inlinedBy returns, for each struct, the types that have its fields as their own in JSON.
+func inlinedBy(g *pair.Graph) map[string][]string {
+	if !g.Numbered {
+		return nil
+	}
+	holders := map[string][]string{}
+	for _, api := range []*schema.API{g.OldAPI, g.NewAPI} {
+		for name, t := range api.Types {
+			for _, f := range t.Fields {
+				if f.Inline {
+					holders[f.Type.Ref] = append(holders[f.Type.Ref], name)
+				}
+			}
+		}
+	}
+	return holders
+}
+
+// embeddersOf lists the types that inline a type, directly or not.
+func embeddersOf(name string, inlinedBy map[string][]string) []string {
+	all := sets.Unique(inlinedBy[name])
+	for i := 0; i < len(all); i++ {
+		all = append(all, sets.Without(inlinedBy[all[i]], all)...)
+	}
+	slices.Sort(all)
+	return all
+}

@@ -1,0 +1,100 @@
+package cause
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Fold makes one cause of an edit that many places repeat: a field of a type that CRDs embed,
+// a parameter of many operations, or the first markers of a release. The first of them leads.
+func Fold(causes []*Cause) []*Cause {
+	causes = mergeBy(causes, (*Cause).foldKey, func(first, other *Cause) {
+		first.Also = append(first.Also, other.Site)
+		first.Keywords = append(first.Keywords, other.Facts().Keyword)
+		if first.Operation != nil && first.APIVersion != other.APIVersion {
+			first.APIVersion = ""
+		}
+		first.absorb(other)
+	})
+	for _, c := range causes {
+		c.Also = sets.Without(c.Also, []Site{c.Site})
+		c.Keywords = sets.Unique(append(c.Keywords, c.Facts().Keyword))
+	}
+	return causes
+}
+
+// foldKey is equal for the causes that are folded into one.
+type foldKey struct {
+	rule     *rules.About
+	severity rules.Severity
+	reason   string
+
+	keyword    schema.Keyword
+	gist       rules.Statement
+	within     pair.StepKind
+	unreleased bool
+	repeated   repetition
+	member     string // of an operation
+}
+
+func (c *Cause) foldKey() (key foldKey, folds bool) {
+	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Reason}
+	if c.Rule.Summary != nil {
+		return key, true
+	}
+	if c.Rule.ByKeyword {
+		key.keyword = c.Facts().Keyword
+		return key, true
+	}
+	switch {
+	case c.repeated != (repetition{}):
+		key.repeated = c.repeated
+	case c.Operation == nil:
+		return key, false
+	case c.graph().ListsServed && c.Kind != rules.Added && c.Kind != rules.Removed:
+		// Kubernetes answers 200, 201 and 202 alike.
+		key.member = strings.TrimRight(c.Field, "0123456789")
+	case c.graph().Directed && (c.Field != "" || c.Kind == rules.Changed):
+		key.member = c.Field
+	default:
+		return key, false
+	}
+	key.gist, key.within, key.unreleased = c.Gist(), c.Within, c.Unreleased
+	return key, true
+}
+
+// repetition is equal for the places where CRDs repeat one Go type or one of its fields.
+type repetition struct {
+	field, description string
+	names              string // of the fields of the changed object, or of the field's siblings
+	site               Site   // without its version
+}
+
+func (c *Cause) repetitionAt(p *pair.Place) repetition {
+	f := p.Field()
+	switch own := f.Type.Element(); {
+	case c.Facts().Keyword == rules.CELKeyword && len(own.Fields) > 1:
+		return repetition{names: fieldNames(own)}
+	case f.Type.Description != "":
+		return repetition{field: f.Name, description: schema.Wording(f.Type.Description)}
+	case strings.Count(c.Field, ".") > 1:
+		return repetition{field: f.Name, names: fieldNames(p.Parent.New)}
+	}
+	// Right below spec, a name is too little to go by, except in the versions of one kind.
+	return repetition{site: Site{schema.ShortName(c.Type), c.Field}}
+}
+
+// fieldNames returns a text that is equal for objects with the same fields.
+func fieldNames(t *schema.Type) string {
+	names := make([]string, len(t.Fields))
+	for i, f := range t.Fields {
+		names[i] = f.Name
+	}
+	slices.Sort(names)
+	return strings.Join(names, ",")
+}

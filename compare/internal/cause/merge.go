@@ -1,0 +1,152 @@
+package cause
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Merge makes one cause of what several files or surfaces say of one edit, and gives each its API version.
+func Merge(causes []*Cause, old, new *schema.Release) []*Cause {
+	causes = mergeSurfaces(mergeCopies(causes))
+	versions := apiVersions(old, new)
+	for _, c := range causes {
+		c.APIVersion = c.listedUnder(versions)
+	}
+	return causes
+}
+
+// mergeBy merges each cause into the first with the same key. One without a key stays by itself.
+func mergeBy[K comparable](causes []*Cause, keyOf func(*Cause) (K, bool), merge func(first, other *Cause)) []*Cause {
+	firsts := make(map[K]*Cause, len(causes))
+	return slices.DeleteFunc(causes, func(c *Cause) bool {
+		key, ok := keyOf(c)
+		if !ok {
+			return false
+		}
+		if first := firsts[key]; first != nil {
+			merge(first, c)
+			return true
+		}
+		firsts[key] = c
+		return false
+	})
+}
+
+// absorb adds where another cause was seen. Tidy drops the repeats.
+func (c *Cause) absorb(other *Cause) {
+	c.Surfaces = append(c.Surfaces, other.Surfaces...)
+	c.Paths = append(c.Paths, other.Paths...)
+	c.Locations = append(c.Locations, other.Locations...)
+	if c.Example == "" && len(c.Also) == 0 {
+		c.Example, c.ExamplePath = other.Example, other.ExamplePath
+	}
+}
+
+// copyKey is equal for the findings that several files, media types or heirs of a type show alike.
+type copyKey struct {
+	surface  schema.Surface
+	site     Site
+	within   pair.StepKind
+	gist     rules.Statement
+	old, new schema.Value
+}
+
+func mergeCopies(causes []*Cause) []*Cause {
+	keyOf := func(c *Cause) (copyKey, bool) {
+		return copyKey{c.Surfaces[0], c.Site, c.Within, c.Gist(), c.Facts().Old, c.Facts().New}, true
+	}
+	return mergeBy(causes, keyOf, func(first, other *Cause) {
+		if other.outweighs(first) {
+			*first, *other = *other, *first
+		}
+		first.absorb(other)
+	})
+}
+
+// outweighs prefers the copy that something uses, and then the more severe.
+func (c *Cause) outweighs(other *Cause) bool {
+	used, otherUsed := c.At().Use.Has(pair.Reached), other.At().Use.Has(pair.Reached)
+	if used != otherUsed {
+		return used
+	}
+	return c.Severity > other.Severity
+}
+
+// mergeSurfaces makes one cause of what protobuf and OpenAPI each say of one edit.
+func mergeSurfaces(causes []*Cause) []*Cause {
+	var fromProto []*Cause
+	fromOpenAPI := map[Edit][]*Cause{}
+	for _, c := range causes {
+		if c.Surfaces[0] == schema.Proto {
+			fromProto = append(fromProto, c)
+		} else {
+			edit := Edit{c.Site, c.Edit()}
+			fromOpenAPI[edit] = append(fromOpenAPI[edit], c)
+		}
+	}
+	merged := map[*Cause]bool{}
+	for _, c := range fromProto {
+		var twins []*Cause
+		for _, edit := range c.Edits() {
+			twins = append(twins, fromOpenAPI[edit]...)
+			delete(fromOpenAPI, edit)
+		}
+		if len(twins) > 0 {
+			c.join(twins)
+		}
+		for _, twin := range twins {
+			merged[twin] = true
+		}
+	}
+	return slices.DeleteFunc(causes, func(c *Cause) bool { return merged[c] })
+}
+
+// join merges into a protobuf cause what OpenAPI says of the same edit.
+func (c *Cause) join(twins []*Cause) {
+	proto, twin := *c, twins[0]
+	c.settleWith(twin)
+	// A struct that only one type inlines goes by that type's name, as its users know it.
+	c.Type = twin.Type
+	if slices.ContainsFunc(twins, func(other *Cause) bool { return other.Type != twin.Type }) {
+		c.Type = proto.Type
+	}
+	c.embedders = append(proto.embedders, proto.Type)
+	c.Resource = cmp.Or(twin.Resource, c.Resource)
+	// OpenAPI's paths are those that are served, but after a rename they would hold the new name too.
+	if len(twin.Paths) > 0 && proto.Kind != rules.Renamed {
+		c.Paths = nil
+	}
+	for _, twin := range twins {
+		if proto.Kind == rules.Renamed {
+			twin.Paths = nil
+		}
+		c.absorb(twin)
+	}
+}
+
+// settleWith decides which surface tells of an edit. Protobuf knows of tombstones and numbers.
+// On all else, the surface that sees more harm is right.
+func (c *Cause) settleWith(twin *Cause) {
+	if joined, ok := c.Join(twin.Statement); ok {
+		c.Statement, c.Remedy, c.Severity = joined, joined, twin.Severity
+		return
+	}
+	sumsTheSame := c.Rule.IsSum && c.Statement == twin.Statement
+	if c.Kind == rules.Tombstoned || c.Kind == rules.Renamed || sumsTheSame || twin.Severity <= c.Severity {
+		return
+	}
+	proto := *c
+	*c = *twin
+	c.Number, c.ProtoName, c.Broken = proto.Number, proto.ProtoName, rules.JSON
+	c.Paths, c.Locations, c.Surfaces = proto.Paths, proto.Locations, proto.Surfaces
+	if proto.Remedy.Help() != "" {
+		c.Remedy = proto.Remedy
+	}
+	if len(proto.Gates) > 0 {
+		c.Gates = proto.Gates
+	}
+}

@@ -1,0 +1,52 @@
+package pair
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// celRules matches validation rules by their text. Their order and messages do not matter.
+func (g *Graph) celRules(p *Place, was, now *schema.Type) {
+	gone, fresh := rulesWithout(was.Rules, now.Rules), rulesWithout(now.Rules, was.Rules)
+	for _, rule := range fresh {
+		m := CELRule{Place: p, Was: was, Now: now, NewRule: &rule}
+		if i := predecessor(rule, gone); i >= 0 {
+			m.OldRule = new(gone[i])
+			gone = slices.Delete(gone, i, i+1)
+		}
+		g.note(m)
+	}
+	for _, rule := range gone {
+		g.note(CELRule{Place: p, Was: was, Now: now, OldRule: &rule})
+	}
+}
+
+func rulesWithout(a, b []schema.Validation) []schema.Validation {
+	return slices.DeleteFunc(slices.Clone(a), func(rule schema.Validation) bool {
+		return slices.ContainsFunc(b, rule.SameText)
+	})
+}
+
+// predecessor returns the index of the rule that a new one rewrites: it has the same message,
+// or else reads a field that the new one reads too. An unrelated rule is an addition.
+func predecessor(rule schema.Validation, gone []schema.Validation) int {
+	if rule.IsImmutability() {
+		return -1
+	}
+	sameMessage := func(old schema.Validation) bool { return old.Message != "" && old.Message == rule.Message }
+	if i := slices.IndexFunc(gone, sameMessage); i >= 0 {
+		return i
+	}
+	best, most := -1, -1
+	names := rule.Selects()
+	for i, old := range gone {
+		others := old.Selects()
+		common := len(names) - len(sets.Without(names, others))
+		if (common > 0 || len(names) == 0 || len(others) == 0) && common > most {
+			best, most = i, common
+		}
+	}
+	return best
+}

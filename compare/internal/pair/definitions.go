@@ -1,0 +1,174 @@
+package pair
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// addDefinitions gives each type that both sides name its place, so that a reference can lead there.
+func (g *Graph) addDefinitions(names []string) {
+	for _, name := range names {
+		old, new := g.OldAPI.Types[name], g.NewAPI.Types[name]
+		old, new = orUnextended(old, new), orUnextended(new, old)
+		if old == nil || new == nil {
+			continue
+		}
+		p := g.top(new.Name, old, new)
+		g.named[name] = p
+		if old.Ref == "" && new.Ref == "" {
+			g.bodies[[2]*schema.Type{old, new}] = g.below(p, Step{}, old, new)
+		}
+	}
+}
+
+// orUnextended takes a message that only the other side extends as having no extensions on this one.
+func orUnextended(own, other *schema.Type) *schema.Type {
+	if own != nil || other.Role != schema.Extended {
+		return own
+	}
+	return &schema.Type{
+		Name: other.Name, Kinds: other.Kinds, Role: other.Role, Keywords: other.Keywords, Wire: other.Wire,
+		Fields: slices.DeleteFunc(slices.Clone(other.Fields), func(f *schema.Field) bool { return f.Extension }),
+	}
+}
+
+// addRivals compares each differing copy of a type with the other side's copy from the same
+// file, or else with that side's first.
+func (g *Graph) addRivals() {
+	counterpart := func(t *schema.Type, own, other *schema.Release, in *schema.API) *schema.Type {
+		for _, rival := range in.Rivals {
+			if rival.Name == t.Name && other.Relative(rival.Pos.File) == own.Relative(t.Pos.File) {
+				return rival
+			}
+		}
+		return in.Types[t.Name]
+	}
+	add := func(old, new *schema.Type) {
+		if old != nil && new != nil {
+			p := g.top(new.Name, old, new)
+			link(g.below(g.named[new.Name], Step{}, nil, nil), p)
+		}
+	}
+	for _, t := range g.OldAPI.Rivals {
+		add(t, counterpart(t, g.OldRelease, g.NewRelease, g.NewAPI))
+	}
+	for _, t := range g.NewAPI.Rivals {
+		add(counterpart(t, g.NewRelease, g.OldRelease, g.OldAPI), t)
+	}
+}
+
+// loneDefinitions notes the named types that only one side has.
+func (g *Graph) loneDefinitions(names []string) {
+	kinds := map[string]bool{}
+	for _, root := range g.roots {
+		kinds[root.Owner] = true
+	}
+	var gone []*schema.Type
+	for _, name := range names {
+		old, new := g.OldAPI.Types[name], g.NewAPI.Types[name]
+		switch {
+		case g.named[name] != nil || cmp.Or(old, new).Role != schema.Definition:
+		case old != nil:
+			gone = append(gone, old)
+		case !kinds[name]:
+			g.note(Definition{Place: g.top(name, nil, new)})
+		}
+	}
+	if len(gone) == 0 {
+		return
+	}
+	var needed map[string]bool
+	if g.Incomplete {
+		needed = referencesOf(g.NewAPI, nil)
+	}
+	alone := g.standingAlone(gone, kinds)
+	for _, t := range gone {
+		if !kinds[t.Name] {
+			g.note(Definition{Place: g.top(t.Name, t, nil), StillNeeded: needed[t.Name], StoodAlone: alone[t.Name]})
+		}
+	}
+}
+
+// standingAlone returns the removed types whose removal no other change explains: no type that
+// stays, no kind and no operation used them, nor any removed type that is itself reported.
+func (g *Graph) standingAlone(gone []*schema.Type, kinds map[string]bool) map[string]bool {
+	isGone := map[string]bool{}
+	for _, t := range gone {
+		isGone[t.Name] = true
+	}
+	explained := map[string]bool{}
+	var explain func(name string)
+	explain = func(name string) {
+		if isGone[name] && !explained[name] {
+			explained[name] = true
+			visitReferences(g.OldAPI.Types[name], map[*schema.Type]bool{}, explain)
+		}
+	}
+	usedByGone, usedByKept := map[string]bool{}, referencesOf(g.OldAPI, isGone)
+	for _, t := range gone {
+		visitReferences(t, map[*schema.Type]bool{}, func(name string) { usedByGone[name] = true })
+		if kinds[t.Name] || usedByKept[t.Name] {
+			explain(t.Name)
+		}
+	}
+	alone := map[string]bool{}
+	// What is left after the types that nothing used are cycles.
+	for _, cycles := range []bool{false, true} {
+		for _, t := range gone {
+			if !explained[t.Name] && (cycles || !usedByGone[t.Name]) {
+				alone[t.Name] = true
+				explain(t.Name)
+			}
+		}
+	}
+	return alone
+}
+
+// referencesOf returns the names that an API's operations and types refer to, leaving some types out.
+func referencesOf(api *schema.API, except map[string]bool) map[string]bool {
+	names, seen := map[string]bool{}, map[*schema.Type]bool{}
+	note := func(name string) { names[name] = true }
+	for name, t := range api.Types {
+		if !except[name] {
+			visitReferences(t, seen, note)
+		}
+	}
+	for _, op := range api.Operations {
+		for _, m := range op.Members {
+			for i, content := range m.Content {
+				if i == 0 || content.Type != m.Content[i-1].Type {
+					visitReferences(content.Type, seen, note)
+				}
+			}
+		}
+	}
+	return names
+}
+
+func visitReferences(t *schema.Type, seen map[*schema.Type]bool, visit func(string)) {
+	if t == nil {
+		return
+	}
+	if t.Ref != "" {
+		visit(t.Ref)
+		return
+	}
+	if !t.HasBody() || seen[t] {
+		return
+	}
+	seen[t] = true
+	for _, f := range t.Fields {
+		if f.Origin != "" {
+			visit(f.Origin)
+		}
+		visitReferences(f.Type, seen, visit)
+	}
+	for _, part := range t.Parts {
+		visitReferences(part.Type, seen, visit)
+	}
+	for _, other := range slices.Concat(t.Variants, []*schema.Type{t.Items, t.Values}) {
+		visitReferences(other, seen, visit)
+	}
+}

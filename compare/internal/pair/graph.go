@@ -1,0 +1,111 @@
+// Package pair matches an old API with a new one. It walks both once, builds a graph of their
+// places, and notes a Match wherever the sides differ. It has no severities and no words.
+package pair
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Graph is one old API matched with one new API.
+type Graph struct {
+	OldRelease, NewRelease *schema.Release
+	OldAPI, NewAPI         *schema.API
+
+	// Traits holds for both sides, since only APIs of one sort are matched.
+	schema.Traits
+
+	// Matches is where the sides differ, in the order of the walk. Walk fills it.
+	Matches []Match
+
+	crossDialect    bool            // Kubernetes' swagger.json stands against its OpenAPI 3 files
+	skipEnums       bool            // one side was generated without them
+	movedOperations map[string]bool // these only passed from one document to another
+	isTrial         bool            // it compares two types by themselves
+
+	named     map[string]*Place          // the types that both sides declare
+	bodies    map[[2]*schema.Type]*Place // each pair of shapes, which is compared once
+	inherited map[string]bool            // the types that others extend
+	tops      []*Place                   // the places with no parent
+	roots     []*Place                   // those of them that are kinds or operations
+	arena     []Place
+	size      int // the number of places
+
+	search routeSearch
+}
+
+// Walk compares the two APIs, and then works out how each place is used.
+func (g *Graph) Walk() {
+	g.named = make(map[string]*Place, len(g.OldAPI.Types))
+	g.bodies = make(map[[2]*schema.Type]*Place, len(g.OldAPI.Types))
+	g.inherited = map[string]bool{}
+	names := sets.Keys(g.OldAPI.Types, g.NewAPI.Types)
+	g.addDefinitions(names)
+	g.addRivals()
+	for _, p := range slices.Clone(g.tops) {
+		g.site(p)
+	}
+	g.resources()
+	g.loneDefinitions(names)
+	if g.comparesOperations() {
+		g.operations()
+	}
+	if len(g.Matches) > 0 {
+		g.spread()
+	}
+}
+
+// Trial compares two types by themselves, and leaves this graph as it is.
+func (g *Graph) Trial(old, new *schema.Type) *Graph {
+	trial := &Graph{
+		OldRelease: g.OldRelease, NewRelease: g.NewRelease, OldAPI: g.OldAPI, NewAPI: g.NewAPI, Traits: g.Traits,
+		isTrial: true, bodies: map[[2]*schema.Type]*Place{}, inherited: map[string]bool{},
+	}
+	trial.site(trial.below(&Place{Graph: trial}, Step{Kind: VariantStep}, old, new))
+	return trial
+}
+
+// IsTrial reports whether Trial made the graph. A trial within a trial might never end.
+func (g *Graph) IsTrial() bool { return g.isTrial }
+
+func (g *Graph) note(m Match) { g.Matches = append(g.Matches, m) }
+
+// newPlace allocates in blocks, since a release has tens of thousands of places.
+func (g *Graph) newPlace() *Place {
+	if len(g.arena) == 0 {
+		g.arena = make([]Place, min(g.size+8, 512))
+	}
+	p := &g.arena[0]
+	g.arena = g.arena[1:]
+	g.size++
+	p.Graph = g
+	return p
+}
+
+func (g *Graph) below(parent *Place, step Step, old, new *schema.Type) *Place {
+	p := g.newPlace()
+	p.Parent, p.Step = parent, step
+	p.Old, p.New = old, new
+	p.Textual = parent.Textual
+	p.older = parent.child
+	parent.child = p
+	return p
+}
+
+func (g *Graph) top(owner string, old, new *schema.Type) *Place {
+	p := g.newPlace()
+	p.Owner = owner
+	p.Old, p.New = old, new
+	g.tops = append(g.tops, p)
+	return p
+}
+
+// link notes that one place uses another, where there is one.
+func link(from, to *Place) {
+	if to != nil {
+		from.leadsTo = to
+		to.Users = append(to.Users, from)
+	}
+}

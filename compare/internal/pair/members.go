@@ -1,0 +1,192 @@
+package pair
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// members matches the parameters, bodies, responses and headers of an operation.
+func (g *Graph) members(p *Place, old, new *schema.Operation) {
+	for _, was := range old.Members {
+		now := memberKeyed(new, was.Key)
+		if now == nil && was.Role == schema.Response {
+			now = fallback(new, was.Status, !was.IsSuccess())
+		}
+		if now != nil || !goesWithItsResponse(was, new) {
+			g.member(p, was, now)
+		}
+	}
+	// Where default was the only response, it stood for success too.
+	defaultIsSuccess := !slices.ContainsFunc(old.Members, (*schema.Member).IsSuccess)
+	for _, now := range new.Members {
+		if memberKeyed(old, now.Key) != nil || goesWithItsResponse(now, old) {
+			continue
+		}
+		g.member(p, nil, now)
+		if now.Role != schema.Response || len(now.Content) == 0 {
+			continue
+		}
+		// Clients read the new status as the response that covered it.
+		if was := fallback(old, now.Status, defaultIsSuccess); was != nil {
+			g.member(p, was, now)
+		}
+	}
+}
+
+// goesWithItsResponse reports whether a member is a header of a response that the other side lacks.
+func goesWithItsResponse(m *schema.Member, other *schema.Operation) bool {
+	return m.Role == schema.ResponseHeader && other.Response(m.Status) == nil
+}
+
+// fallback returns the response that covers a status code which has none of its own.
+func fallback(op *schema.Operation, status string, orDefault bool) *schema.Member {
+	class := status[:min(len(status), 1)] + "XX"
+	if m := op.Response(class); m != nil || !orDefault {
+		return m
+	}
+	return op.Response("default")
+}
+
+func memberKeyed(op *schema.Operation, key string) *schema.Member {
+	for _, m := range op.Members {
+		if m.Key == key {
+			return m
+		}
+	}
+	return nil
+}
+
+func memberType(m *schema.Member) *schema.Type {
+	if m == nil {
+		return nil
+	}
+	return &schema.Type{Keywords: m.Keywords, Pos: m.Pos}
+}
+
+// unchangedMember spares most of Kubernetes' ten thousand members a place in the graph.
+func (g *Graph) unchangedMember(old, new *schema.Member) bool {
+	if old == nil || new == nil || old.Required != new.Required || !slices.Equal(old.Keywords, new.Keywords) {
+		return false
+	}
+	return slices.EqualFunc(old.Content, new.Content, func(a, b schema.Content) bool {
+		sameKind := g.ListsServed && a.Type.Ref != "" && a.Type.Ref == b.Type.Ref
+		return a.Media == b.Media && (sameKind || unchangedScalar(a.Type, b.Type))
+	})
+}
+
+func (g *Graph) member(op *Place, old, new *schema.Member) {
+	if g.unchangedMember(old, new) {
+		return
+	}
+	m := cmp.Or(new, old)
+	p := g.below(op, Step{Kind: MemberStep, Name: m.Name}, memberType(old), memberType(new))
+	p.Textual = m.Role == schema.Parameter || m.Role == schema.ResponseHeader
+	p.Seed = g.useOf(m, op.Operation)
+	if old == nil || new == nil || old.Required != new.Required {
+		g.note(Member{p, old, new})
+	}
+	if old != nil && new != nil {
+		g.wording(p)
+		g.keywords(p, p.Old, p.New)
+		g.contents(p, old.Content, new.Content)
+	}
+}
+
+func (g *Graph) useOf(m *schema.Member, op *schema.Operation) Use {
+	sentByCaller := m.Role == schema.Parameter || m.Role == schema.RequestBody
+	switch {
+	case g.Numbered:
+		return AsObject
+	case sentByCaller != op.Reversed:
+		return InRequest
+	}
+	return InResponse
+}
+
+// contents matches a member's schemas by their media types.
+func (g *Graph) contents(p *Place, olds, news []schema.Content) {
+	var compared [][2]*schema.Type
+	payload := func(old, new *schema.Type) {
+		if both := [2]*schema.Type{old, new}; !slices.Contains(compared, both) {
+			compared = append(compared, both)
+			g.payload(p, old, new)
+		}
+	}
+	media := Media{Place: p}
+	for _, old := range olds {
+		new := contentFor(old.Media, news)
+		// A client that took anything may still get what a narrower response type gives.
+		if new == nil && p.Seed == InResponse {
+			new = contentWithin(old.Media, news)
+		}
+		if new == nil {
+			media.Lost = append(media.Lost, old.Media)
+			continue
+		}
+		payload(old.Type, new.Type)
+		if p.Seed == InResponse && !covers(old.Media, new.Media) {
+			g.note(MediaRange{p, old.Media, new.Media})
+		}
+	}
+	for _, new := range news {
+		old := contentFor(new.Media, olds)
+		if new.Media == "" || old != nil && old.Media == new.Media {
+			continue
+		}
+		media.Gained = append(media.Gained, new.Media)
+		// It takes over from the wildcard that served it.
+		if old != nil {
+			payload(old.Type, new.Type)
+		}
+	}
+	if len(media.Lost)+len(media.Gained) > 0 {
+		g.note(media)
+	}
+}
+
+func (g *Graph) payload(member *Place, old, new *schema.Type) {
+	if !g.ListsServed || old.Ref == "" || new.Ref == "" {
+		g.descend(member, Step{}, old, new)
+		return
+	}
+	// Kubernetes' objects are compared as kinds, not once for each verb.
+	if old.Ref != new.Ref && g.NewAPI.Types[old.Ref] != nil {
+		g.note(Payload{member, old, new})
+	}
+}
+
+// contentFor returns the entry that serves a media type: its own, or else a wildcard's.
+func contentFor(media string, contents []schema.Content) *schema.Content {
+	var found *schema.Content
+	for i, c := range contents {
+		if c.Media == media {
+			return &contents[i]
+		}
+		if covers(c.Media, media) && (found == nil || len(c.Media) > len(found.Media)) {
+			found = &contents[i]
+		}
+	}
+	return found
+}
+
+// contentWithin returns the first entry that a media range takes in.
+func contentWithin(mediaRange string, contents []schema.Content) *schema.Content {
+	for i, c := range contents {
+		if covers(mediaRange, c.Media) {
+			return &contents[i]
+		}
+	}
+	return nil
+}
+
+// covers reports whether a media range, such as text/* or one without parameters, takes in a media type.
+func covers(mediaRange, media string) bool {
+	if prefix, wild := strings.CutSuffix(mediaRange, "/*"); wild {
+		return prefix == "*" || strings.HasPrefix(media, prefix+"/")
+	}
+	bare, _, _ := strings.Cut(media, ";")
+	return mediaRange == media || mediaRange == bare
+}

@@ -1,0 +1,67 @@
+package pair
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// enumValues matches the values of two protobuf enums: by name, or else by number.
+func (g *Graph) enumValues(p *Place) {
+	if len(p.Old.Enum)+len(p.New.Enum) == 0 {
+		return
+	}
+	olds, news := valuesAsFields(p.Old), valuesAsFields(p.New)
+	note := func(old, new *schema.Field) {
+		g.note(EnumValue{Field{g.field(p, old, new).Place, olds, news}})
+	}
+	added := slices.DeleteFunc(slices.Clone(news.Fields), func(f *schema.Field) bool { return olds.Field(f.Name) != nil })
+	for _, old := range olds.Fields {
+		new := news.Field(old.Name)
+		heir := slices.IndexFunc(added, func(f *schema.Field) bool { return f.Number == old.Number })
+		switch {
+		case new == nil && heir >= 0:
+			note(old, added[heir])
+			added = slices.Delete(added, heir, heir+1)
+		case new == nil || new.Number != old.Number:
+			note(old, new)
+		case !sameFacts(old.Type, new.Type):
+			g.wording(g.field(p, old, new).Place)
+		}
+	}
+	for _, new := range added {
+		note(nil, new)
+	}
+}
+
+// valuesAsFields returns an enum as a message whose fields are its values.
+func valuesAsFields(enum *schema.Type) *schema.Type {
+	t := &schema.Type{Wire: enum.Wire}
+	for _, v := range enum.Enum {
+		value := &schema.Type{Pos: schema.Position{File: enum.Pos.File, Line: v.Line}}
+		value.Keywords.Flag(schema.Deprecated, v.Deprecated)
+		name := v.Value.Text()
+		t.Fields = append(t.Fields, &schema.Field{Name: name, ProtoName: name, Number: v.Number, Type: value})
+	}
+	return t
+}
+
+// tombstones notes the tombstones that the new side of a message or enum does not repeat.
+func (g *Graph) tombstones(p *Place) {
+	before, after := p.Old, p.New
+	if len(before.Tombstones()) == 0 || before.Name != after.Name {
+		return
+	}
+	if len(after.Enum) > 0 {
+		after = valuesAsFields(after)
+	}
+	for _, stone := range before.StandingTombstones() {
+		repeats := func(other schema.Tombstone) bool {
+			return other.Name == stone.Name && other.First == stone.First && other.Last == stone.Last
+		}
+		if !slices.ContainsFunc(after.Tombstones(), repeats) {
+			at := g.below(p, Step{Kind: FieldStep, Name: stone.Name}, &schema.Type{Pos: stone.Pos}, nil)
+			g.note(Tombstone{at, stone, before, after})
+		}
+	}
+}

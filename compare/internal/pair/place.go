@@ -1,0 +1,177 @@
+package pair
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Place is a kind, an operation, a named type, or a step below one of them.
+type Place struct {
+	Graph  *Graph
+	Parent *Place   // nil for a kind, an operation or a named type
+	Users  []*Place // the other places that lead here
+	Step   Step     // how Parent leads here
+	Owner  string   // the name of the type or operation, where there is no Parent
+
+	Old, New           *schema.Type  // as written, before references are followed; nil where a side lacks it
+	OldField, NewField *schema.Field // where the step is a field or a protobuf enum's value
+	Resource           *schema.Resource
+	Operation          *schema.Operation
+
+	Seed      Use              // how a kind, or a member of an operation, is used by itself
+	OuterUse  Use              // how the roots that reach this place use it
+	Use       Use              // OuterUse, once readOnly, writeOnly and not have applied
+	Stability schema.Stability // of the most stable root that reaches it
+	Textual   bool             // it lies in a parameter or header, which travels as text
+	Swapped   bool             // its two sides name different types
+
+	child, older *Place // the newest child, and the sibling before this one
+	leadsTo      *Place // the named type or shared body that this place uses
+	moot         bool   // what changes here leaves the same values valid
+	lastSearch   int    // the last search for routes that came here
+}
+
+// At returns the place itself. Every Match has it.
+func (p *Place) At() *Place { return p }
+
+// StepKind is a way in which one place lies below another.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	NoStep      StepKind = iota // from the use of a type to what it holds
+	FieldStep                   // to a field, or to a protobuf enum's value
+	ItemStep                    // to a list's items
+	ValueStep                   // to a map's values
+	VariantStep                 // to an alternative of a union
+	PartStep                    // to a subschema such as not or contains
+	MemberStep                  // to an operation's parameter, body or response
+)
+
+// Step is how a place is reached from its parent.
+type Step struct {
+	Kind    StepKind
+	Name    string
+	Keyword schema.Keyword // of a part
+}
+
+// String spells the step as part of a path.
+func (s Step) String() string {
+	switch {
+	case s.Kind == ItemStep:
+		return "[]"
+	case s.Kind == ValueStep:
+		return "*"
+	case s.Kind != PartStep:
+		return s.Name
+	case s.Name == "" || s.Keyword == schema.Also:
+		return string(s.Keyword)
+	}
+	return string(s.Keyword) + "(" + s.Name + ")"
+}
+
+// Field returns the place's field as the new side has it, or else the old. It is nil where there is none.
+func (p *Place) Field() *schema.Field { return cmp.Or(p.NewField, p.OldField) }
+
+// Enclosing returns the named type that the place lies in, or nil.
+func (p *Place) Enclosing() *schema.Type {
+	for ; p != nil; p = p.Parent {
+		for _, t := range [...]*schema.Type{p.New, p.Old} {
+			if t != nil && t.Name != "" {
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+// HasGoSources reports whether the Go struct of the message around the place was read in both releases.
+func (p *Place) HasGoSources() bool {
+	for ; p != nil; p = p.Parent {
+		if p.Old != nil && p.New != nil && p.Old.Wire != nil && p.New.Wire != nil {
+			return p.Old.Wire.GoSources && p.New.Wire.GoSources
+		}
+	}
+	return false
+}
+
+// IsWritten reports whether both sides' files spell the place out. The items of a list
+// that says nothing of them, for one, stand on no line.
+func (p *Place) IsWritten() bool { return p.Old != anything && p.New != anything }
+
+// IsBelowSwap reports whether the place lies inside a field that moved to another named type.
+func (p *Place) IsBelowSwap() bool {
+	for above := p.Parent; above != nil; above = above.Parent {
+		if above.Swapped {
+			return true
+		}
+	}
+	return false
+}
+
+// Label names a place by the type or operation that declares it.
+type Label struct {
+	Top    *Place
+	Field  string   // the path from Top, such as "spec.ports[].name"
+	Within StepKind // ItemStep or ValueStep, where the place is what that field holds
+}
+
+// Label returns the place's name.
+func (p *Place) Label() Label {
+	var way Way
+	top := p
+	for top.Parent != nil {
+		way = append(way, top)
+		top = cmp.Or(top.inheritedFrom(), top.Parent)
+	}
+	slices.Reverse(way)
+	field, within := way.spell()
+	return Label{top, field, within}
+}
+
+// inheritedFrom returns the type that a field comes from through allOf, if a change here is that type's own.
+func (p *Place) inheritedFrom() *Place {
+	old, new := p.OldField, p.NewField
+	if old == nil && new == nil || old != nil && new != nil && old.Origin != new.Origin {
+		return nil
+	}
+	base := p.Graph.named[p.Field().Origin]
+	if base == nil || old == nil && base.Old.Field(new.Name) != nil || new == nil && base.New.Field(old.Name) != nil {
+		return nil
+	}
+	return base
+}
+
+// Way is a run of places, each reached from the one before.
+type Way []*Place
+
+// Path spells the way, up to the last field on it.
+func (w Way) Path() string {
+	path, _ := w.spell()
+	return path
+}
+
+// spell leaves out the steps into a list or map at the end, and returns the last of them.
+func (w Way) spell() (path string, within StepKind) {
+	var b strings.Builder
+	end := 0
+	for i, p := range w {
+		step := p.Step.String()
+		// An inlined struct adds nothing to a path, unless it is itself the subject.
+		if f := p.Field(); step == "" || f != nil && f.Inline && i < len(w)-1 {
+			continue
+		}
+		if b.Len() > 0 && p.Step.Kind != ItemStep {
+			b.WriteByte('.')
+		}
+		b.WriteString(step)
+		within = p.Step.Kind
+		if within != ItemStep && within != ValueStep {
+			end, within = b.Len(), NoStep
+		}
+	}
+	return b.String()[:end], within
+}

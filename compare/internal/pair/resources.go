@@ -1,0 +1,79 @@
+package pair
+
+import (
+	"cmp"
+
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+func (g *Graph) resources() {
+	for _, id := range sets.Keys(g.OldAPI.Resources, g.NewAPI.Resources) {
+		old, new := g.OldAPI.Resources[id], g.NewAPI.Resources[id]
+		resource := cmp.Or(new, old)
+		p := g.top(resource.Type, resourceType(old), resourceType(new))
+		p.Resource = resource
+		p.Seed = AsObject
+		p.Stability = schema.StabilityOf(resource.Version)
+		g.roots = append(g.roots, p)
+		g.resource(p, old, new)
+	}
+}
+
+// resourceType lets what a kind says of itself be compared as a type's keywords are.
+func resourceType(r *schema.Resource) *schema.Type {
+	if r == nil {
+		return nil
+	}
+	return &schema.Type{Keywords: r.Keywords, Pos: r.Pos}
+}
+
+func (g *Graph) resource(p *Place, old, new *schema.Resource) {
+	// Where being a kind is a guess, only the type counts.
+	if definition := g.named[p.Owner]; g.GuessesKinds && definition != nil {
+		link(p, definition)
+		if old != nil && new != nil {
+			g.keywords(p, p.Old, p.New)
+		}
+		return
+	}
+	switch {
+	case old == nil:
+		p.New = g.NewAPI.Types[new.Type]
+		g.note(Resource{p, nil, new})
+	case new == nil:
+		p.Old = g.OldAPI.Types[old.Type]
+		g.note(Resource{p, old, nil})
+	default:
+		g.keptResource(p, old, new)
+	}
+}
+
+func (g *Graph) keptResource(p *Place, old, new *schema.Resource) {
+	if r := (Resource{p, old, new}); r.IsUnserved() || r.IsNewlyServed() {
+		g.note(r)
+	}
+	g.wording(p)
+	g.keywords(p, p.Old, p.New)
+	if old.Type == new.Type {
+		link(p, g.named[new.Type])
+		return
+	}
+	g.site(g.below(p, Step{}, &schema.Type{Ref: old.Type, Pos: old.Pos}, &schema.Type{Ref: new.Type, Pos: new.Pos}))
+}
+
+// IsUnserved reports whether a kind that both sides define was served, and is no longer.
+func (r Resource) IsUnserved() bool { return r.Graph.stopsServing(r.OldResource, r.NewResource) }
+
+// IsNewlyServed is IsUnserved the other way round.
+func (r Resource) IsNewlyServed() bool { return r.Graph.stopsServing(r.NewResource, r.OldResource) }
+
+func (g *Graph) stopsServing(from, to *schema.Resource) bool {
+	if from == nil || to == nil {
+		return false
+	}
+	// A kind's scope is read from its paths, so one without a scope has lost them.
+	lostItsPaths := g.ListsServed && g.comparesOperations() &&
+		from.Keywords.Has(schema.Scope) && !to.Keywords.Has(schema.Scope)
+	return from.Served && !to.Served || lostItsPaths
+}

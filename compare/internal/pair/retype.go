@@ -1,0 +1,120 @@
+package pair
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// comparable notes a change of type, and reports whether enough is left in common to compare further.
+func (g *Graph) comparable(p *Place, was, now *schema.Type) bool {
+	if g.Numbered {
+		return g.comparableOnWire(p, was, now)
+	}
+	if !g.comparableKinds(p, was, now) {
+		return false
+	}
+	// Each of Kubernetes' named scalars has a marshaller of its own, so equal shapes prove nothing.
+	isScalar := was.Kinds == now.Kinds && !was.Kinds.Overlaps(schema.Object|schema.Array)
+	if g.OpaqueScalars && isScalar && p.Old.Ref != p.New.Ref {
+		g.note(Opaque{p})
+		return false
+	}
+	return true
+}
+
+func (g *Graph) comparableKinds(p *Place, was, now *schema.Type) bool {
+	wasKinds, nowKinds := impliedKinds(g.OldAPI, was, now), impliedKinds(g.NewAPI, now, was)
+	// Kubernetes' dialects spell a named scalar's kinds differently.
+	if wasKinds == nowKinds || g.crossDialect && p.Owner != "" && wasKinds.Overlaps(nowKinds) {
+		return true
+	}
+	isParameter := p.Textual && p.Parent.Step.Kind == MemberStep
+	if isParameter && nowKinds == schema.Array && !wasKinds.Overlaps(schema.Array|schema.Object) {
+		// "a=1" is also a list of one.
+		g.note(Listed{p, now})
+		single := *was
+		single.Description = ""
+		g.site(g.below(p, Step{Kind: ItemStep}, &single, cmp.Or(now.Items, anything)))
+		return false
+	}
+	r := Retype{p, was, now, wasKinds, nowKinds}
+	g.note(r)
+	if was.Kinds == schema.Any || now.Kinds == schema.Any {
+		// Stating a type, or no longer stating one, leaves every other value as it was.
+		return was.HasBody() == now.HasBody()
+	}
+	wasSent, nowSent := r.AsSent()
+	return wasSent.Overlaps(nowSent)
+}
+
+// AsSent returns the kinds that each side takes. In a URL or header, a string takes every scalar.
+func (r Retype) AsSent() (was, now schema.Kinds) {
+	asSent := func(kinds schema.Kinds) schema.Kinds {
+		if r.Textual && kinds&schema.String != 0 {
+			return kinds | schema.Number | schema.Boolean
+		}
+		return kinds
+	}
+	return asSent(r.WasKinds), asSent(r.NowKinds)
+}
+
+// impliedKinds takes a schema with properties and no type for an object, where the other side says so.
+func impliedKinds(api *schema.API, t, other *schema.Type) schema.Kinds {
+	switch {
+	case t.Kinds != schema.Any:
+		return t.Kinds
+	case other.Kinds == schema.Object && (len(t.Fields) > 0 || t.Values != nil),
+		other.Kinds == schema.Array && t.Items != nil,
+		len(t.Variants) > 0 && len(other.Variants) > 0:
+		return other.Kinds
+	}
+	var kinds schema.Kinds
+	for _, v := range t.Variants {
+		leaf := *api.Resolve(v)
+		leaf.Variants = nil
+		kinds |= impliedKinds(api, &leaf, other).Allowed()
+	}
+	return kinds
+}
+
+// Scalars in one group decode as each other.
+var (
+	wireGroups = [][]string{
+		{"int32", "uint32", "int64", "uint64", "bool", "enum"},
+		{"sint32", "sint64"},
+		{"fixed32", "sfixed32"},
+		{"fixed64", "sfixed64"},
+	}
+	jsonGroups = [][]string{
+		{"int32", "uint32", "sint32", "fixed32", "sfixed32"},
+		{"int64", "uint64", "sint64", "fixed64", "sfixed64"},
+		{"float", "double"},
+	}
+)
+
+func (g *Graph) comparableOnWire(p *Place, was, now *schema.Type) bool {
+	r := WireRetype{Place: p, Was: was, Now: now}
+	if (was.Items == nil) != (now.Items == nil) || (was.Values == nil) != (now.Values == nil) {
+		r.Recounted = true
+		g.note(r)
+		return false
+	}
+	if was.Scalar == now.Scalar && was.Kinds == now.Kinds && was.Ref == now.Ref {
+		return true
+	}
+	from, to := wireName(was), wireName(now)
+	hasBoth := func(group []string) bool { return slices.Contains(group, from) && slices.Contains(group, to) }
+	r.SameOnWire = slices.ContainsFunc(wireGroups, hasBoth) || from == "string" && to == "bytes"
+	r.SameInJSON = slices.ContainsFunc(jsonGroups, hasBoth)
+	g.note(r)
+	return r.SameOnWire && r.SameInJSON
+}
+
+func wireName(t *schema.Type) string {
+	if len(t.Enum) > 0 && t.Wire != nil {
+		return "enum"
+	}
+	return t.Scalar
+}

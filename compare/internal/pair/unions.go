@@ -1,0 +1,199 @@
+package pair
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Bounds on the work of matching alternatives.
+const (
+	maxVariants = 1000 // stops nested unions from multiplying
+	maxTrials   = 64   // pairs of alternatives that are compared only to choose among them
+)
+
+// variants matches the alternatives of two unions, and reports whether any came or went.
+func (g *Graph) variants(p *Place) bool {
+	olds, news := p.Old.Variants, p.New.Variants
+	if len(olds) == 0 && len(news) == 0 {
+		return false
+	}
+	if len(olds) == 0 || len(news) == 0 {
+		g.note(Union{Place: p})
+		return true
+	}
+	u := Union{Place: p, Gone: flatten(g.OldAPI, olds, news, 4), Fresh: flatten(g.NewAPI, news, olds, 4)}
+	// Beside an alternative that takes any string, a list of strings is only a suggestion.
+	anyString := slices.ContainsFunc(u.Gone, isAnyString) && slices.ContainsFunc(u.Fresh, isAnyString)
+	keep := func(i, j int) {
+		old, new := u.Gone[i], u.Fresh[j]
+		if !unchangedScalar(old, new) {
+			below := g.below(p, Step{Kind: VariantStep}, old, new)
+			below.moot = anyString && g.OldAPI.Resolve(old).Kinds == schema.String && g.NewAPI.Resolve(new).Kinds == schema.String
+			g.site(below)
+		}
+		u.Kept = append(u.Kept, old)
+		u.Gone = slices.Delete(u.Gone, i, i+1)
+		u.Fresh = slices.Delete(u.Fresh, j, j+1)
+	}
+	for i := len(u.Gone) - 1; i >= 0; i-- {
+		old := u.Gone[i]
+		isSame := func(new *schema.Type) bool { return new.Ref != "" && new.Ref == old.Ref || schema.Equal(old, new) }
+		if j := slices.IndexFunc(u.Fresh, isSame); j >= 0 {
+			keep(i, j)
+		}
+	}
+	for _, c := range g.likest(u.Gone, u.Fresh) {
+		if i, j := slices.Index(u.Gone, c.old), slices.Index(u.Fresh, c.new); i >= 0 && j >= 0 {
+			keep(i, j)
+		}
+	}
+	if len(u.Gone)+len(u.Fresh) == 0 {
+		return false
+	}
+	g.note(u)
+	return true
+}
+
+func isAnyString(t *schema.Type) bool {
+	return t.Kinds == schema.String && len(t.Enum) == 0 && len(t.Keywords) == 0 && !t.HasBody()
+}
+
+// flatten replaces each alternative that is itself a union by its alternatives, unless the other side names it too.
+func flatten(api *schema.API, variants, others []*schema.Type, depth int) []*schema.Type {
+	var flat []*schema.Type
+	for _, v := range variants {
+		inner := api.Resolve(v)
+		isPlainUnion := isOnlyUnion(inner) && !slices.ContainsFunc(inner.Keywords, constrainsUnion)
+		if isPlainUnion && depth > 0 && len(flat) <= maxVariants && !names(others, v.Ref) {
+			flat = append(flat, flatten(api, inner.Variants, others, depth-1)...)
+		} else {
+			flat = append(flat, v)
+		}
+	}
+	return sets.Unique(flat)
+}
+
+// names reports whether one of the alternatives refers to a named type.
+func names(variants []*schema.Type, ref string) bool {
+	return ref != "" && slices.ContainsFunc(variants, func(v *schema.Type) bool { return v.Ref == ref })
+}
+
+func constrainsUnion(s schema.Setting) bool {
+	return s.Keyword != schema.Exclusive && s.Keyword != schema.Discriminator && !strings.HasPrefix(string(s.Keyword), "x-")
+}
+
+// candidate is two alternatives that could be one.
+type candidate struct {
+	old, new *schema.Type
+	score    float64
+}
+
+// likest returns the candidates, the most alike first.
+func (g *Graph) likest(olds, news []*schema.Type) []candidate {
+	var candidates []candidate
+	pairs := len(olds) * len(news)
+	breakTies := pairs > 1 && pairs <= maxTrials && !g.isTrial
+	// In a huge union, an alternative is looked for only near its old place.
+	reach := max(maxVariants*maxTrials/max(len(olds), 1), 2)
+	for i, old := range olds {
+		from, to := min(max(i-reach, 0), len(news)), min(i+reach+1, len(news))
+		for _, new := range news[from:to] {
+			score := g.likeness(old, new)
+			if score == 0 {
+				continue
+			}
+			if breakTies {
+				score += 0.01 / float64(1+g.differences(old, new))
+			}
+			candidates = append(candidates, candidate{old, new, score})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	return candidates
+}
+
+// differences counts where two types differ in more than their wording.
+func (g *Graph) differences(old, new *schema.Type) int {
+	count := 0
+	for _, m := range g.Trial(old, new).Matches {
+		if _, onlyWording := m.(Wording); !onlyWording {
+			count++
+		}
+	}
+	return count
+}
+
+// likeness is 0 for two alternatives that are not one, and grows with what they share.
+func (g *Graph) likeness(oldSite, newSite *schema.Type) float64 {
+	old, new := g.OldAPI.Resolve(oldSite), g.NewAPI.Resolve(newSite)
+	if !old.Kinds.Overlaps(new.Kinds) || TagsDiffer(old, new) {
+		return 0
+	}
+	// Two types that each side declares are two things, however alike.
+	if g.NewAPI.Types[oldSite.Ref] != nil && g.OldAPI.Types[newSite.Ref] != nil && len(old.Fields) > 0 {
+		return 0
+	}
+	if schema.Equal(old, new) {
+		return 4
+	}
+	if old.Items != nil && new.Items != nil {
+		old, new = g.OldAPI.Resolve(old.Items), g.NewAPI.Resolve(new.Items)
+		if !old.Kinds.Overlaps(new.Kinds) {
+			return 0.1
+		}
+	}
+	if len(old.Fields) > 0 && len(new.Fields) > 0 {
+		return objectLikeness(old, new)
+	}
+	return scalarLikeness(old, new)
+}
+
+func objectLikeness(old, new *schema.Type) float64 {
+	shared := 0
+	for _, was := range old.Fields {
+		now := new.Field(was.Name)
+		if now == nil {
+			continue
+		}
+		if isTag := len(was.Type.Enum) == 1; isTag && slices.Equal(was.Type.Enum, now.Type.Enum) {
+			return 3
+		}
+		shared++
+	}
+	if 2*shared < min(len(old.Fields), len(new.Fields)) {
+		return 0
+	}
+	return 1 + float64(shared)/float64(max(len(old.Fields), len(new.Fields)))
+}
+
+func scalarLikeness(old, new *schema.Type) float64 {
+	score := 0.5
+	for _, same := range []bool{
+		old.Kinds == new.Kinds,
+		(len(old.Enum) > 0) == (len(new.Enum) > 0),
+		EnumsOverlap(old, new),
+		old.Keywords.Get(schema.Format) == new.Keywords.Get(schema.Format),
+	} {
+		if same {
+			score += 0.1
+		}
+	}
+	return score
+}
+
+// EnumsOverlap reports whether two enums have a value in common.
+func EnumsOverlap(a, b *schema.Type) bool {
+	return len(sets.Without(a.EnumValues(), b.EnumValues())) < len(a.Enum)
+}
+
+// TagsDiffer reports whether a field that can have only one value tells two objects apart.
+func TagsDiffer(a, b *schema.Type) bool {
+	return slices.ContainsFunc(a.Fields, func(f *schema.Field) bool {
+		other := b.Field(f.Name)
+		return other != nil && len(f.Type.Enum) == 1 && len(other.Type.Enum) == 1 && f.Type.Enum[0] != other.Type.Enum[0]
+	})
+}

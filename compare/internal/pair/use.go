@@ -1,0 +1,122 @@
+package pair
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Use is the set of ways in which a place is used.
+type Use uint8
+
+// The uses.
+const (
+	AsObject Use = 1 << iota // both written and read, as a Kubernetes object or a protobuf message is
+	InRequest
+	InResponse
+	Unused  // declared, and reached by no operation
+	Reached // set with the first three; stays when readOnly and writeOnly have taken them away
+
+	directions = AsObject | InRequest | InResponse
+)
+
+// Has reports whether the set holds any of these uses.
+func (u Use) Has(uses Use) bool { return u&uses != 0 }
+
+// negated returns how a schema under "not" is used: what widens it narrows its parent.
+func (u Use) negated() Use {
+	flipped := u &^ (InRequest | InResponse)
+	if u.Has(AsObject | InRequest) {
+		flipped |= InResponse
+	}
+	if u.Has(InResponse) {
+		flipped |= InRequest
+	}
+	return flipped
+}
+
+// spread works out how each place is used and how stable it is, from the roots that reach it.
+func (g *Graph) spread() {
+	for _, root := range g.roots {
+		stability := root.Stability
+		root.Stability = ""
+		g.reach(root, root.Seed|Reached, stability)
+	}
+	// A REST document's schemas matter through its operations. Any other type is an API by itself.
+	alone := AsObject | Reached
+	if g.Directed && len(g.OldAPI.Operations)+len(g.NewAPI.Operations) > 0 {
+		alone = Unused
+	}
+	unreached := slices.DeleteFunc(slices.Clone(g.tops), func(p *Place) bool { return p.OuterUse != 0 })
+	for _, p := range unreached {
+		switch role := cmp.Or(p.New, p.Old).Role; {
+		case role == schema.Settings:
+			g.reach(p, AsObject|Reached, schema.StabilityOf(p.Owner))
+		case role == schema.Fragment, alone == Unused && g.inherited[p.Owner]:
+			// It is judged through the types that use or extend it.
+		default:
+			g.reach(p, alone, schema.StabilityOf(p.Owner))
+		}
+	}
+}
+
+func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
+	if p.Seed != 0 {
+		outer = p.Seed | Reached
+	}
+	// What nothing uses must not lend its stability to what something does.
+	if !outer.Has(Reached) && p.OuterUse.Has(Reached) {
+		return
+	}
+	moreStable := stability.Rank() > p.Stability.Rank()
+	if p.OuterUse|outer == p.OuterUse && !moreStable {
+		return
+	}
+	if moreStable {
+		p.Stability = stability
+	}
+	p.OuterUse |= outer
+	p.Use = g.innerUse(p)
+	for child := p.child; child != nil; child = child.older {
+		g.reach(child, p.Use, p.Stability)
+	}
+	if p.leadsTo != nil {
+		g.reach(p.leadsTo, p.Use, p.Stability)
+	}
+}
+
+// innerUse returns what a place's own step makes of the use that reaches it.
+func (g *Graph) innerUse(p *Place) Use {
+	use := p.OuterUse
+	switch {
+	case p.Step.Kind == FieldStep && g.Directed:
+		return use &^ g.excludedUses(p)
+	case p.moot:
+		return use &^ directions
+	case p.Step.Keyword == schema.Not:
+		return use.negated()
+	case p.Step.Keyword == schema.If,
+		p.Step.Keyword == schema.Contains && p.Parent.New.Keywords.Has(schema.MaxContains):
+		return use | use.negated()
+	}
+	return use
+}
+
+// excludedUses returns the directions in which a field is never sent.
+func (g *Graph) excludedUses(p *Place) Use {
+	var keywords schema.Keywords
+	if p.New != nil {
+		keywords = g.NewAPI.Resolve(p.New).Keywords
+	} else {
+		keywords = g.OldAPI.Resolve(p.Old).Keywords
+	}
+	var excluded Use
+	if keywords.Has(schema.ReadOnly) {
+		excluded |= InRequest
+	}
+	if keywords.Has(schema.WriteOnly) {
+		excluded |= InResponse
+	}
+	return excluded
+}

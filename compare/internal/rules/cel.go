@@ -1,0 +1,134 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// CELKeyword is the keyword of findings about CEL rules.
+const CELKeyword schema.Keyword = "x-kubernetes-validations"
+
+// validation is a CEL rule that is new, gone or rewritten.
+type validation struct {
+	Facts
+	message   string // that the server answers with
+	immutable bool   // the rule only forbids the value to change
+	newField  string // that the rule reads
+}
+
+func validationOf(c pair.CELRule) validation {
+	v := validation{Facts: Facts{Keyword: CELKeyword}}
+	if c.OldRule != nil {
+		v.Old, v.message = schema.Quote(c.OldRule.String()), c.OldRule.Message
+	}
+	if c.NewRule != nil {
+		v.New, v.message = schema.Quote(c.NewRule.String()), c.NewRule.Message
+		v.immutable = c.NewRule.IsImmutability()
+	}
+	return v
+}
+
+// sameRule is the Alike of these rules: a message changes no verdict.
+func sameRule(v validation) validation {
+	v.message = ""
+	return v
+}
+
+// quote gives a rule in its own words, where it has any.
+func (v validation) quote(rule schema.Value) string {
+	if v.message == "" {
+		return code(rule)
+	}
+	return "“" + plain.Markdown(strings.TrimSuffix(schema.Wording(v.message), ".")) + "”"
+}
+
+func (v validation) advice() Phrase { return phrase("Make ", " meet the rule "+v.quote(v.New)) }
+
+var _ = define(Rule[validation]{
+	ID:     "cel-rule-added",
+	Doc:    "A CEL rule is new, so objects that were valid may be rejected; `self == oldSelf` makes a field immutable.",
+	Effect: narrows,
+	Find: on(func(c pair.CELRule) (validation, bool) {
+		if c.OldRule != nil {
+			return validation{}, false
+		}
+		v := validationOf(c)
+		v.newField = newFieldAmong(c.Graph, c.NewRule.Selects(), c.Was, c.Now, 8)
+		return v, true
+	}),
+	Except: []Exception[validation]{
+		{"the rule names a field that is itself new", func(v validation) bool { return v.newField != "" }, mayNarrow},
+	},
+	Alike: sameRule,
+	Say: func(v validation) Words {
+		w := Words{
+			Detail: "CEL rule " + show(v.New) + " added",
+			Note:   phrase("Added the rule "+v.quote(v.New)+" to ", ""),
+			Advice: v.advice(),
+		}
+		if v.immutable {
+			w.Detail = "made immutable: " + w.Detail
+			w.Note = phrase("Made ", " immutable")
+			w.Advice = phrase("Recreate an object to change ", "")
+		} else if v.newField != "" {
+			w.Detail += ", about the new field " + v.newField
+		}
+		return w
+	},
+})
+
+// newFieldAmong returns one of the names that, followed down from these types, only the new side has.
+func newFieldAmong(g *pair.Graph, names []string, old, new *schema.Type, depth int) string {
+	old, new = g.OldAPI.Content(old), g.NewAPI.Content(new)
+	for i, name := range names {
+		was, now := old.Field(name), new.Field(name)
+		if now != nil && was == nil {
+			return name
+		}
+		if now == nil || depth == 0 {
+			continue
+		}
+		others := slices.Delete(slices.Clone(names), i, i+1)
+		if found := newFieldAmong(g, others, was.Type, now.Type, depth-1); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+var _ = define(Rule[validation]{
+	ID:     "cel-rule-removed",
+	Doc:    "A CEL rule is gone, so controllers can meet objects that it kept out.",
+	Effect: widens,
+	Find:   on(func(c pair.CELRule) (validation, bool) { return validationOf(c), c.NewRule == nil }),
+	Alike:  sameRule,
+	Say: func(v validation) Words {
+		return Words{
+			Detail: "CEL rule " + show(v.Old) + " removed",
+			Note:   phrase("Dropped the rule "+v.quote(v.Old)+" from ", ""),
+			Advice: expectMore,
+		}
+	},
+})
+
+var _ = define(Rule[validation]{
+	ID:     "cel-rule-changed",
+	Doc:    "A CEL rule was rewritten. Whether it now rejects more is for a reviewer to judge from the two texts.",
+	Effect: doubtful,
+	Find: on(func(c pair.CELRule) (validation, bool) {
+		return validationOf(c), c.OldRule != nil && c.NewRule != nil
+	}),
+	Alike: sameRule,
+	Say: func(v validation) Words {
+		w := Words{
+			Detail: "CEL rule " + show(v.Old) + " → " + show(v.New),
+			Note:   phrase("Rewrote a rule of ", ", which is now "+v.quote(v.New)),
+			Advice: v.advice(),
+		}
+		return w.asRewrite("CEL rule rewritten")
+	},
+})

@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"github.com/apidelta/apidelta/compare/internal/example"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+var constraintKeywords = []schema.Keyword{
+	schema.UniqueItems, schema.MultipleOf, schema.Closed, schema.DependentRequired, schema.Exclusive, schema.Embedded,
+}
+
+// anyOfKeyword is the keyword of findings about a union that comes or goes as a whole.
+const anyOfKeyword schema.Keyword = "anyOf"
+
+// constraint is a condition that comes or goes.
+type constraint struct {
+	Facts
+	part      pair.Step    // the subschema, where it is one
+	partAdded bool         // that subschema is new, whichever way it works
+	minItems  schema.Value // of a parameter that became a list
+	mapValues string       // the type that the undeclared keys of an object may now hold
+}
+
+// isWholeUnion reports whether oneOf came or went with the alternatives as a whole, which is told as that.
+func isWholeUnion(k pair.Keyword) bool {
+	return k.Name == schema.Exclusive && (len(k.Was.Variants) == 0 || len(k.Now.Variants) == 0)
+}
+
+// imposes reports whether a keyword's value asks something that the other one does not.
+func imposes(k pair.Keyword, value, other schema.Value) bool {
+	if !isAbout(k, constraintKeywords...) || isWholeUnion(k) {
+		return false
+	}
+	if k.Name == schema.MultipleOf && divides(value, other) {
+		return false
+	}
+	return Facts{Old: other, New: value}.gained()
+}
+
+// divides reports whether every multiple of b is one of a.
+func divides(a, b schema.Value) bool {
+	x, y := a.Rat(), b.Rat()
+	return x != nil && y != nil && x.Sign() != 0 && y.Quo(y, x).IsInt()
+}
+
+// onPart finds the subschemas whose coming or going narrows, or else those that widen.
+func onPart(narrowing bool) finders[constraint] {
+	return on(func(p pair.Part) (constraint, bool) {
+		part := p.Subschema()
+		c := constraint{
+			Facts:     Facts{Keyword: part.Keyword},
+			part:      pair.Step{Kind: pair.PartStep, Keyword: part.Keyword, Name: part.Name},
+			partAdded: p.OldPart == nil,
+		}
+		// In a closed object, a pattern lets keys in.
+		isClosed := p.Old.Keywords.Has(schema.Closed) && p.New.Keywords.Has(schema.Closed)
+		letsIn := part.Keyword == schema.PatternProperties && isClosed
+		narrows := c.partAdded != letsIn
+		return c, part.Keyword != schema.Mapping && narrows == narrowing
+	})
+}
+
+func isPrefixItem(c constraint) bool { return c.Keyword == schema.PrefixItems }
+
+const prefixItemCaveat = "it is one of `prefixItems`, which stands in for `items` and may allow more or less"
+
+func sayConstraint(c constraint) Words {
+	switch {
+	case c.part.Kind == pair.PartStep && c.partAdded:
+		return Words{Detail: c.part.String() + " added", Note: phrase("Added "+plain.Code(c.part.String())+" to ", "")}
+	case c.part.Kind == pair.PartStep:
+		return Words{Detail: c.part.String() + " removed", Note: phrase("Removed "+plain.Code(c.part.String())+" from ", "")}
+	case c.minItems != "":
+		return sayKeyword(Facts{Keyword: schema.MinItems, New: c.minItems})
+	case c.mapValues != "":
+		return Words{Detail: "now a map of " + c.mapValues, Note: phrase("Made ", " a map of "+plain.Code(c.mapValues))}
+	case c.Keyword == schema.Exclusive && c.removed():
+		return Words{Detail: "oneOf became anyOf", Note: phrase("Allowed ", " to match more than one alternative")}
+	case c.Keyword == schema.Exclusive:
+		return Words{Detail: "anyOf became oneOf", Note: phrase("Required ", " to match exactly one alternative")}
+	}
+	return sayKeyword(c.Facts)
+}
+
+var _ = define(Rule[constraint]{
+	ID: "constraint-added",
+	Doc: "Values must meet a new condition: `uniqueItems`, `multipleOf`, `additionalProperties: false`, " +
+		"`dependentRequired`, or a subschema such as `not`, `if`, `contains` or `propertyNames`.",
+	Effect:  narrows,
+	Example: example.ByKeyword,
+	Find: each(
+		on(func(k pair.Keyword) (constraint, bool) {
+			return constraint{Facts: factsOf(k)}, imposes(k, k.NewValue, k.OldValue)
+		}),
+		on(func(u pair.Union) (constraint, bool) {
+			return constraint{Facts: Facts{Keyword: anyOfKeyword}}, len(u.Old.Variants) == 0
+		}),
+		on(func(l pair.Listed) (constraint, bool) {
+			least := l.Now.Keywords.Get(schema.MinItems)
+			return constraint{minItems: least}, least != "" && least != "1"
+		}),
+		onPart(true),
+	),
+	Quiet:  isWholeUnion,
+	Except: []Exception[constraint]{{prefixItemCaveat, isPrefixItem, Effect{Breaking, Breaking, Warning}}},
+	Say: func(c constraint) Words {
+		if c.Keyword != anyOfKeyword {
+			return sayConstraint(c)
+		}
+		return Words{
+			Detail: "must now match one of several alternatives",
+			Note:   phrase("Required ", " to match one of several alternatives"),
+		}
+	},
+})
+
+var _ = define(Rule[constraint]{
+	ID:     "constraint-removed",
+	Doc:    "Values no longer have to meet one of the conditions that `constraint-added` lists.",
+	Effect: widens,
+	Find: each(
+		on(func(k pair.Keyword) (constraint, bool) {
+			return constraint{Facts: factsOf(k)}, imposes(k, k.OldValue, k.NewValue)
+		}),
+		on(func(u pair.Union) (constraint, bool) {
+			return constraint{Facts: Facts{Keyword: anyOfKeyword}}, len(u.New.Variants) == 0
+		}),
+		on(func(m pair.MapValues) (constraint, bool) {
+			if m.New.Values == nil {
+				return constraint{}, false
+			}
+			return constraint{mapValues: m.New.Values.String()}, true
+		}),
+		onPart(false),
+	),
+	Except: []Exception[constraint]{{prefixItemCaveat, isPrefixItem, Effect{Warning, Warning, Breaking}}},
+	Say: func(c constraint) Words {
+		if c.Keyword != anyOfKeyword {
+			return sayConstraint(c)
+		}
+		return Words{
+			Detail: "no longer has to match one of several alternatives",
+			Note:   phrase("Stopped requiring ", " to match one of several alternatives"),
+		}
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:      "unknown-fields-pruned",
+	Doc:     "Fields that the schema does not declare were kept and are now dropped, also from objects that are already stored.",
+	Effect:  narrows,
+	Example: example.Undeclared,
+	Find:    onKeyword(Facts.removed, schema.PreserveUnknown),
+	Say: always(Words{
+		Detail: "unknown fields are no longer kept",
+		Note:   phrase("Stopped keeping unknown fields in ", ""),
+		Advice: phrase("Move what you keep in undeclared fields out of ", ", or it is dropped"),
+	}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "unknown-fields-kept",
+	Doc:    "Fields that the schema does not declare are now stored, misspelt ones too.",
+	Effect: widens,
+	Find:   onKeyword(Facts.added, schema.PreserveUnknown),
+	Say:    always(Words{Detail: "unknown fields are now kept", Note: phrase("Started keeping unknown fields in ", "")}),
+})

@@ -1,0 +1,237 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/apidelta/apidelta/compare/internal/example"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// enumKeyword is the keyword of findings about a list of allowed values.
+const enumKeyword schema.Keyword = "enum"
+
+func isMarked(e pair.Enum) bool {
+	return e.Was.Keywords.Has(schema.EnumMarker) || e.Now.Keywords.Has(schema.EnumMarker)
+}
+
+// enumFacts also reports whether the lists can be compared. The values of +enum are only in Go.
+func enumFacts(e pair.Enum) (Facts, bool) {
+	f := Facts{Keyword: enumKeyword}
+	if len(e.Was.Enum) > 0 {
+		f.Old = schema.ListOf(e.Was.EnumValues())
+	}
+	if len(e.Now.Enum) > 0 {
+		f.New = schema.ListOf(e.Now.EnumValues())
+	}
+	return f, !isMarked(e) || e.HasGoSources()
+}
+
+// onEnum finds the differences between two enums that pass a test.
+func onEnum(test func(Facts) bool) finders[Facts] {
+	return on(func(e pair.Enum) (Facts, bool) {
+		f, compared := enumFacts(e)
+		return f, compared && test(f)
+	})
+}
+
+var onlySuggested = Exception[Facts]{
+	Where:  "the list is an `x-extensible-enum`, which only suggests values",
+	If:     func(f Facts) bool { return f.Keyword == schema.ExtensibleEnum },
+	Effect: harmless,
+}
+
+var enumImposed = define(Rule[Facts]{
+	ID:      "enum-imposed",
+	Doc:     "A value that was free must now be one of a list.",
+	Effect:  narrows,
+	Breaks:  JSON,
+	Example: example.Other,
+	Find: on(func(e pair.Enum) (Facts, bool) {
+		f, _ := enumFacts(e)
+		return f, f.added() && !isMarked(e)
+	}),
+	Quiet: quietAbout(schema.EnumMarker),
+	Say: func(f Facts) Words {
+		values := f.New.Items()
+		return Words{
+			Detail: "now one of " + showAll(values),
+			Note:   phrase("Limited ", " to "+codeAll(values)),
+			Advice: phrase("Replace any value of ", " other than "+codeAll(values)),
+		}
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "enum-lifted",
+	Doc:    "A value that was one of a list is now free, so readers can meet values that they do not know.",
+	Effect: widens,
+	Breaks: JSON,
+	Find:   each(onEnum(Facts.removed), onKeyword(Facts.removed, schema.ExtensibleEnum)),
+	Except: []Exception[Facts]{onlySuggested},
+	Say: func(f Facts) Words {
+		if f.Keyword == schema.ExtensibleEnum {
+			return sayKeyword(f)
+		}
+		return Words{
+			Detail: "no longer limited to " + showAll(f.Old.Items()),
+			Note:   phrase("Stopped limiting ", " to a fixed set of values"),
+			Advice: expectMore,
+		}
+	},
+})
+
+func sayValues(verb string, values []schema.Value, preposition string) Phrase {
+	noun := " the value "
+	if len(values) > 1 {
+		noun = " the values "
+	}
+	return phrase(verb+noun+codeAll(values)+" "+preposition+" ", "")
+}
+
+var _ = define(Rule[Facts]{
+	ID:     "enum-value-added",
+	Doc:    "An enum has a new value, which readers that handle each value in turn do not know.",
+	Effect: widens,
+	Breaks: JSON,
+	Find: each(
+		onEnum(func(f Facts) bool { return f.rewritten() && f.gained() }),
+		onKeyword(Facts.lostNothing, schema.ExtensibleEnum),
+		on(func(v pair.EnumValue) (Facts, bool) {
+			if !v.IsNew() || takesTombstone(v.Field) {
+				return Facts{}, false
+			}
+			return Facts{New: schema.Quote(v.NewField.Name)}, true
+		}),
+	),
+	Except: []Exception[Facts]{onlySuggested},
+	Alike: func(f Facts) Facts {
+		f.Old, f.New = "", schema.ListOf(f.gains())
+		return f
+	},
+	Say: func(f Facts) Words {
+		// A protobuf enum's value is itself the subject.
+		if f.Keyword == "" {
+			return Words{Detail: "value added", Note: named("Added", "enum value"), Advice: phrase("Handle ", "")}
+		}
+		return Words{
+			Detail: string(f.Keyword) + " gains " + showAll(f.gains()),
+			Note:   sayValues("Added", f.gains(), "to"),
+			Advice: phrase("Check that clients can handle "+codeAll(f.gains())+" in ", ""),
+		}
+	},
+})
+
+// lostValue is an enum that lost values, or a protobuf enum's value that is gone or renamed.
+type lostValue struct {
+	Facts
+	number  int32
+	missing guard
+}
+
+var _ = define(Rule[lostValue]{
+	ID:      "enum-value-removed",
+	Doc:     "An enum lost a value, or in protobuf renamed one, so objects and requests that hold it are rejected.",
+	Effect:  narrows,
+	Breaks:  Wire | JSON,
+	Example: example.Other,
+	Find: each(
+		on(func(e pair.Enum) (lostValue, bool) {
+			f, compared := enumFacts(e)
+			return lostValue{Facts: f}, compared && f.rewritten() && f.lost()
+		}),
+		on(func(k pair.Keyword) (lostValue, bool) {
+			f := factsOf(k)
+			return lostValue{Facts: f}, k.Name == schema.ExtensibleEnum && f.rewritten() && f.lost()
+		}),
+		on(findLostValue),
+	),
+	Alike: func(l lostValue) lostValue {
+		l.Old, l.New = schema.ListOf(l.losses()), ""
+		return l
+	},
+	Say:  sayLostValue,
+	Help: func(l lostValue) string { return l.missing.help() },
+})
+
+func findLostValue(v pair.EnumValue) (lostValue, bool) {
+	if v.IsNew() || isRenumbered(v.Field) {
+		return lostValue{}, false
+	}
+	l := lostValue{Facts: Facts{Old: schema.Quote(v.OldField.Name), Breaks: JSON}, number: v.OldField.Number}
+	if v.NewField != nil {
+		l.New = schema.Quote(v.NewField.Name)
+		return l, true
+	}
+	l.Tombstone = v.NewParent.TombstoneOf(v.OldField)
+	if l.Tombstone == nil && v.NewParent.FieldNumbered(l.number) == nil {
+		l.Breaks, l.missing = Wire|JSON, guardFor(v.Field)
+	}
+	return l, true
+}
+
+func sayLostValue(l lostValue) Words {
+	switch {
+	case l.Keyword == "" && l.removed():
+		return Words{Detail: "value removed", Note: named("Removed", "enum value"), Advice: stopUsing}
+	case l.Keyword == "":
+		return Words{
+			Detail: fmt.Sprintf("value %d renamed to %s", l.number, l.New.Text()),
+			Note:   phrase("Renamed the enum value ", " to "+plain.Code(l.New.Text())),
+			Advice: phrase("Change ", " to "+code(l.New)+" in JSON and in code"),
+		}
+	}
+	w := Words{
+		Detail: "enum loses " + showAll(l.losses()),
+		Note:   sayValues("Removed", l.losses(), "from"),
+		Advice: phrase("Stop using "+codeAll(l.losses())+" in ", ""),
+	}
+	if l.Keyword == schema.ExtensibleEnum {
+		w.Detail = keywordDetail(l.Facts)
+	}
+	return w
+}
+
+// isStated is false where a side states nothing of a value, and so allows null without saying so.
+func isStated(n pair.Null) bool {
+	isOpen := func(t *schema.Type) bool { return t.Kinds == schema.Any && !t.HasBody() }
+	return n.Was.Kinds == n.Now.Kinds || !isOpen(n.Was) && !isOpen(n.Now)
+}
+
+var _ = define(Rule[Facts]{
+	ID:     "null-allowed",
+	Doc:    "A value may now be null, which readers did not have to expect.",
+	Effect: widens,
+	Find:   on(func(n pair.Null) (Facts, bool) { return Facts{}, n.Now.Nullable && isStated(n) }),
+	Say: always(Words{
+		Detail: "may now be null",
+		Note:   phrase("Allowed ", " to be null"),
+		Advice: phrase("Check that clients can handle null in ", ""),
+	}),
+})
+
+var _ = define(Rule[Facts]{
+	ID: "null-forbidden",
+	Doc: "A value may no longer be null. " +
+		"A request with null is rejected, and in a custom resource the null is dropped.",
+	Effect:  narrows,
+	Example: example.Null,
+	Find: each(
+		on(func(n pair.Null) (Facts, bool) { return Facts{}, n.Was.Nullable && isStated(n) }),
+		onKeyword(func(f Facts) bool { return f.Old == schema.True && f.New == schema.False }, schema.NullListed),
+	),
+	// People mean nullable to lift an enum that lacks null, so listing null says nothing new.
+	Quiet: quietAbout(schema.NullListed),
+	Say: func(f Facts) Words {
+		w := Words{
+			Detail: "may no longer be null",
+			Note:   phrase("Stopped allowing ", " to be null"),
+			Advice: phrase("Stop setting ", " to null"),
+		}
+		if f.Keyword == schema.NullListed {
+			w.Detail = "enum loses null"
+		}
+		return w
+	},
+})

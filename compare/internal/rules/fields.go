@@ -1,0 +1,222 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/example"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// isPlainAddition reports whether a field is new, and takes no name or number that another had.
+func isPlainAddition(f pair.Field) bool {
+	return f.IsNew() && !takesTombstone(f) && formerHolder(f) == nil
+}
+
+// addition is a new optional field, and what its name could hold before.
+type addition struct {
+	Facts
+	forbidden       bool   // it allows no value
+	formerValues    string // the type that additionalProperties gave its name, where that differs
+	narrows, widens bool   // how it differs from that type
+	wasKept         bool   // unknown fields were kept, and now this one is checked
+}
+
+var _ = define(Rule[addition]{
+	ID:     "field-added",
+	Doc:    "An optional field is new. Clients that do not know it carry on as before.",
+	Kind:   Added,
+	Effect: harmless,
+	Find: on(func(f pair.Field) (addition, bool) {
+		if f.IsKept() && f.OldField.Undeclared && !f.NewField.Undeclared {
+			return addition{Facts: newType(f)}, true
+		}
+		if !isPlainAddition(f) || f.NewField.Presence == schema.Required {
+			return addition{}, false
+		}
+		return additionOf(f), true
+	}),
+	Except: []Exception[addition]{
+		{"it allows no value, in an object that took any key", func(a addition) bool { return a.forbidden }, narrows},
+		{"`additionalProperties` gave its name another type", func(a addition) bool { return a.narrows && a.widens }, breaks},
+		{"`additionalProperties` allowed its name more values", func(a addition) bool { return a.narrows }, narrows},
+		{"`additionalProperties` allowed its name fewer values", func(a addition) bool { return a.widens }, widens},
+		{"unknown fields were kept", func(a addition) bool { return a.wasKept }, doubtful},
+	},
+	Say: func(a addition) Words {
+		w := Words{Detail: a.New.Text(), Note: phrase("Added ", "").With("to")}
+		switch {
+		case a.forbidden:
+			w.Detail = "forbidden"
+			w.Note = phrase("Forbade ", "")
+			w.Advice = phrase("Stop setting ", "")
+		case a.formerValues != "":
+			w.Detail += ", where any key could hold " + a.formerValues
+			w.Note = phrase("Declared ", " as "+code(a.New)+", where any key could hold "+plain.Code(a.formerValues))
+		case a.wasKept:
+			w.Detail += ", where any value was kept"
+			w.Note = phrase("Declared ", " as "+code(a.New)+", where any value was kept")
+		}
+		return w
+	},
+})
+
+func newType(f pair.Field) Facts { return Facts{New: schema.Quote(f.New.String())} }
+
+// additionOf looks at whether the old object invited anyone to use the new field's name.
+func additionOf(f pair.Field) addition {
+	a := addition{Facts: newType(f)}
+	before, now := f.OldParent, f.Graph.NewAPI.Resolve(f.New)
+	if now.Kinds == schema.Nothing && !before.Keywords.Has(schema.Closed) {
+		a.forbidden = true
+		return a
+	}
+	if before.Values != nil && !f.Graph.IsTrial() {
+		a.narrows, a.widens = directionOf(f.Graph.Trial(before.Values, f.New))
+	}
+	if a.narrows || a.widens {
+		a.formerValues = before.Values.String()
+		return a
+	}
+	a.wasKept = before.Keywords.Has(schema.PreserveUnknown) && !now.Keywords.Has(schema.PreserveUnknown)
+	return a
+}
+
+// directionOf reports whether what a trial finds could hurt writers, and whether it breaks readers.
+func directionOf(trial *pair.Graph) (narrows, widens bool) {
+	findings := Find(trial, false)
+	narrows = slices.ContainsFunc(findings, func(f *Finding) bool {
+		return f.Effect.Request > Info && f.Effect.Request >= f.Effect.Response
+	})
+	widens = slices.ContainsFunc(findings, func(f *Finding) bool { return f.Effect.Response == Breaking })
+	return narrows, widens
+}
+
+// removal is a field that is gone.
+type removal struct {
+	Facts
+	missing guard // the tombstone that it needs, where one would have been seen
+}
+
+var _ = define(Rule[removal]{
+	ID: "field-removed",
+	Doc: "A field is gone. Clients that set it are ignored or rejected, and those that read it get nothing. " +
+		"In protobuf, nothing keeps its number from being used again.",
+	Kind:    Removed,
+	Effect:  breaks,
+	Breaks:  Wire | JSON,
+	Example: example.Present,
+	Find: on(func(f pair.Field) (removal, bool) {
+		if !f.IsGone() || f.NewParent.TombstoneOf(f.OldField) != nil {
+			return removal{}, false
+		}
+		r := removal{Facts: Facts{Old: schema.Quote(f.Old.String())}}
+		// Generated protobuf has its tombstones only in Go.
+		if wire := f.NewParent.Wire; wire != nil && (wire.GoSources || !wire.Generated) && f.OldField.Number != 0 {
+			r.missing = guardFor(f)
+		}
+		return r, true
+	}),
+	Say: func(r removal) Words {
+		w := Words{Detail: "was " + r.Old.Text(), Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
+		if r.missing.isNeeded() {
+			w.Detail += "; no tombstone"
+		}
+		return w
+	},
+	Help: func(r removal) string { return r.missing.help() },
+})
+
+// isRenamedInJSON reports whether a field that both sides have goes by another name in JSON.
+func isRenamedInJSON(f pair.Field) bool {
+	old, new := f.OldField, f.NewField
+	if !f.IsKept() || old.Inline && new.Inline {
+		return false
+	}
+	if !old.NameGuessed && !new.NameGuessed {
+		return old.Name != new.Name
+	}
+	// Kubernetes' JSON names never start with a capital, though some protobuf names do.
+	onlyFirstLetter := schema.FoldName(old.Name) == schema.FoldName(new.Name) && old.Name[1:] == new.Name[1:]
+	return old.ProtoName != new.ProtoName && !onlyFirstLetter
+}
+
+// rename is a field under another name, or one whose fields moved into or out of its parent.
+type rename struct {
+	Facts
+	guessed           bool // only the protobuf names are known
+	inlined, outlined bool
+}
+
+var _ = define(Rule[rename]{
+	ID: "field-renamed",
+	Doc: "A field keeps its protobuf number under another JSON name. " +
+		"JSON and YAML that use the old name lose their value.",
+	Kind:   Renamed,
+	Effect: breaks,
+	Breaks: JSON,
+	Find: each(
+		on(func(f pair.Field) (rename, bool) {
+			if !isRenamedInJSON(f) || takesTombstone(f) {
+				return rename{}, false
+			}
+			guessed := f.OldField.NameGuessed || f.NewField.NameGuessed
+			return rename{Facts: fromTo(f.OldField.Name, f.NewField.Name), guessed: guessed}, true
+		}),
+		on(func(f pair.Field) (rename, bool) {
+			if !f.IsKept() || f.OldField.Inline == f.NewField.Inline || !f.HasGoSources() {
+				return rename{}, false
+			}
+			return rename{Facts: Facts{Kind: Changed}, inlined: f.NewField.Inline, outlined: f.OldField.Inline}, true
+		}),
+	),
+	Say: sayRename,
+})
+
+func sayRename(r rename) Words {
+	switch {
+	case r.inlined:
+		return Words{
+			Detail: "now inlined in JSON",
+			Note:   phrase("Moved the fields of ", " up into the parent object"),
+			Advice: phrase("Move the fields of ", " up one level in manifests and clients"),
+		}
+	case r.outlined:
+		return Words{
+			Detail: "no longer inlined in JSON",
+			Note:   phrase("Moved the fields of ", " out of the parent object, under that name"),
+			Advice: phrase("Nest the fields of ", " under that name in manifests and clients"),
+		}
+	}
+	w := Words{
+		Detail: "to " + r.New.Text(), FollowsKind: true,
+		Note:   phrase("Renamed ", " to "+code(r.New)),
+		Advice: phrase("Change ", " to "+code(r.New)+" in manifests and clients"),
+	}
+	if r.guessed {
+		w.Detail += " in protobuf; no Go source or OpenAPI shows that its JSON name stayed"
+		w.Note = phrase("Renamed the protobuf field ", " to "+code(r.New))
+	}
+	return w
+}
+
+var _ = define(Rule[Facts]{
+	ID:     "proto-name-changed",
+	Doc:    "A field's protobuf name changed, while its number and its JSON name did not. Only generated code sees it.",
+	Effect: harmless,
+	Breaks: Code,
+	Topic:  Tooling,
+	Find: on(func(f pair.Field) (Facts, bool) {
+		if !f.IsKept() || f.OldField.ProtoName == f.NewField.ProtoName || isRenamedInJSON(f) {
+			return Facts{}, false
+		}
+		return fromTo(f.OldField.ProtoName, f.NewField.ProtoName), true
+	}),
+	Say: func(f Facts) Words {
+		return Words{
+			Detail: "protobuf name " + f.Old.Text() + " → " + f.New.Text(), StatesNumber: true,
+			Note: changedFromTo("protobuf name", code(f.Old), code(f.New)),
+		}
+	},
+})

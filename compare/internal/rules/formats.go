@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"github.com/apidelta/apidelta/compare/internal/example"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// widths orders the formats of numbers. The widest says no more than the type does.
+var widths = map[string]int{"": 2, "int32": 1, "int64": 2, "float": 1, "double": 2}
+
+// isBase64 reports whether a format of byte comes or goes. That is another way to write the value, not a limit on it.
+func isBase64(f Facts) bool {
+	return f.Keyword == schema.Format && (f.Old == `"byte"` || f.New == `"byte"`)
+}
+
+// meansSomething is false for a format that only restates its type, or that went with a change of type.
+func meansSomething(k pair.Keyword) bool {
+	if k.Was.Kinds != k.Now.Kinds && (k.NewValue == "" || k.Now.Kinds&schema.Number != 0) {
+		return false
+	}
+	was, now := widths[k.OldValue.Text()], widths[k.NewValue.Text()]
+	return was != now || was == 0
+}
+
+// findFormatRetype finds the formats that amount to another type.
+func findFormatRetype(k pair.Keyword) (retype, bool) {
+	if k.Name != schema.Format || !meansSomething(k) {
+		return retype{}, false
+	}
+	r := retype{Facts: factsOf(k)}
+	switch was, now := widths[r.Old.Text()], widths[r.New.Text()]; {
+	case isBase64(r.Facts):
+	case was == 0 || now == 0 || !r.rewritten():
+		return r, false
+	case now > was:
+		r.relation = wider
+	default:
+		r.relation = narrower
+	}
+	return r, true
+}
+
+var _ = define(Rule[Facts]{
+	ID:      "format-changed",
+	Doc:     "A value's `format`, `contentEncoding` or `contentMediaType` changed.",
+	Effect:  breaks,
+	Example: example.Other,
+	Find: each(
+		onKeyword(anyDifference, schema.ContentEncoding, schema.ContentMediaType),
+		on(func(k pair.Keyword) (Facts, bool) {
+			_, isRetype := findFormatRetype(k)
+			return factsOf(k), k.Name == schema.Format && meansSomething(k) && !isRetype
+		}),
+	),
+	Quiet: quietAbout(schema.Format),
+	Except: []Exception[Facts]{
+		{"there was none", Facts.added, narrows},
+		{"it is dropped", Facts.removed, widens},
+	},
+	Say: func(f Facts) Words {
+		w := sayKeyword(f)
+		w.Advice = expectMore
+		if !f.removed() {
+			w.Advice = phrase("Make sure that the values of ", " are valid as "+code(f.New))
+		}
+		return w
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:      "pattern-added",
+	Doc:     "A string must now match a pattern.",
+	Effect:  narrows,
+	Example: example.Pattern,
+	Find:    onKeyword(Facts.added, schema.Pattern),
+	Say: func(f Facts) Words {
+		return Words{Detail: keywordDetail(f), Note: phrase("Required ", " to match "+code(f.New)), Advice: makeMatch(f)}
+	},
+})
+
+func makeMatch(f Facts) Phrase {
+	return phrase("Fix the values of ", " that do not match "+code(f.New))
+}
+
+var _ = define(Rule[Facts]{
+	ID:     "pattern-removed",
+	Doc:    "A string no longer has to match a pattern.",
+	Effect: widens,
+	Find:   onKeyword(Facts.removed, schema.Pattern),
+	Say: func(f Facts) Words {
+		return Words{Detail: keywordDetail(f), Note: phrase("Stopped requiring ", " to match "+code(f.Old)), Advice: expectMore}
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:        "pattern-changed",
+	Doc:       "A pattern was rewritten. A string that only the old pattern accepts is looked for, whatever the flags.",
+	Effect:    doubtful,
+	Confirmed: Effect{Breaking, Breaking, Warning},
+	Example:   example.Pattern,
+	Find:      onKeyword(Facts.rewritten, schema.Pattern),
+	Say: func(f Facts) Words {
+		w := Words{Detail: keywordDetail(f), Note: phrase("Changed the pattern for ", " to "+code(f.New)), Advice: makeMatch(f)}
+		return w.asRewrite("pattern rewritten")
+	},
+})

@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// The keywords of findings about the markers +required and +optional.
+const (
+	requiredKeyword schema.Keyword = "required"
+	optionalKeyword schema.Keyword = "optional"
+)
+
+// isFirstMarker reports whether a comment marker states a keyword for the first time.
+func isFirstMarker(k pair.Keyword) bool {
+	judgedApart := k.Name == schema.Deprecated || k.Name == schema.EnumMarker || k.Name == schema.Format
+	return k.Marker && k.OldValue == "" && !judgedApart
+}
+
+var _ = define(Rule[Facts]{
+	ID: "validation-declared",
+	Doc: "A marker such as `+k8s:minimum`, `+enum` or `+required` appears where none was. " +
+		"Kubernetes adds these by the hundred to restate what the server already enforced, so they make one change.",
+	Effect: harmless,
+	Topic:  Declaring,
+	Find: each(
+		on(func(k pair.Keyword) (Facts, bool) { return factsOf(k), isFirstMarker(k) }),
+		on(func(e pair.Enum) (Facts, bool) {
+			f, compared := enumFacts(e)
+			return f, compared && f.added() && isMarked(e)
+		}),
+		on(func(f pair.Field) (Facts, bool) {
+			was, now, ok := markedPresence(f)
+			if now == schema.Required {
+				return Facts{Keyword: requiredKeyword}, ok && was == schema.Unstated
+			}
+			return Facts{Keyword: optionalKeyword}, ok && was == schema.Unstated
+		}),
+	),
+	Say:     func(f Facts) Words { return Words{Detail: "first declares " + markerName(f.Keyword)} },
+	Summary: summarizeMarkers,
+	Restates: func(f Facts) (Edit, bool) {
+		switch f.Keyword {
+		case requiredKeyword:
+			return fieldRequired.edit(""), true
+		case optionalKeyword:
+			return fieldOptional.edit(""), true
+		case enumKeyword:
+			return enumImposed.edit(enumKeyword), true
+		}
+		return boundTightened.edit(f.Keyword), slices.Contains(boundKeywords, f.Keyword)
+	},
+})
+
+func summarizeMarkers(keywords []schema.Keyword, places int) string {
+	var names []schema.Value
+	for _, keyword := range keywords {
+		if name := markerName(keyword); name != "" {
+			names = append(names, schema.Quote(name))
+		}
+	}
+	slices.Sort(names)
+	list := showAll(slices.Compact(names))
+	if places == 1 {
+		return "first declares " + list
+	}
+	return fmt.Sprintf("%s first declare %s", plain.Count(places, "field"), list)
+}
+
+// markerName returns the innermost marker of a keyword, without its prefix and arguments.
+func markerName(keyword schema.Keyword) string {
+	name := string(keyword)
+	name, _, _ = strings.Cut(name[strings.LastIndex(name, "+")+1:], "(")
+	return strings.TrimPrefix(name, "k8s:")
+}
+
+var _ = define(Rule[Facts]{
+	ID:     "feature-gate-changed",
+	Doc:    "A field's `+featureGate` marker is new, different or gone. It goes when the feature graduates.",
+	Effect: harmless,
+	Topic:  Gating,
+	Find:   onKeyword(anyDifference, schema.FeatureGate),
+	Say: func(f Facts) Words {
+		if f.removed() {
+			return Words{
+				Detail: "no longer behind gate " + showAll(f.Old.Items()),
+				Note:   phrase("Dropped the marker of the feature gate "+codeAll(f.Old.Items())+" from ", ""),
+			}
+		}
+		return Words{
+			Detail: "now behind gate " + showAll(f.New.Items()),
+			Note:   phrase("Marked ", " as behind the feature gate "+codeAll(f.New.Items())),
+		}
+	},
+})

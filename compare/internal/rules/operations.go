@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/schema"
+)
+
+var _ = define(Rule[Facts]{
+	ID:     "operation-added",
+	Doc:    "An operation, callback, webhook or RPC is new.",
+	Kind:   Added,
+	Effect: harmless,
+	Find:   on(func(o pair.Operation) (Facts, bool) { return Facts{}, o.Old == nil }),
+	Say:    always(Words{Detail: "new operation", Several: "new operations", Note: named("Added", "operation").With("to")}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "operation-removed",
+	Doc:    "An operation, callback, webhook or RPC is gone. Renaming a placeholder in its path is no change.",
+	Kind:   Removed,
+	Effect: breaks,
+	Breaks: Wire | JSON,
+	Find:   on(func(o pair.Operation) (Facts, bool) { return Facts{}, o.New == nil }),
+	Say:    always(Words{FollowsKind: true, Note: named("Removed", "operation").With("from"), Advice: stopUsing}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "operation-id-changed",
+	Doc:    "An `operationId` changed or is gone. Requests stay the same, but generated clients name their methods after it.",
+	Effect: doubtful,
+	Topic:  Tooling,
+	Find:   onKeyword(anyDifference, schema.OperationID),
+	Except: []Exception[Facts]{{"there was none", Facts.added, harmless}},
+	Say:    sayKeyword,
+})
+
+var _ = define(Rule[Facts]{
+	ID: "server-changed",
+	Doc: "The API is no longer offered under a base path or URL scheme, so its URLs change. " +
+		"Any other change of its servers is told here too.",
+	Effect: breaks,
+	Find:   onKeyword(anyDifference, schema.BasePaths, schema.Hosts, schema.Schemes, schema.Servers),
+	Except: []Exception[Facts]{
+		{"an operation gets or loses servers of its own", func(f Facts) bool { return f.Keyword == schema.Servers && !f.rewritten() }, doubtful},
+		{"every old URL still works", Facts.lostNothing, harmless},
+		{"the schemes are no longer stated", func(f Facts) bool { return f.Keyword == schema.Schemes && f.removed() }, harmless},
+		{"a host is gone", func(f Facts) bool { return f.Keyword == schema.Hosts }, doubtful},
+	},
+	Alike: sameGainsAndLosses,
+	Say: func(f Facts) Words {
+		w := sayKeyword(f)
+		w.Advice = phrase("Stop using URLs with "+codeAll(f.losses())+", which is gone from ", "")
+		return w
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "payload-changed",
+	Doc:    "A Kubernetes operation takes or returns another type of object.",
+	Effect: breaks,
+	Find:   on(func(p pair.Payload) (Facts, bool) { return fromTo(p.OldType.Ref, p.NewType.Ref), true }),
+	Say: func(f Facts) Words {
+		return sayNewType(schema.ShortName(f.Old.Text()), schema.ShortName(f.New.Text()))
+	},
+})

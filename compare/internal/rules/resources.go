@@ -1,0 +1,221 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// olderVersions returns the versions that the old side has of a new one's kind.
+func olderVersions(r pair.Resource) []*schema.Resource {
+	var versions []*schema.Resource
+	for _, other := range r.Graph.OldAPI.Resources {
+		if other.Kind == r.NewResource.Kind && other.Group == r.NewResource.Group {
+			versions = append(versions, other)
+		}
+	}
+	return versions
+}
+
+// arrival is a kind that is new in an API version.
+type arrival struct {
+	Facts
+	wasDefined bool // and only not served
+	knownKind  bool // other versions had it
+	unserved   bool
+}
+
+var _ = define(Rule[arrival]{
+	ID:     "resource-added",
+	Doc:    "A kind is new, or is newly served in an API version.",
+	Kind:   Added,
+	Effect: harmless,
+	Find: on(func(r pair.Resource) (arrival, bool) {
+		if r.OldResource != nil {
+			return arrival{wasDefined: true}, r.IsNewlyServed()
+		}
+		return arrival{knownKind: len(olderVersions(r)) > 0, unserved: !r.NewResource.Served}, true
+	}),
+	// OpenAPI knows what is served.
+	Join: func(_, twin arrival) arrival { return twin },
+	Say: func(a arrival) Words {
+		w := Words{Detail: "new kind", Several: "new kinds", Note: phrase("Added ", "").With("to")}
+		if a.wasDefined {
+			return Words{Detail: "now served", Note: phrase("Started serving ", "")}
+		}
+		if a.knownKind {
+			w.Detail, w.Several = "new version", ""
+		}
+		if a.unserved {
+			w.Detail, w.Several = w.Detail+", not served", ""
+			w.Note = phrase("Defined ", " without serving it").Several("Defined ", " without serving them")
+		}
+		return w
+	},
+})
+
+// timing is how a beta kind's removal stands to the release that its lifecycle markers name.
+type timing uint8
+
+const (
+	unscheduled timing = iota
+	onSchedule
+	early
+	releaseUnknown
+)
+
+// departure is a kind that leaves an API version.
+type departure struct {
+	Facts
+	unserved, deleted bool // one of them, or both where the surfaces have been joined
+	wasUnserved       bool
+	timing            timing
+	removal           int // NN of that release, 1.NN
+}
+
+func departureOf(r pair.Resource) departure {
+	d := departure{wasUnserved: !r.OldResource.Served}
+	removal := declaredRemoval(r.Graph.OldRelease, r.OldResource.Type)
+	if d.wasUnserved || removal == 0 || r.Stability != schema.Beta {
+		return d
+	}
+	d.removal = removal
+	switch release := r.Graph.NewRelease; {
+	case minorOf(release) >= removal:
+		d.timing = onSchedule
+	case release.Minor > 0:
+		d.timing = early
+	default:
+		d.timing = releaseUnknown
+	}
+	return d
+}
+
+// declaredRemoval returns the release that a kind's lifecycle markers give for its removal.
+func declaredRemoval(release *schema.Release, typeName string) int {
+	for _, api := range release.APIs {
+		if resource := api.Resources[typeName]; resource != nil && resource.Removal > 0 {
+			return resource.Removal
+		}
+	}
+	return 0
+}
+
+// minorOf returns a side's Kubernetes release, or else the one that its files prove at least.
+func minorOf(release *schema.Release) int {
+	proved := 0
+	for _, api := range release.APIs {
+		proved = max(proved, api.Minor)
+	}
+	return cmp.Or(release.Minor, proved)
+}
+
+var excusedDepartures = []Exception[departure]{
+	{"that version was already not served", func(d departure) bool { return d.wasUnserved }, doubtful},
+	{"it is beta, at or after the release that its lifecycle markers name for removal",
+		func(d departure) bool { return d.timing == onSchedule }, doubtful},
+}
+
+func sayDeparture(d departure) Words {
+	w := Words{
+		Detail: "no longer served",
+		Note:   phrase("Stopped serving ", ""),
+		Advice: phrase("Move manifests and clients of ", "").With("off"),
+	}
+	if d.deleted && d.unserved {
+		w.Detail += ", and deleted"
+	} else if d.deleted {
+		w.Detail = "deleted"
+		w.Note = phrase("Removed ", "").With("from")
+	}
+	switch {
+	case d.wasUnserved:
+		w.Detail += "; it was not served"
+	case d.timing == onSchedule:
+		w.Detail += fmt.Sprintf(", as declared for 1.%d", d.removal)
+	case d.timing == early:
+		w.Detail += fmt.Sprintf(" before its declared removal in 1.%d", d.removal)
+	case d.timing == releaseUnknown:
+		w.Detail += fmt.Sprintf("; its removal is declared for 1.%d", d.removal)
+	}
+	return w
+}
+
+func helpDeparture(d departure) string {
+	if d.timing == releaseUnknown {
+		return "If the new side is that release or a later one, say so with --release."
+	}
+	return ""
+}
+
+var _ = define(Rule[departure]{
+	ID:     "resource-unserved",
+	Doc:    "A kind is no longer served in an API version, so its clients get 404.",
+	Kind:   Removed,
+	Effect: breaks,
+	Find: on(func(r pair.Resource) (departure, bool) {
+		isUnlisted := r.NewResource == nil && r.Graph.ListsServed
+		if !isUnlisted && !r.IsUnserved() {
+			return departure{}, false
+		}
+		d := departureOf(r)
+		d.unserved = true
+		return d, true
+	}),
+	Except: excusedDepartures,
+	Say:    sayDeparture,
+	Help:   helpDeparture,
+})
+
+var _ = define(Rule[departure]{
+	ID:     "resource-deleted",
+	Doc:    "A kind's definition is gone from an API version, so objects stored in it no longer decode.",
+	Kind:   Removed,
+	Effect: breaks,
+	Breaks: Wire | JSON,
+	Find: on(func(r pair.Resource) (departure, bool) {
+		if r.NewResource != nil || r.Graph.ListsServed {
+			return departure{}, false
+		}
+		d := departureOf(r)
+		d.deleted = true
+		return d, true
+	}),
+	Except: excusedDepartures,
+	Join: func(_, twin departure) departure {
+		twin.deleted = true
+		return twin
+	},
+	Say:  sayDeparture,
+	Help: helpDeparture,
+})
+
+var _ = define(Rule[Facts]{
+	ID: "storage-version-new",
+	Doc: "A version that is new is also the storage version, while an older one is served. " +
+		"After a rollback, stored objects cannot be read.",
+	Effect: doubtful,
+	Find: on(func(r pair.Resource) (Facts, bool) {
+		if r.OldResource != nil || !r.NewResource.Keywords.Has(schema.Storage) {
+			return Facts{}, false
+		}
+		for _, older := range olderVersions(r) {
+			if kept := r.Graph.NewAPI.Resources[older.ID()]; kept != nil && kept.Served {
+				return Facts{}, true
+			}
+		}
+		return Facts{}, false
+	}),
+	Say: always(Words{Detail: "is new, and already the storage version", Note: phrase("Started storing ", "")}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "storage-version-changed",
+	Doc:    "Objects are now stored in another of the existing versions.",
+	Effect: harmless,
+	Find:   onKeyword(Facts.added, schema.Storage),
+	Quiet:  quietAbout(schema.Storage), // the version that takes over tells of it
+	Say:    always(Words{Detail: "is now the storage version", Note: phrase("Started storing ", "")}),
+})

@@ -1,0 +1,251 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// guard is the tombstone that a removed field or enum value lacks.
+type guard struct {
+	field     *schema.Field
+	generated bool // it belongs in Go
+	nextFree  int64
+}
+
+func guardFor(f pair.Field) guard {
+	return guard{f.OldField, f.NewParent.Wire.Generated, nextFreeNumber(f.OldParent, f.NewParent)}
+}
+
+func (g guard) isNeeded() bool { return g.field != nil }
+
+// help writes the tombstone out.
+func (g guard) help() string {
+	if !g.isNeeded() {
+		return ""
+	}
+	f := g.field
+	var paste string
+	switch words := strings.Fields(f.Source); {
+	case !g.generated:
+		paste = fmt.Sprintf("reserved %d;\nreserved %q;", f.Number, f.ProtoName)
+	case strings.Contains(f.Source, `protobuf:"`):
+		paste = fmt.Sprintf("// %s is tombstoned to show why %d is a reserved protobuf tag.\n// %s",
+			words[0], f.Number, strings.Join(words, " "))
+	default:
+		paste = fmt.Sprintf("// +k8s:deprecated=%s,protobuf=%d", f.Name, f.Number)
+	}
+	return "Leave this in its place:\n" + paste + "\n" + sayNextFree(g.nextFree)
+}
+
+// burial is a field that is gone, with a tombstone in its place.
+type burial struct {
+	Facts
+	required    bool   // it was proto2's required
+	alpha       bool   // few can have relied on it
+	enabledGate string // its gate, where that was on by default
+}
+
+var _ = define(Rule[burial]{
+	ID:     "field-tombstoned",
+	Doc:    "A field is gone, and a tombstone comment or `reserved` statement guards its number.",
+	Kind:   Tombstoned,
+	Effect: breaks,
+	Breaks: JSON,
+	Find: on(func(f pair.Field) (burial, bool) {
+		if !f.IsGone() {
+			return burial{}, false
+		}
+		b := burial{Facts: Facts{Old: schema.Quote(f.Old.String()), Tombstone: f.NewParent.TombstoneOf(f.OldField)}}
+		if f.OldField.WireRequired {
+			b.required, b.Breaks = true, Wire|JSON
+		} else if b.Tombstone != nil {
+			b.alpha, b.enabledGate = wasAlpha(f.Old, f.Graph.OldRelease)
+		}
+		return b, b.Tombstone != nil
+	}),
+	Except: []Exception[burial]{{
+		Where:  "the field was alpha by its feature gate or its description, and that gate was not on by default",
+		If:     func(b burial) bool { return b.alpha },
+		Effect: doubtful,
+	}},
+	Say: func(b burial) Words {
+		w := Words{Detail: "was " + b.Old.Text(), Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
+		switch {
+		case b.required:
+			w.Detail += " and required"
+		case b.alpha:
+			w.Detail += ", alpha"
+		case b.enabledGate != "":
+			w.Detail += "; its gate " + b.enabledGate + " was on by default"
+		}
+		return w
+	},
+})
+
+// wasAlpha reports whether a field was alpha in a release. Where a gate says otherwise, it returns that gate.
+func wasAlpha(field *schema.Type, release *schema.Release) (alpha bool, enabledGate string) {
+	listed := false
+	for _, name := range field.Gates() {
+		for _, stage := range release.Gates[name] {
+			if stage.Default {
+				return false, name
+			}
+			listed = true
+		}
+	}
+	stage := field.Stage()
+	// A gate that the feature list lacks has graduated and been removed.
+	marked := field.Keywords.Has(schema.FeatureGate) && release.Gates == nil
+	return listed || stage == schema.Alpha || marked && stage != schema.Beta, ""
+}
+
+// takenTombstone returns the tombstone whose number or name a new, renamed or renumbered field has taken.
+func takenTombstone(f pair.Field) (stone *schema.Tombstone, byNumber bool) {
+	if f.OldParent.Wire == nil || !f.IsNew() && !isRenumbered(f) && !isRenamedInJSON(f) {
+		return nil, false
+	}
+	for _, stone := range slices.Concat(f.OldParent.StandingTombstones(), f.NewParent.Tombstones()) {
+		switch {
+		case stone.Tentative:
+		case stone.Holds(f.NewField.Number) && (f.IsNew() || isRenumbered(f)):
+			return &stone, true
+		case stone.Names(f.NewField) && (f.IsNew() || !stone.Names(f.OldField)):
+			return &stone, false
+		}
+	}
+	return nil, false
+}
+
+func takesTombstone(f pair.Field) bool {
+	stone, _ := takenTombstone(f)
+	return stone != nil
+}
+
+// trespass is a field or enum value that uses what a tombstone guards.
+type trespass struct {
+	Facts
+	byNumber bool
+	number   int32
+	stoneAt  schema.Position // relative to its side's source
+	nextFree int64
+}
+
+func findTrespass(f pair.Field) (trespass, bool) {
+	stone, byNumber := takenTombstone(f)
+	if stone == nil {
+		return trespass{}, false
+	}
+	side := f.Graph.NewRelease
+	if slices.Contains(f.OldParent.Tombstones(), *stone) {
+		side = f.Graph.OldRelease
+	}
+	t := trespass{
+		Facts: Facts{Tombstone: stone, Kind: Changed}, byNumber: byNumber, number: f.NewField.Number,
+		stoneAt:  schema.Position{File: side.Relative(stone.Pos.File), Line: stone.Pos.Line},
+		nextFree: nextFreeNumber(f.OldParent, f.NewParent),
+	}
+	return t, true
+}
+
+var _ = define(Rule[trespass]{
+	ID:     "tombstone-reused",
+	Doc:    "A tombstoned or reserved name or number is in use again. Data written for the old field is read as the new one.",
+	Kind:   Added,
+	Effect: breaks,
+	Always: true,
+	Breaks: Wire | JSON,
+	Find: each(
+		on(func(f pair.Field) (trespass, bool) {
+			t, ok := findTrespass(f)
+			if f.IsNew() {
+				t.Kind = Added
+			} else if isRenamedInJSON(f) {
+				t.Kind = Renamed
+			}
+			return t, ok
+		}),
+		on(func(v pair.EnumValue) (trespass, bool) { return findTrespass(v.Field) }),
+	),
+	Say: sayTrespass,
+	Help: func(t trespass) string {
+		return fmt.Sprintf("The tombstone is at %s. %s", t.stoneAt, sayNextFree(t.nextFree))
+	},
+})
+
+func sayTrespass(t trespass) Words {
+	stone := t.Tombstone
+	taken, inNote := "the name "+stone.Name, "the name "+plain.Code(stone.Name)
+	if t.byNumber {
+		taken, inNote = fmt.Sprint("number ", t.number), fmt.Sprint("the protobuf number ", t.number)
+	}
+	state := "tombstoned"
+	if stone.Reserved {
+		state = "reserved"
+	}
+	w := Words{
+		Detail: "uses " + taken + ", which is " + state,
+		Note:   phrase("Gave ", " "+inNote+", which was "+state),
+		Advice: phrase("Check stored data and older peers for values of the earlier field, which are now read as ", ""),
+	}
+	if t.Kind == Added {
+		w.Note = phrase("Added ", " with "+inNote+", which was "+state)
+	}
+	if t.byNumber && !stone.Reserved {
+		w.Detail += " for " + stone.Name
+	}
+	return w
+}
+
+var _ = define(Rule[Facts]{
+	ID:     "tombstone-deleted",
+	Doc:    "A tombstone is gone, so nothing stops the next author from reusing its number.",
+	Effect: doubtful,
+	Breaks: Wire,
+	Topic:  Housekeeping,
+	Find: on(func(t pair.Tombstone) (Facts, bool) {
+		f := Facts{Tombstone: &t.Stone, Breaks: JSON}
+		if t.Stone.HasNumber() {
+			f.Old, f.Breaks = schema.Quote(t.Stone.Numbers()), Wire
+		}
+		wouldBeSeen := t.Stone.Reserved || t.NewParent.Wire.GoSources
+		return f, wouldBeSeen && !survives(t.Stone, t.NewParent)
+	}),
+	Except: []Exception[Facts]{
+		{"it was a `reserved` statement, which compilers enforce", func(f Facts) bool { return f.Tombstone.Reserved }, breaks},
+	},
+	Say: func(f Facts) Words {
+		switch stone := f.Tombstone; {
+		case stone.Reserved:
+			return Words{Detail: cmp.Or(stone.Name, "number "+stone.Numbers()) + " is no longer reserved"}
+		case stone.HasNumber():
+			return Words{Detail: "tombstone of number " + stone.Numbers() + " deleted"}
+		}
+		return Words{Detail: "tombstone deleted"}
+	},
+})
+
+// survives reports whether all that a tombstone guarded is still guarded, or is in use, which is reported as such.
+func survives(stone schema.Tombstone, t *schema.Type) bool {
+	if slices.ContainsFunc(t.Fields, stone.Names) {
+		return true
+	}
+	stones := t.Tombstones()
+	if !stone.HasNumber() {
+		return slices.ContainsFunc(stones, func(other schema.Tombstone) bool { return strings.EqualFold(other.Name, stone.Name) })
+	}
+	for number := int64(stone.First); number <= int64(stone.Last); number++ {
+		i := slices.IndexFunc(stones, func(other schema.Tombstone) bool { return other.Holds(int32(number)) })
+		if i >= 0 {
+			number = int64(stones[i].Last)
+		} else if t.FieldNumbered(int32(number)) == nil {
+			return false
+		}
+	}
+	return true
+}

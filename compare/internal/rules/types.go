@@ -1,0 +1,218 @@
+package rules
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/example"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// relation is how the values of a new type stand to those of the old.
+type relation uint8
+
+const (
+	unrelated relation = iota
+	equivalent
+	wider
+	narrower
+	unstated // the new side states no type
+	listed   // a parameter became a list of what it was
+)
+
+// retype is a value of another type.
+type retype struct {
+	Facts
+	relation  relation
+	undefined bool // the types are known only by name
+	dropsKeys bool // a map became an object, in a schema that prunes
+}
+
+var byRelation = []Exception[retype]{
+	{"both types take the same values, on the wire and in JSON", func(r retype) bool { return r.relation == equivalent }, harmless},
+	{"the new type only takes more", func(r retype) bool { return r.relation == wider }, Effect{Breaking, Warning, Breaking}},
+	{"the new type only takes less", func(r retype) bool { return r.relation == narrower }, Effect{Breaking, Breaking, Warning}},
+	{"no type is stated any more", func(r retype) bool { return r.relation == unstated }, widens},
+}
+
+// retypeAt spells a place's two types, in full where their short names are equal.
+func retypeAt(p *pair.Place) retype {
+	before, after := p.Old.String(), p.New.String()
+	if before == after {
+		before, after = cmp.Or(p.Old.Ref, before), cmp.Or(p.New.Ref, after)
+	}
+	return retype{Facts: fromTo(before, after)}
+}
+
+func retypeOf(m pair.Retype) retype {
+	r := retypeAt(m.Place)
+	switch was, now := m.AsSent(); {
+	case m.Now.Kinds == schema.Any && !m.Now.HasBody():
+		r.relation = unstated
+	case now.Covers(was) && was.Covers(now):
+		r.relation = equivalent
+	case now.Covers(was):
+		r.relation = wider
+	case was.Covers(now):
+		r.relation = narrower
+	}
+	return r
+}
+
+func changesCardinality(m pair.Retype) bool {
+	return (m.WasKinds == schema.Array) != (m.NowKinds == schema.Array) && !m.WasKinds.Overlaps(m.NowKinds)
+}
+
+func wireRetypeOf(m pair.WireRetype) retype {
+	r := retypeAt(m.Place)
+	if m.SameOnWire && m.SameInJSON {
+		r.relation, r.Breaks = equivalent, Code
+		return r
+	}
+	if !m.SameOnWire {
+		r.Breaks |= Wire
+	}
+	if !m.SameInJSON {
+		r.Breaks |= JSON
+	}
+	r.undefined = m.Was.Ref != "" && m.Now.Ref != "" && !strings.HasPrefix(m.Now.Ref, "google.protobuf.")
+	return r
+}
+
+func sayRetype(r retype) Words {
+	if isBase64(r.Facts) {
+		return sayKeyword(r.Facts)
+	}
+	w := sayNewType(r.Old.Text(), r.New.Text())
+	switch {
+	case r.Breaks == Code:
+		w.Detail += ", which agree on the values that both can hold"
+	case r.undefined:
+		w.Detail += ", whose definitions are not at hand"
+	case r.dropsKeys:
+		w.Detail = r.Old.Text() + " → object, whose undeclared keys are dropped"
+		w.Note = phrase("Changed ", " from "+code(r.Old)+" to an object whose undeclared keys are dropped")
+		w.Advice = phrase("Move what you keep under undeclared keys out of ", "")
+	}
+	return w
+}
+
+func sayNewType(old, new string) Words {
+	return Words{
+		Detail: old + " → " + new,
+		Note:   changedFromTo("type", plain.Code(old), plain.Code(new)),
+		Advice: phrase("Write and read ", " as "+plain.Code(new)+", not as "+plain.Code(old)),
+	}
+}
+
+var _ = define(Rule[retype]{
+	ID:      "type-changed",
+	Doc:     "A value has another type.",
+	Kind:    Retyped,
+	Effect:  breaks,
+	Example: example.Other,
+	Find: each(
+		on(func(m pair.Retype) (retype, bool) { return retypeOf(m), !changesCardinality(m) }),
+		on(func(m pair.WireRetype) (retype, bool) { return wireRetypeOf(m), !m.Recounted }),
+		on(func(m pair.Opaque) (retype, bool) { return retypeAt(m.Place), true }),
+		on(findFormatRetype),
+	),
+	Except: byRelation,
+	Say:    sayRetype,
+})
+
+var _ = define(Rule[retype]{
+	ID:      "cardinality-changed",
+	Doc:     "A single value, a list or a map became another of the three.",
+	Kind:    Retyped,
+	Effect:  breaks,
+	Breaks:  Wire | JSON,
+	Example: example.Other,
+	Find: each(
+		on(func(m pair.Retype) (retype, bool) { return retypeOf(m), changesCardinality(m) }),
+		on(func(m pair.WireRetype) (retype, bool) { return retypeAt(m.Place), m.Recounted }),
+		on(func(m pair.Listed) (retype, bool) {
+			r := retypeAt(m.Place)
+			r.relation = listed
+			return r, true
+		}),
+		on(func(m pair.MapValues) (retype, bool) {
+			return retype{Facts: fromTo(m.Old.String(), m.New.String()), dropsKeys: true}, m.New.Values == nil
+		}),
+	),
+	Except: []Exception[retype]{
+		{"a parameter becomes a list of the same values", func(r retype) bool { return r.relation == listed }, widens},
+		byRelation[1], byRelation[2],
+	},
+	Say: sayRetype,
+})
+
+// swap is a field that moved to another named type, and the worst difference between the two.
+type swap struct {
+	Facts
+	before, after string // as a report spells them
+	callersNameIt bool   // it is protobuf that is not generated from Go
+	differs       difference
+	field         string // that is lost or differs
+}
+
+// difference is how two swapped types differ.
+type difference uint8
+
+const (
+	sameShape difference = iota
+	harmlessly
+	losesField
+	inOwnRules
+	inField
+)
+
+var _ = define(Rule[swap]{
+	ID: "type-swapped",
+	Doc: "A field moved to another named type. " +
+		"It is as severe as the worst difference between the two shapes, which follow it as dotted paths.",
+	Kind:   Retyped,
+	Effect: harmless,
+	Breaks: Code,
+	Topic:  Swapping,
+	Find: on(func(m pair.Swap) (swap, bool) {
+		s := swap{Facts: fromTo(m.Old.Ref, m.New.Ref), callersNameIt: m.Now.IsPlainProto()}
+		spelled := retypeAt(m.Place)
+		s.before, s.after = spelled.Old.Text(), spelled.New.Text()
+		return s, true
+	}),
+	Except: []Exception[swap]{{
+		Where:  "it is protobuf that is not generated from Go, whose callers name the type",
+		If:     func(s swap) bool { return s.callersNameIt },
+		Effect: doubtful,
+	}},
+	Sums: func(s swap, at *pair.Place, worst *Finding) swap {
+		switch {
+		case worst.Severity <= Info:
+			s.differs = harmlessly
+		case worst.Kind == Removed || worst.Kind == Tombstoned:
+			s.differs, s.field = losesField, worst.At().Label().Field
+		case worst.At() == at:
+			s.differs = inOwnRules
+		default:
+			s.differs, s.field = inField, worst.At().Label().Field
+		}
+		return s
+	},
+	Say: func(s swap) Words {
+		w := sayNewType(s.before, s.after)
+		switch s.differs {
+		case sameShape:
+			w.Detail += ", of the same shape"
+		case losesField:
+			w.Detail += ", which loses " + s.field
+		case inOwnRules:
+			w.Detail += ", whose rules differ"
+		case inField:
+			w.Detail += ", which differs in " + s.field
+		}
+		return w
+	},
+})

@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"cmp"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// anyText is the Alike of rules whose texts do not show in a report's line.
+func anyText(Facts) Facts { return Facts{} }
+
+var _ = define(Rule[Facts]{
+	ID:     "deprecated",
+	Doc:    "Something is newly deprecated, by keyword or in its description. It still works.",
+	Effect: harmless,
+	Topic:  Deprecation,
+	Find: on(func(w pair.Wording) (Facts, bool) {
+		var f Facts
+		if reason := cmp.Or(w.Deprecation, w.New.Keywords.Get(schema.DeprecationWarning).Text()); reason != "" {
+			f.New = schema.Quote(reason)
+		}
+		return f, w.IsDeprecated && !w.WasDeprecated
+	}),
+	Quiet: quietAbout(schema.Deprecated),
+	Alike: anyText,
+	Say:   always(Words{Detail: "deprecated", Note: phrase("Deprecated ", "")}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "undeprecated",
+	Doc:    "Something is no longer deprecated.",
+	Effect: harmless,
+	Topic:  Housekeeping,
+	Find: on(func(w pair.Wording) (Facts, bool) {
+		// A description that is gone altogether says nothing.
+		isStated := w.New.Description != "" || w.Old.Keywords.Has(schema.Deprecated)
+		return Facts{}, w.WasDeprecated && !w.IsDeprecated && isStated
+	}),
+	Say: always(Words{Detail: "no longer deprecated"}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:        "description-changed",
+	Doc:       "The wording of a description changed. It is reported only with `--descriptions`.",
+	Effect:    harmless,
+	Topic:     Housekeeping,
+	OnRequest: true,
+	Find: on(func(w pair.Wording) (Facts, bool) {
+		f := fromTo(schema.Wording(w.Old.Description), schema.Wording(w.New.Description))
+		return f, f.Old != f.New
+	}),
+	Alike: anyText,
+	Say:   always(Words{Detail: "description changed", Rewrite: "description changed", OwnLine: true}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "deprecation-warning-changed",
+	Doc:    "The warning that a deprecated version returns has another text.",
+	Effect: harmless,
+	Topic:  Housekeeping,
+	Find: on(func(k pair.Keyword) (Facts, bool) {
+		return factsOf(k), k.Name == schema.DeprecationWarning && k.Same(schema.Deprecated)
+	}),
+	Quiet: quietAbout(schema.DeprecationWarning),
+	Say:   sayKeyword,
+})

@@ -1,0 +1,70 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// notices tells of what was left out, and of the accepted changes that matched nothing.
+func notices(gaps []pair.Gap, unmatched []Acceptance) []string {
+	var all []string
+	for _, gap := range gaps {
+		all = append(all, sayGap(gap))
+	}
+	for _, a := range unmatched {
+		entry := strings.TrimSpace(a.Rule + " " + a.Type + " " + a.Field)
+		all = append(all, "The accepted change "+entry+" matches nothing, and can be deleted.")
+	}
+	slices.Sort(all)
+	return all
+}
+
+func sayGap(gap pair.Gap) string {
+	side := "new"
+	if gap.OldSide {
+		side = "old"
+	}
+	switch gap.Reason {
+	case pair.LoneSurface:
+		return fmt.Sprintf("Only the %s side has the %s surface, so it was left out.", side, gap.Surface)
+	case pair.LoneGoSources:
+		return "Only one side has Go sources, so tombstones and +enum values could not all be compared."
+	case pair.StaleGo:
+		var names []string
+		for _, name := range gap.Types {
+			names = append(names, schema.ShortName(name))
+		}
+		slices.Sort(names)
+		return "On the new side, Go and generated.proto disagree about " + plain.Some(names, 3) +
+			". Edits that were not generated are not compared; see apidelta validate."
+	case pair.LoneDialect:
+		compared := "OpenAPI 3"
+		if gap.Family == schema.KubernetesV2 {
+			compared = "swagger.json"
+		}
+		return "Only one side has both swagger.json and OpenAPI 3 files, so only " + compared + " was compared."
+	case pair.CrossDialect:
+		return "One side is swagger.json and the other OpenAPI 3, so defaults and operations were not compared."
+	case pair.NoEnums:
+		return "The " + side + " side's OpenAPI was generated without enums, so its enums were not compared."
+	default:
+		return "Only one side has paths, so operations were not compared."
+	}
+}
+
+func noCommonSurface(old, new *schema.Release) error {
+	has := func(r *schema.Release) string {
+		var names []string
+		for _, surface := range pair.Surfaces(r) {
+			names = append(names, string(surface))
+		}
+		return cmp.Or(strings.Join(names, " "), "none")
+	}
+	return fmt.Errorf("the sides have no surface in common: old has %s and new has %s", has(old), has(new))
+}

@@ -1,0 +1,50 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// excuseUnreleased lowers to info each cause that does not hurt someone who comes from the
+// last release: comparing that release with the new side finds nothing wrong at its place.
+func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options Options) error {
+	released := options.Released
+	plan, felt, err := findCauses(released, new, Options{Severities: options.Severities})
+	if err != nil {
+		return fmt.Errorf("comparing with %s: %w", released.Label, err)
+	}
+	if !sharesAName(released, old) {
+		return fmt.Errorf("%s has no type or operation in common with %s, so it cannot be its last release",
+			released.Label, old.Label)
+	}
+	hurt := map[cause.Name]bool{}
+	for _, c := range felt {
+		for _, name := range c.Names() {
+			hurt[name] = hurt[name] || c.Severity > Info
+		}
+	}
+	isHurt := func(name cause.Name) bool { return hurt[name] }
+	for _, c := range causes {
+		// What the release's files cannot show, such as tombstones without Go, it may still have had.
+		lacksSurface := len(sets.Without(c.Surfaces, pair.Surfaces(released))) > 0
+		lacksGo := plan.IsBlind() && c.NeedsGo() && released.Has(c.Type, "")
+		if c.Severity > Info && !lacksSurface && !lacksGo && !slices.ContainsFunc(c.Names(), isHurt) {
+			c.Severity, c.Unreleased = Info, true
+		}
+	}
+	return nil
+}
+
+func sharesAName(a, b *schema.Release) bool {
+	for _, x := range a.APIs {
+		if slices.ContainsFunc(b.APIs, func(y *schema.API) bool { return pair.SharedNames(x, y) > 0 }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,65 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Side says what was read from one source and compared.
+type Side struct {
+	Source string    `json:"source"`
+	Read   []Reading `json:"read"`
+
+	Release *schema.Release `json:"-"`
+}
+
+// Reading is the size of what one family of files gave.
+type Reading struct {
+	Surface    schema.Surface `json:"surface"`
+	Family     schema.Family  `json:"family"`
+	Files      int            `json:"files"`
+	Types      int            `json:"types"`
+	Operations int            `json:"operations,omitzero"`
+	GoSources  bool           `json:"goSources,omitzero"`
+}
+
+func sidesOf(plan *pair.Plan, oldRelease, newRelease *schema.Release) (old, new Side) {
+	old = Side{Source: oldRelease.Label, Release: oldRelease}
+	new = Side{Source: newRelease.Label, Release: newRelease}
+	for _, g := range plan.Graphs {
+		old.add(readingOf(g.OldAPI))
+		new.add(readingOf(g.NewAPI))
+	}
+	return old, new
+}
+
+func readingOf(api *schema.API) Reading {
+	r := Reading{
+		Surface: api.Family.Surface(), Family: api.Family,
+		Files: len(api.Files), Operations: len(api.Operations), GoSources: api.HasGoSources(),
+	}
+	for _, t := range api.Types {
+		if t.Role != schema.Settings {
+			r.Types++
+		}
+	}
+	return r
+}
+
+func (s *Side) add(more Reading) {
+	if more.Files == 0 {
+		return
+	}
+	i := slices.IndexFunc(s.Read, func(r Reading) bool { return r.Family == more.Family })
+	if i < 0 {
+		s.Read = append(s.Read, more)
+		return
+	}
+	r := &s.Read[i]
+	r.Files += more.Files
+	r.Types += more.Types
+	r.Operations += more.Operations
+	r.GoSources = r.GoSources || more.GoSources
+}
