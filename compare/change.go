@@ -36,6 +36,7 @@ type Change struct {
 	Reason     string           `json:"reason,omitzero"` // why it is accepted
 	Locations  []Location       `json:"locations"`
 
+	Extent
 	Context `json:"-"`
 	Words   `json:"-"`
 }
@@ -47,6 +48,7 @@ type Context struct {
 	Parent        *schema.Type      // the new side of the object that has or had the field
 	Tombstone     *schema.Tombstone // the one that was added, reused or deleted
 	Resource      *schema.Resource  // set when the change is to a kind as a whole
+	WholeFile     bool              // Type names a file or a surface
 	Operation     bool              // Type names an operation
 	PlainProto    bool              // it is in protobuf that is not generated from Go
 	Swapped       bool              // it is a difference between the two types of a retyped field
@@ -80,6 +82,9 @@ type Path = cause.Path
 
 // Site is a Type and a Field, as an accepted change names them.
 type Site = cause.Site
+
+// Extent is the Variants and Documents that a change is in, and whether it is only in a Fixture.
+type Extent = cause.Extent
 
 // Location is a File and Line on one Side, relative to that side's source.
 type Location = cause.Location

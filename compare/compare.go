@@ -63,13 +63,15 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 // findCauses returns one cause for each edit, with its severity.
 func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*cause.Cause, error) {
 	plan := pair.Releases(old, new)
-	if len(plan.Graphs) == 0 {
+	switch {
+	case len(old.APIs)+len(new.APIs) == 0 && len(new.Unread) > 0:
+		// All that there is, is the same on both sides.
+	case len(plan.Graphs) == 0:
 		return nil, nil, noCommonSurface(old, new)
-	}
-	if !slices.ContainsFunc(plan.Graphs, declaresSomething) {
+	case !slices.ContainsFunc(slices.Concat(old.APIs, new.APIs), declaresSomething):
 		return nil, nil, errors.New("neither side declares a type or an operation, so there is nothing to compare")
 	}
-	found, _ := parallel.Map(plan.Graphs, func(g *pair.Graph) ([]*cause.Cause, error) {
+	found, _ := parallel.Map(slices.Concat(plan.Graphs, plan.Beside), func(g *pair.Graph) ([]*cause.Cause, error) {
 		return judge(g, options), nil
 	})
 	return plan, cause.Merge(slices.Concat(found...), old, new), nil
@@ -87,7 +89,7 @@ func judge(g *pair.Graph, options Options) []*cause.Cause {
 	return cause.Describe(g, rules.Judge(findings, options.Severities))
 }
 
-func declaresSomething(g *pair.Graph) bool {
-	old, new := readingOf(g.OldAPI), readingOf(g.NewAPI)
-	return old.Types+old.Operations+new.Types+new.Operations > 0
+func declaresSomething(api *schema.API) bool {
+	read := readingOf(api)
+	return read.Types+read.Operations > 0
 }

@@ -29,10 +29,22 @@ func sidesOf(plan *pair.Plan, oldRelease, newRelease *schema.Release) (old, new 
 	old = Side{Source: oldRelease.Label, Release: oldRelease}
 	new = Side{Source: newRelease.Label, Release: newRelease}
 	for _, g := range plan.Graphs {
-		old.add(readingOf(g.OldAPI))
-		new.add(readingOf(g.NewAPI))
+		old.addFamily(g.OldAPI.Family)
+		new.addFamily(g.NewAPI.Family)
 	}
 	return old, new
+}
+
+// addFamily counts a family's APIs once, however many graphs share them out.
+func (s *Side) addFamily(family schema.Family) {
+	if slices.ContainsFunc(s.Read, func(r Reading) bool { return r.Family == family }) {
+		return
+	}
+	for _, api := range s.Release.APIs {
+		if api.Family == family {
+			s.add(readingOf(api))
+		}
+	}
 }
 
 func readingOf(api *schema.API) Reading {

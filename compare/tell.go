@@ -2,11 +2,13 @@ package compare
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/cause"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/plain"
 )
 
 // changeOf turns a cause into the change that a report holds.
@@ -30,12 +32,12 @@ func factsOf(c *cause.Cause) *Change {
 		Breaks: breaksOf(c.Broken), Direction: directionOf(c.Finding),
 		Surfaces: c.Surfaces, Also: c.Also,
 		Paths: append([]Path{}, c.Paths...), Locations: append([]Location{}, c.Locations...),
-		Accepted: c.Accepted, Reason: c.Reason,
+		Accepted: c.Accepted, Reason: c.Reason, Extent: c.Extent,
 		Context: Context{
 			Topic: c.Rule.Topic, Before: at.Old, After: at.New, Parent: c.Parent, Tombstone: stated.Tombstone,
 			Resource: c.Resource, Operation: c.Operation != nil, Swapped: at.IsBelowSwap(),
 			PlainProto: at.Graph.Numbered && (c.Operation != nil || at.Enclosing().IsPlainProto()),
-			Unreleased: c.Unreleased, Edits: c.Edits(),
+			WholeFile:  pair.IsWholeFile(c.Match), Unreleased: c.Unreleased, Edits: c.Edits(),
 		},
 	}
 }
@@ -98,6 +100,9 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 	}
 	c.BriefSeveral = cmp.Or(w.Several, c.Brief)
 	c.Message = c.heading() + ": " + c.Detail
+	if where := slices.Concat(c.Documents, c.Variants); len(where) > 0 {
+		c.Message += " (in " + plain.Some(where, 3) + ")"
+	}
 }
 
 // heading is what a message starts with.

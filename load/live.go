@@ -144,6 +144,10 @@ func without(api *schema.API, unwanted func(group, version string) bool) *schema
 		return packages[pkg]
 	})
 	if api.Family == schema.CRDs {
+		less.Copies = map[string][]*schema.API{}
+		for _, resource := range less.Resources {
+			less.Copies[resource.GroupKind()] = api.Copies[resource.GroupKind()]
+		}
 		used := map[string]bool{}
 		for _, resource := range less.Resources {
 			used[resource.Pos.File] = true

@@ -87,7 +87,6 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 		{fixture.REST("{}"), "api.yaml", "openapi: 3.1.0\npaths:", "api.yaml:1: this OpenAPI document has no paths"},
 		{crd, "crd.yaml", bomb, "aliases expand past the limit"},
 		{crd, "crd.yaml", "kind: CustomResourceDefinition\na: &a [*a]", "crd.yaml:2: the alias *a stands inside its own anchor"},
-		{crd, "copy.yaml", strings.Replace(text, "{type: object}", "{type: string}", 1), "two different definitions"},
 		{files{"x.yaml": text}, "x.yaml", "<!DOCTYPE html><title>502</title>", "x.yaml:1: this is an HTML"},
 		{files{"x.yaml": text}, "x.yaml", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "x.yaml:1: this is a Git LFS pointer"},
 		{files{"x.yaml": text}, "x.yaml", "404: Not Found", "x.yaml:1: this is an HTTP error"},

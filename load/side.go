@@ -40,7 +40,6 @@ func (s *side) assemble() {
 	s.release.Fixtures = s.fixtures.combine(s.filtered)
 	s.release.Asides = s.own.asides
 	s.placeProtoFiles()
-	s.refuseDifferingCopies()
 	if !s.isFile && s.Files == nil {
 		gates, err := readGates(s.FS, s.Dir)
 		if err != nil {

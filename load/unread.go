@@ -125,7 +125,8 @@ func (s *side) noteSame(same []fault) {
 		names = append(names, s.relative(f.file))
 	}
 	slices.Sort(names)
-	s.notice("Not read, and the same on both sides: %s. apidelta validate says why.", plain.Some(slices.Compact(names), 3))
+	s.release.Unread = slices.Compact(names)
+	s.notice("Not read, and the same on both sides: %s. apidelta validate says why.", plain.Some(s.release.Unread, 3))
 }
 
 // noteMinorFaults tells of what never stops a run: fixtures that differ, and links that no schema lay behind.

@@ -29,7 +29,7 @@ func readCRD(file string, doc *document.Node) (*schema.API, error) {
 		definition: readDefinition(doc, schema.Position{File: file, Line: int(doc.Line)}),
 	}
 	c.read()
-	c.api.Variant = variantOf(doc)
+	c.api.Variant = variantOf(file, doc)
 	return c.api, c.err
 }
 

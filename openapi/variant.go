@@ -9,8 +9,8 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// variantOf reads from a CRD's annotations which installations it is meant for.
-func variantOf(crd *document.Node) schema.Variant {
+// variantOf reads from a CRD's annotations, or else from its folder, which installations it is meant for.
+func variantOf(file string, crd *document.Node) schema.Variant {
 	variant := schema.Variant{}
 	add := func(axis schema.Axis, list string) {
 		for value := range strings.SplitSeq(list, ",") {
@@ -33,6 +33,9 @@ func variantOf(crd *document.Node) schema.Variant {
 		case domain == "include.release.openshift.io" && annotation.True():
 			add(schema.ByProfile, name)
 		}
+	}
+	if len(variant) == 0 && strings.Contains("/"+file, "/experimental/") {
+		add(schema.ByChannel, "experimental")
 	}
 	return variant
 }

@@ -39,6 +39,10 @@ func headingOf(c *compare.Change) string {
 		return "validation markers"
 	case c.APIVersion != "":
 		return versionHeading(c.APIVersion)
+	case len(c.Documents) > 0:
+		return c.Documents[0]
+	case c.WholeFile:
+		return "files"
 	case c.Operation:
 		return "operations"
 	}
@@ -61,7 +65,7 @@ func outline(changes []*compare.Change) []*section {
 	acrossVersions := map[string]*row{}
 	for _, c := range changes {
 		group, version := splitHeading(headingOf(c))
-		key := strings.Join([]string{group, c.Name(), c.Rule, c.Detail, c.Severity.String(), c.Reason}, "\x00")
+		key := strings.Join([]string{group, c.Name(), c.Rule, c.Detail, c.Severity.String(), c.Reason, fmt.Sprint(c.Extent)}, "\x00")
 		if first := acrossVersions[key]; first != nil && version != "" && first.APIVersion != c.APIVersion {
 			first.versions = append(first.versions, version)
 			first.count++
@@ -78,7 +82,7 @@ func outline(changes []*compare.Change) []*section {
 			byHeading[heading] = &section{heading: heading}
 			sections = append(sections, byHeading[heading])
 		}
-		key := strings.Join([]string{heading, r.Rule, r.Detail, r.Severity.String(), r.Reason, r.Help, fmt.Sprint(r.foldedVersions()), r.family()}, "\x00")
+		key := strings.Join([]string{heading, r.Rule, r.Detail, r.Severity.String(), r.Reason, r.Help, fmt.Sprint(r.foldedVersions()), r.family(), fmt.Sprint(r.Extent)}, "\x00")
 		if first := alike[key]; first != nil && r.joinsOthers() {
 			first.subjects = append(first.subjects, r.subjects...)
 			first.count += r.count
@@ -193,6 +197,7 @@ func (r *row) detail() string {
 	if versions := r.foldedVersions(); len(versions) > 0 {
 		remarks = append(remarks, "also in "+plain.List(versions))
 	}
+	remarks = append(remarks, sayExtent(r.Extent)...)
 	if len(remarks) > 0 {
 		text += "  (" + strings.Join(remarks, ", ") + ")"
 	}

@@ -18,6 +18,7 @@ type Release struct {
 	Fixtures []*API          // the schemas of tests and examples, where the source has its API elsewhere
 	GoModel  *API            // the Go types of its kinds without protobuf, those that CRDs describe too; nil if none
 	Asides   []Aside         // what bears on the API, and could not be read into it
+	Unread   []string        // the files that could not be read, and are the same on all sides
 	Gates    map[string]Gate // nil when the source has no feature list
 	Notices  []string        // what was seen and left out
 }

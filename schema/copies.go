@@ -57,10 +57,13 @@ func (v Variant) IsPreview() bool {
 	return false
 }
 
-// GroupKind names the kind of an API that is a single CRD, as Kind.group.
+// GroupKind names a kind in all its versions, as Kind.group.
+func (r *Resource) GroupKind() string { return r.Kind + "." + r.Group }
+
+// GroupKind names the kind of an API that is a single CRD.
 func (a *API) GroupKind() string {
 	for _, r := range a.Resources {
-		return r.Kind + "." + r.Group
+		return r.GroupKind()
 	}
 	return ""
 }
@@ -85,3 +88,6 @@ func (a *API) CopiesOf(name string) []*API {
 	}
 	return []*API{only}
 }
+
+// Servers returns the entry of Types that says where a REST document is served.
+func (a *API) Servers() *Type { return a.Types["#servers"] }

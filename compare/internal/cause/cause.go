@@ -27,6 +27,7 @@ type Cause struct {
 	Broken    rules.Breakage  // what the change breaks, where that is worth telling
 	Remedy    rules.Statement // whose help is given
 
+	Extent
 	Surfaces  []schema.Surface
 	Paths     []Path
 	Locations []Location

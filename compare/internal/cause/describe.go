@@ -33,6 +33,7 @@ func describe(f *rules.Finding) *Cause {
 		Site: Site{label.Top.Owner, label.Field}, Within: label.Within,
 		Resource: at.Resource, Operation: label.Top.Operation,
 		Surfaces:  []schema.Surface{at.Graph.NewAPI.Family.Surface()},
+		Extent:    extentOf(at.Graph.Scope),
 		Paths:     pathsTo(at),
 		Locations: locationsOf(f),
 	}

@@ -33,6 +33,7 @@ type foldKey struct {
 	rule     *rules.About
 	severity rules.Severity
 	reason   string
+	fixture  bool
 
 	keyword    schema.Keyword
 	gist       rules.Statement
@@ -43,7 +44,7 @@ type foldKey struct {
 }
 
 func (c *Cause) foldKey() (key foldKey, folds bool) {
-	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Reason}
+	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Reason, fixture: c.Fixture}
 	if c.Rule.Summary != nil {
 		return key, true
 	}

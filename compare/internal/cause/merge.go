@@ -39,6 +39,7 @@ func mergeBy[K comparable](causes []*Cause, keyOf func(*Cause) (K, bool), merge 
 // absorb adds where another cause was seen. Tidy drops the repeats.
 func (c *Cause) absorb(other *Cause) {
 	c.Surfaces = append(c.Surfaces, other.Surfaces...)
+	c.Extent = c.with(other.Extent)
 	c.Paths = append(c.Paths, other.Paths...)
 	c.Locations = append(c.Locations, other.Locations...)
 	if c.Example == "" && len(c.Also) == 0 {
@@ -48,18 +49,33 @@ func (c *Cause) absorb(other *Cause) {
 
 // copyKey is equal for the findings that several files, media types or heirs of a type show alike.
 type copyKey struct {
-	surface  schema.Surface
-	site     Site
-	within   pair.StepKind
-	gist     rules.Statement
-	old, new schema.Value
+	surface schema.Surface
+	site    Site
+	within  pair.StepKind
+	rule    *rules.About
+	facts   rules.Facts
+	stone   schema.Tombstone // without its place and wording
+	gist    rules.Statement
+}
+
+func (c *Cause) copyKey() (copyKey, bool) {
+	key := copyKey{surface: c.Surfaces[0], site: c.Site, within: c.Within, rule: c.Rule}
+	stated := c.Facts()
+	key.facts = rules.Facts{Old: stated.Old, New: stated.New}
+	if !c.graph().Numbered {
+		key.gist = c.Gist()
+		return key, true
+	}
+	// The facts of a protobuf change point into its own copy of a message.
+	key.facts.Keyword, key.facts.Kind = stated.Keyword, c.Kind
+	if stone := stated.Tombstone; stone != nil {
+		key.stone = schema.Tombstone{Name: stone.Name, First: stone.First, Last: stone.Last}
+	}
+	return key, true
 }
 
 func mergeCopies(causes []*Cause) []*Cause {
-	keyOf := func(c *Cause) (copyKey, bool) {
-		return copyKey{c.Surfaces[0], c.Site, c.Within, c.Gist(), c.Facts().Old, c.Facts().New}, true
-	}
-	return mergeBy(causes, keyOf, func(first, other *Cause) {
+	return mergeBy(causes, (*Cause).copyKey, func(first, other *Cause) {
 		if other.outweighs(first) {
 			*first, *other = *other, *first
 		}
@@ -67,9 +83,12 @@ func mergeCopies(causes []*Cause) []*Cause {
 	})
 }
 
-// outweighs prefers the copy that something uses, and then the more severe.
+// outweighs prefers the API to a fixture, then the copy that something uses, and then the more severe.
 func (c *Cause) outweighs(other *Cause) bool {
 	used, otherUsed := c.At().Use.Has(pair.Reached), other.At().Use.Has(pair.Reached)
+	if c.Fixture != other.Fixture {
+		return other.Fixture
+	}
 	if used != otherUsed {
 		return used
 	}

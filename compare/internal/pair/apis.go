@@ -11,6 +11,7 @@ import (
 // Plan says which old API is compared with which new one, and what is left out.
 type Plan struct {
 	Graphs []*Graph // not walked yet
+	Beside []*Graph // likewise, of what is no part of both sides' API: fixtures, and files that are lost or unread
 	Gaps   []Gap
 
 	old, new *schema.Release
@@ -51,16 +52,27 @@ func Releases(old, new *schema.Release) *Plan {
 		inOld := slices.Contains(Surfaces(old), surface)
 		inNew := slices.Contains(Surfaces(new), surface)
 		switch {
+		case inOld && !inNew && !new.IsFile:
+			p.loseSurface(surface)
 		case inOld != inNew:
 			p.Gaps = append(p.Gaps, Gap{Reason: LoneSurface, OldSide: inOld, Surface: surface})
 		case !inOld:
 		case surface == schema.Proto:
-			p.Graphs = append(p.Graphs, p.protobuf())
+			p.Graphs = append(p.Graphs, p.withCopies(p.protobuf())...)
 		default:
-			p.Graphs = slices.Concat(p.Graphs, p.kubernetes(), p.family(schema.CRDs), p.documents())
+			p.Graphs = slices.Concat(p.Graphs, p.kubernetes(), p.crds(), p.documents())
 		}
 	}
+	p.Beside = slices.Concat(p.Beside, p.asides(), p.fixtures())
 	return p
+}
+
+func (p *Plan) crds() []*Graph {
+	graphs := p.family(schema.CRDs)
+	if graphs == nil {
+		return nil
+	}
+	return p.withCopies(graphs[0])
 }
 
 // Surfaces returns the surfaces that a release has.
@@ -141,11 +153,15 @@ func (p *Plan) kubernetes() []*Graph {
 // with the other where the sides have no dialect in common.
 func (p *Plan) dialects(v2, v3 *Graph) []*Graph {
 	if v2.hasBothSides() != v3.hasBothSides() {
-		whole := v2
+		whole, lone := v2, v3
 		if v3.hasBothSides() {
-			whole = v3
+			whole, lone = v3, v2
 		}
-		p.Gaps = append(p.Gaps, Gap{Reason: LoneDialect, Family: whole.OldAPI.Family})
+		if lone.hasOldSide() && !p.new.IsFile {
+			p.lose(lone.OldAPI)
+		} else {
+			p.Gaps = append(p.Gaps, Gap{Reason: LoneDialect, Family: whole.OldAPI.Family})
+		}
 		return []*Graph{whole}
 	}
 	if v2.hasOldSide() == v3.hasOldSide() {

@@ -17,13 +17,14 @@ type Graph struct {
 	// Traits holds for both sides, since only APIs of one sort are matched.
 	schema.Traits
 
+	Scope
+
 	// Matches is where the sides differ, in the order of the walk. Walk fills it.
 	Matches []Match
 
-	crossDialect    bool            // Kubernetes' swagger.json stands against its OpenAPI 3 files
-	skipEnums       bool            // one side was generated without them
-	movedOperations map[string]bool // these only passed from one document to another
-	isTrial         bool            // it compares two types by themselves
+	crossDialect bool // Kubernetes' swagger.json stands against its OpenAPI 3 files
+	skipEnums    bool // one side was generated without them
+	isTrial      bool // it compares two types by themselves
 
 	named     map[string]*Place          // the types that both sides declare
 	bodies    map[[2]*schema.Type]*Place // each pair of shapes, which is compared once
@@ -42,9 +43,10 @@ func (g *Graph) Walk() {
 	g.bodies = make(map[[2]*schema.Type]*Place, len(g.OldAPI.Types))
 	g.inherited = map[string]bool{}
 	names := sets.Keys(g.OldAPI.Types, g.NewAPI.Types)
+	ready := len(g.tops) // the places of whole files have nothing to walk
 	g.addDefinitions(names)
 	g.addRivals()
-	for _, p := range slices.Clone(g.tops) {
+	for _, p := range slices.Clone(g.tops[ready:]) {
 		g.site(p)
 	}
 	g.resources()

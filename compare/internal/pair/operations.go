@@ -33,7 +33,6 @@ func (g *Graph) operations() {
 			g.keywords(p, p.Old, p.New)
 			g.security(p, old.Security, new.Security)
 			g.members(p, old, new)
-		case g.movedOperations[key]:
 		case old == nil && followsFromParent(new, g.OldAPI, oldVersions):
 		case new == nil && followsFromParent(old, g.NewAPI, newVersions):
 		default:

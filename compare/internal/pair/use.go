@@ -69,6 +69,9 @@ func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
 	if !outer.Has(Reached) && p.OuterUse.Has(Reached) {
 		return
 	}
+	if g.Preview {
+		stability = schema.Alpha
+	}
 	moreStable := stability.Rank() > p.Stability.Rank()
 	if p.OuterUse|outer == p.OuterUse && !moreStable {
 		return

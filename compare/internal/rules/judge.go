@@ -54,7 +54,20 @@ func Judge(findings []*Finding, settings map[string]Severity) []*Finding {
 			f.takeOn(below, settings)
 		}
 	}
+	for _, f := range findings {
+		if f.At().Graph.Fixture {
+			f.Severity = asFixture(f.Severity)
+		}
+	}
 	return slices.DeleteFunc(findings, func(f *Finding) bool { return f.Severity == Ignore })
+}
+
+// asFixture lowers the severity of a change to a test or an example, which nobody depends on.
+func asFixture(severity Severity) Severity {
+	if severity == Breaking {
+		return Warning
+	}
+	return Ignore
 }
 
 func (f *Finding) severity(settings map[string]Severity) Severity {

@@ -1,0 +1,54 @@
+package cause
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
+)
+
+// Extent is the part of a release that a change is in. The zero value is the API as all its users have it.
+type Extent struct {
+	// Variants are the only ones that it is in: channels, feature sets, or the files of further copies.
+	Variants []string `json:"variants,omitempty"`
+	// Documents are the REST documents that it is in, where the source has several.
+	Documents []string `json:"documents,omitempty"`
+	// Fixture says that it is only in tests and examples.
+	Fixture bool `json:"fixture,omitzero"`
+
+	inCopy bool // Variants names files
+}
+
+func extentOf(scope pair.Scope) Extent {
+	e := Extent{Variants: scope.Variants, Fixture: scope.Fixture}
+	if scope.Copy != "" {
+		e.Variants, e.inCopy = []string{scope.Copy}, true
+	}
+	if scope.Document != "" {
+		e.Documents = []string{scope.Document}
+	}
+	return e
+}
+
+// with returns the extent of a change that is in both. That a fixture or a further copy has it too goes without saying.
+func (e Extent) with(other Extent) Extent {
+	switch {
+	case other.Fixture && !e.Fixture, other.inCopy && !e.inCopy:
+		return e
+	case e.Fixture && !other.Fixture, e.inCopy && !other.inCopy:
+		return other
+	case e.Variants == nil || other.Variants == nil:
+		e.Variants = nil
+	default:
+		e.Variants = joined(e.Variants, other.Variants)
+	}
+	e.Documents = joined(e.Documents, other.Documents)
+	return e
+}
+
+func joined(a, b []string) []string {
+	if !slices.ContainsFunc(b, func(name string) bool { return !slices.Contains(a, name) }) {
+		return a
+	}
+	return sets.Unique(slices.Concat(a, b))
+}

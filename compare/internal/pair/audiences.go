@@ -1,0 +1,102 @@
+package pair
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// audience is the installations that have made the same choices. Variants are paired by audience and not
+// by file, since one file splits into several when a CRD gains a preview, and they join when it graduates.
+type audience map[schema.Axis]string
+
+// audiencesOf returns every audience that some copies tell apart, the usual one first. There is at least one.
+func audiencesOf(copies []*schema.API) []audience {
+	audiences := []audience{{}}
+	for _, axis := range schema.Axes {
+		values := valuesOn(axis, copies)
+		if len(values) == 0 {
+			continue
+		}
+		var finer []audience
+		for _, a := range audiences {
+			for _, value := range values {
+				chosen := maps.Clone(a)
+				chosen[axis] = value
+				finer = append(finer, chosen)
+			}
+		}
+		audiences = finer
+	}
+	return audiences
+}
+
+func valuesOn(axis schema.Axis, copies []*schema.API) []string {
+	var values []string
+	for _, c := range copies {
+		values = append(values, c.Variant[axis]...)
+	}
+	values = sets.Unique(values)
+	usual, ok := axis.Usual()
+	if !ok || len(values) == 0 {
+		return values
+	}
+	return append([]string{usual}, sets.Without(values, []string{usual})...)
+}
+
+// gets returns the copies that are meant for the audience, first those that say so most particularly.
+func (a audience) gets(copies []*schema.API) []*schema.API {
+	meant := slices.DeleteFunc(slices.Clone(copies), func(c *schema.API) bool {
+		for axis, values := range c.Variant {
+			if !slices.Contains(values, a[axis]) {
+				return true
+			}
+		}
+		return false
+	})
+	slices.SortStableFunc(meant, func(x, y *schema.API) int { return len(y.Variant) - len(x.Variant) })
+	return meant
+}
+
+func (a audience) isStable() bool {
+	for axis, value := range a {
+		if axis.IsPreview(value) {
+			return false
+		}
+	}
+	return true
+}
+
+// namesOf names some of all the audiences by the axes that set them apart from the rest.
+// It returns nothing if they are all there are.
+func namesOf(some, all []audience) []string {
+	var telling []schema.Axis
+	for _, axis := range schema.Axes {
+		if len(choicesOn(axis, some)) < len(choicesOn(axis, all)) {
+			telling = append(telling, axis)
+		}
+	}
+	if telling == nil {
+		return nil
+	}
+	var names []string
+	for _, a := range some {
+		var choices []string
+		for _, axis := range telling {
+			choices = append(choices, a[axis])
+		}
+		names = append(names, strings.Join(choices, "/"))
+	}
+	return sets.Unique(names)
+}
+
+func choicesOn(axis schema.Axis, audiences []audience) map[string]bool {
+	choices := map[string]bool{}
+	for _, a := range audiences {
+		choices[a[axis]] = true
+	}
+	return choices
+}

@@ -1,0 +1,124 @@
+package pair
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// counterparts is an old and a new copy of one CRD, protobuf type or RPC. Either may be nil.
+type counterparts struct{ old, new *schema.API }
+
+// pairing is counterparts and whom they concern.
+type pairing struct {
+	counterparts
+	audiences []audience
+	isFirst   bool // it holds the first copy that one of those audiences gets
+}
+
+// lane sorts pairings into graphs, in none of which a name is defined twice.
+// The zero lane has all that is defined once, and the first copy of what has no variants.
+type lane struct {
+	variants string
+	preview  bool
+	oldFile  string // of a further copy
+}
+
+// withCopies returns the graphs that it takes to compare every copy in a graph's APIs with its own counterpart.
+func (p *Plan) withCopies(whole *Graph) []*Graph {
+	names := sets.Unique(slices.Concat(
+		slices.Collect(maps.Keys(whole.OldAPI.Copies)), slices.Collect(maps.Keys(whole.NewAPI.Copies))))
+	if len(names) == 0 {
+		return []*Graph{whole}
+	}
+	graphs := []*Graph{p.graph(withoutCopies(whole.OldAPI, names), withoutCopies(whole.NewAPI, names))}
+	lanes := map[lane]*Graph{{}: graphs[0]}
+	for _, name := range names {
+		olds, news := whole.OldAPI.CopiesOf(name), whole.NewAPI.CopiesOf(name)
+		audiences := audiencesOf(slices.Concat(olds, news))
+		for _, paired := range p.pairings(olds, news, audiences) {
+			key, scope := p.laneOf(paired, audiences)
+			if key != (lane{}) && paired.old == paired.new {
+				continue // the file is the same on both sides
+			}
+			if lanes[key] == nil {
+				lanes[key] = p.graph(emptyLike(whole.OldAPI), emptyLike(whole.NewAPI))
+				lanes[key].Scope = scope
+				graphs = append(graphs, lanes[key])
+			}
+			add(lanes[key].OldAPI, paired.old)
+			add(lanes[key].NewAPI, paired.new)
+		}
+	}
+	for _, g := range graphs[1:] {
+		borrowTypes(g.OldAPI, whole.OldAPI)
+		borrowTypes(g.NewAPI, whole.NewAPI)
+	}
+	return graphs
+}
+
+func (p *Plan) laneOf(paired *pairing, all []audience) (lane, Scope) {
+	scope := Scope{
+		Variants: namesOf(paired.audiences, all),
+		Preview:  !slices.ContainsFunc(paired.audiences, audience.isStable),
+	}
+	key := lane{variants: strings.Join(scope.Variants, ","), preview: scope.Preview}
+	if !paired.isFirst {
+		key.oldFile = paired.old.Files[0]
+		scope.Copy = p.newFile(paired.new)
+	}
+	return key, scope
+}
+
+// pairings matches the copies of one name for each audience.
+func (p *Plan) pairings(olds, news []*schema.API, audiences []audience) []*pairing {
+	var all []*pairing
+	known := map[counterparts]*pairing{}
+	for _, a := range audiences {
+		for i, c := range p.match(a.gets(olds), a.gets(news)) {
+			if known[c] == nil {
+				known[c] = &pairing{counterparts: c}
+				all = append(all, known[c])
+			}
+			known[c].audiences = append(known[c].audiences, a)
+			known[c].isFirst = known[c].isFirst || i == 0
+		}
+	}
+	return all
+}
+
+// match gives each old copy a counterpart: the one in the same file, or else one that it may have moved to,
+// or else the one that its users are left with. A further new copy has had no users, so it breaks none.
+func (p *Plan) match(olds, news []*schema.API) []counterparts {
+	switch {
+	case len(olds) == 0 && len(news) == 0:
+		return nil
+	case len(olds) == 0 || len(news) == 0:
+		return []counterparts{{cmp.Or(olds...), cmp.Or(news...)}}
+	}
+	found := p.byFile(olds, news, func(_, _ *schema.API) int { return 1 })
+	var matched []counterparts
+	for _, old := range olds {
+		matched = append(matched, counterparts{old, cmp.Or(found[old], news[0])})
+	}
+	return matched
+}
+
+// withoutCopies returns an API without the definitions of some names.
+func withoutCopies(whole *schema.API, names []string) *schema.API {
+	api := cloned(whole)
+	for _, name := range names {
+		for _, c := range whole.CopiesOf(name) {
+			for key := range c.Types {
+				delete(api.Types, key)
+				delete(api.Resources, key)
+			}
+			delete(api.Operations, name)
+		}
+	}
+	return api
+}

@@ -1,0 +1,28 @@
+package pair
+
+import "github.com/apidelta/apidelta/schema"
+
+// Scope says which part of a release a graph compares. The zero value is the API as all its users have it.
+type Scope struct {
+	Variants []string // the only ones that it concerns, such as "experimental"
+	Copy     string   // the file of a further copy of what it compares
+	Document string   // the file of a REST document, where there are several
+	Preview  bool     // only previews get it, so it counts as alpha
+	Fixture  bool     // it belongs to tests and examples
+}
+
+// fixtures matches the schemas of tests and examples with each other. What it leaves out is not worth a word.
+func (p *Plan) fixtures() []*Graph {
+	if len(p.old.Fixtures) == 0 || len(p.new.Fixtures) == 0 {
+		return nil
+	}
+	graphs := Releases(fixturesOf(p.old), fixturesOf(p.new)).Graphs
+	for _, g := range graphs {
+		g.Fixture = true
+	}
+	return graphs
+}
+
+func fixturesOf(r *schema.Release) *schema.Release {
+	return &schema.Release{Label: r.Label, Dir: r.Dir, Root: r.Root, Minor: r.Minor, APIs: r.Fixtures, IsFile: true}
+}
