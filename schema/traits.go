@@ -32,6 +32,9 @@ type Traits struct {
 	// AppliesDefaults says that the server fills in defaults before it validates.
 	AppliesDefaults bool
 
+	// ECMAPatterns says that patterns are those of ECMA 262, and not Go's.
+	ECMAPatterns bool
+
 	// Gated says that its fields can stand behind feature gates.
 	Gated bool
 
@@ -51,7 +54,7 @@ func (f Family) Traits() Traits {
 	case Protobuf:
 		return Traits{Numbered: true, Incomplete: true, GuessesKinds: true, AppliesDefaults: true, Gated: true}
 	}
-	return Traits{Directed: true, Standalone: true}
+	return Traits{Directed: true, ECMAPatterns: true, Standalone: true}
 }
 
 // EnumSwitch is what an API shows of its generator's switch for enums.

@@ -1,0 +1,214 @@
+package cel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/parser"
+	kubernetes "k8s.io/apiserver/pkg/cel"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/schema"
+)
+
+func (t *Translator) evaluate(e ast.Expr, names *scope) outcome {
+	if !t.Steps.Spend(operandCost) {
+		return nil
+	}
+	switch e.Kind() {
+	case ast.LiteralKind:
+		literal := t.literal(e.AsLiteral())
+		if literal.Fixed != "" {
+			t.Suggest(literal.Fixed)
+		}
+		return always(literal)
+	case ast.IdentKind:
+		if value, bound := names.lookup(e.AsIdent()); bound {
+			return value
+		}
+		if typeNames[e.AsIdent()] {
+			return always(t.typeNamed(e.AsIdent()))
+		}
+	case ast.SelectKind:
+		selection := e.AsSelect()
+		return t.each(t.evaluate(selection.Operand(), names), func(o operand) outcome {
+			return t.selected(o, selection.FieldName())
+		})
+	case ast.ListKind:
+		if len(e.AsList().OptionalIndices()) == 0 {
+			return t.listOf(t.evaluateAll(e.AsList().Elements(), names))
+		}
+	case ast.CallKind:
+		return t.evaluateCall(e, names)
+	}
+	return t.unknown(e, names)
+}
+
+func (t *Translator) evaluateAll(exprs []ast.Expr, names *scope) []outcome {
+	outcomes := make([]outcome, len(exprs))
+	for i, e := range exprs {
+		outcomes[i] = t.evaluate(e, names)
+	}
+	return outcomes
+}
+
+// unknown returns a value of which nothing is known, except that the same text gives the same value.
+func (t *Translator) unknown(e ast.Expr, names *scope) outcome {
+	key, err := parser.Unparse(e, ast.NewSourceInfo(nil))
+	if err != nil {
+		key = t.Unknown().Name()
+	}
+	for _, name := range identifiers(e) {
+		value, _ := names.lookup(name)
+		key += value.name()
+	}
+	result := t.Result(symbolic.Call{Key: key})
+	return outcome{{result.Present, t.operand(result, opaque)}}
+}
+
+// evaluateCall handles the calls that do not simply evaluate all their arguments first.
+func (t *Translator) evaluateCall(e ast.Expr, names *scope) outcome {
+	call := e.AsCall()
+	name, args := call.FunctionName(), call.Args()
+	if call.IsMemberFunction() {
+		if space := call.Target(); isNamespace(space, names) {
+			name = space.AsIdent() + "." + name
+		} else {
+			return t.evaluateMethod(e, names)
+		}
+	}
+	switch {
+	case name == operators.LogicalAnd || name == operators.LogicalOr:
+		return t.junction(t.evaluateAll(args, names), name == operators.LogicalOr)
+	case name == operators.Conditional:
+		parts := t.evaluateAll(args, names)
+		then, otherwise := t.onlyIf(t.truth(parts[0], true), parts[1]), t.onlyIf(t.truth(parts[0], false), parts[2])
+		return t.merged(slices.Concat(otherwise, then))
+	case name == operators.Has && len(args) == 1 && args[0].Kind() == ast.SelectKind:
+		selection := args[0].AsSelect()
+		return t.each(t.evaluate(selection.Operand(), names), func(o operand) outcome {
+			return t.has(o, selection.FieldName())
+		})
+	case name == "cel.bind" && len(args) == 3:
+		return t.evaluate(args[2], names.with(args[0].AsIdent(), t.evaluate(args[1], names)))
+	}
+	return t.apply(signature{name: name, arity: len(args)}, t.evaluateAll(args, names))
+}
+
+// isNamespace reports whether the target of a call only qualifies its name, as in sets.contains.
+func isNamespace(target ast.Expr, names *scope) bool {
+	_, bound := names.lookup(target.AsIdent())
+	return target.Kind() == ast.IdentKind && !bound
+}
+
+// unknownMacros bind a variable, so their arguments cannot be evaluated on their own.
+var unknownMacros = []string{"transformList", "transformMap", "transformMapEntry", "sortBy"}
+
+func (t *Translator) evaluateMethod(e ast.Expr, names *scope) outcome {
+	call := e.AsCall()
+	name, args := call.FunctionName(), call.Args()
+	if slices.Contains(unknownMacros, name) {
+		return t.unknown(e, names)
+	}
+	target := t.evaluate(call.Target(), names)
+	if loop, isLoop := comprehensionOf(name, args); isLoop {
+		return t.each(target, func(over operand) outcome { return t.comprehend(loop, over, e, names) })
+	}
+	isOptionalMacro := (name == "optMap" || name == "optFlatMap") && len(args) == 2
+	return t.each(target, func(o operand) outcome {
+		switch {
+		case isOptionalMacro && o.sort == none:
+			return always(o)
+		case isOptionalMacro && o.sort == some:
+			mapped := t.evaluate(args[1], names.with(args[0].AsIdent(), always(*o.content)))
+			if name == "optMap" {
+				return t.optional(mapped, sat.False)
+			}
+			return mapped
+		case isOptionalMacro, (name == "or" || name == "orValue") && o.sort == opaque:
+			return t.unknown(e, names)
+		case name == "or" && o.sort == some:
+			return always(o)
+		case name == "orValue" && o.sort == some:
+			return always(*o.content)
+		case (name == "or" || name == "orValue") && o.sort == none && len(args) == 1:
+			return t.evaluate(args[0], names)
+		}
+		arguments := slices.Concat([]outcome{always(o)}, t.evaluateAll(args, names))
+		return t.apply(signature{name: name, arity: len(arguments), isMethod: true}, arguments)
+	})
+}
+
+// junction is && or ||. The value that settles it does so even beside an error.
+func (t *Translator) junction(operands []outcome, settledBy bool) outcome {
+	var settling, yielding []sat.Formula
+	for _, o := range operands {
+		settling, yielding = append(settling, t.truth(o, settledBy)), append(yielding, t.truth(o, !settledBy))
+	}
+	if settledBy {
+		return t.boolean(t.Or(settling...), t.And(yielding...))
+	}
+	return t.boolean(t.And(yielding...), t.Or(settling...))
+}
+
+// field returns an object's field, or a map's entry. It is an error where there is none.
+func (t *Translator) field(o operand, name string) outcome {
+	isStruct := len(o.Type().Fields) > 0
+	if !isStruct {
+		return t.onlyIf(t.is(o, schema.Object), t.read(o.Field(name)))
+	}
+	if unescaped, ok := kubernetes.Unescape(name); ok {
+		name = unescaped
+	}
+	return t.onlyIf(t.is(o, schema.Object), t.withoutNull(t.read(o.Field(name))))
+}
+
+func (t *Translator) selected(o operand, name string) outcome {
+	switch o.sort {
+	case none, some:
+		return t.optionalPart(o, func(content operand) outcome { return t.selected(content, name) })
+	case opaque:
+		return t.call(signature{name: operators.Index, arity: 2}, []operand{o, t.text(name)})
+	}
+	return t.field(o, name)
+}
+
+func (t *Translator) has(o operand, name string) outcome {
+	switch o.sort {
+	case none:
+		return t.decided(sat.False)
+	case some:
+		return t.has(*o.content, name)
+	case opaque:
+		return t.call(signature{name: operators.In, arity: 2}, []operand{t.text(name), o})
+	}
+	// Null has no fields. Whether asking for one is an error depends on how it was reached.
+	ofNull := t.call(signature{name: fmt.Sprint("has ", name), arity: 1}, []operand{o})
+	isObject := t.is(o, schema.Object)
+	return t.merged(slices.Concat(
+		t.onlyIf(isObject, t.decided(t.succeeds(t.field(o, name)))), t.onlyIf(isObject.Not(), ofNull)))
+}
+
+// optionalPart returns a part of a value as an optional, which is empty if the value or the part is missing.
+func (t *Translator) optionalPart(o operand, part func(operand) outcome) outcome {
+	switch o.sort {
+	case none:
+		return always(o)
+	case some:
+		o = *o.content
+	}
+	return t.optional(part(o), sat.True)
+}
+
+func (t *Translator) text(s string) operand { return t.operand(t.Constant(schema.Quote(s)), plain) }
+
+var typeNames = map[string]bool{
+	"bool": true, "int": true, "double": true, "string": true, "list": true, "map": true, "null_type": true,
+}
+
+func (t *Translator) typeNamed(name string) operand {
+	return t.operand(t.Constant(schema.Quote(name)), typeName)
+}

@@ -1,0 +1,95 @@
+package cel
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/google/cel-go/common/operators"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// same is equal for any two values.
+func (t *Translator) same(a, b operand) sat.Formula {
+	return t.truth(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{always(a), always(b)}), true)
+}
+
+func (t *Translator) listContains(list, wanted operand) sat.Formula {
+	return t.items(list).atLeast(1, func(e element) sat.Formula {
+		return t.where(e.value, func(item operand) sat.Formula { return t.same(wanted, item) })
+	})
+}
+
+func (t *Translator) contains(collection, wanted operand) (outcome, bool) {
+	var results outcome
+	if isList := t.is(collection, schema.Array); isList != sat.False {
+		results = t.onlyIf(isList, t.decided(t.listContains(collection, wanted)))
+	}
+	if isMap := t.is(collection, schema.Object); isMap != sat.False {
+		results = append(results, t.onlyIf(isMap, t.decided(t.Exists(collection.Lookup(wanted.Term))))...)
+	}
+	return t.merged(results), collection.sort != opaque
+}
+
+func (t *Translator) compareSets(name string, a, b operand) outcome {
+	// someOf holds if some item of one list is in the other, or is not.
+	someOf := func(list, other operand, inside bool) sat.Formula {
+		return t.items(list).atLeast(1, func(e element) sat.Formula {
+			return t.where(e.value, func(item operand) sat.Formula { return t.listContains(other, item).Is(inside) })
+		})
+	}
+	var holds sat.Formula
+	switch name {
+	case "sets.intersects":
+		holds = someOf(a, b, true)
+	case "sets.contains":
+		holds = someOf(b, a, false).Not()
+	default:
+		holds = t.Or(someOf(a, b, false), someOf(b, a, false)).Not()
+	}
+	return t.onlyIf(t.And(t.is(a, schema.Array), t.is(b, schema.Array)), t.decided(holds))
+}
+
+// mostIndexed bounds the positions in a list that are told apart.
+const mostIndexed = 64
+
+func (t *Translator) index(collection, key operand) (outcome, bool) {
+	switch position := key.Fixed.Rat(); {
+	case collection.sort != plain || collection.list != nil || collection.Type().Kinds == schema.Any && collection.Fixed == "":
+		return nil, false
+	case key.sort == plain:
+		return t.onlyIf(t.is(collection, schema.Object), t.read(collection.Lookup(key.Term))), true
+	case key.sort == integer && position != nil && position.Sign() >= 0 && position.Cmp(big.NewRat(mostIndexed, 1)) < 0:
+		return t.onlyIf(t.is(collection, schema.Array), t.read(collection.At(int(position.Num().Int64())))), true
+	}
+	return nil, false
+}
+
+func (t *Translator) optionalIndex(collection, key operand) (outcome, bool) {
+	understood := true
+	result := t.optionalPart(collection, func(o operand) (part outcome) {
+		part, understood = t.index(o, key)
+		return part
+	})
+	return result, understood
+}
+
+// listOf returns a list that a rule spells out.
+func (t *Translator) listOf(items []outcome) outcome {
+	isConstant := func(o outcome) bool {
+		return len(o) == 1 && o[0].when == sat.True && o[0].Fixed != "" && o[0].sort <= integer && o[0].compute == nil
+	}
+	if slices.ContainsFunc(items, func(o outcome) bool { return !isConstant(o) }) {
+		var defined []sat.Formula
+		for _, item := range items {
+			defined = append(defined, t.succeeds(item))
+		}
+		return t.onlyIf(t.And(defined...), always(t.made(spelledOut{t, items})))
+	}
+	values := make([]schema.Value, len(items))
+	for i, item := range items {
+		values[i] = item[0].Fixed
+	}
+	return always(t.operand(t.Constant(schema.ListOf(values)), plain))
+}

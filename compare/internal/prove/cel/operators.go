@@ -1,0 +1,214 @@
+package cel
+
+import (
+	"math"
+	"regexp"
+
+	"github.com/google/cel-go/common/operators"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/linear"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// apply calls a function that is an error if any of its arguments is.
+func (t *Translator) apply(f signature, arguments []outcome) outcome {
+	return t.eachOf(arguments, func(args []operand) outcome {
+		var result outcome
+		understood := false
+		switch len(args) {
+		case 0:
+			result, understood = t.optional(nil, sat.True), f.name == "optional.none"
+		case 1:
+			result, understood = t.unary(f.name, args[0])
+		case 2:
+			result, understood = t.binary(f.name, args[0], args[1])
+		}
+		if understood {
+			return result
+		}
+		return t.call(f, args)
+	})
+}
+
+// parsers maps each test of a string to the function that fails exactly where the test is false.
+var parsers = map[string]string{"isURL": "url", "isIP": "ip", "isCIDR": "cidr", "isQuantity": "quantity"}
+
+func (t *Translator) unary(name string, o operand) (outcome, bool) {
+	isOptional := o.sort == some || o.sort == none
+	switch {
+	case name == operators.LogicalNot:
+		return t.boolean(t.truth(always(o), false), t.truth(always(o), true)), true
+	case name == operators.Negate && o.sort == integer:
+		return t.whole(t.Number(o.Term).Negated()), true
+	case name == "size":
+		return t.size(o), true
+	case name == "type" && (o.sort == plain || o.sort == integer) && o.Type().Kinds != schema.Any:
+		return t.typeOf(o), !o.Type().Kinds.Overlaps(schema.Object | schema.Array)
+	case name == "dyn", name == "int" && o.sort == integer, name == "double" && o.sort == double,
+		name == "string" && t.is(o, schema.String) == sat.True:
+		return always(o), true
+	case name == "hasValue" && isOptional:
+		return t.decided(sat.Constant(o.sort == some)), true
+	case name == "value" && o.sort == some:
+		return always(*o.content), true
+	case name == "value" && o.sort == none:
+		return nil, true
+	case name == "optional.of":
+		return t.optional(always(o), sat.False), true
+	case parsers[name] != "":
+		parsed := t.call(signature{name: parsers[name], arity: 1}, []operand{o})
+		return t.onlyIf(t.is(o, schema.String), t.decided(t.succeeds(parsed))), true
+	}
+	return nil, false
+}
+
+func (t *Translator) typeOf(o operand) outcome {
+	return t.merged(outcome{
+		{t.is(o, schema.String), t.typeNamed("string")},
+		{t.is(o, schema.Number), t.typeNamed("int")},
+		{t.is(o, schema.Boolean), t.typeNamed("bool")},
+		{t.is(o, symbolic.Null), t.typeNamed("null_type")},
+	})
+}
+
+func (t *Translator) size(o operand) outcome {
+	var sizes outcome
+	add := func(kind schema.Kinds, size func() *symbolic.Term) {
+		if when := t.is(o, kind); when != sat.False {
+			sizes = append(sizes, choice{when, t.operand(size(), integer)})
+		}
+	}
+	add(schema.String, func() *symbolic.Term { return t.Whole(t.Length(o.Term)) })
+	add(schema.Array, func() *symbolic.Term { return t.items(o).size() })
+	add(schema.Object, func() *symbolic.Term { return o.Entries().Size() })
+	return sizes
+}
+
+func (t *Translator) binary(name string, a, b operand) (outcome, bool) {
+	switch name {
+	case operators.Equals, operators.NotEquals:
+		equal, understood := t.equal(a, b)
+		return t.decided(equal.Is(name == operators.Equals)), understood
+	case operators.Less, "isLessThan":
+		return t.below(a, b, true)
+	case operators.Greater, "isGreaterThan":
+		return t.below(b, a, true)
+	case operators.LessEquals:
+		return t.below(b, a, false)
+	case operators.GreaterEquals:
+		return t.below(a, b, false)
+	case "compareTo":
+		return t.compare(a, b), a.sort == quantity && b.sort == quantity
+	case operators.Add, operators.Subtract, operators.Multiply, operators.Modulo:
+		return t.arithmetic(name, a, b)
+	case operators.In:
+		return t.contains(b, a)
+	case operators.Index:
+		return t.index(a, b)
+	case operators.OptSelect:
+		return t.optionalPart(a, func(o operand) outcome { return t.selected(o, b.Fixed.Text()) }), a.sort != opaque
+	case operators.OptIndex:
+		return t.optionalIndex(a, b)
+	case "matches", "startsWith", "endsWith", "contains":
+		return t.testString(name, a, b)
+	case "sets.contains", "sets.equivalent", "sets.intersects":
+		return t.compareSets(name, a, b), true
+	}
+	return nil, false
+}
+
+// equal reports false for values that are not JSON, which only cel-go can compare.
+func (t *Translator) equal(a, b operand) (sat.Formula, bool) {
+	if b.sort == opaque || b.remainderOf != nil {
+		a, b = b, a
+	}
+	isScalar := b.sort <= quantity && t.is(b, schema.Array) == sat.False && t.is(b, schema.Object) == sat.False
+	switch {
+	case a.name() == b.name():
+		return sat.True, true
+	case a.list != nil, b.list != nil, a.sort == opaque && !isScalar:
+		return sat.False, false
+	case a.sort == some && b.sort == some:
+		return t.equal(*a.content, *b.content)
+	case a.sort >= typeName || b.sort >= typeName:
+		return sat.False, true
+	case a.remainderOf != nil && b.Fixed == "0":
+		return t.Multiple(a.remainderOf[0].Term, t.Number(a.remainderOf[1].Term).Constant), true
+	case a.isNumber() || b.isNumber():
+		both := t.And(t.is(a, schema.Number), t.is(b, schema.Number))
+		return t.And(both, t.SameNumber(t.Number(a.Term), t.Number(b.Term))), true
+	case t.is(a, schema.String) == sat.True || t.is(b, schema.String) == sat.True:
+		return t.And(t.is(a, schema.String), t.is(b, schema.String), t.SameText(a.Term, b.Term)), true
+	}
+	return t.Equal(a.Value, b.Value), true
+}
+
+func (o operand) isNumber() bool { return o.sort == integer || o.sort == double || o.sort == quantity }
+
+// below returns whether a < b has the wanted truth. Strings and the like are left to cel-go.
+func (t *Translator) below(a, b operand, wanted bool) (outcome, bool) {
+	if !a.isNumber() && !b.isNumber() {
+		return nil, false
+	}
+	comparable := t.And(t.is(a, schema.Number), t.is(b, schema.Number))
+	return t.onlyIf(comparable, t.decided(t.Below(t.Number(a.Term), t.Number(b.Term)).Is(wanted))), true
+}
+
+func (t *Translator) compare(a, b operand) outcome {
+	x, y := t.Number(a.Term), t.Number(b.Term)
+	sign := func(n int) operand { return t.operand(t.Whole(linear.Int(n)), integer) }
+	return t.merged(outcome{{t.Below(x, y), sign(-1)}, {t.SameNumber(x, y), sign(0)}, {t.Below(y, x), sign(1)}})
+}
+
+func (t *Translator) arithmetic(name string, a, b operand) (outcome, bool) {
+	if a.sort != integer || b.sort != integer {
+		return nil, false
+	}
+	x, y := t.Number(a.Term), t.Number(b.Term)
+	switch {
+	case name == operators.Add:
+		return t.whole(x.Plus(y)), true
+	case name == operators.Subtract:
+		return t.whole(x.Minus(y)), true
+	case name == operators.Multiply && x.IsConstant():
+		return t.whole(y.Times(x.Constant)), true
+	case name == operators.Multiply && y.IsConstant():
+		return t.whole(x.Times(y.Constant)), true
+	case name == operators.Modulo && y.IsConstant() && y.Constant.Sign() > 0 && !x.IsConstant():
+		remainder := t.call(signature{name: name, arity: 2}, []operand{a, b})[0].operand
+		remainder.sort, remainder.remainderOf = integer, &[2]operand{a, b}
+		return always(remainder), true
+	}
+	return nil, false
+}
+
+// whole returns the result of integer arithmetic, which is an error if it passes 64 bits.
+func (t *Translator) whole(sum linear.Sum) outcome {
+	fits := sat.True
+	if t.MayBeHuge(sum) {
+		fits = t.And(t.AtMost(linear.Int(math.MinInt64), sum), t.AtMost(sum, linear.Int(math.MaxInt64)))
+	}
+	return t.onlyIf(fits, always(t.operand(t.Whole(sum), integer)))
+}
+
+func (t *Translator) testString(name string, s, argument operand) (outcome, bool) {
+	if argument.Fixed.Kinds() != schema.String || argument.sort != plain {
+		return nil, false
+	}
+	pattern := argument.Fixed.Text()
+	switch name {
+	case "startsWith":
+		pattern = "^" + regexp.QuoteMeta(pattern)
+	case "endsWith":
+		pattern = regexp.QuoteMeta(pattern) + "$"
+	case "contains":
+		pattern = regexp.QuoteMeta(pattern)
+	}
+	language, err := t.Library.Language(pattern)
+	if err != nil {
+		return nil, true
+	}
+	return t.onlyIf(t.is(s, schema.String), t.decided(t.Matches(s.Term, language))), true
+}

@@ -1,0 +1,19 @@
+// Package judge has real validators confirm an example: the API server's code for a CRD, and
+// kin-openapi for any other schema.
+package judge
+
+import "github.com/apidelta/apidelta/schema"
+
+// Example is a value, and the one that it replaces if it is an update.
+type Example struct{ Value, Stored schema.Value }
+
+// Verdict is what the validators of two versions make of an example.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Refuted  Verdict = iota // it shows nothing, or the validators cannot tell
+	Rejected                // the first version accepts it and the second does not
+	Spared                  // likewise, but an update may keep it while it does not change
+	Pruned                  // the second version drops a part that the first keeps
+)

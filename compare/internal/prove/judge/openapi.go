@@ -1,0 +1,101 @@
+package judge
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strconv"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
+	"github.com/apidelta/apidelta/compare/internal/prove/format"
+	"github.com/apidelta/apidelta/compare/internal/prove/regular"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Schema is a type and the API that resolves its references.
+type Schema struct {
+	API  *schema.API
+	Type *schema.Type
+}
+
+// Values judges a value by two schemas. Withheld marks the fields that it must not have, if any.
+func Values(from, to Schema, value schema.Value, withheld schema.Keyword, steps *budget.Steps) Verdict {
+	var decoded any
+	if json.Unmarshal([]byte(value), &decoded) != nil {
+		return Refuted
+	}
+	before := converter{api: from.API, withheld: withheld, steps: steps}
+	after := converter{api: to.API, withheld: withheld, steps: steps}
+	if !before.accepts(from.Type, decoded) || after.accepts(to.Type, decoded) {
+		return Refuted
+	}
+	if before.tooLax || before.unreliable || after.unreliable || steps.Exhausted() {
+		return Refuted
+	}
+	return Rejected
+}
+
+func (c *converter) accepts(t *schema.Type, value any) bool {
+	c.checks = map[string]openapi3.StringFormatValidator{}
+	converted := c.convert(t, []any{value}, 0)
+	if converted == nil || c.unreliable {
+		return true
+	}
+	options := []openapi3.SchemaValidationOption{openapi3.WithStringFormatValidators(c.checks)}
+	if c.modern {
+		options = append(options, openapi3.EnableJSONSchema2020())
+	} else {
+		options = append(options, openapi3.FailFast())
+	}
+	return converted.Value.VisitJSON(value, options...) == nil
+}
+
+var errFailsCheck = errors.New("the string fails a check")
+
+// check makes a schema demand that a string passes a test. Both of kin-openapi's validators run a
+// format's test, while only one lets its patterns be compiled another way.
+func (c *converter) check(s *openapi3.Schema, passes func(string) bool) {
+	name := "check" + strconv.Itoa(len(c.checks))
+	c.checks[name] = openapi3.NewCallbackValidator(func(text string) error {
+		if passes(text) {
+			return nil
+		}
+		return errFailsCheck
+	})
+	s.AllOf = append(s.AllOf, (&openapi3.Schema{Format: name, Nullable: true}).NewRef())
+}
+
+func (c *converter) setTexts(s *openapi3.Schema, t *schema.Type) {
+	traits := c.api.Family.Traits()
+	if known := format.Of(t.Keywords.Get(schema.Format).Text(), traits); known.Check != nil {
+		c.check(s, known.Check)
+	}
+	if most := whole(t, schema.MaxBytes); most != nil {
+		c.check(s, func(text string) bool { return uint64(len(text)) <= *most })
+	}
+	if pattern := t.Keywords.Get(schema.Pattern); pattern != "" {
+		matches, err := c.matcher(pattern.Text(), traits)
+		if err != nil {
+			c.unreliable = true
+			return
+		}
+		c.check(s, matches)
+	}
+}
+
+// matcher prefers Go's engine, which cannot explode, wherever a pattern has a translation.
+func (c *converter) matcher(pattern string, traits schema.Traits) (func(string) bool, error) {
+	clauses, translated := regular.FromECMA(pattern)
+	switch {
+	case !traits.ECMAPatterns:
+	case translated && len(clauses) == 1:
+		pattern = clauses[0].Pattern
+	default:
+		backtracking, err := regular.CompileECMA(pattern)
+		return func(text string) bool { return backtracking.Matches(text, c.steps) }, err
+	}
+	compiled, err := regexp.Compile(pattern)
+	return func(text string) bool { return compiled.MatchString(text) }, err
+}

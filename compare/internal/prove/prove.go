@@ -1,0 +1,119 @@
+// Package prove decides whether a change makes a schema reject a value that it accepted before.
+//
+// It states the question as conditions on an unknown value, and solves those. If they have no solution,
+// that is a proof. If they have one, it counts once the real validators confirm it.
+package prove
+
+import (
+	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
+	"github.com/apidelta/apidelta/compare/internal/prove/cel"
+	"github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Proof is what is known of a change's effect on the values that were valid.
+type Proof string
+
+// The proofs. The empty one is for a change that is not about sets of values.
+const (
+	Harmless  Proof = "harmless"  // every value that was valid still is
+	Undecided Proof = "undecided" // neither of the others could be shown within the budget
+	ByExample Proof = "example"   // the validators confirm a value that is no longer valid
+)
+
+// Answer is the answer to a question.
+type Answer struct {
+	Proof Proof
+	judge.Example
+	Verdict judge.Verdict
+}
+
+const (
+	questionSteps = 4_000_000
+	mostAttempts  = 12 // candidates that are put before the validators
+)
+
+// Prover answers questions about two versions of an API. It is not safe for concurrent use.
+type Prover struct {
+	forward, backward view.Schemas
+	patterns          symbolic.Library
+	rules             cel.Library
+	server            apiserver.Server
+}
+
+// New returns a prover for two versions.
+func New(old, new *schema.API) *Prover {
+	return &Prover{
+		forward:  view.Schemas{APIs: [2]*schema.API{old, new}},
+		backward: view.Schemas{APIs: [2]*schema.API{new, old}},
+	}
+}
+
+// Decide answers a question.
+func (p *Prover) Decide(q Question) Answer {
+	schemas := &p.forward
+	if q.Reversed {
+		schemas = &p.backward
+	}
+	steps := budget.Of(questionSteps)
+	reader := view.NewReader(schemas, q.schema(q.Way[0], view.From).Type, q.schema(q.Way[0], view.To).Type)
+	for {
+		reader.Restart(symbolic.New(&p.patterns, steps))
+		reader.Assert(statement{accept.NewEncoder(reader, &p.rules, q.Reading), &q}.formula())
+		if answer := p.solve(&q, reader); answer.Proof == ByExample || !reader.Stale {
+			return answer
+		}
+		if steps.Exhausted() {
+			return Answer{Proof: Undecided}
+		}
+	}
+}
+
+func (p *Prover) solve(q *Question, reader *view.Reader) Answer {
+	for range mostAttempts {
+		solution := reader.Solve(func() bool { return reader.Stale })
+		if solution == nil && reader.Impossible() {
+			return Answer{Proof: Harmless}
+		}
+		if solution == nil || q.ProofOnly {
+			break
+		}
+		example := judge.Example{Value: solution.Value(reader.Sent)}
+		if solution.Has(reader.Stored) {
+			example.Stored = solution.Value(reader.Stored)
+		}
+		if verdict := p.confirm(q, example, reader); verdict != judge.Refuted {
+			return Answer{ByExample, example, verdict}
+		}
+		reader.Discard(solution)
+	}
+	return Answer{Proof: Undecided}
+}
+
+func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader) judge.Verdict {
+	if !reader.Schemas.Prunes() {
+		side := func(side view.Side) judge.Schema {
+			return judge.Schema{API: reader.Schemas.APIs[side], Type: q.schema(q.Way[0], side).Type}
+		}
+		return judge.Values(side(view.From), side(view.To), example.Value, q.Withheld, reader.Steps)
+	}
+	if q.Old == nil || q.New == nil || q.Old.CRD == nil || q.New.CRD == nil {
+		return judge.Refuted
+	}
+	from, err := p.server.Version(q.Old.CRD, q.Old.Version)
+	if err != nil {
+		return judge.Refuted
+	}
+	to, err := p.server.Version(q.New.CRD, q.New.Version)
+	if err != nil {
+		return judge.Refuted
+	}
+	if q.Reversed {
+		from, to = to, from
+	}
+	return judge.Objects(from, to, example)
+}

@@ -1,0 +1,185 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// statement turns a question into a formula.
+type statement struct {
+	*accept.Encoder
+	*Question
+}
+
+func (s statement) resolved(step Step, side view.Side) accept.Schema {
+	return s.Resolve(s.schema(step, side))
+}
+
+func (s statement) accepts(step Step, side view.Side, v view.Value) sat.Formula {
+	return s.Accepts(s.schema(step, side), v.Under(side))
+}
+
+// formula holds for a value that answers the question with yes.
+func (s statement) formula() sat.Formula {
+	root := s.Way[0]
+	return s.And(
+		s.breaks(s.Way, s.Root(view.To)),
+		s.accepts(root, view.From, s.Root(view.From)),
+		s.isManifest(s.Root(view.From)),
+		s.Implies(s.Stored.Present, s.Lazy(s.isStorable)),
+	)
+}
+
+func (s statement) isStorable() sat.Formula {
+	stored := s.StoredRoot(view.From)
+	return s.And(s.accepts(s.Way[0], view.From, stored), s.isManifest(stored))
+}
+
+// isManifest holds if a value has what every object has. An update changes none of it.
+func (s statement) isManifest(v view.Value) sat.Formula {
+	if s.Old == nil {
+		return sat.True
+	}
+	is := func(name, text string) sat.Formula {
+		return s.Some(v.Field(name), func(field view.Value) sat.Formula { return s.IsConstant(field, schema.Quote(text)) })
+	}
+	conditions := []sat.Formula{is("apiVersion", s.Old.APIVersion()), is("kind", s.Old.Kind)}
+	if s.Way[0].Old.Field("metadata") == nil {
+		return s.And(conditions...)
+	}
+	nameOf := func(object view.Value) []view.Case {
+		return s.Then(object.Field("metadata"), func(metadata view.Value) []view.Case { return metadata.Field("name") })
+	}
+	hasName := s.Some(nameOf(v), func(name view.Value) sat.Formula {
+		unchanged := s.Some(nameOf(s.Root(view.From)), func(sent view.Value) sat.Formula { return s.Equal(name, sent) })
+		usual := s.IsConstant(name, `"example"`)
+		return s.And(unchanged, s.Or(usual, s.Is(name.Term, schema.String)))
+	})
+	return s.And(append(conditions, hasName)...)
+}
+
+// atValue splits off the steps that stay at one value.
+func atValue(way []Step) (here, rest []Step) {
+	end := 1
+	for end < len(way) && way[end].staysAtValue() {
+		end++
+	}
+	return way[:end], way[end:]
+}
+
+// breaks holds if To rejects a value, as it sees that, because of the difference at the end of a way.
+func (s statement) breaks(way []Step, v view.Value) sat.Formula {
+	here, rest := atValue(way)
+	step := here[0]
+	var direct sat.Formula
+	switch {
+	case s.Moved != "" && len(rest) == 0:
+		return s.And(s.Or(s.accepts(step, view.To, v).Not(), s.losesDeclaration(step, v)), s.isTypical(step, v))
+	case s.Encoder.Lenient && len(here) > 1 && s.isObject(here[1]):
+		return s.And(s.accepts(here[1], view.From, v), s.breaks(way[1:], v))
+	case len(here) > 1 || len(rest) > 0 && rest[0].Kind == ToWithin:
+		// Among alternatives and negations, only the whole tells what a difference does.
+		direct = s.And(s.accepts(step, view.To, v).Not(), s.matters(way, v))
+	case len(rest) > 0:
+		direct = s.below(step, rest[0], v, func(part view.Value) sat.Formula { return s.breaks(rest, part) })
+	case s.Concern == nil:
+		direct = sat.False
+	default:
+		direct = s.And(s.Concern(s.Encoder, s.resolved(step, view.To), v).Not(), s.isTypical(step, v))
+	}
+	if s.Defaulted == "" {
+		return direct
+	}
+	object := s.resolved(step, view.To)
+	if f := object.Field(s.Defaulted); f != nil && len(rest) == 0 {
+		direct = s.Or(direct, s.Some(v.Field(f.Name), func(field view.Value) sat.Formula {
+			return s.misreads(s.Resolve(object.Below(f.Type)), field)
+		}))
+	}
+	return s.Or(direct, s.And(s.misreads(object, v), s.takesDefault(way, v)))
+}
+
+// isObject reports whether a step leads to an alternative that has fields of its own.
+func (s statement) isObject(step Step) bool {
+	isDeclared := func(f *schema.Field) bool { return !f.Undeclared }
+	return step.Kind == ToAlternative && slices.ContainsFunc(s.resolved(step, view.From).Fields, isDeclared)
+}
+
+// below holds if the part of a value that a step leads to passes a test.
+func (s statement) below(parent, step Step, v view.Value, test func(view.Value) sat.Formula) sat.Formula {
+	isObject := s.Is(v.Term, schema.Object)
+	switch step.Kind {
+	case ToField:
+		return s.And(isObject, s.Some(v.Field(step.Name), test))
+	case ToItem:
+		someItem := v.Items().AtLeast(1, func(item view.Entry) sat.Formula { return test(item.Value) })
+		return s.And(s.Is(v.Term, schema.Array), someItem)
+	}
+	declared := s.resolved(parent, view.To)
+	return s.And(isObject, v.Entries().AtLeast(1, func(entry view.Entry) sat.Formula {
+		return s.And(s.Names(declared, entry.Key).Not(), test(entry.Value))
+	}))
+}
+
+// matters holds if the two sides disagree about a value all along a way, down to the difference itself.
+func (s statement) matters(way []Step, v view.Value) sat.Formula {
+	step := way[0]
+	from, to := s.resolved(step, view.From), s.resolved(step, view.To)
+	disagree := s.Iff(s.accepts(step, view.From, v), s.accepts(step, view.To, v)).Not()
+	deeper := sat.True
+	switch {
+	case len(way) == 1 && s.Concern != nil:
+		deeper = s.Iff(s.Concern(s.Encoder, from, v.Under(view.From)), s.Concern(s.Encoder, to, v)).Not()
+	case len(way) == 1 || way[1].Kind == ToWithin:
+	case way[1].staysAtValue():
+		deeper = s.And(s.matters(way[1:], v), s.isTypical(step, v))
+	default:
+		deeper = s.below(step, way[1], v, func(part view.Value) sat.Formula { return s.matters(way[1:], part) })
+	}
+	return s.And(disagree, deeper)
+}
+
+func (s statement) isTypical(step Step, v view.Value) sat.Formula {
+	if !s.Question.Typical {
+		return sat.True
+	}
+	return s.Encoder.Typical(s.schema(step, view.From), v.Under(view.From))
+}
+
+// losesDeclaration holds if an object has the field that moved, and the new side does not declare it for that object.
+func (s statement) losesDeclaration(step Step, v view.Value) sat.Formula {
+	old, new := view.From, view.To
+	if s.Reversed {
+		old, new = new, old
+	}
+	return s.And(
+		s.Is(v.Term, schema.Object), s.Exists(v.Field(s.Moved)),
+		s.Declares(s.schema(step, old), v, s.Moved), s.Declares(s.schema(step, new), v, s.Moved).Not(),
+	)
+}
+
+// misreads holds if one of To's constraints fails on a value as To reads it, but not as From does.
+func (s statement) misreads(to accept.Schema, v view.Value) sat.Formula {
+	before := v.Under(view.From)
+	unharmed := []sat.Formula{s.Implies(s.Constraints(to, before), s.Constraints(to, v))}
+	for i := range to.Rules {
+		rule := to.Rules[i : i+1]
+		unharmed = append(unharmed, s.Implies(s.Rules(rule, before), s.Rules(rule, v)))
+	}
+	return s.UnlessNull(to, v, s.And(unharmed...)).Not()
+}
+
+// takesDefault holds if the defaulted field is left out, as it may also be of a stored value.
+func (s statement) takesDefault(way []Step, v view.Value) sat.Formula {
+	if len(way) > 1 {
+		return s.below(way[0], way[1], v, func(part view.Value) sat.Formula { return s.takesDefault(way[1:], part) })
+	}
+	if sent := v.Sent(s.Defaulted); sent != nil {
+		return s.Or(sent.Present.Not(), s.Stored.Present)
+	}
+	return sat.True
+}

@@ -1,0 +1,112 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Side is one of the two versions.
+type Side uint8
+
+// The sides. The question is always whether To accepts all that From does.
+const (
+	From Side = iota
+	To
+)
+
+// Schemas is the two versions of an API, and what has been found out about how their types relate.
+type Schemas struct {
+	APIs [2]*schema.API
+
+	alike, same relation
+}
+
+func (s *Schemas) traits(side Side) schema.Traits { return s.APIs[side].Family.Traits() }
+
+// Traits returns how the server behind the schemas treats a value.
+func (s *Schemas) Traits() schema.Traits { return s.traits(From) }
+
+// Prunes reports whether the values are those of a Kubernetes server that prunes, and runs CEL rules.
+func (s *Schemas) Prunes() bool { return s.Traits().Prunes }
+
+// relation remembers which pairs of types have a property that depends on all the types below them.
+type relation struct {
+	known   map[[2]*schema.Type]bool
+	assumed [][2]*schema.Type
+}
+
+// holds runs check once for a pair. A pair that is met again on the way down is assumed to pass.
+func (r *relation) holds(from, to *schema.Type, check func() bool) bool {
+	pair := [2]*schema.Type{from, to}
+	if result, ok := r.known[pair]; ok {
+		return result
+	}
+	if r.known == nil {
+		r.known = map[[2]*schema.Type]bool{}
+	}
+	earlier := len(r.assumed)
+	r.known[pair], r.assumed = true, append(r.assumed, pair)
+	if check() {
+		return true
+	}
+	// What passed meanwhile may have relied on the assumption.
+	for _, doubtful := range r.assumed[earlier:] {
+		delete(r.known, doubtful)
+	}
+	r.known[pair], r.assumed = false, r.assumed[:earlier]
+	return false
+}
+
+// Same reports whether a type of From and one of To say the same, down through their references.
+func (s *Schemas) Same(from, to *schema.Type) bool {
+	if from == nil || to == nil {
+		return from == to
+	}
+	return s.same.holds(from, to, func() bool {
+		a, b := s.APIs[From].Resolve(from), s.APIs[To].Resolve(to)
+		sameField := func(x, y *schema.Field) bool {
+			return x.Name == y.Name && x.Presence == y.Presence && x.Inline == y.Inline &&
+				x.Undeclared == y.Undeclared && s.Same(x.Type, y.Type)
+		}
+		samePart := func(x, y schema.Subschema) bool {
+			return x.Keyword == y.Keyword && x.Name == y.Name && s.Same(x.Type, y.Type)
+		}
+		return a.Ref == b.Ref && a.Kinds == b.Kinds && a.Nullable == b.Nullable && a.Scalar == b.Scalar &&
+			slices.Equal(a.Keywords, b.Keywords) && slices.Equal(a.Rules, b.Rules) &&
+			slices.EqualFunc(a.Enum, b.Enum, func(x, y schema.EnumValue) bool { return x.Value == y.Value }) &&
+			slices.EqualFunc(a.Fields, b.Fields, sameField) && slices.EqualFunc(a.Parts, b.Parts, samePart) &&
+			slices.EqualFunc(a.Variants, b.Variants, s.Same) && s.Same(a.Items, b.Items) && s.Same(a.Values, b.Values)
+	})
+}
+
+// readingKeywords change what a server makes of a value, or what type a rule sees.
+var readingKeywords = []schema.Keyword{schema.Default, schema.Format, schema.ListType, schema.ListMapKeys}
+
+// readAlike reports whether both sides make the same of every value that From keeps whole.
+func (s *Schemas) readAlike(from, to shape) bool {
+	switch {
+	case !s.traits(From).AppliesDefaults:
+		return true
+	case from.dropped:
+		return s.defaultOf(To, to) == ""
+	case to.dropped || from.keeps != to.keeps:
+		return false
+	case from.declared == nil || to.declared == nil:
+		return from.declared == to.declared
+	}
+	return s.alike.holds(from.declared, to.declared, func() bool {
+		a, b := from.resolved, to.resolved
+		differs := func(k schema.Keyword) bool { return a.Keywords.Get(k) != b.Keywords.Get(k) }
+		if a.Kinds != b.Kinds || a.Nullable != b.Nullable || slices.ContainsFunc(readingKeywords, differs) {
+			return false
+		}
+		for _, f := range slices.Concat(Fields(s.APIs[From], a), Fields(s.APIs[To], b)) {
+			if !s.readAlike(s.fieldShape(From, from, f.Name), s.fieldShape(To, to, f.Name)) {
+				return false
+			}
+		}
+		return s.readAlike(s.entryShape(From, from), s.entryShape(To, to)) &&
+			s.readAlike(s.itemShape(From, from), s.itemShape(To, to))
+	})
+}

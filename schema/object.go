@@ -1,0 +1,27 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+)
+
+// ObjectOf returns the Value of an object.
+func ObjectOf(members map[string]Value) Value {
+	spelled := make([]string, 0, len(members))
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		spelled = append(spelled, string(Quote(name)+":"+members[name]))
+	}
+	return Value("{" + strings.Join(spelled, ",") + "}")
+}
+
+// Members returns an object's members. Any other value has none.
+func (v Value) Members() map[string]Value {
+	var members map[string]Value
+	if v.Kinds() != Object || json.Unmarshal([]byte(v), &members) != nil {
+		return nil
+	}
+	return members
+}
