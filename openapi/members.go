@@ -14,7 +14,7 @@ const bodyName = "requestBody"
 
 // readMembers reads an operation's parameters, its path's too, its body and its responses.
 func (b *builder) readMembers(op *schema.Operation, path string, item, own target) {
-	_, placeholders := splitPath(path)
+	_, op.Placeholders = splitPath(path)
 	var form *document.Node
 	op.Members = make([]*schema.Member, 0, item.node.Get("parameters").Len()+own.node.Get("parameters").Len()+4)
 	for _, holder := range []target{item, own} {
@@ -35,7 +35,7 @@ func (b *builder) readMembers(op *schema.Operation, path string, item, own targe
 				form = withFormField(form, n)
 			case "path":
 				parameter := b.parameter(in, n)
-				if i := slices.Index(placeholders, n.Get("name").String()); i >= 0 {
+				if i := slices.Index(op.Placeholders, n.Get("name").String()); i >= 0 {
 					parameter.Key = "path." + strconv.Itoa(i)
 				}
 				putMember(op, parameter)

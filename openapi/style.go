@@ -95,6 +95,7 @@ func (b *builder) settleStyle(m *schema.Member, n *document.Node, place string) 
 	usual, kinds := usualStyle(place), b.kindsOf(content.Type)
 	stated := b.readStyle(n, usual)
 	m.Keywords.Set(schema.Style, stated.spell(kinds, usual))
+	m.OnlySeparates = kinds == schema.Array && stated.effective(schema.String, usual).name == usual
 	// Only this style leaves a cookie's value unescaped.
 	m.Keywords.Flag("allowReserved", n.Get("allowReserved").True() || stated.name == "cookie")
 	switch written := stated.effective(kinds, usual); {

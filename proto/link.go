@@ -185,8 +185,14 @@ func (l *linker) resolve(u unit, scope, written string) symbol {
 	if u.generated {
 		name = openAPISpelling(name)
 	}
+	if name == emptyMessage && l.api.Types[name] == nil {
+		l.api.Types[name] = &schema.Type{Name: name, Kinds: schema.Object, Role: schema.Fragment, Wire: &schema.Wire{}}
+	}
 	return symbol{name: name}
 }
+
+// emptyMessage is the one well-known type that is written in JSON as any other message is.
+const emptyMessage = "google.protobuf.Empty"
 
 func (l *linker) addExtensions(u unit) {
 	for _, e := range u.extensions {

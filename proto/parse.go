@@ -204,7 +204,9 @@ func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody,
 			p.readReserved(n, t, limit)
 		case *ast.ExtensionRangeNode:
 			for _, r := range n.Ranges {
-				ranges = append(ranges, numbersOf(r, limit).Numbers())
+				numbers := numbersOf(r, limit)
+				t.Wire.Extensions = append(t.Wire.Extensions, numbers)
+				ranges = append(ranges, numbers.Numbers())
 			}
 		default:
 			if f := p.readField(decl, own); f != nil {
@@ -288,13 +290,16 @@ func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
 		if !ok {
 			continue
 		}
+		stated := p.readOptions(n, &in.features)
+		routes := p.takeRoutes(&stated)
 		op := &schema.Operation{
 			Name:        in.qualify(service.Name.Val + "." + n.Name.Val),
 			Description: strings.Join(p.comment(n), "\n"),
 			Stability:   schema.StabilityOf(p.pkg),
-			Keywords:    p.readOptions(n, &in.features).keywords().Over(inherited),
+			Keywords:    stated.keywords().Over(inherited),
 			Pos:         p.pos(n),
 		}
+		op.Keywords.Set(schema.Routes, routes)
 		op.Members = []*schema.Member{
 			rpcMember(schema.RequestBody, "request", n.Input, op.Pos),
 			rpcMember(schema.Response, "response", n.Output, op.Pos),

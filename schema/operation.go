@@ -12,6 +12,8 @@ type Operation struct {
 	Keywords    Keywords
 	Pos         Position
 
+	Placeholders []string // the names in its path, in their order
+
 	Parent   string // the entry of API.Operations that a callback belongs to
 	Reversed bool   // the API sends the request and its user responds
 
@@ -64,8 +66,9 @@ type Member struct {
 	Keywords Keywords
 	Pos      Position
 
-	Ignored bool      // the specification says that this declaration has no effect
-	Spread  []*Member // the keys that an object is sent as, where its own name is not one
+	Ignored       bool      // the specification says that this declaration has no effect
+	OnlySeparates bool      // it is a list whose style does not show where it has one item
+	Spread        []*Member // the keys that an object is sent as, where its own name is not one
 }
 
 // Content is a member's schema for one media type. Media is empty where there is no choice.

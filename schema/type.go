@@ -50,6 +50,7 @@ type Wire struct {
 	Generated  bool        // made from Go types, as Kubernetes' generated.proto is
 	GoSources  bool        // and those Go types were read
 	Tombstones []Tombstone // the names and numbers that must not be used again
+	Extensions []Tombstone // the ranges of numbers that are kept for extensions
 	Stale      []string    // where the message and its Go struct disagree
 }
 

@@ -10,6 +10,8 @@ import (
 
 // members matches the parameters, bodies, responses and headers of an operation.
 func (g *Graph) members(p *Place, old, new *schema.Operation) {
+	g.placeholders(p, old, new)
+	old, new = asSent(old, new), asSent(new, old)
 	for _, was := range old.Members {
 		now := memberKeyed(new, was.Key)
 		if now == nil && was.Role == schema.Response {
@@ -68,7 +70,10 @@ func memberType(m *schema.Member) *schema.Type {
 
 // unchangedMember spares most of Kubernetes' ten thousand members a place in the graph.
 func (g *Graph) unchangedMember(old, new *schema.Member) bool {
-	if old == nil || new == nil || old.Required != new.Required || !slices.Equal(old.Keywords, new.Keywords) {
+	if old == nil || new == nil || old.Name != new.Name {
+		return false
+	}
+	if old.Required != new.Required || !slices.Equal(old.Keywords, new.Keywords) {
 		return false
 	}
 	return slices.EqualFunc(old.Content, new.Content, func(a, b schema.Content) bool {
@@ -90,7 +95,7 @@ func (g *Graph) member(op *Place, old, new *schema.Member) {
 	}
 	if old != nil && new != nil {
 		g.wording(p)
-		g.keywords(p, p.Old, p.New)
+		g.keywords(p, p.Old, g.withoutMootStyle(p.New, old, new))
 		g.contents(p, old.Content, new.Content)
 	}
 }
@@ -127,7 +132,7 @@ func (g *Graph) contents(p *Place, olds, news []schema.Content) {
 			continue
 		}
 		payload(old.Type, new.Type)
-		if p.Seed == InResponse && !covers(old.Media, new.Media) {
+		if p.Seed == InResponse && !Covers(old.Media, new.Media) {
 			g.note(MediaRange{p, old.Media, new.Media})
 		}
 	}
@@ -165,7 +170,7 @@ func contentFor(media string, contents []schema.Content) *schema.Content {
 		if c.Media == media {
 			return &contents[i]
 		}
-		if covers(c.Media, media) && (found == nil || len(c.Media) > len(found.Media)) {
+		if Covers(c.Media, media) && (found == nil || len(c.Media) > len(found.Media)) {
 			found = &contents[i]
 		}
 	}
@@ -175,18 +180,18 @@ func contentFor(media string, contents []schema.Content) *schema.Content {
 // contentWithin returns the first entry that a media range takes in.
 func contentWithin(mediaRange string, contents []schema.Content) *schema.Content {
 	for i, c := range contents {
-		if covers(mediaRange, c.Media) {
+		if Covers(mediaRange, c.Media) {
 			return &contents[i]
 		}
 	}
 	return nil
 }
 
-// covers reports whether a media range, such as text/* or one without parameters, takes in a media type.
-func covers(mediaRange, media string) bool {
+// Covers reports whether a media range, such as text/* or one without parameters, takes in a media type.
+func Covers(mediaRange, media string) bool {
 	if prefix, wild := strings.CutSuffix(mediaRange, "/*"); wild {
 		return prefix == "*" || strings.HasPrefix(media, prefix+"/")
 	}
 	bare, _, _ := strings.Cut(media, ";")
-	return mediaRange == media || mediaRange == bare
+	return mediaRange == media || mediaRange == bare && charsetOf(media) == ""
 }

@@ -32,6 +32,7 @@ func (g *Graph) enumValues(p *Place) {
 	for _, new := range added {
 		note(nil, new)
 	}
+	g.aliases(p, olds, news)
 }
 
 // valuesAsFields returns an enum as a message whose fields are its values.

@@ -2,7 +2,6 @@ package pair
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -77,44 +76,4 @@ func impliedKinds(api *schema.API, t, other *schema.Type) schema.Kinds {
 		kinds |= impliedKinds(api, &leaf, other).Allowed()
 	}
 	return kinds
-}
-
-// Scalars in one group decode as each other.
-var (
-	wireGroups = [][]string{
-		{"int32", "uint32", "int64", "uint64", "bool", "enum"},
-		{"sint32", "sint64"},
-		{"fixed32", "sfixed32"},
-		{"fixed64", "sfixed64"},
-	}
-	jsonGroups = [][]string{
-		{"int32", "uint32", "sint32", "fixed32", "sfixed32"},
-		{"int64", "uint64", "sint64", "fixed64", "sfixed64"},
-		{"float", "double"},
-	}
-)
-
-func (g *Graph) comparableOnWire(p *Place, was, now *schema.Type) bool {
-	r := WireRetype{Place: p, Was: was, Now: now}
-	if (was.Items == nil) != (now.Items == nil) || (was.Values == nil) != (now.Values == nil) {
-		r.Recounted = true
-		g.note(r)
-		return false
-	}
-	if was.Scalar == now.Scalar && was.Kinds == now.Kinds && was.Ref == now.Ref {
-		return true
-	}
-	from, to := wireName(was), wireName(now)
-	hasBoth := func(group []string) bool { return slices.Contains(group, from) && slices.Contains(group, to) }
-	r.SameOnWire = slices.ContainsFunc(wireGroups, hasBoth) || from == "string" && to == "bytes"
-	r.SameInJSON = slices.ContainsFunc(jsonGroups, hasBoth)
-	g.note(r)
-	return r.SameOnWire && r.SameInJSON
-}
-
-func wireName(t *schema.Type) string {
-	if len(t.Enum) > 0 && t.Wire != nil {
-		return "enum"
-	}
-	return t.Scalar
 }

@@ -48,10 +48,13 @@ var enumImposed = define(Rule[Facts]{
 	Effect:  narrows,
 	Breaks:  JSON,
 	Example: example.Other,
-	Find: on(func(e pair.Enum) (Facts, bool) {
-		f, _ := enumFacts(e)
-		return f, f.added() && !isMarked(e)
-	}),
+	Find: each(
+		on(func(e pair.Enum) (Facts, bool) {
+			f, _ := enumFacts(e)
+			return f, f.added() && !isMarked(e)
+		}),
+		onKeyword(Facts.added, schema.Choices),
+	),
 	Quiet: quietAbout(schema.EnumMarker),
 	Say: func(f Facts) Words {
 		values := f.New.Items()
@@ -68,7 +71,7 @@ var _ = define(Rule[Facts]{
 	Doc:    "A value that was one of a list is now free, so readers can meet values that they do not know.",
 	Effect: widens,
 	Breaks: JSON,
-	Find:   each(onEnum(Facts.removed), onKeyword(Facts.removed, schema.ExtensibleEnum)),
+	Find:   each(onEnum(Facts.removed), onKeyword(Facts.removed, schema.ExtensibleEnum, schema.Choices)),
 	Except: []Exception[Facts]{onlySuggested},
 	Say: func(f Facts) Words {
 		if f.Keyword == schema.ExtensibleEnum {
@@ -98,14 +101,25 @@ var _ = define(Rule[Facts]{
 	Find: each(
 		onEnum(func(f Facts) bool { return f.rewritten() && f.gained() }),
 		onKeyword(Facts.lostNothing, schema.ExtensibleEnum),
+		onKeyword(func(f Facts) bool { return f.rewritten() && f.gained() }, schema.Choices),
 		on(func(v pair.EnumValue) (Facts, bool) {
 			if !v.IsNew() || takesTombstone(v.Field) {
 				return Facts{}, false
 			}
-			return Facts{New: schema.Quote(v.NewField.Name)}, true
+			added := Facts{New: schema.Quote(v.NewField.Name)}
+			switch {
+			case v.OldParent.FieldNumbered(v.NewField.Number) != nil:
+				added.Breaks = Code
+			case v.Parent.Old.Keywords.Has(schema.ClosedEnum):
+				added.Breaks = Wire | JSON // older readers take the field for unset
+			}
+			return added, true
 		}),
 	),
-	Except: []Exception[Facts]{onlySuggested},
+	Except: []Exception[Facts]{
+		onlySuggested,
+		{"it is only an alias", func(f Facts) bool { return f.Breaks == Code }, harmless},
+	},
 	Alike: func(f Facts) Facts {
 		f.Old, f.New = "", schema.ListOf(f.gains())
 		return f
@@ -143,7 +157,7 @@ var _ = define(Rule[lostValue]{
 		}),
 		on(func(k pair.Keyword) (lostValue, bool) {
 			f := factsOf(k)
-			return lostValue{Facts: f}, k.Name == schema.ExtensibleEnum && f.rewritten() && f.lost()
+			return lostValue{Facts: f}, isAbout(k, schema.ExtensibleEnum, schema.Choices) && f.rewritten() && f.lost()
 		}),
 		on(findLostValue),
 	),
@@ -165,8 +179,12 @@ func findLostValue(v pair.EnumValue) (lostValue, bool) {
 		return l, true
 	}
 	l.Tombstone = v.NewParent.TombstoneOf(v.OldField)
-	if l.Tombstone == nil && v.NewParent.FieldNumbered(l.number) == nil {
+	switch {
+	case v.NewParent.FieldNumbered(l.number) != nil:
+	case l.Tombstone == nil:
 		l.Breaks, l.missing = Wire|JSON, guardFor(v.Field)
+	case v.Parent.New.Keywords.Has(schema.ClosedEnum):
+		l.Breaks = Wire | JSON // an open enum would keep the number
 	}
 	return l, true
 }

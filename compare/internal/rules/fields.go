@@ -203,7 +203,7 @@ func sayRename(r rename) Words {
 
 var _ = define(Rule[Facts]{
 	ID:     "proto-name-changed",
-	Doc:    "A field's protobuf name changed, while its number and its JSON name did not. Only generated code sees it.",
+	Doc:    "A field's protobuf name changed, while its number and its JSON name did not. Generated code sees it.",
 	Effect: harmless,
 	Breaks: Code,
 	Topic:  Tooling,
@@ -211,8 +211,17 @@ var _ = define(Rule[Facts]{
 		if !f.IsKept() || f.OldField.ProtoName == f.NewField.ProtoName || isRenamedInJSON(f) {
 			return Facts{}, false
 		}
-		return fromTo(f.OldField.ProtoName, f.NewField.ProtoName), true
+		renamed := fromTo(f.OldField.ProtoName, f.NewField.ProtoName)
+		if f.NewParent.IsPlainProto() && f.OldField.ProtoName != f.NewField.Name {
+			renamed.Breaks = JSON
+		}
+		return renamed, true
 	}),
+	Except: []Exception[Facts]{{
+		Where:  "ProtoJSON parsers, which accept the protobuf name too, no longer know the old one",
+		If:     func(f Facts) bool { return f.Breaks == JSON },
+		Effect: doubtful,
+	}},
 	Say: func(f Facts) Words {
 		return Words{
 			Detail: "protobuf name " + f.Old.Text() + " → " + f.New.Text(), StatesNumber: true,

@@ -151,32 +151,3 @@ var _ = define(Rule[Facts]{
 	Say:       sayKeyword,
 	ByKeyword: true,
 })
-
-// option is a difference in a protobuf option.
-type option struct {
-	Facts
-	ofFile     bool
-	losesRoute bool
-}
-
-var _ = define(Rule[option]{
-	ID: "option-changed",
-	Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. " +
-		"Encoded messages stay the same.",
-	Effect: doubtful,
-	Breaks: Code,
-	Topic:  Tooling,
-	Find: on(func(u unclaimed) (option, bool) {
-		o := option{Facts: factsOf(u.Keyword), ofFile: u.Now.Role == schema.Settings}
-		o.losesRoute = strings.Contains(string(u.Name), "google.api.http") && o.lost()
-		if o.losesRoute {
-			o.Breaks = JSON
-		}
-		return o, u.isOption()
-	}),
-	Except: []Exception[option]{
-		{"a file option only comes or goes", func(o option) bool { return o.ofFile && !o.rewritten() }, harmless},
-		{"a `google.api.http` route is lost", func(o option) bool { return o.losesRoute }, breaks},
-	},
-	Say: func(o option) Words { return sayKeyword(o.Facts) },
-})

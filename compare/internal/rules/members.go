@@ -141,15 +141,3 @@ var _ = define(Rule[Facts]{
 		}
 	},
 })
-
-var _ = define(Rule[Facts]{
-	ID:     "style-changed",
-	Doc:    "A parameter is written into the URL or header in another way (`style`, `explode` or `collectionFormat`).",
-	Effect: breaks,
-	Find:   onKeyword(anyDifference, schema.Style),
-	Say: func(f Facts) Words {
-		w := sayKeyword(f)
-		w.Advice = phrase("Write ", " in the new style")
-		return w
-	},
-})

@@ -156,21 +156,26 @@ var fieldOptional = define(Rule[Facts]{
 // access is a difference in readOnly or writeOnly.
 type access struct {
 	Facts
-	required bool // the field must be set where it now comes, or had to be where it is now missing
+	required   bool // the field must be set where it now comes, or had to be where it is now missing
+	inProtobuf bool // google.api.field_behavior says it
 }
 
 var _ = define(Rule[access]{
 	ID:            "access-changed",
 	Doc:           "A field became `readOnly` or `writeOnly`, or stopped being so. One that became `readOnly` is no longer accepted.",
 	Effect:        mayNarrow,
+	Breaks:        Wire | JSON,
 	IgnoresAccess: true,
 	Find: on(func(k pair.Keyword) (access, bool) {
 		if !isAbout(k, schema.ReadOnly, schema.WriteOnly) {
 			return access{}, false
 		}
-		return access{factsOf(k), isRequiredAt(k)}, true
+		return access{factsOf(k), isRequiredAt(k), k.Graph.Numbered}, true
 	}),
 	Except: []Exception[access]{
+		{"a protobuf field becomes `OUTPUT_ONLY` or `INPUT_ONLY`",
+			func(a access) bool { return a.inProtobuf && a.added() }, breaks},
+		{"it stops being so", func(a access) bool { return a.inProtobuf }, doubtful},
 		{"a required field enters requests", func(a access) bool { return a.entersRequests() && a.required },
 			Effect{Warning, Breaking, Info}},
 		{"a required field leaves responses", func(a access) bool { return a.leavesResponses() && a.required },

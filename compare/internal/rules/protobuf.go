@@ -99,6 +99,9 @@ var _ = define(Rule[Facts]{
 		if k.Name == schema.BestEffortJSON {
 			f.Breaks = JSON
 		}
+		if k.Name == schema.ExtensionRanges && !losesExtensions(k.Was, k.Now) {
+			f.Breaks = Code
+		}
 		_, isFlag := encodings[k.Name]
 		return f, isFlag || k.Name == schema.ExtensionRanges
 	}),
@@ -106,6 +109,10 @@ var _ = define(Rule[Facts]{
 		Where:  "a group becomes a length-prefixed message, or the reverse",
 		If:     func(f Facts) bool { return f.Keyword == schema.Delimited },
 		Effect: breaks,
+	}, {
+		Where:  "the extension ranges only grow",
+		If:     func(f Facts) bool { return f.Breaks == Code },
+		Effect: harmless,
 	}},
 	Say: func(f Facts) Words {
 		states, isFlag := encodings[f.Keyword]
@@ -119,6 +126,15 @@ var _ = define(Rule[Facts]{
 		return Words{Detail: state, Note: phrase("Changed the encoding of ", " ("+state+")"), Advice: reencode}
 	},
 })
+
+// losesExtensions reports whether a number that extensions could use is no longer theirs.
+func losesExtensions(was, now *schema.Type) bool {
+	if was.Wire == nil || now.Wire == nil {
+		return false
+	}
+	left := &schema.Type{Wire: &schema.Wire{Tombstones: now.Wire.Extensions}}
+	return slices.ContainsFunc(was.Wire.Extensions, func(r schema.Tombstone) bool { return !survives(r, left) })
+}
 
 var _ = define(Rule[Facts]{
 	ID:     "streaming-changed",

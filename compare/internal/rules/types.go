@@ -19,6 +19,7 @@ const (
 	wider
 	narrower
 	unstated // the new side states no type
+	resigned // a protobuf integer gained or lost its sign
 	listed   // a parameter became a list of what it was
 )
 
@@ -31,10 +32,11 @@ type retype struct {
 }
 
 var byRelation = []Exception[retype]{
-	{"both types take the same values, on the wire and in JSON", func(r retype) bool { return r.relation == equivalent }, harmless},
+	{"both types take the same values", func(r retype) bool { return r.relation == equivalent }, harmless},
 	{"the new type only takes more", func(r retype) bool { return r.relation == wider }, Effect{Breaking, Warning, Breaking}},
 	{"the new type only takes less", func(r retype) bool { return r.relation == narrower }, Effect{Breaking, Breaking, Warning}},
 	{"no type is stated any more", func(r retype) bool { return r.relation == unstated }, widens},
+	{"a protobuf integer only gains or loses its sign", func(r retype) bool { return r.relation == resigned }, doubtful},
 }
 
 // retypeAt spells a place's two types, in full where their short names are equal.
@@ -68,7 +70,7 @@ func changesCardinality(m pair.Retype) bool {
 func wireRetypeOf(m pair.WireRetype) retype {
 	r := retypeAt(m.Place)
 	if m.SameOnWire && m.SameInJSON {
-		r.relation, r.Breaks = equivalent, Code
+		r.relation, r.Breaks = resigned, Wire|JSON
 		return r
 	}
 	if !m.SameOnWire {
@@ -87,8 +89,8 @@ func sayRetype(r retype) Words {
 	}
 	w := sayNewType(r.Old.Text(), r.New.Text())
 	switch {
-	case r.Breaks == Code:
-		w.Detail += ", which agree on the values that both can hold"
+	case r.relation == resigned:
+		w.Detail += ", which disagree on negative and on very large values"
 	case r.undefined:
 		w.Detail += ", whose definitions are not at hand"
 	case r.dropsKeys:
@@ -132,7 +134,7 @@ var _ = define(Rule[retype]{
 	Example: example.Other,
 	Find: each(
 		on(func(m pair.Retype) (retype, bool) { return retypeOf(m), changesCardinality(m) }),
-		on(func(m pair.WireRetype) (retype, bool) { return retypeAt(m.Place), m.Recounted }),
+		on(func(m pair.WireRetype) (retype, bool) { return wireRetypeOf(m), m.Recounted }),
 		on(func(m pair.Listed) (retype, bool) {
 			r := retypeAt(m.Place)
 			r.relation = listed

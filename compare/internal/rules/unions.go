@@ -6,7 +6,6 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
-	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -171,55 +170,3 @@ var _ = define(Rule[inheritance]{
 		}
 	},
 })
-
-// mapping is a difference in a discriminator, or in the type that one of its values selects.
-type mapping struct {
-	Facts
-	tag              string
-	oldType, newType string // empty on the side that lacks the tag
-}
-
-var _ = define(Rule[mapping]{
-	ID: "discriminator-changed",
-	Doc: "A discriminator or its mapping changed. " +
-		"The same values stay valid, but generated clients may decode them as another type.",
-	Effect: doubtful,
-	Find: each(
-		on(func(k pair.Keyword) (mapping, bool) {
-			return mapping{Facts: factsOf(k)}, k.Name == schema.Discriminator
-		}),
-		on(findMapping),
-	),
-	Say: func(m mapping) Words {
-		detail, tag := "discriminator value "+m.tag, "the discriminator value "+plain.Code(m.tag)
-		switch {
-		case m.Keyword != "":
-			return sayKeyword(m.Facts)
-		case m.oldType == "":
-			return Words{Detail: detail + " added", Note: phrase("Added "+tag+" to ", "")}
-		case m.newType == "":
-			return Words{Detail: detail + " removed", Note: phrase("Removed "+tag+" from ", "")}
-		}
-		return Words{
-			Detail: detail + " selects " + m.newType + ", not " + m.oldType,
-			Note:   phrase("Made "+tag+" of ", " select "+plain.Code(m.newType)+", not "+plain.Code(m.oldType)),
-		}
-	},
-})
-
-func findMapping(p pair.Part) (mapping, bool) {
-	part := p.Subschema()
-	if part.Keyword != schema.Mapping || p.UnionChanged {
-		return mapping{}, false
-	}
-	m := mapping{tag: part.Name}
-	if p.OldPart != nil {
-		m.oldType = p.OldPart.Type.String()
-	}
-	if p.NewPart != nil {
-		m.newType = p.NewPart.Type.String()
-	}
-	// Values that come or go with the discriminator itself go without saying.
-	sameProperty := p.Old.Keywords.Get(schema.Discriminator) == p.New.Keywords.Get(schema.Discriminator)
-	return m, sameProperty || p.OldPart != nil && p.NewPart != nil
-}

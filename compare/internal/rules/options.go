@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// option is a difference in a protobuf option.
+type option struct {
+	Facts
+	ofFile bool
+	routes routeChanges
+}
+
+// routeChanges is what became of an RPC's HTTP routes. Each is a list of them, or empty.
+type routeChanges struct {
+	lost    schema.Value // no route serves their requests as before
+	swapped schema.Value // the same fields are filled from other segments
+	rebound schema.Value // other fields are filled
+	gained  schema.Value
+}
+
+var _ = define(Rule[option]{
+	ID: "option-changed",
+	Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. " +
+		"Encoded messages stay the same. `google.api.http` is compared as the set of routes that it serves.",
+	Effect: doubtful,
+	Breaks: Code,
+	Topic:  Tooling,
+	Find: on(func(u unclaimed) (option, bool) {
+		o := option{Facts: factsOf(u.Keyword), ofFile: u.Now.Role == schema.Settings}
+		if u.Name == schema.Routes {
+			o.routes, o.Breaks = compareRoutes(o.Old.Routes(), o.New.Routes()), JSON
+		}
+		return o, u.isOption()
+	}),
+	Except: []Exception[option]{
+		{"a file option only comes or goes", func(o option) bool { return o.ofFile && !o.rewritten() }, harmless},
+		{"a route is lost, or has its variables swapped",
+			func(o option) bool { return o.routes.lost != "" || o.routes.swapped != "" }, breaks},
+		{"every route still serves as it did",
+			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound == "" }, harmless},
+	},
+	Say: func(o option) Words {
+		if o.Keyword == schema.Routes {
+			return o.routes.say()
+		}
+		return sayKeyword(o.Facts)
+	},
+})
+
+func compareRoutes(olds, news []schema.Route) routeChanges {
+	var lost, swapped, rebound, gained []string
+	for _, old := range olds {
+		heirs := slices.DeleteFunc(slices.Clone(news), func(new schema.Route) bool { return !new.Serves(old) })
+		fillsAlike := func(new schema.Route) bool { return slices.Equal(new.Variables, old.Variables) }
+		switch {
+		case len(heirs) == 0:
+			lost = append(lost, spellRoute(old))
+		case slices.ContainsFunc(heirs, fillsAlike):
+		case len(old.Variables) == len(heirs[0].Variables) && len(sets.Without(old.Variables, heirs[0].Variables)) == 0:
+			swapped = append(swapped, spellRoute(old))
+		default:
+			rebound = append(rebound, spellRoute(old))
+		}
+	}
+	for _, new := range news {
+		if !slices.ContainsFunc(olds, func(old schema.Route) bool { return old.Serves(new) }) {
+			gained = append(gained, spellRoute(new))
+		}
+	}
+	return routeChanges{schema.SetOf(lost), schema.SetOf(swapped), schema.SetOf(rebound), schema.SetOf(gained)}
+}
+
+func spellRoute(r schema.Route) string {
+	spelled := r.String()
+	if r.Body != "" {
+		spelled += " with the body " + r.Body
+	}
+	if r.ResponseBody != "" {
+		spelled += " answering " + r.ResponseBody
+	}
+	return spelled
+}
+
+func (c routeChanges) say() Words {
+	var details, notes []string
+	for _, part := range []struct {
+		verb   string
+		routes schema.Value
+	}{
+		{"no longer serves", c.lost}, {"swaps the variables of", c.swapped},
+		{"fills other fields from", c.rebound}, {"now serves", c.gained},
+	} {
+		if routes := part.routes.Items(); routes != nil {
+			details = append(details, part.verb+" "+showAll(routes))
+			notes = append(notes, part.verb+" "+codeAll(routes))
+		}
+	}
+	if details == nil {
+		return Words{Detail: "serves the same routes, with other bindings"}
+	}
+	w := Words{
+		Detail: strings.Join(details, "; "),
+		Note:   phrase("Changed the HTTP routes of ", " ("+strings.Join(notes, "; ")+")"),
+	}
+	if broken := slices.Concat(c.lost.Items(), c.swapped.Items()); broken != nil {
+		w.Advice = phrase("Update the clients that reach ", " through "+plain.CodeList(texts(broken)))
+	}
+	return w
+}
