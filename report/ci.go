@@ -2,33 +2,85 @@ package report
 
 import (
 	"crypto/sha256"
-	"encoding/xml"
 	"fmt"
-	"net/url"
-	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 )
 
 // ciReport is what the formats for CI systems need of any command's result.
 type ciReport struct {
-	rules   []sarifRule
+	rules   []ciRule
 	entries []ciEntry
 	notices []string
 	summary string
+	version string // of the tool
 }
+
+type ciRule struct{ id, doc, help string }
+
+// ciLevel is how loudly a CI system tells of an entry.
+type ciLevel uint8
+
+const (
+	ciError ciLevel = iota
+	ciWarning
+	ciNote
+)
 
 // ciEntry is one finding. Its texts are already harmless.
 type ciEntry struct {
 	rule           string
-	level          string // as SARIF names it
+	severity       string // in the command's own words, where the rule does not say it
+	level          ciLevel
 	fails          bool
+	excuse         string // why it is accepted
 	group, subject string
 	brief, message string
 	file           string // empty if it has no place
-	line           int
+	line           int    // 0 if the file as it now stands has none for it
 	fingerprint    string
+}
+
+// forCI makes a format of a comparison out of one that any result has.
+func forCI(render func(ciReport) (string, error)) func(*compare.Report, Options) (string, error) {
+	return func(r *compare.Report, o Options) (string, error) {
+		ci := ciReport{notices: r.Notices, summary: summary(r), version: o.Version}
+		for _, rule := range compare.Rules() {
+			ci.rules = append(ci.rules, ciRule{rule.ID, rule.Doc, explain(rule)})
+		}
+		for _, c := range r.Changes {
+			ci.entries = append(ci.entries, ciEntryOf(c, o))
+		}
+		return render(ci)
+	}
+}
+
+func ciEntryOf(c *compare.Change, o Options) ciEntry {
+	e := ciEntry{
+		rule: c.Rule, severity: c.Severity.String(), level: ciNote, fails: c.Fails(o.line()), excuse: plain.Line(c.Reason),
+		group: plain.Line(headingOf(c)), subject: plain.Line(c.Name()),
+		brief: plain.Line(c.Message), message: fullMessage(c),
+		fingerprint: fingerprint(c),
+	}
+	if c.Fails(min(o.line(), compare.Breaking)) {
+		e.level = ciError
+	} else if c.Fails(compare.Warning) {
+		e.level = ciWarning
+	}
+	place, _ := placeOf(c)
+	e.file = place.Path
+	// A line of the old side would point at something else in the new file.
+	if place.Side == "new" {
+		e.line = place.Line
+	}
+	return e
+}
+
+// fingerprint names a change in a way that survives edits to lines and wording.
+func fingerprint(c *compare.Change) string {
+	return fingerprintOf(c.Rule, c.Type, c.Field, string(c.Keyword), string(c.Old), string(c.New))
 }
 
 func fingerprintOf(parts ...string) string {
@@ -36,64 +88,14 @@ func fingerprintOf(parts ...string) string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func (r ciReport) github() string {
-	data := strings.NewReplacer("%", "%25", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	var b strings.Builder
-	for _, e := range r.entries {
-		fmt.Fprintf(&b, "::%s ", e.level)
-		if e.file != "" {
-			fmt.Fprintf(&b, "file=%s,line=%d,", property.Replace(plain.Line(e.file)), e.line)
-		}
-		fmt.Fprintf(&b, "title=%s::%s\n", e.rule, data.Replace(e.message))
-	}
-	for _, notice := range r.notices {
-		fmt.Fprintf(&b, "::notice title=apidelta::%s\n", data.Replace(plain.Line(notice)))
-	}
-	return b.String() + r.summary + "\n"
-}
+// numbering tells equal names apart. Readers take two entries with one name for one, or for a flaky test.
+type numbering map[string]int
 
-func (r ciReport) sarif(version string) (string, error) {
-	run := sarifRun{Invocations: []sarifInvocation{{Successful: true}}}
-	run.Tool.Driver = sarifDriver{Name: "apidelta", Version: version, Rules: r.rules}
-	for _, notice := range r.notices {
-		run.Invocations[0].Notices = append(run.Invocations[0].Notices, sarifNotice{"note", sarifMessage(notice)})
+// next returns a name as it is the first time, and with a count after that.
+func (n numbering) next(name string) string {
+	n[name]++
+	if n[name] == 1 {
+		return name
 	}
-	for _, e := range r.entries {
-		result := sarifResult{
-			RuleID:       e.rule,
-			RuleIndex:    slices.IndexFunc(r.rules, func(rule sarifRule) bool { return rule.ID == e.rule }),
-			Level:        e.level,
-			Message:      sarifMessage(e.message),
-			Fingerprints: map[string]string{"apidelta/v1": e.fingerprint},
-		}
-		if e.file != "" {
-			var location sarifLocation
-			location.Physical.Artifact.URI = (&url.URL{Path: e.file}).String()
-			location.Physical.Region.StartLine = max(e.line, 1)
-			result.Locations = []sarifLocation{location}
-		}
-		run.Results = append(run.Results, result)
-	}
-	return plain.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
-}
-
-func (r ciReport) junit() (string, error) {
-	suite := junitSuite{Name: "apidelta", Output: plain.Lines(strings.Join(r.notices, "\n"))}
-	for _, e := range r.entries {
-		test := junitCase{Class: e.group, Name: e.subject + " " + e.rule, File: plain.Line(e.file), Line: e.line}
-		if e.fails {
-			test.Failure = &junitOutcome{e.brief, e.rule, e.message}
-			suite.Failures++
-		} else {
-			test.Output = e.message
-		}
-		suite.Cases = append(suite.Cases, test)
-	}
-	if len(suite.Cases) == 0 {
-		suite.Cases = []junitCase{{Class: "apidelta", Name: "no changes"}}
-	}
-	suite.Tests = len(suite.Cases)
-	data, err := xml.MarshalIndent(junitSuites{Tests: suite.Tests, Failures: suite.Failures, Suite: suite}, "", "  ")
-	return xml.Header + string(data) + "\n", err
+	return fmt.Sprintf("%s:%d", name, n[name])
 }

@@ -4,34 +4,62 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 )
 
-// renderGitHub prints workflow commands, which GitHub Actions shows as annotations.
-func renderGitHub(r *compare.Report, o Options) (string, error) {
-	data := strings.NewReplacer("%", "%25", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+// githubLimit is how many annotations of one level GitHub shows for a step. It drops the rest in silence.
+const githubLimit = 10
+
+var (
+	githubLevels   = [...]string{ciError: "error", ciWarning: "warning", ciNote: "notice"}
+	githubData     = strings.NewReplacer("%", "%25", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+)
+
+// github prints workflow commands, which GitHub Actions shows as annotations.
+func (r ciReport) github() (string, error) {
+	var byLevel [len(githubLevels)][]ciEntry
+	for _, notice := range r.notices {
+		byLevel[ciNote] = append(byLevel[ciNote], ciEntry{rule: "apidelta", level: ciNote, message: plain.Line(notice)})
+	}
+	for _, e := range r.entries {
+		byLevel[e.level] = append(byLevel[e.level], e)
+	}
 	var b strings.Builder
-	for _, c := range r.Changes {
-		level := "notice"
-		if c.Fails(min(o.line(), compare.Breaking)) {
-			level = "error"
-		} else if c.Fails(compare.Warning) {
-			level = "warning"
+	for _, entries := range byLevel {
+		if len(entries) > githubLimit {
+			entries = append(entries[:githubLimit-1], gather(entries[githubLimit-1:]))
 		}
-		fmt.Fprintf(&b, "::%s ", level)
-		if place, ok := placeOf(c); ok {
-			fmt.Fprintf(&b, "file=%s,", property.Replace(plain.Line(place.Path)))
-			// A line of the old side would point at something else in the new file.
-			if place.Side == "new" {
-				fmt.Fprintf(&b, "line=%d,", place.Line)
-			}
+		for _, e := range entries {
+			annotate(&b, e)
 		}
-		fmt.Fprintf(&b, "title=%s (%s)::%s\n", c.Rule, c.Severity, data.Replace(fullMessage(c)))
 	}
-	for _, notice := range r.Notices {
-		fmt.Fprintf(&b, "::notice title=apidelta::%s\n", data.Replace(plain.Line(notice)))
+	return b.String() + r.summary + "\n", nil
+}
+
+// gather makes one entry that lists several.
+func gather(entries []ciEntry) ciEntry {
+	lines := make([]string, len(entries))
+	for i, e := range entries {
+		lines[i], _, _ = strings.Cut(e.message, "\n")
+		if e.line > 0 {
+			lines[i] = fmt.Sprintf("%s:%d: %s", plain.Line(e.file), e.line, lines[i])
+		}
 	}
-	return b.String() + summary(r) + "\n", nil
+	return ciEntry{rule: fmt.Sprintf("%d more", len(entries)), level: entries[0].level, message: strings.Join(lines, "\n")}
+}
+
+func annotate(b *strings.Builder, e ciEntry) {
+	fmt.Fprintf(b, "::%s ", githubLevels[e.level])
+	if e.file != "" {
+		fmt.Fprintf(b, "file=%s,", githubProperty.Replace(plain.Line(e.file)))
+	}
+	if e.line > 0 {
+		fmt.Fprintf(b, "line=%d,", e.line)
+	}
+	title := e.rule
+	if e.severity != "" {
+		title += " (" + e.severity + ")"
+	}
+	fmt.Fprintf(b, "title=%s::%s\n", title, githubData.Replace(e.message))
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // ImpactFormats are the formats of Impact.
-var ImpactFormats = []string{"text", "json", "markdown", "github", "sarif", "junit"}
+var ImpactFormats = []string{"text", "json", "markdown", "github", "gitlab", "sarif", "junit"}
 
 // objectsShown is how many objects text and Markdown list for a cause that does not break them.
 const objectsShown = 10
@@ -29,11 +29,13 @@ func Impact(format string, r *impact.Report, o Options) (string, error) {
 	case "markdown":
 		return impactMarkdown(r), nil
 	case "github":
-		return impactForCI(r).github(), nil
+		return impactForCI(r, o).github()
+	case "gitlab":
+		return impactForCI(r, o).gitlab()
 	case "sarif":
-		return impactForCI(r).sarif(o.Version)
+		return impactForCI(r, o).sarif()
 	case "junit":
-		return impactForCI(r).junit()
+		return impactForCI(r, o).junit()
 	}
 	return "", errors.New(suggest.Unknown("format", format, ImpactFormats))
 }
@@ -193,11 +195,10 @@ func impactNotices(r *impact.Report) []string {
 	return append(slices.Clip(r.Notices), "Not judged, since neither side has the kind: "+kinds+".")
 }
 
-func impactForCI(r *impact.Report) ciReport {
-	ci := ciReport{notices: impactNotices(r), summary: impactSummary(r.Summary)}
+func impactForCI(r *impact.Report, o Options) ciReport {
+	ci := ciReport{notices: impactNotices(r), summary: impactSummary(r.Summary), version: o.Version}
 	for _, outcome := range impact.Outcomes {
-		meaning := sarifText{outcome.Meaning()}
-		ci.rules = append(ci.rules, sarifRule{string(outcome), meaning, meaning})
+		ci.rules = append(ci.rules, ciRule{string(outcome), outcome.Meaning(), outcome.Meaning()})
 	}
 	for _, f := range r.Findings {
 		subject := strings.TrimSpace(f.Kind + " " + objectName(f) + " " + f.Path)
@@ -207,7 +208,7 @@ func impactForCI(r *impact.Report) ciReport {
 		}
 		e := ciEntry{
 			rule:        string(f.Outcome),
-			level:       "warning",
+			level:       ciWarning,
 			group:       plain.Line(f.APIVersion),
 			subject:     plain.Line(subject),
 			brief:       plain.Line(f.Message),
@@ -215,7 +216,7 @@ func impactForCI(r *impact.Report) ciReport {
 			fingerprint: fingerprintOf(string(f.Outcome), f.APIVersion, subject, f.Cause),
 		}
 		if f.Outcome.Breaks() {
-			e.level, e.fails = "error", true
+			e.level, e.fails = ciError, true
 		}
 		if f.Line > 0 {
 			e.file, e.line = f.File, f.Line

@@ -1,10 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 )
 
@@ -39,23 +39,21 @@ type (
 	}
 )
 
-// renderJUnit makes each change a test, which fails if the change stops the gate.
-func renderJUnit(r *compare.Report, o Options) (string, error) {
-	suite := junitSuite{Name: "apidelta", Output: plain.Lines(strings.Join(r.Notices, "\n"))}
-	for _, c := range r.Changes {
-		test := junitCase{Class: plain.Line(headingOf(c)), Name: plain.Line(c.Name() + " " + c.Rule)}
-		if place, ok := placeOf(c); ok {
-			test.File, test.Line = plain.Line(place.Path), place.Line
-		}
+// junit makes each entry a test, which fails if the entry stops the gate.
+func (r ciReport) junit() (string, error) {
+	suite := junitSuite{Name: "apidelta", Output: plain.Lines(strings.Join(r.notices, "\n"))}
+	names := numbering{}
+	for _, e := range r.entries {
+		test := junitCase{Class: e.group, Name: names.next(e.subject + " " + e.rule), File: plain.Line(e.file), Line: e.line}
 		switch {
-		case c.Fails(o.line()):
-			test.Failure = &junitOutcome{plain.Line(c.Message), c.Severity.String(), fullMessage(c)}
+		case e.fails:
+			test.Failure = &junitOutcome{e.brief, cmp.Or(e.severity, e.rule), e.message}
 			suite.Failures++
-		case c.Accepted:
-			test.Skipped = &junitOutcome{Message: plain.Line("accepted: " + c.Reason), Text: fullMessage(c)}
+		case e.excuse != "":
+			test.Skipped = &junitOutcome{Message: "accepted: " + e.excuse, Text: e.message}
 			suite.Skipped++
 		default:
-			test.Output = c.Severity.String() + ": " + fullMessage(c)
+			test.Output = cmp.Or(e.severity, e.rule) + ": " + e.message
 		}
 		suite.Cases = append(suite.Cases, test)
 	}

@@ -37,9 +37,10 @@ var formats = []struct {
 	{"json", renderJSON},
 	{"markdown", renderMarkdown},
 	{"html", renderHTML},
-	{"github", renderGitHub},
-	{"sarif", renderSARIF},
-	{"junit", renderJUnit},
+	{"github", forCI(ciReport.github)},
+	{"gitlab", forCI(ciReport.gitlab)},
+	{"sarif", forCI(ciReport.sarif)},
+	{"junit", forCI(ciReport.junit)},
 }
 
 // Formats returns the names that Write accepts.

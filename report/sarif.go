@@ -1,13 +1,11 @@
 package report
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 )
 
@@ -42,6 +40,7 @@ type (
 		ID    string    `json:"id"`
 		Short sarifText `json:"shortDescription"`
 		Full  sarifText `json:"fullDescription"`
+		Help  sarifText `json:"help"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -60,10 +59,14 @@ type (
 			Artifact struct {
 				URI string `json:"uri"`
 			} `json:"artifactLocation"`
-			Region struct {
-				StartLine int `json:"startLine"`
-			} `json:"region"`
+			Region sarifRegion `json:"region"`
 		} `json:"physicalLocation"`
+	}
+	sarifRegion struct {
+		StartLine   int `json:"startLine"`
+		StartColumn int `json:"startColumn"`
+		EndLine     int `json:"endLine"`
+		EndColumn   int `json:"endColumn"`
 	}
 	sarifSuppression struct {
 		Kind          string `json:"kind"`
@@ -71,37 +74,46 @@ type (
 	}
 )
 
-func renderSARIF(r *compare.Report, o Options) (string, error) {
+var sarifLevels = [...]string{ciError: "error", ciWarning: "warning", ciNote: "note"}
+
+func (r ciReport) sarif() (string, error) {
 	run := sarifRun{Invocations: []sarifInvocation{{Successful: true}}}
-	run.Tool.Driver = sarifDriver{Name: "apidelta", Version: o.Version}
-	for _, rule := range compare.Rules() {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{firstSentence(rule.Doc)}, sarifText{explain(rule)}})
+	run.Tool.Driver = sarifDriver{Name: "apidelta", Version: r.version}
+	for _, rule := range r.rules {
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
+			sarifRule{rule.id, sarifText{firstSentence(rule.doc)}, sarifText{rule.doc}, sarifText{rule.help}})
 	}
-	for _, notice := range r.Notices {
+	for _, notice := range r.notices {
 		run.Invocations[0].Notices = append(run.Invocations[0].Notices, sarifNotice{"note", sarifMessage(notice)})
 	}
-	ids := compare.RuleIDs()
-	for _, c := range r.Changes {
+	fingerprints := numbering{}
+	for _, e := range r.entries {
+		fingerprint := fingerprints.next(e.fingerprint)
 		result := sarifResult{
-			RuleID:    c.Rule,
-			RuleIndex: slices.Index(ids, c.Rule),
-			Level:     map[compare.Severity]string{compare.Breaking: "error", compare.Warning: "warning", compare.Info: "note"}[c.Severity],
-			Message:   sarifMessage(fullMessage(c)),
-
-			Fingerprints: map[string]string{"apidelta/v1": fingerprint(c)},
+			RuleID:    e.rule,
+			RuleIndex: slices.IndexFunc(r.rules, func(rule ciRule) bool { return rule.id == e.rule }),
+			Level:     sarifLevels[e.level],
+			Message:   sarifMessage(e.message),
+			Locations: []sarifLocation{sarifLocationOf(e)},
+			// GitHub reads only the second name.
+			Fingerprints: map[string]string{"apidelta/v1": fingerprint, "primaryLocationLineHash": fingerprint},
 		}
-		if place, ok := placeOf(c); ok {
-			var location sarifLocation
-			location.Physical.Artifact.URI = (&url.URL{Path: place.Path}).String()
-			location.Physical.Region.StartLine = max(place.Line, 1)
-			result.Locations = []sarifLocation{location}
-		}
-		if c.Accepted {
-			result.Suppressions = []sarifSuppression{{"external", c.Reason}}
+		// GitHub ignores this, which is why an accepted change is only a note.
+		if e.excuse != "" {
+			result.Suppressions = []sarifSuppression{{"external", e.excuse}}
 		}
 		run.Results = append(run.Results, result)
 	}
 	return plain.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// sarifLocationOf marks the start of a line. GitHub needs a location, and all four ends of its region.
+func sarifLocationOf(e ciEntry) sarifLocation {
+	var location sarifLocation
+	line := max(e.line, 1)
+	location.Physical.Artifact.URI = (&url.URL{Path: cmp.Or(e.file, ".")}).String()
+	location.Physical.Region = sarifRegion{StartLine: line, StartColumn: 1, EndLine: line, EndColumn: 2}
+	return location
 }
 
 // sarifMessage escapes what a viewer would turn into a link.
@@ -110,12 +122,6 @@ func sarifMessage(text string) sarifText {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
 	return sarifText{text}
-}
-
-// fingerprint names a change in a way that survives edits to lines and wording.
-func fingerprint(c *compare.Change) string {
-	sum := sha256.Sum256([]byte(strings.Join([]string{c.Rule, c.Type, c.Field, string(c.Keyword), string(c.Old), string(c.New)}, "\x00")))
-	return fmt.Sprintf("%x", sum[:8])
 }
 
 func firstSentence(doc string) string {
