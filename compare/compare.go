@@ -21,6 +21,7 @@ type Options struct {
 	Descriptions bool                // also report changes of wording
 	Examples     bool                // look for an example of each narrowing
 	Severities   map[string]Severity // by rule ID; Ignore turns a rule off
+	Stability    Stabilities         // by group and version
 	Accepted     []Acceptance        // known changes, which fail no gate
 	Released     *schema.Release     // changes to what this release never had are excused
 	Only         []string            // groups, kinds or field paths to keep; all when empty
@@ -45,6 +46,7 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 		return nil, err
 	}
 	cause.Sort(causes)
+	aboutAlpha := alphaNotices(causes, options.Stability)
 	if !options.Unfolded {
 		causes = cause.Fold(causes)
 	}
@@ -56,7 +58,7 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 		report.Changes[i] = changeOf(c, options)
 	}
 	report.Summary = summarize(report.Changes)
-	report.Notices = sets.Unique(slices.Concat(old.Notices, new.Notices, notices(plan.Gaps, unmatched)))
+	report.Notices = sets.Unique(slices.Concat(old.Notices, new.Notices, notices(plan.Gaps, unmatched), aboutAlpha))
 	return report, nil
 }
 
@@ -78,6 +80,7 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*cause
 }
 
 func judge(g *pair.Graph, options Options) []*cause.Cause {
+	g.SetStability = options.Stability.of
 	g.Walk()
 	findings := rules.Find(g, options.Descriptions)
 	places := make([]*pair.Place, len(findings))

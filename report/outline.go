@@ -8,6 +8,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -23,6 +24,8 @@ type row struct {
 	subjects []string
 	versions []string // the other API versions with the same change
 	count    int
+
+	sweptRoots []string // for a sweep, the kinds or operations that reach each of its fields
 }
 
 // versionHeading spells out the core group, whose API version has no name before it.
@@ -76,7 +79,7 @@ func outline(changes []*compare.Change) []*section {
 	}
 	var sections []*section
 	byHeading, alike := map[string]*section{}, map[string]*row{}
-	for _, r := range rows {
+	for _, r := range joinSweeps(rows) {
 		heading := headingOf(r.Change)
 		if byHeading[heading] == nil {
 			byHeading[heading] = &section{heading: heading}
@@ -132,7 +135,7 @@ func parentOf(subject string) string { return subject[:strings.LastIndexByte(sub
 // joinsOthers reports whether the row loses nothing by sharing a line with others like it.
 func (r *row) joinsOthers() bool {
 	switch {
-	case r.Example != "" || r.OwnLine:
+	case r.Example != "" || r.OwnLine || r.sweptRoots != nil:
 		return false
 	case r.Operation:
 		return r.Field == "" && r.Kind != compare.Changed && r.urlPath() != ""
@@ -186,9 +189,13 @@ func (r *row) subject(spell func(string) string) string {
 func (r *row) detail() string {
 	text := cmp.Or(r.Rewrite, r.Brief)
 	var remarks []string
-	if len(r.subjects) == 1 {
+	switch {
+	case len(r.subjects) == 1:
 		remarks = remarksOn(r.Change)
-	} else {
+	case r.sweptRoots != nil:
+		text = cmp.Or(r.Rewrite, r.BriefSeveral)
+		remarks = []string{plain.Count(len(r.subjects), "field") + " of " + plain.Some(sets.Unique(r.sweptRoots), 3)}
+	default:
 		text = cmp.Or(r.Rewrite, r.BriefSeveral)
 		if r.Kind == compare.Changed && r.Severity > compare.Info {
 			remarks = reachOf(r.Change)

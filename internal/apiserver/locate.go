@@ -44,6 +44,8 @@ func locate(crd *apiextensions.CustomResourceDefinition, err *field.Error) Refus
 	for i, rule := range at.XValidations {
 		if part, ok := strings.CutPrefix(rest, fmt.Sprintf(".x-kubernetes-validations[%d]", i)); ok {
 			refusal.reason.path, refusal.reason.detail = strings.TrimSuffix(path, rest)+part, rule.Rule
+			refusal.Key = fmt.Sprintf("%s of CEL rule %.80q", strings.TrimPrefix(part, "."), rule.Rule)
+			refusal.Key = strings.TrimPrefix(refusal.Key, "rule of ")
 		}
 	}
 	return refusal

@@ -31,19 +31,30 @@ func (p Place) String() string {
 	return b.String()
 }
 
+// From returns the model's type that the step leads to, or nil. It may be given nil.
+func (s Step) From(t *schema.Type) *schema.Type {
+	switch {
+	case t == nil:
+		return nil
+	case s.Items:
+		return t.Items
+	case s.Values:
+		return t.Values
+	}
+	if f := t.Field(s.Field); f != nil {
+		return f.Type
+	}
+	return nil
+}
+
 // In returns the model's type at the place, or the last one on the way there.
 func (p Place) In(t *schema.Type) *schema.Type {
 	for _, step := range p {
-		switch f := t.Field(step.Field); {
-		case step.Items && t.Items != nil:
-			t = t.Items
-		case step.Values && t.Values != nil:
-			t = t.Values
-		case f != nil:
-			t = f.Type
-		default:
-			return t
+		below := step.From(t)
+		if below == nil {
+			break
 		}
+		t = below
 	}
 	return t
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
@@ -17,7 +18,7 @@ import (
 type Refusal struct {
 	Version string // the version at fault; empty if that is the CRD as a whole
 	Place   Place  // the way to the schema at fault, from that version's
-	Key     string // what is at fault there, as in x-kubernetes-validations[0].rule, or else in the CRD
+	Key     string // what is at fault there, as in default, or else in the CRD
 	Message string // as the server words it
 
 	reason reason
@@ -47,19 +48,23 @@ func Refusals(crd *schema.CRD) []Refusal {
 	return refuse(definition, crd.Legacy)
 }
 
-// NewRefusals returns the refusals of a CRD that its earlier form, if it had one, did not have.
+// NewRefusals returns the refusals of a CRD that its earlier form did not have.
 func NewRefusals(old, new *schema.CRD) []Refusal {
-	if old == nil || old.Legacy && !new.Legacy {
-		return Refusals(new)
-	}
-	if old.Manifest == new.Manifest || len(Refusals(changedPart(old, new))) == 0 {
+	if old.Manifest == new.Manifest || !old.Legacy && len(Refusals(changedPart(old, new))) == 0 {
 		return nil
 	}
-	known := map[reason]bool{}
-	for _, refusal := range Refusals(old) {
-		known[refusal.reason] = true
+	return RefusalsBeyond(new, old)
+}
+
+// RefusalsBeyond returns the refusals of a CRD that none of some others has.
+func RefusalsBeyond(crd *schema.CRD, others ...*schema.CRD) []Refusal {
+	found := Refusals(crd)
+	for i := 0; i < len(others) && len(found) > 0; i++ {
+		for _, known := range Refusals(others[i]) {
+			found = slices.DeleteFunc(found, func(r Refusal) bool { return r.reason == known.reason })
+		}
 	}
-	return slices.DeleteFunc(Refusals(new), func(r Refusal) bool { return known[r.reason] })
+	return found
 }
 
 func refuse(definition *apiextensions.CustomResourceDefinition, legacy bool) []Refusal {
@@ -68,7 +73,7 @@ func refuse(definition *apiextensions.CustomResourceDefinition, legacy bool) []R
 		crd = withoutSchemas(crd)
 	}
 	var found []Refusal
-	for _, err := range validateDefinition(crd) {
+	for _, err := range withoutEchoes(validateDefinition(crd)) {
 		found = append(found, locate(crd, err))
 	}
 	slices.SortFunc(found, func(a, b Refusal) int {
@@ -86,6 +91,17 @@ func validateDefinition(crd *apiextensions.CustomResourceDefinition) (errs field
 		}
 	}()
 	return validation.ValidateCustomResourceDefinition(context.Background(), crd)
+}
+
+// withoutEchoes keeps one error for a rule that costs too much. The server gives three, which only their words tell apart.
+func withoutEchoes(errs field.ErrorList) field.ErrorList {
+	starts := func(prefix string) func(*field.Error) bool {
+		return func(err *field.Error) bool { return strings.HasPrefix(err.Detail, prefix) }
+	}
+	if slices.ContainsFunc(errs, starts("estimated rule cost exceeds")) {
+		errs = slices.DeleteFunc(errs, starts("x-kubernetes-validations estimated rule cost total"))
+	}
+	return slices.DeleteFunc(errs, starts("contributed to estimated rule cost total"))
 }
 
 // installable fills in what belongs to an installation and not to the API: a webhook's address, and the status.

@@ -21,10 +21,16 @@ func (g *Graph) fields(p *Place) {
 		}
 	}
 	for j, new := range news {
-		if !taken[j] {
+		if !taken[j] && !comesWithEmbedding(p, new) {
 			g.note(g.field(p, nil, new))
 		}
 	}
+}
+
+// comesWithEmbedding reports whether a field is new only because its object has become an embedded resource.
+func comesWithEmbedding(p *Place, f *schema.Field) bool {
+	return p.Graph.Prunes && p.New.Keywords.Has(schema.Embedded) && !p.Old.Keywords.Has(schema.Embedded) &&
+		slices.Contains([]string{"apiVersion", "kind", "metadata"}, f.Name)
 }
 
 func (g *Graph) keptField(parent *Place, old, new *schema.Field) {

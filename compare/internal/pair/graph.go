@@ -19,6 +19,9 @@ type Graph struct {
 
 	Scope
 
+	// SetStability returns the stability that the user has set for a version, or none. Walk needs it.
+	SetStability func(group, version string) schema.Stability
+
 	// Matches is where the sides differ, in the order of the walk. Walk fills it.
 	Matches []Match
 

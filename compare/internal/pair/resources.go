@@ -8,6 +8,8 @@ import (
 )
 
 func (g *Graph) resources() {
+	roots := map[string]*Place{}
+	settled := stablyServed(g.OldAPI)
 	for _, id := range sets.Keys(g.OldAPI.Resources, g.NewAPI.Resources) {
 		old, new := g.OldAPI.Resources[id], g.NewAPI.Resources[id]
 		resource := cmp.Or(new, old)
@@ -15,9 +17,26 @@ func (g *Graph) resources() {
 		p.Resource = resource
 		p.Seed = AsObject
 		p.Stability = schema.StabilityOf(resource.Version)
+		// A CRD's alpha version is on by default. With nothing more stable to move to, its users depend on it.
+		if old != nil && old.CRD != nil && old.Served && p.Stability == schema.Alpha && !settled[old.CRD] {
+			p.Stability = schema.Beta
+		}
 		g.roots = append(g.roots, p)
+		roots[resource.ID()] = p
 		g.resource(p, old, new)
 	}
+	g.crds(roots)
+}
+
+// stablyServed returns the CRDs that serve a beta or stable version.
+func stablyServed(api *schema.API) map[*schema.CRD]bool {
+	found := map[*schema.CRD]bool{}
+	for _, r := range api.Resources {
+		if r.Served && schema.StabilityOf(r.Version) != schema.Alpha {
+			found[r.CRD] = true
+		}
+	}
+	return found
 }
 
 // resourceType lets what a kind says of itself be compared as a type's keywords are.

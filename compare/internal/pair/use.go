@@ -3,6 +3,7 @@ package pair
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -39,7 +40,7 @@ func (u Use) negated() Use {
 // spread works out how each place is used and how stable it is, from the roots that reach it.
 func (g *Graph) spread() {
 	for _, root := range g.roots {
-		stability := root.Stability
+		stability := cmp.Or(g.setStability(root), root.Stability)
 		root.Stability = ""
 		g.reach(root, root.Seed|Reached, stability)
 	}
@@ -50,15 +51,35 @@ func (g *Graph) spread() {
 	}
 	unreached := slices.DeleteFunc(slices.Clone(g.tops), func(p *Place) bool { return p.OuterUse != 0 })
 	for _, p := range unreached {
+		stability := cmp.Or(g.setStability(p), schema.StabilityOf(p.Owner))
 		switch role := cmp.Or(p.New, p.Old).Role; {
 		case role == schema.Settings:
-			g.reach(p, AsObject|Reached, schema.StabilityOf(p.Owner))
+			g.reach(p, AsObject|Reached, stability)
 		case role == schema.Fragment, alone == Unused && g.inherited[p.Owner]:
 			// It is judged through the types that use or extend it.
 		default:
-			g.reach(p, alone, schema.StabilityOf(p.Owner))
+			g.reach(p, alone, stability)
 		}
 	}
+}
+
+// setStability looks a kind, an operation or a named type up in the user's setting.
+func (g *Graph) setStability(p *Place) schema.Stability {
+	switch {
+	case p.Resource != nil:
+		return g.SetStability(p.Resource.Group, p.Resource.Version)
+	case p.Operation != nil && p.Operation.Version != "":
+		return g.SetStability(p.Operation.Group, p.Operation.Version)
+	}
+	pkg, _ := schema.SplitName(p.Owner)
+	dot := strings.LastIndexByte(pkg, '.')
+	if _, isVersion := schema.VersionStability(pkg[dot+1:]); isVersion && dot > 0 {
+		return g.SetStability(pkg[:dot], pkg[dot+1:])
+	}
+	if pkg == "" {
+		return ""
+	}
+	return g.SetStability(pkg, "")
 }
 
 func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {

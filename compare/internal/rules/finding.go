@@ -15,6 +15,7 @@ type Finding struct {
 	Effect   Effect // the rule's, or that of the exception which applies
 	Breaks   Breakage
 	Severity Severity // set by Judge
+	always   bool     // it holds in alpha too
 
 	Example     schema.Value // the old version accepts it, and the new one rejects or prunes it
 	ExamplePath string       // where in Example the field stands

@@ -82,7 +82,7 @@ func (f *Finding) severity(settings map[string]Severity) Severity {
 	if f.Rule.ignoresAccess {
 		use = at.OuterUse
 	}
-	if at.Stability == schema.Alpha && !f.Rule.Always {
+	if at.Stability == schema.Alpha && !f.always {
 		return min(f.Effect.For(use), Warning)
 	}
 	return f.Effect.For(use)

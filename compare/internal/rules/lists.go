@@ -48,6 +48,7 @@ func mapBehaviour(t *schema.Type) behaviour {
 type merging struct {
 	Facts
 	was, now behaviour
+	inAtomic bool // it lies in a list or map that is replaced whole
 }
 
 // onMerging finds the differences that pass a test, and says how each side behaves.
@@ -56,9 +57,27 @@ func onMerging(behaviourOf func(*schema.Type) behaviour, test func(pair.Keyword)
 		if !test(k) {
 			return merging{}, false
 		}
-		m := merging{factsOf(k), behaviourOf(k.Was), behaviourOf(k.Now)}
+		m := merging{factsOf(k), behaviourOf(k.Was), behaviourOf(k.Now), liesInAtomic(k.Place)}
 		return m, m.was != m.now
 	})
+}
+
+func liesInAtomic(p *pair.Place) bool {
+	for ; p.Parent != nil; p = p.Parent {
+		old, new := p.Parent.Old, p.Parent.New
+		behaviourOf := mapBehaviour
+		switch p.Step.Kind {
+		case pair.ItemStep:
+			behaviourOf = listBehaviour
+		case pair.FieldStep, pair.ValueStep:
+		default:
+			continue
+		}
+		if behaviourOf(old).name == "atomic" && behaviourOf(new).name == "atomic" {
+			return true
+		}
+	}
+	return false
 }
 
 func sayMerging(what string) func(merging) Words {
@@ -116,5 +135,8 @@ var _ = define(Rule[merging]{
 	Effect: breaks,
 	Breaks: JSON,
 	Find:   onMerging(mapBehaviour, func(k pair.Keyword) bool { return isAbout(k, schema.MapType) }),
-	Say:    sayMerging("map type"),
+	Except: []Exception[merging]{
+		{"it lies in an atomic list or map, where nothing is merged", func(m merging) bool { return m.inAtomic }, harmless},
+	},
+	Say: sayMerging("map type"),
 })

@@ -73,6 +73,7 @@ type departure struct {
 	wasUnserved       bool
 	timing            timing
 	removal           int // NN of that release, 1.NN
+	migration         migration
 }
 
 func departureOf(r pair.Resource) departure {
@@ -131,6 +132,8 @@ func sayDeparture(d departure) Words {
 		w.Note = phrase("Removed ", "").With("from")
 	}
 	switch {
+	case wasStored(d):
+		w.Detail += ", though it is a stored version"
 	case d.wasUnserved:
 		w.Detail += "; it was not served"
 	case d.timing == onSchedule:
@@ -147,8 +150,10 @@ func helpDeparture(d departure) string {
 	if d.timing == releaseUnknown {
 		return "If the new side is that release or a later one, say so with --release."
 	}
-	return ""
+	return d.migration.help()
 }
+
+func wasStored(d departure) bool { return d.migration.certain }
 
 var _ = define(Rule[departure]{
 	ID:     "resource-unserved",
@@ -180,10 +185,13 @@ var _ = define(Rule[departure]{
 			return departure{}, false
 		}
 		d := departureOf(r)
-		d.deleted = true
+		d.deleted, d.migration = true, migrationFor(r)
 		return d, true
 	}),
-	Except: excusedDepartures,
+	Except: append([]Exception[departure]{
+		{"it was a CRD's storage version, or is in its `status.storedVersions`; this holds in alpha too", wasStored, breaks},
+	}, excusedDepartures...),
+	AlwaysIf: wasStored,
 	Join: func(_, twin departure) departure {
 		twin.deleted = true
 		return twin

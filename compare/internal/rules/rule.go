@@ -41,6 +41,8 @@ type Rule[F facts] struct {
 	NeedsGo       bool   // files without Go sources or enums may be unable to show it
 	Confirmed     Effect // takes the place of Effect once an example is confirmed
 
+	// AlwaysIf is Always for only some findings.
+	AlwaysIf func(F) bool
 	// Alike clears the facts in which findings may differ and still be folded into one.
 	Alike func(F) F
 	// ByKeyword folds all its findings about one keyword into one, wherever they are.
@@ -149,6 +151,7 @@ func (r *Rule[F]) finding(about *About, m pair.Match, found F) *Finding {
 	f := &Finding{
 		Rule: about, Match: m, Statement: statement[F]{r, found},
 		Kind: cmp.Or(common.Kind, about.Kind), Effect: r.Effect, Breaks: cmp.Or(common.Breaks, r.Breaks),
+		always: r.Always || r.AlwaysIf != nil && r.AlwaysIf(found),
 	}
 	for _, e := range r.Except {
 		if e.If(found) {

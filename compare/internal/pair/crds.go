@@ -1,0 +1,169 @@
+package pair
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Refusal is a reason for which a server would not install the new CRD, and that the old side did not have.
+type Refusal struct {
+	*Place
+	Key, Message string
+}
+
+// Unstored is a part of a served version that the storage version prunes, where it did not before.
+type Unstored struct {
+	*Place
+	Storage *schema.Resource
+	Keys    bool // only the keys that the object here does not declare are lost
+}
+
+// definition is a CRD, and the kinds that it declares.
+type definition struct {
+	*schema.CRD
+	versions map[string]*schema.Resource
+	storage  *schema.Resource
+}
+
+func definitionsOf(api *schema.API) map[[2]string]*definition {
+	all := map[[2]string]*definition{}
+	for _, r := range api.Resources {
+		if r.CRD == nil {
+			continue
+		}
+		key := [2]string{r.Group, r.Kind}
+		if all[key] == nil {
+			all[key] = &definition{CRD: r.CRD, versions: map[string]*schema.Resource{}}
+		}
+		all[key].versions[r.Version] = r
+		// A faulty CRD may have several.
+		if known := all[key].storage; r.Keywords.Has(schema.Storage) && (known == nil || r.Version < known.Version) {
+			all[key].storage = r
+		}
+	}
+	return all
+}
+
+// crds matches each changed CRD as a whole. Roots holds the place of each kind, by its ID.
+func (g *Graph) crds(roots map[string]*Place) {
+	olds, news := definitionsOf(g.OldAPI), definitionsOf(g.NewAPI)
+	var changed [][2]string
+	for key, new := range news {
+		if old := olds[key]; old == nil || old.Manifest != new.Manifest {
+			changed = append(changed, key)
+		}
+	}
+	slices.SortFunc(changed, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	refusals, _ := parallel.Map(changed, func(key [2]string) ([]apiserver.Refusal, error) {
+		if old := olds[key]; old != nil {
+			return apiserver.NewRefusals(old.CRD, news[key].CRD), nil
+		}
+		var siblings []*schema.CRD
+		for _, old := range olds {
+			siblings = append(siblings, old.CRD)
+		}
+		return apiserver.RefusalsBeyond(news[key].CRD, siblings...), nil
+	})
+	for i, key := range changed {
+		new := news[key]
+		names := slices.Sorted(maps.Keys(new.versions))
+		for _, refusal := range refusals[i] {
+			version := cmp.Or(new.versions[refusal.Version], new.storage, new.versions[names[0]])
+			g.note(Refusal{g.placeIn(roots[version.ID()], refusal.Place), refusal.Key, refusal.Message})
+		}
+		for _, name := range names {
+			g.unstored(roots[new.versions[name].ID()], olds[key], new)
+		}
+	}
+}
+
+// placeIn makes the places that lead from a kind to a part of its new schema.
+func (g *Graph) placeIn(root *Place, steps apiserver.Place) *Place {
+	if len(steps) == 0 {
+		return root
+	}
+	p := g.below(root, Step{}, g.OldAPI.Types[root.Owner], g.NewAPI.Types[root.Owner])
+	for _, step := range steps {
+		old, new := step.From(p.Old), step.From(p.New)
+		switch {
+		case new == nil:
+			return p
+		case step.Items:
+			p = g.below(p, Step{Kind: ItemStep}, old, new)
+		case step.Values:
+			p = g.below(p, Step{Kind: ValueStep}, old, new)
+		default:
+			field := p.New.Field(step.Field)
+			p = g.below(p, Step{Kind: FieldStep, Name: step.Field}, old, new)
+			p.NewField = field
+		}
+	}
+	return p
+}
+
+func (g *Graph) unstored(root *Place, old, new *definition) {
+	name := root.Resource.Version
+	before := old.losses(g.OldAPI, name)
+	for _, lost := range new.losses(g.NewAPI, name) {
+		if !slices.ContainsFunc(before, lost.liesIn) {
+			g.note(Unstored{g.placeIn(root, lost.place), new.storage, lost.keys})
+		}
+	}
+}
+
+// loss is a part of a version that the storage version prunes.
+type loss struct {
+	place apiserver.Place
+	keys  bool
+}
+
+func (l loss) liesIn(other loss) bool {
+	if other.keys {
+		return l.keys && slices.Equal(l.place, other.place)
+	}
+	return len(other.place) <= len(l.place) && slices.Equal(l.place[:len(other.place)], other.place)
+}
+
+func (d *definition) losses(api *schema.API, version string) []loss {
+	if d == nil || d.Conversion == schema.WebhookConverter || d.storage == nil {
+		return nil
+	}
+	served := d.versions[version]
+	if served == nil || !served.Served || served == d.storage {
+		return nil
+	}
+	return lossesBelow(nil, api.Types[served.Type], api.Types[d.storage.Type])
+}
+
+func lossesBelow(place apiserver.Place, served, stored *schema.Type) []loss {
+	var found []loss
+	keepsAll := stored.Keywords.Has(schema.PreserveUnknown)
+	follow := func(step apiserver.Step, below, counterpart *schema.Type) {
+		place := append(place[:len(place):len(place)], step)
+		if counterpart != nil {
+			found = append(found, lossesBelow(place, below, counterpart)...)
+		} else if !keepsAll && step.Field != "" {
+			found = append(found, loss{place: place})
+		}
+	}
+	for _, f := range served.Fields {
+		step := apiserver.Step{Field: f.Name}
+		follow(step, f.Type, cmp.Or(step.From(stored), stored.Values))
+	}
+	if served.Items != nil {
+		follow(apiserver.Step{Items: true}, served.Items, stored.Items)
+	}
+	if served.Values != nil {
+		follow(apiserver.Step{Values: true}, served.Values, stored.Values)
+	}
+	takesAnyKey := served.Values != nil || served.Keywords.Has(schema.PreserveUnknown)
+	if takesAnyKey && served.Kinds.Overlaps(schema.Object) && stored.Values == nil && !keepsAll {
+		found = append(found, loss{place, true})
+	}
+	return found
+}

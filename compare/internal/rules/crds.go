@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// refusal is what a server says of a CRD that it will not install.
+type refusal struct {
+	Facts
+	key, message string
+}
+
+var _ = define(Rule[refusal]{
+	ID: "crd-refused",
+	Doc: "An API server would refuse the new CRD, for a reason that the old one did not have. " +
+		"The upgrade fails. The reason is in the words of the server's own validation.",
+	Effect: breaks,
+	Always: true,
+	Find: on(func(r pair.Refusal) (refusal, bool) {
+		return refusal{key: r.Key, message: r.Message}, true
+	}),
+	Say: func(r refusal) Words {
+		reason := r.message
+		if r.key != "" {
+			reason = r.key + ": " + reason
+		}
+		return Words{
+			Detail:  "the server refuses the CRD: " + reason,
+			OwnLine: true,
+			Note:    phrase("Made the CRD invalid at ", " ("+plain.Code(reason)+")"),
+			Advice:  phrase("Wait for a release that mends ", ", since the server refuses this one"),
+		}
+	},
+})
+
+// unstored is a field that a version takes, and that the storage version drops.
+type unstored struct {
+	Facts
+	storage  string
+	keys     bool // only its undeclared keys are
+	isNew    bool // the version did not have the field
+	unstated bool // a patch may yet add a conversion webhook
+}
+
+var _ = define(Rule[unstored]{
+	ID: "field-not-stored",
+	Doc: "A served version takes a field that the storage version prunes, and no conversion webhook moves it. " +
+		"What clients write there is lost.",
+	Effect: breaks,
+	Find: on(func(u pair.Unstored) (unstored, bool) {
+		return unstored{
+			storage:  u.Storage.Version,
+			keys:     u.Keys,
+			isNew:    u.Old == nil,
+			unstated: u.Storage.CRD.Conversion == schema.UnstatedConverter,
+		}, true
+	}),
+	Except: []Exception[unstored]{
+		{"the field or its version is new", func(u unstored) bool { return u.isNew }, doubtful},
+		{"the CRD is controller-gen's and states no conversion, so that a patch may add a webhook",
+			func(u unstored) bool { return u.unstated }, doubtful},
+	},
+	Say: func(u unstored) Words {
+		what, subject := "is", ""
+		if u.keys {
+			what, subject = "its undeclared keys are", "the undeclared keys of "
+		}
+		w := Words{
+			Detail: what + " lost in the storage version, " + u.storage,
+			Note:   phrase("Made the storage version, "+plain.Code(u.storage)+", drop "+subject, ""),
+			Advice: phrase("Stop relying on "+subject, ", which the server no longer stores"),
+		}
+		if !u.keys {
+			w.Several = "are lost in the storage version, " + u.storage
+		}
+		if u.unstated {
+			w.Detail, w.Several = w.Detail+", unless a conversion webhook is patched in", ""
+		}
+		return w
+	},
+	Help: func(u unstored) string {
+		if u.unstated {
+			return ""
+		}
+		return "Declare it in " + u.storage + " too, or add a conversion webhook."
+	},
+})
+
+// migration is what must be done before a CRD drops a version that objects may be stored in.
+type migration struct {
+	crd, from, to string // all empty where none is needed
+	certain       bool   // the old side shows that they are
+}
+
+func migrationFor(r pair.Resource) migration {
+	old := r.OldResource
+	if old.CRD == nil {
+		return migration{}
+	}
+	m := migration{crd: old.CRD.Name, from: old.Version, certain: slices.Contains(old.CRD.StoredVersions, old.Version)}
+	for _, other := range r.Graph.NewAPI.Resources {
+		if other.Group == old.Group && other.Kind == old.Kind && other.Keywords.Has(schema.Storage) {
+			m.to = max(m.to, other.Version)
+		}
+	}
+	// With no storage version the whole CRD is gone. And a cluster knows all that it has stored.
+	if m.to == "" || old.CRD.Installed && !m.certain {
+		return migration{}
+	}
+	return m
+}
+
+func (m migration) help() string {
+	if m.to == "" {
+		return ""
+	}
+	return fmt.Sprintf("A cluster that has stored objects in %[2]s refuses this CRD. "+
+		"While it has both versions and stores %[3]s, its users must run:\n"+
+		"  kubectl get %[1]s --all-namespaces -o json | kubectl replace -f -\n"+
+		`  kubectl patch crd %[1]s --subresource=status --type=merge -p '{"status":{"storedVersions":["%[3]s"]}}'`,
+		m.crd, m.from, m.to)
+}
