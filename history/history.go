@@ -12,7 +12,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// History is the life of every kind and field that changed.
+// History is the life of every kind and field that changed. Its JSON form is a contract: keys are only ever added.
 type History struct {
 	Version  int      `json:"version"`
 	Releases []string `json:"releases"`
@@ -26,26 +26,41 @@ type Life struct {
 	Type       string           `json:"type"`
 	Field      string           `json:"field"`
 	APIVersion string           `json:"apiVersion,omitzero"`
-	Subject    string           `json:"subject"`
+	Document   string           `json:"document,omitzero"` // where a release has several REST documents
+	Subject    string           `json:"subject"`           // as its users know it
 	Stability  schema.Stability `json:"stability"`
-	Events     []Event          `json:"events"`
+	Events     []Event          `json:"events"` // oldest first
 }
 
 // Event is one step of a life.
 type Event struct {
 	Release  string           `json:"release"`
-	Kind     string           `json:"kind"` // a compare.Kind but changed, or Deprecated or Present
+	Kind     compare.Kind     `json:"kind"` // or Deprecated or Present
 	Severity compare.Severity `json:"severity"`
-	Rule     string           `json:"rule,omitzero"`
+	Rule     string           `json:"rule,omitzero"` // empty where the event only follows from another
 	Number   int32            `json:"number,omitzero"`
+	Keyword  schema.Keyword   `json:"keyword,omitzero"` // that Old and New belong to
+	Old      schema.Value     `json:"old,omitzero"`
+	New      schema.Value     `json:"new,omitzero"`
+	Variants []string         `json:"variants,omitempty"` // the only ones that it happened in
 	Detail   string           `json:"detail,omitzero"`
 }
 
 // The kinds of event that a single comparison does not have.
 const (
-	Deprecated = "deprecated"
-	Present    = "present" // in the first release already
+	Deprecated compare.Kind = "deprecated"
+	Present    compare.Kind = "present" // in the first release already
 )
+
+// Begins reports whether the kind or field is there from this event on.
+func (e Event) Begins() bool { return e.Kind == Present || e.Kind == compare.Added }
+
+// Ends reports whether the kind or field is gone from this event on.
+func (e Event) Ends() bool { return ends(e.Kind) }
+
+func ends(kind compare.Kind) bool {
+	return kind == compare.Removed || kind == compare.Tombstoned || kind == compare.Renamed
+}
 
 // Trace compares each release with the next. Only narrows it as in compare.Options.
 func Trace(releases []*schema.Release, only []string) (*History, error) {
@@ -57,103 +72,98 @@ func Trace(releases []*schema.Release, only []string) (*History, error) {
 			return nil, err
 		}
 	}
-	steps := make([]int, len(releases)-1)
-	for i := range steps {
-		steps[i] = i
+	h := &History{Version: compare.FormatVersion}
+	for _, release := range releases {
+		h.Releases = append(h.Releases, release.Label)
 	}
-	reports, err := parallel.Map(steps, func(i int) (*compare.Report, error) {
-		return compare.Releases(releases[i], releases[i+1], compare.Options{Unfolded: true})
+	changes, err := h.compareEach(releases)
+	if err != nil {
+		return nil, err
+	}
+
+	known := newCensus(releases, changes)
+	for _, t := range threadsOf(changes, known) {
+		if t.isWanted(only) {
+			h.Lives = append(h.Lives, t.life(known))
+		}
+	}
+	for _, name := range only {
+		if isFieldPath(name) && !h.answers(name) {
+			h.Lives = append(h.Lives, quietLife(name, releases))
+		}
+	}
+	slices.SortStableFunc(h.Lives, func(a, b *Life) int {
+		return cmp.Or(
+			strings.Compare(a.APIVersion, b.APIVersion),
+			strings.Compare(a.Document, b.Document),
+			strings.Compare(a.Subject, b.Subject))
+	})
+	h.Reuses = findReuses(releases, changes, only)
+	return h, nil
+}
+
+// change is a change with the release that brought it.
+type change struct {
+	*compare.Change
+	release int // an index into the releases, so never 0
+}
+
+// compareEach returns the changes of all releases, oldest first, and keeps their notices.
+func (h *History) compareEach(releases []*schema.Release) ([]change, error) {
+	type step struct{ old, new *schema.Release }
+	var steps []step
+	for i, release := range releases[1:] {
+		steps = append(steps, step{releases[i], release})
+	}
+	reports, err := parallel.Map(steps, func(s step) (*compare.Report, error) {
+		return compare.Releases(s.old, s.new, compare.Options{Unfolded: true})
 	})
 	if err != nil {
 		return nil, err
 	}
-	h := &History{Version: compare.FormatVersion}
-	for _, r := range releases {
-		h.Releases = append(h.Releases, r.Label)
-	}
-	wanted := func(c *compare.Change) bool { return len(only) == 0 || slices.ContainsFunc(only, c.Concerns) }
-	lives := map[compare.Site]*Life{}
+	var changes []change
 	for i, report := range reports {
 		h.Notices = append(h.Notices, report.Notices...)
 		for _, c := range report.Changes {
-			if kind := eventKind(c); kind != "" && wanted(c) {
-				h.add(lives, c, Event{report.New.Source, kind, c.Severity, c.Rule, c.Number, c.Detail}, releases[:i+1])
+			if !c.Fixture {
+				changes = append(changes, change{c, i + 1})
 			}
 		}
 	}
 	slices.Sort(h.Notices)
 	h.Notices = slices.Compact(h.Notices)
-	h.Reuses = findReuses(releases, reports, wanted)
-	for _, name := range only {
-		h.answerFor(name, releases)
-	}
-	slices.SortStableFunc(h.Lives, func(a, b *Life) int {
-		return cmp.Or(strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Subject, b.Subject))
-	})
-	return h, nil
+	return changes, nil
 }
 
-func eventKind(c *compare.Change) string {
-	switch {
-	case c.Topic == compare.Deprecation:
-		return Deprecated
-	case c.Kind == compare.Changed, c.IsSupporting():
-		return ""
-	}
-	return string(c.Kind)
+func isWanted(c *compare.Change, only []string) bool {
+	return len(only) == 0 || slices.ContainsFunc(only, c.Concerns)
 }
 
-// add notes an event. A life that starts with anything but its addition gets that from the earlier releases.
-func (h *History) add(lives map[compare.Site]*Life, c *compare.Change, e Event, earlier []*schema.Release) {
-	site := compare.Site{Type: c.Type, Field: c.Field}
-	life := lives[site]
-	if life == nil {
-		life = &Life{Type: c.Type, Field: c.Field, APIVersion: c.APIVersion, Subject: c.Subject(), Stability: c.Stability}
-		if strings.Contains(c.Field, ".") {
-			h.freePath(life)
-		}
-		lives[site], h.Lives = life, append(h.Lives, life)
-		if c.Kind != compare.Added {
-			life.Events = presence(earlier, func(r *schema.Release) bool { return r.Has(c.Type, c.Field) })
-		}
-	}
-	life.Events = append(life.Events, e)
+// isFieldPath tells a name that starts with a kind or type from one of a group.
+func isFieldPath(name string) bool {
+	first := name[:min(len(name), 1)]
+	return first != strings.ToLower(first)
 }
 
-// freePath names by its type a field that was known by a path which, after a swap of types, no longer leads to it.
-func (h *History) freePath(taker *Life) {
-	for _, l := range h.Lives {
-		if l.Subject == taker.Subject && l.APIVersion == taker.APIVersion && l.Type != taker.Type {
-			l.Subject = schema.ShortName(l.Type) + "." + l.Field
-		}
-	}
-}
-
-// presence returns the releases in which something came or went.
-func presence(releases []*schema.Release, has func(*schema.Release) bool) []Event {
-	var events []Event
-	had := false
-	for i, r := range releases {
-		switch now := has(r); {
-		case now && i == 0:
-			events, had = append(events, Event{Release: r.Label, Kind: Present, Severity: compare.Info}), true
-		case now != had:
-			kind := map[bool]compare.Kind{true: compare.Added, false: compare.Removed}[now]
-			events, had = append(events, Event{Release: r.Label, Kind: string(kind), Severity: compare.Info, Detail: "with its parent"}), now
-		}
-	}
-	return events
-}
-
-// answerFor gives a life to a field that was asked for and never changed by itself.
-func (h *History) answerFor(name string, releases []*schema.Release) {
+// answers reports whether some life is that of the named field, by whichever path, or lies in the named kind.
+func (h *History) answers(name string) bool {
 	leaf := name[strings.LastIndexByte(name, '.')+1:]
-	if first := name[:min(len(name), 1)]; first == strings.ToLower(first) ||
-		slices.ContainsFunc(h.Lives, func(l *Life) bool {
-			return strings.HasSuffix("."+schema.FoldPath(l.Subject), "."+schema.FoldPath(leaf)) || strings.HasPrefix(l.Subject, leaf+".")
-		}) {
-		return
+	return slices.ContainsFunc(h.Lives, func(l *Life) bool {
+		isField := strings.HasSuffix("."+schema.FoldPath(l.Subject), "."+schema.FoldPath(leaf))
+		return isField || strings.HasPrefix(l.Subject, leaf+".")
+	})
+}
+
+// quietLife is the life of a field that was asked for and never changed by itself.
+func quietLife(name string, releases []*schema.Release) *Life {
+	life := &Life{Subject: name, Stability: schema.Stable}
+	had := false
+	for i, release := range releases {
+		has := compare.CheckName(name, release) == nil
+		if has != had {
+			life.Events = append(life.Events, impliedEvent(releases, i, has))
+		}
+		had = has
 	}
-	h.Lives = append(h.Lives, &Life{Subject: name, Stability: schema.Stable,
-		Events: presence(releases, func(r *schema.Release) bool { return compare.CheckName(name, r) == nil })})
+	return life
 }

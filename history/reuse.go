@@ -23,95 +23,151 @@ type Reuse struct {
 	Message  string           `json:"message"`
 }
 
-func findReuses(releases []*schema.Release, reports []*compare.Report, wanted func(*compare.Change) bool) []Reuse {
+func findReuses(releases []*schema.Release, changes []change, only []string) []Reuse {
 	reuses := reusedNumbers(releases)
-	type drop struct{ spelled, release string }
-	dropped := map[compare.Site]drop{}
-	shown := map[compare.Site]bool{}
-	for _, report := range reports {
-		for _, c := range report.Changes {
-			site := compare.Site{Type: c.Type, Field: c.Field}
-			shown[site] = shown[site] || wanted(c)
-			switch was, known := dropped[site]; {
-			case c.Field == "" || c.Operation:
-			case c.Kind == compare.Removed || c.Kind == compare.Tombstoned || c.Kind == compare.Renamed:
-				dropped[site] = drop{c.Before.String(), report.New.Source}
-			case c.Kind == compare.Added && known:
-				delete(dropped, site)
-				if slices.ContainsFunc(reuses, func(r Reuse) bool { return r.Type == c.Type && r.Field == c.Field && r.Reused == report.New.Source }) {
-					continue
-				}
-				r := Reuse{Type: c.Type, Field: c.Field, Was: c.Field, Dropped: was.release, Reused: report.New.Source, Severity: compare.Warning}
-				r.Message = fmt.Sprintf("%s was dropped in %s, and its name is reused in %s", c.Name(), r.Dropped, r.Reused)
-				if now := c.After.String(); now != was.spelled {
-					r.Severity, r.Message = compare.Breaking, fmt.Sprintf("%s as %s, not %s", r.Message, now, was.spelled)
-				}
-				reuses = append(reuses, r)
-			}
+
+	// A field that takes both a number and a name is told of once.
+	type comeback struct{ typeName, field, release string }
+	told := map[comeback]bool{}
+	for _, r := range reuses {
+		told[comeback{r.Type, r.Field, r.Reused}] = true
+	}
+	for _, r := range reusedNames(releases, changes) {
+		if !told[comeback{r.Type, r.Field, r.Reused}] {
+			reuses = append(reuses, r)
 		}
 	}
-	reuses = slices.DeleteFunc(reuses, func(r Reuse) bool {
-		return !shown[compare.Site{Type: r.Type, Field: r.Field}] && !shown[compare.Site{Type: r.Type, Field: r.Was}] &&
-			!wanted(&compare.Change{Type: r.Type, Field: r.Field})
-	})
+
+	reuses = wantedReuses(reuses, changes, only)
 	slices.SortFunc(reuses, func(a, b Reuse) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), strings.Compare(a.Type, b.Type), strings.Compare(a.Message, b.Message))
+		return cmp.Or(
+			cmp.Compare(b.Severity, a.Severity),
+			strings.Compare(a.Type, b.Type),
+			strings.Compare(a.Message, b.Message))
 	})
 	return reuses
 }
 
-// holder is the last field, enum value or tombstone that had a number.
-type holder struct {
-	name, spelled string
-	last          int // the index of the last release in which it was live; -1 if it never was
+// wantedReuses keeps those whose old or new field is wanted. Only a change knows the paths that lead to it.
+func wantedReuses(reuses []Reuse, changes []change, only []string) []Reuse {
+	wanted := map[compare.Site]bool{}
+	for _, c := range changes {
+		if isWanted(c.Change, only) {
+			wanted[c.address().Site] = true
+		}
+	}
+	return slices.DeleteFunc(reuses, func(r Reuse) bool {
+		old, new := compare.Site{Type: r.Type, Field: r.Was}, compare.Site{Type: r.Type, Field: r.Field}
+		return !wanted[old] && !wanted[new] && !isWanted(&compare.Change{Type: r.Type, Field: r.Field}, only)
+	})
+}
+
+func reusedNames(releases []*schema.Release, changes []change) []Reuse {
+	var reuses []Reuse
+	drops := map[address]change{}
+	for _, c := range changes {
+		if c.Field == "" || c.Operation {
+			continue
+		}
+		drop, wasDropped := drops[c.address()]
+		switch {
+		case ends(c.Kind):
+			drops[c.address()] = c
+		case c.Kind == compare.Added && wasDropped && drop.release < c.release:
+			delete(drops, c.address())
+			reuses = append(reuses, nameReuse(drop, c, releases))
+		}
+	}
+	return reuses
+}
+
+func nameReuse(drop, comeback change, releases []*schema.Release) Reuse {
+	r := Reuse{
+		Type: comeback.Type, Field: comeback.Field, Was: drop.Field, Severity: compare.Warning,
+		Dropped: releases[drop.release].Label, Reused: releases[comeback.release].Label,
+	}
+	r.Message = fmt.Sprintf("%s was dropped in %s, and its name is reused in %s", comeback.Name(), r.Dropped, r.Reused)
+	if was, now := drop.Before.String(), comeback.After.String(); was != now {
+		r.Severity = compare.Breaking
+		r.Message += fmt.Sprintf(" as %s, not %s", now, was)
+	}
+	return r
+}
+
+// slot is a number in a protobuf message or enum.
+type slot struct {
+	typeName string
+	number   int32
+}
+
+// occupant is the last field, enum value or tombstone that had a slot.
+type occupant struct {
+	name     string
+	typeName string // of a field
+	last     int    // the last release in which it was live, or neverLive
+}
+
+const neverLive = -1
+
+// ledger follows the slots from release to release.
+type ledger struct {
+	releases  []*schema.Release
+	occupants map[slot]occupant
+	reuses    []Reuse
 }
 
 func reusedNumbers(releases []*schema.Release) []Reuse {
-	type slot struct {
-		message string
-		number  int32
-	}
-	var reuses []Reuse
-	holders := map[slot]holder{}
+	l := ledger{releases: releases, occupants: map[slot]occupant{}}
 	for i, release := range releases {
 		for _, api := range release.APIs {
 			if !api.Numbered {
 				continue
 			}
 			for name, t := range api.Types {
-				take := func(number int32, now holder) {
-					was, known := holders[slot{name, number}]
-					if holders[slot{name, number}] = now; known && was.last < i-1 && (was.name != now.name || was.spelled != now.spelled) {
-						reuses = append(reuses, numberReuse(name, number, was, now, releases))
-					}
-				}
-				for _, f := range t.Fields {
-					take(f.Number, holder{f.Name, f.Type.String(), i})
-				}
-				for _, v := range t.Enum {
-					take(v.Number, holder{v.Value.Text(), "", i})
-				}
-				for _, stone := range t.Tombstones() {
-					if _, known := holders[slot{name, stone.First}]; !known && stone.First == stone.Last && !stone.Tentative {
-						holders[slot{name, stone.First}] = holder{cmp.Or(stone.Name, "a reserved field"), "", -1}
-					}
-				}
+				l.enter(name, t, i)
 			}
 		}
 	}
-	return reuses
+	return l.reuses
 }
 
-func numberReuse(message string, number int32, was, now holder, releases []*schema.Release) Reuse {
-	r := Reuse{
-		Type: message, Field: now.name, Number: number, Was: was.name,
-		Dropped: releases[was.last+1].Label, Reused: releases[now.last].Label, Severity: compare.Breaking,
+func (l *ledger) enter(name string, t *schema.Type, release int) {
+	for _, f := range t.Fields {
+		l.occupy(slot{name, f.Number}, occupant{f.Name, f.Type.String(), release})
 	}
-	when := "dropped in " + r.Dropped
-	if was.last < 0 {
-		when = "which had a tombstone"
+	for _, v := range t.Enum {
+		l.occupy(slot{name, v.Number}, occupant{name: v.Value.Text(), last: release})
+	}
+	for _, stone := range t.Tombstones() {
+		at := slot{name, stone.First}
+		if _, known := l.occupants[at]; !known && stone.First == stone.Last && !stone.Tentative {
+			l.occupants[at] = occupant{name: cmp.Or(stone.Name, "a reserved field"), last: neverLive}
+		}
+	}
+}
+
+func (l *ledger) occupy(at slot, now occupant) {
+	was, known := l.occupants[at]
+	l.occupants[at] = now
+	stoodEmpty := known && was.last < now.last-1
+	if stoodEmpty && (was.name != now.name || was.typeName != now.typeName) {
+		l.reuses = append(l.reuses, l.numberReuse(at, was, now))
+	}
+}
+
+func (l *ledger) numberReuse(at slot, was, now occupant) Reuse {
+	r := Reuse{
+		Type: at.typeName, Field: now.name, Number: at.number, Was: was.name, Severity: compare.Breaking,
+		Dropped: l.releases[was.last+1].Label, Reused: l.releases[now.last].Label,
+	}
+	former, fate := was.name, "dropped in "+r.Dropped
+	if was.typeName != "" {
+		former += " (" + was.typeName + ")"
+	}
+	if was.last == neverLive {
+		fate = "which had a tombstone"
 	}
 	r.Message = fmt.Sprintf("%s.%s reuses number %d in %s; it was %s, %s",
-		schema.ShortName(message), now.name, number, r.Reused, strings.TrimSuffix(was.name+" ("+was.spelled+")", " ()"), when)
+		schema.ShortName(at.typeName), now.name, at.number, r.Reused, former, fate)
 	return r
 }

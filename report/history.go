@@ -3,7 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/history"
 	"github.com/apidelta/apidelta/internal/plain"
 )
@@ -19,60 +21,82 @@ func History(format string, h *history.History, o Options) (string, error) {
 	case "html":
 		return renderTimeline(h)
 	}
+	return historyText(h, o), nil
+}
+
+func historyText(h *history.History, o Options) string {
 	t := terminal{color: o.Color}
 	if len(h.Reuses) > 0 {
 		t.line(t.paint(bold, "reused after being dropped"))
 	}
 	for _, r := range h.Reuses {
-		t.line("  ", t.paint(severityStyles[r.Severity], fmt.Sprintf("%-8s", r.Severity)), "  ", t.paint("", r.Message))
+		severity := t.paint(severityStyles[r.Severity], fmt.Sprintf("%-8s", r.Severity))
+		t.line("  ", severity, "  ", t.paint("", r.Message))
 	}
 	width := 0
 	for _, release := range h.Releases {
 		width = max(width, len(release))
 	}
-	for _, group := range livesByVersion(h) {
-		t.line(t.paint(bold, group.Heading))
-		for _, life := range group.Lives {
-			t.line("  ", t.paint("", life.Subject))
-			for _, e := range life.Events {
-				t.line("    ", t.paint(severityStyles[e.Severity], fmt.Sprintf("%-*s  %-10s", width, e.Release, e.Kind)), "  ", t.paint(dim, eventDetail(e)))
-			}
+	for _, group := range groupLives(h) {
+		t.line(t.paint(bold, group.heading))
+		for _, life := range group.lives {
+			t.life(life, width)
 		}
 	}
 	for _, notice := range h.Notices {
 		t.line(t.paint(yellow, notice))
 	}
 	t.line(t.paint(bold, historySummary(h)))
-	return t.String(), nil
+	return t.String()
 }
 
-func eventDetail(e history.Event) string {
-	switch {
-	case e.Detail == e.Kind:
-		return ""
-	case e.Number != 0:
-		return fmt.Sprintf("%s  (protobuf %d)", e.Detail, e.Number)
+func (t *terminal) life(life *history.Life, releaseWidth int) {
+	t.line("  ", t.paint("", life.Subject))
+	for _, e := range life.Events {
+		what := fmt.Sprintf("%-*s  %-10s", releaseWidth, e.Release, e.Kind)
+		t.line("    ", t.paint(severityStyles[e.Severity], what), "  ", t.paint(dim, eventDetail(e)))
 	}
-	return e.Detail
+}
+
+// eventDetail is what follows an event's kind.
+func eventDetail(e history.Event) string {
+	detail := e.Detail
+	if detail == string(e.Kind) {
+		detail = ""
+	}
+	remarks := sayExtent(compare.Extent{Variants: e.Variants})
+	if e.Number != 0 && e.Kind != compare.Changed && e.Kind != history.Deprecated {
+		remarks = append(remarks, fmt.Sprint("protobuf ", e.Number))
+	}
+	if len(remarks) > 0 {
+		detail += "  (" + strings.Join(remarks, ", ") + ")"
+	}
+	return strings.TrimSpace(detail)
 }
 
 func historySummary(h *history.History) string {
-	return fmt.Sprintf("%d versions from %s to %s: %s, %s", len(h.Releases), h.Releases[0], h.Releases[len(h.Releases)-1],
-		plain.Count(len(h.Lives), "timeline"), plain.Count(len(h.Reuses), "reuse"))
+	first, last := h.Releases[0], h.Releases[len(h.Releases)-1]
+	return fmt.Sprintf("%d versions from %s to %s: %s, %s",
+		len(h.Releases), first, last, plain.Count(len(h.Lives), "timeline"), plain.Count(len(h.Reuses), "reuse"))
 }
 
+// lifeGroup is the lives of one API version or document.
 type lifeGroup struct {
-	Heading string
-	Lives   []*history.Life
+	heading string
+	lives   []*history.Life
 }
 
-func livesByVersion(h *history.History) []*lifeGroup {
+// groupLives relies on a history's order, in which those of a group stand together.
+func groupLives(h *history.History) []*lifeGroup {
 	var groups []*lifeGroup
+	var group *lifeGroup
 	for _, life := range h.Lives {
-		if heading := cmp.Or(versionHeading(life.APIVersion), "API"); len(groups) == 0 || groups[len(groups)-1].Heading != heading {
-			groups = append(groups, &lifeGroup{Heading: heading})
+		heading := cmp.Or(versionHeading(life.APIVersion), life.Document, "API")
+		if group == nil || group.heading != heading {
+			group = &lifeGroup{heading: heading}
+			groups = append(groups, group)
 		}
-		groups[len(groups)-1].Lives = append(groups[len(groups)-1].Lives, life)
+		group.lives = append(group.lives, life)
 	}
 	return groups
 }

@@ -51,7 +51,7 @@ func filtersFor(items [][3][]string) []filter {
 	filters := []filter{{Name: "severity", Label: "Severity"}, {Name: "kind", Label: "Change"}, {Name: "stability", Label: "Stability"}}
 	order := [3][]string{
 		{"breaking", "warning", "info"},
-		{"added", "removed", "tombstoned", "retyped", "renamed", "changed", history.Deprecated, history.Present},
+		{"added", "removed", "tombstoned", "retyped", "renamed", "changed", string(history.Deprecated), string(history.Present)},
 		{"stable", "beta", "alpha"},
 	}
 	for i := range filters {
@@ -114,11 +114,11 @@ type timelinePage struct {
 	Releases []string
 	Reuses   []history.Reuse
 	Groups   []timelineGroup
-	Marks    map[string]string
+	Marks    map[compare.Kind]string
 }
 
 // marks keep the timeline's columns narrow enough for many releases.
-var marks = map[string]string{"added": "+", "removed": "−", "tombstoned": "†", "retyped": "≠", "renamed": "→", history.Deprecated: "!"}
+var marks = map[compare.Kind]string{"added": "+", "removed": "−", "tombstoned": "†", "retyped": "≠", "renamed": "→", "deprecated": "!", "changed": "~"}
 
 type timelineGroup struct {
 	ID, Heading string
@@ -140,9 +140,9 @@ type timelineCell struct {
 func renderTimeline(h *history.History) (string, error) {
 	var groups []timelineGroup
 	var items [][3][]string
-	for _, lives := range livesByVersion(h) {
-		group := timelineGroup{ID: anchor("group", lives.Heading), Heading: lives.Heading}
-		for _, life := range lives.Lives {
+	for _, lives := range groupLives(h) {
+		group := timelineGroup{ID: anchor("group", lives.heading), Heading: lives.heading}
+		for _, life := range lives.lives {
 			row := timelineRow{ID: anchor("life", life.Type, life.Field, life.Subject), Subject: life.Subject, Stability: cmp.Or(life.Stability, schema.Stable)}
 			var kinds []string
 			alive := false
@@ -152,7 +152,7 @@ func renderTimeline(h *history.History) (string, error) {
 					if e.Release != release {
 						continue
 					}
-					row.Severity, kinds = max(row.Severity, e.Severity), append(kinds, e.Kind)
+					row.Severity, kinds = max(row.Severity, e.Severity), append(kinds, string(e.Kind))
 					if alive = !slices.Contains([]compare.Kind{compare.Removed, compare.Tombstoned, compare.Renamed}, compare.Kind(e.Kind)); e.Kind != history.Present {
 						cell.Events = append(cell.Events, e)
 					}
@@ -160,7 +160,7 @@ func renderTimeline(h *history.History) (string, error) {
 				cell.Alive = alive
 				row.Cells = append(row.Cells, cell)
 			}
-			if len(kinds) > 1 && kinds[0] == history.Present {
+			if len(kinds) > 1 && kinds[0] == "present" {
 				kinds = kinds[1:]
 			}
 			row.Kinds = strings.Join(kinds, " ")

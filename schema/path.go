@@ -9,3 +9,14 @@ func JoinPath(path, next string) string {
 	}
 	return path + "." + next
 }
+
+// FieldNames returns the fields that a dotted path goes through, without its steps into lists and maps.
+func FieldNames(path string) []string {
+	var names []string
+	for name := range strings.SplitSeq(strings.ReplaceAll(path, "[]", ""), ".") {
+		if name != "" && name != "*" {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,201 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// address is a type or operation, or a field of one.
+type address struct {
+	compare.Site
+	document string // empty unless a release has several
+}
+
+func (c change) address() address {
+	at := address{Site: compare.Site{Type: c.Type, Field: c.Field}}
+	if len(c.Documents) > 0 {
+		at.document = c.Documents[0]
+	}
+	return at
+}
+
+// in returns the address of a field of a type in the same document.
+func (a address) in(typeName, field string) address {
+	return address{compare.Site{Type: typeName, Field: field}, a.document}
+}
+
+// thread is the changes of one kind or field, from which its Life is told.
+type thread struct {
+	address
+	changes []change       // oldest first; never empty
+	paths   []compare.Path // where users met any of them
+
+	// These are set where the field lies in a type that was swapped for another.
+	swaps *swaps
+	inner string // the field's path in those types
+}
+
+// threadsOf sorts changes by what they happened to.
+func threadsOf(changes []change, known *census) []*thread {
+	var threads []*thread
+	byAddress := map[address]*thread{}
+	for _, c := range changes {
+		if !c.isEvent() {
+			continue
+		}
+		t := byAddress[c.address()]
+		if t == nil {
+			t = &thread{address: c.address()}
+			byAddress[t.address] = t
+			threads = append(threads, t)
+		}
+		t.changes = append(t.changes, c)
+	}
+	for _, t := range threads {
+		t.paths = pathsOf(t.changes)
+	}
+	return joinAcrossSwaps(threads, swapsIn(changes), known)
+}
+
+// isEvent leaves out what users meet no difference in.
+func (c change) isEvent() bool {
+	switch c.Topic {
+	case compare.Housekeeping, compare.Declaring, compare.Gating:
+		return false
+	case compare.Supporting, compare.Tooling:
+		return c.Severity > compare.Info
+	}
+	return !c.WholeFile
+}
+
+func pathsOf(changes []change) []compare.Path {
+	var paths []compare.Path
+	for _, c := range changes {
+		paths = append(paths, c.Paths...)
+	}
+	return sets.Unique(paths)
+}
+
+// standIn returns one of the thread's changes as if it had happened at a site and some paths.
+func standIn(c change, site compare.Site, paths []compare.Path) *compare.Change {
+	moved := *c.Change
+	moved.Type, moved.Field, moved.Paths = site.Type, site.Field, paths
+	return &moved
+}
+
+func (t *thread) isWanted(only []string) bool {
+	return slices.ContainsFunc(t.changes, func(c change) bool {
+		return isWanted(standIn(c, t.Site, t.paths), only) || isWanted(standIn(c, c.address().Site, nil), only)
+	})
+}
+
+func (t *thread) life(known *census) *Life {
+	exists := t.existence(known)
+	first := t.changes[0]
+	if t.swaps != nil {
+		first = t.swaps.changes[0]
+	}
+	return &Life{
+		Type: t.Type, Field: t.Field, APIVersion: first.APIVersion, Document: t.document,
+		Subject:   standIn(first, t.Site, t.lastPath(exists, known)).Subject(),
+		Stability: cmp.Or(t.changes[0].Stability, schema.Stable),
+		Events:    t.events(exists, known),
+	}
+}
+
+// existence says in which releases users can meet the field: its type has it, and some kind still leads there.
+func (t *thread) existence(known *census) existence {
+	exists := known.declared(t.address)
+	if t.swaps != nil {
+		exists = t.swaps.declared(t.inner, known)
+	}
+	if len(t.paths) == 0 || t.paths[0].Kind == "" {
+		return exists
+	}
+	met := make(existence, len(exists))
+	for release := range exists {
+		leadsThere := func(p compare.Path) bool { return known.served(p)[release] }
+		met[release] = exists[release] && slices.ContainsFunc(t.paths, leadsThere)
+	}
+	return met
+}
+
+// lastPath picks a path that led to the field to the last, so that none is named by a kind that it outlived.
+func (t *thread) lastPath(exists existence, known *census) []compare.Path {
+	last := exists.last()
+	for _, p := range t.paths {
+		if last < 0 || p.Kind == "" || known.served(p)[last] {
+			return []compare.Path{p}
+		}
+	}
+	return nil
+}
+
+// events tells of each change, and of the field's coming and going with what holds it.
+func (t *thread) events(exists existence, known *census) []Event {
+	var events []Event
+	alive := false
+	dormant := t.changes[0].kind() != compare.Added // it will come when its parent does
+	rest := t.changes
+	for release := range exists {
+		isDue := len(rest) > 0 && rest[0].release == release
+		isAdded := isDue && rest[0].kind() == compare.Added
+		if dormant && !isAdded && exists.begins(release) {
+			events = append(events, known.arrival(t.address, release))
+			alive, dormant = true, false
+		}
+		for ; len(rest) > 0 && rest[0].release == release; rest = rest[1:] {
+			event := rest[0].event(known.releases[release])
+			events = append(events, event)
+			if event.Begins() || event.Ends() {
+				alive, dormant = event.Begins(), false
+			}
+		}
+		if alive && exists.ends(release) {
+			events = append(events, impliedEvent(known.releases, release, false))
+			alive, dormant = false, true
+		}
+	}
+	return events
+}
+
+// kind differs from the change's own for a parameter, response or protobuf enum value. To a report
+// those are changes of what holds them, and here each has a life of its own.
+func (c change) kind() compare.Kind {
+	switch {
+	case c.Topic == compare.Deprecation:
+		return Deprecated
+	case c.Kind != compare.Changed || c.Field == "":
+		return c.Kind
+	case c.Before == nil && c.After != nil:
+		return compare.Added
+	case c.Before != nil && c.After == nil:
+		return compare.Removed
+	}
+	return compare.Changed
+}
+
+func (c change) event(release *schema.Release) Event {
+	return Event{
+		Release: release.Label, Kind: c.kind(), Severity: c.Severity, Rule: c.Rule, Number: c.Number,
+		Keyword: c.Keyword, Old: c.Old, New: c.New, Variants: c.Variants, Detail: c.Detail,
+	}
+}
+
+// impliedEvent tells of a coming or going that is no change of its own.
+func impliedEvent(releases []*schema.Release, release int, comes bool) Event {
+	event := Event{Release: releases[release].Label, Kind: compare.Removed, Severity: compare.Info}
+	if release == 0 {
+		event.Kind = Present
+		return event
+	}
+	if comes {
+		event.Kind = compare.Added
+	}
+	event.Detail = "with its parent"
+	return event
+}
