@@ -4,6 +4,7 @@ package load
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/parallel"
@@ -26,6 +27,9 @@ type Source struct {
 	Minor int      // NN of Kubernetes 1.NN, where the caller knows it
 	Globs *Globs   // if set, these take the place of the Loader's
 	Live  bool     // the files are those of a cluster
+
+	// MayBeEmpty makes a folder with no schema a release with no APIs, where it would be ErrNoSchema.
+	MayBeEmpty bool
 
 	// Consulted marks a source that is only looked up in, as the last release is. It has no say
 	// in whether a file is the same on all sides.
@@ -66,7 +70,10 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	releases := make([]*schema.Release, len(all))
 	for i, s := range all {
 		if s.Files == nil && s.own.isEmpty() {
-			return nil, s.explain(ErrNoSchema)
+			if !s.MayBeEmpty {
+				return nil, s.explain(ErrNoSchema)
+			}
+			s.release.APIs = nil
 		}
 		releases[i] = s.release
 	}
@@ -84,7 +91,8 @@ func (l *Loader) read(all []*side) {
 		}
 	})
 	// The oldest side decides, or deleting an API would promote its examples in its place.
-	if len(all) > 0 && all[0].own.isEmpty() {
+	oldest := slices.IndexFunc(all, func(s *side) bool { return !s.MayBeEmpty || !s.own.isEmpty() })
+	if len(all) > 0 && (oldest < 0 || all[oldest].own.isEmpty()) {
 		forEach(all, func(s *side) {
 			s.own, s.fixtures = l.scan(s, s.Own.with(s.Fixtures)), &reading{}
 		})

@@ -92,6 +92,8 @@ type side struct {
 	name  string
 	globs *load.Globs // nil for those of the current settings
 	source.Source
+
+	mayBeEmpty bool // it need hold no schema
 }
 
 // open opens each side that is not open yet.
@@ -131,6 +133,7 @@ func (s side) forLoading() load.Source {
 	return load.Source{
 		FS: s.FS, Path: s.Path, Label: s.Label, Side: s.role, Root: s.Root,
 		Minor: schema.ParseMinor(s.Revision), Globs: s.globs, Consulted: s.role == "released", Live: s.Live,
+		MayBeEmpty: s.mayBeEmpty,
 	}
 }
 

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -10,14 +12,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/apidelta/apidelta/history"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/internal/source"
 	"github.com/apidelta/apidelta/report"
+	"github.com/apidelta/apidelta/schema"
 )
 
 func (a *app) historyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   usages("history V1 V2 V3 ... [flags]", "history --tags GLOB [PATH] [flags]"),
 		Short: "show each field's life across releases",
-		Long: "Shows when each kind and field was added, deprecated, retyped, tombstoned or removed,\n" +
+		Long: "Shows when each kind and field was added, changed, deprecated, retyped or removed,\n" +
 			"and which numbers and names came back after they were dropped.\n\n" + aboutSources,
 		Example: examples(
 			"history --tags 'v0.*.0' --only PersistentVolumeClaim.status.resizeStatus",
@@ -33,20 +39,15 @@ func (a *app) historyCommand() *cobra.Command {
 		if err := a.configure(false); err != nil {
 			return err
 		}
-		sides, err := a.versions(args, *tags)
+		versions, err := a.readSeries(args, *tags)
 		if err != nil {
 			return err
 		}
-		done := a.showProgress(len(sides))
-		releases, err := a.load(sides)
-		done()
+		traced, err := history.Trace(versions.releases, *only)
 		if err != nil {
 			return err
 		}
-		traced, err := history.Trace(releases, *only)
-		if err != nil {
-			return err
-		}
+		traced.Notices = append(traced.Notices, versions.notices()...)
 		return a.printEach(format, func(format string, color bool) (string, error) {
 			return report.History(format, traced, report.Options{Color: color})
 		})
@@ -54,36 +55,94 @@ func (a *app) historyCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) versions(args []string, glob string) ([]side, error) {
-	var sides []side
-	if glob == "" {
-		for _, name := range args {
-			sides = append(sides, side{name: name})
-		}
-		if len(sides) < 2 {
-			return nil, errors.New("expected at least two versions, or --tags")
-		}
-		return a.open(sides)
+// series is the versions that a history runs over.
+type series struct {
+	releases []*schema.Release
+	skipped  []string // the tags that have no API at the path
+}
+
+func (s series) notices() []string {
+	if len(s.skipped) == 0 {
+		return nil
 	}
+	return []string{fmt.Sprintf("Left out %s with no schema: %s.",
+		plain.Count(len(s.skipped), "tag"), plain.Some(s.skipped, 10))}
+}
+
+func (a *app) readSeries(args []string, glob string) (series, error) {
+	if glob != "" {
+		return a.readTags(glob, args)
+	}
+	if len(args) < 2 {
+		return series{}, errors.New("expected at least two versions, or --tags")
+	}
+	var sides []side
+	for _, name := range args {
+		sides = append(sides, side{name: name})
+	}
+	sides, err := a.open(sides)
+	if err != nil {
+		return series{}, err
+	}
+	releases, err := a.loadWithProgress(sides)
+	return series{releases: releases}, err
+}
+
+// readTags passes over the tags that lack the API, since it is often younger than its repository.
+func (a *app) readTags(glob string, args []string) (series, error) {
 	if len(args) > 1 {
-		return nil, errors.New("--tags takes the place of the versions; at most one path may follow it")
+		return series{}, errors.New("--tags takes the place of the versions; at most one path may follow it")
 	}
 	tags, err := a.repo.Tags(glob)
 	if err != nil {
-		return nil, fmt.Errorf("--tags: %w", err)
+		return series{}, fmt.Errorf("--tags: %w", err)
 	}
 	if len(tags) < 2 {
-		return nil, fmt.Errorf("--tags %q matches %d, and a history needs at least two", glob, len(tags))
+		return series{}, fmt.Errorf("--tags %q matches %d, and a history needs at least two", glob, len(tags))
 	}
+	path := strings.Join(args, "")
+	sides, err := a.openTags(tags, path)
+	if err != nil {
+		return series{}, err
+	}
+	releases, err := a.loadWithProgress(sides)
+	if err != nil {
+		return series{}, err
+	}
+	found := series{releases: slices.DeleteFunc(releases, func(r *schema.Release) bool { return len(r.APIs) == 0 })}
+	if len(found.releases) < 2 {
+		return series{}, fmt.Errorf("%d of the %d tags have a schema in %s, and a history needs at least two",
+			len(found.releases), len(tags), cmp.Or(path, "them"))
+	}
+	var read []string
+	for _, release := range found.releases {
+		read = append(read, release.Label)
+	}
+	found.skipped = sets.Without(tags, read)
+	return found, nil
+}
+
+// openTags opens a path in each tag that has it.
+func (a *app) openTags(tags []string, path string) ([]side, error) {
+	var sides []side
 	for _, tag := range tags {
-		opened, err := a.opener().Revision(tag, "refs/tags/"+tag, strings.Join(args, ""))
+		opened, err := a.opener().Revision(tag, "refs/tags/"+tag, path)
+		if _, missing := errors.AsType[*source.MissingError](err); missing {
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
 		opened.Revision = tag
-		sides = append(sides, side{Source: opened})
+		sides = append(sides, side{Source: opened, mayBeEmpty: true})
 	}
 	return sides, nil
+}
+
+func (a *app) loadWithProgress(sides []side) ([]*schema.Release, error) {
+	done := a.showProgress(len(sides))
+	defer done()
+	return a.load(sides)
 }
 
 // showProgress counts the loaded versions on a terminal, once the run has proved slow.

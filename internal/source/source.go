@@ -103,9 +103,16 @@ func (o *Opener) Revision(label, revision, inside string) (Source, error) {
 	}
 	inside = path.Clean(strings.TrimPrefix(inside, "/"))
 	if _, _, err := files.In(tree).Resolve(inside); errors.Is(err, fs.ErrNotExist) {
-		return Source{}, fmt.Errorf("revision %s has no %s", revision, inside)
+		return Source{}, &MissingError{Revision: revision, Path: inside}
 	}
 	return Source{Label: label, FS: tree, Path: inside, Revision: revision}, nil
+}
+
+// MissingError says that a revision lacks the path that was asked for.
+type MissingError struct{ Revision, Path string }
+
+func (e *MissingError) Error() string {
+	return fmt.Sprintf("revision %s has no %s", e.Revision, e.Path)
 }
 
 // Base opens a path at the merge base of HEAD and a revision, and in the work tree.
