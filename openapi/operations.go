@@ -116,16 +116,16 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 		b.attach(op, at.path, node)
 		return
 	}
-	servers := b.ownServers(item, own)
-	var urls []string
-	for _, server := range servers {
-		urls = append(urls, server.String())
+	endpoint := &schema.Endpoint{Method: method, Servers: b.servers}
+	endpoint.Path, _ = splitPath(at.path)
+	if servers := b.ownServers(item, own); servers != nil {
+		endpoint.Servers, endpoint.OwnServers = servers, true
+		op.Keywords.Set(schema.Servers, schema.URLsOf(servers))
 	}
-	op.Keywords.Set(schema.Servers, schema.SetOf(urls))
-	if servers == nil {
-		servers = b.servers
+	if at.prefix == "" {
+		op.Endpoint = endpoint
 	}
-	op.Stability = cmp.Or(statedStability(node), statedStability(item.node), urlStability(servers, at.path))
+	op.Stability = cmp.Or(statedStability(node), statedStability(item.node), urlStability(endpoint.Servers, at.path))
 	op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
 	if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
 		op.Security = readSecurity(b.root.doc.Get("security"))

@@ -62,9 +62,7 @@ func (b *builder) readServers(in *origin, list *document.Node) []schema.Server {
 		}
 		for _, url := range urls {
 			server := parseServer(url)
-			if len(urls) > 1 {
-				server.Template = entry.Get("url").String()
-			}
+			server.Listed = len(urls) > 1
 			servers = append(servers, server)
 		}
 	}
@@ -107,7 +105,7 @@ func basePath(path string) string { return strings.TrimSuffix("/"+strings.Trim(p
 
 // serverKeywords says where the document's operations are offered.
 func serverKeywords(servers []schema.Server) schema.Keywords {
-	var schemes, hosts, bases []string
+	var schemes, hosts, listed, bases []string
 	for _, server := range servers {
 		if server.Scheme != "" {
 			schemes = append(schemes, server.Scheme)
@@ -115,11 +113,16 @@ func serverKeywords(servers []schema.Server) schema.Keywords {
 		if server.Host != "" {
 			hosts = append(hosts, server.Host)
 		}
+		if server.Listed {
+			listed = append(listed, server.Host)
+		}
 		bases = append(bases, cmp.Or(server.Base, "/"))
 	}
 	var keywords schema.Keywords
 	keywords.Set(schema.Schemes, schema.SetOf(schemes))
 	keywords.Set(schema.Hosts, schema.SetOf(hosts))
 	keywords.Set(schema.BasePaths, schema.SetOf(bases))
+	keywords.Set(schema.ListedHosts, schema.SetOf(listed))
+	keywords.Set(schema.Servers, schema.URLsOf(servers))
 	return keywords
 }

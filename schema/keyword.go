@@ -108,9 +108,10 @@ const (
 	BasePaths   Keyword = "basePath"
 	Hosts       Keyword = "host"
 	Schemes     Keyword = "schemes"
-	Servers     Keyword = "servers"    // of one operation
-	Flows       Keyword = "flows"      // of an OAuth 2 scheme
-	Credential  Keyword = "credential" // how a security scheme's secret is sent
+	Servers     Keyword = "servers"      // whole URLs, of a document or of one operation
+	ListedHosts Keyword = "listed hosts" // those that are values of a server variable
+	Flows       Keyword = "flows"        // of an OAuth 2 scheme
+	Credential  Keyword = "credential"   // how a security scheme's secret is sent
 )
 
 // Setting is a keyword with its value.

@@ -12,7 +12,8 @@ type Operation struct {
 	Keywords    Keywords
 	Pos         Position
 
-	Placeholders []string // the names in its path, in their order
+	Endpoint     *Endpoint // nil for a callback, a webhook, an RPC and in Kubernetes
+	Placeholders []string  // the names in its path, in their order
 
 	Parent   string // the entry of API.Operations that a callback belongs to
 	Reversed bool   // the API sends the request and its user responds
@@ -79,23 +80,6 @@ type Content struct {
 
 // IsSuccess reports whether the member is a response with a status of 2XX.
 func (m *Member) IsSuccess() bool { return m.Role == Response && m.Status != "" && m.Status[0] == '2' }
-
-// Server is a URL that an operation's path is joined to. A part that is not stated is empty.
-type Server struct {
-	Scheme, Host string
-	Base         string // such as "/v1", with no slash at its end
-	Template     string // the URL as written, where the values of its variables make several servers
-}
-
-func (s Server) String() string {
-	switch {
-	case s.Scheme != "":
-		return s.Scheme + "://" + s.Host + s.Base
-	case s.Host != "":
-		return "//" + s.Host + s.Base
-	}
-	return cmp.Or(s.Base, "/")
-}
 
 // PartType returns the media type that a part of a form has where no encoding states one.
 func (t *Type) PartType() string {

@@ -16,8 +16,8 @@ func (g *Graph) comparesOperations() bool {
 
 func (g *Graph) operations() {
 	oldVersions, newVersions := servedVersions(g.OldAPI), servedVersions(g.NewAPI)
-	for _, key := range sets.Keys(g.OldAPI.Operations, g.NewAPI.Operations) {
-		old, new := g.OldAPI.Operations[key], g.NewAPI.Operations[key]
+	for _, both := range g.operationPairs() {
+		old, new := both.old, both.new
 		op := cmp.Or(new, old)
 		if g.unchangedOperation(old, new) || g.followsFromScope(op) {
 			continue
@@ -31,6 +31,7 @@ func (g *Graph) operations() {
 		case old != nil && new != nil:
 			g.wording(p)
 			g.keywords(p, p.Old, p.New)
+			g.relocation(p, old, new)
 			g.security(p, old.Security, new.Security)
 			g.members(p, old, new)
 		case old == nil && followsFromParent(new, g.OldAPI, oldVersions):
@@ -46,7 +47,7 @@ func (g *Graph) unchangedOperation(old, new *schema.Operation) bool {
 		return false
 	}
 	sameMember := func(a, b *schema.Member) bool { return a.Key == b.Key && g.unchangedMember(a, b) }
-	return old.Description == new.Description && slices.Equal(old.Keywords, new.Keywords) &&
+	return old.Name == new.Name && old.Description == new.Description && slices.Equal(old.Keywords, new.Keywords) &&
 		slices.EqualFunc(old.Security, new.Security, slices.Equal) &&
 		slices.EqualFunc(old.Members, new.Members, sameMember)
 }

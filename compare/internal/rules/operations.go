@@ -35,26 +35,6 @@ var _ = define(Rule[Facts]{
 })
 
 var _ = define(Rule[Facts]{
-	ID: "server-changed",
-	Doc: "The API is no longer offered under a base path or URL scheme, so its URLs change. " +
-		"Any other change of its servers is told here too.",
-	Effect: breaks,
-	Find:   onKeyword(anyDifference, schema.BasePaths, schema.Hosts, schema.Schemes, schema.Servers),
-	Except: []Exception[Facts]{
-		{"an operation gets or loses servers of its own", func(f Facts) bool { return f.Keyword == schema.Servers && !f.rewritten() }, doubtful},
-		{"every old URL still works", Facts.lostNothing, harmless},
-		{"the schemes are no longer stated", func(f Facts) bool { return f.Keyword == schema.Schemes && f.removed() }, harmless},
-		{"a host is gone", func(f Facts) bool { return f.Keyword == schema.Hosts }, doubtful},
-	},
-	Alike: sameGainsAndLosses,
-	Say: func(f Facts) Words {
-		w := sayKeyword(f)
-		w.Advice = phrase("Stop using URLs with "+codeAll(f.losses())+", which is gone from ", "")
-		return w
-	},
-})
-
-var _ = define(Rule[Facts]{
 	ID:     "payload-changed",
 	Doc:    "A Kubernetes operation takes or returns another type of object.",
 	Effect: breaks,

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// serving is a difference in where a document's operations, or one of them, are offered.
+type serving struct {
+	Facts
+	keepsURLs   bool
+	losesChoice bool // a lost host was a value of a server variable
+}
+
+var serverParts = []schema.Keyword{schema.BasePaths, schema.Hosts, schema.Schemes}
+
+var _ = define(Rule[serving]{
+	ID: "server-changed",
+	Doc: "The API or an operation is no longer offered at a URL. " +
+		"That is a server joined to a path, for each value of the server's variables.",
+	Effect: breaks,
+	Find: each(
+		on(findServing),
+		on(func(r pair.Relocation) (serving, bool) {
+			f := Facts{Keyword: schema.Servers, Old: schema.URLsOf(r.OldServers), New: schema.URLsOf(r.NewServers)}
+			return serving{Facts: f, keepsURLs: len(r.Lost) == 0}, true
+		}),
+	),
+	Quiet: quietAbout(schema.BasePaths, schema.Servers, schema.ListedHosts),
+	Except: []Exception[serving]{
+		{"every old URL still works", func(s serving) bool { return s.keepsURLs }, harmless},
+		{"the schemes are no longer stated", func(s serving) bool { return s.Keyword == schema.Schemes && s.removed() }, harmless},
+		{"a host of the whole API is gone that was no value of a variable",
+			func(s serving) bool { return s.Keyword == schema.Hosts && !s.losesChoice }, doubtful},
+	},
+	Alike: func(s serving) serving {
+		s.Facts = sameGainsAndLosses(s.Facts)
+		return s
+	},
+	Say: func(s serving) Words {
+		w := sayKeyword(s.Facts)
+		w.Advice = phrase("Stop using URLs with "+codeAll(s.losses())+", which is gone from ", "")
+		return w
+	},
+})
+
+func findServing(k pair.Keyword) (serving, bool) {
+	s := serving{Facts: factsOf(k)}
+	s.keepsURLs = s.lostNothing()
+	switch k.Name {
+	case schema.Schemes:
+		return s, true
+	case schema.BasePaths:
+		return s, !k.Graph.OnlyMovesPaths()
+	case schema.Hosts:
+		s.losesChoice = len(sets.Without(s.losses(), k.Was.Keywords.Get(schema.ListedHosts).Items())) < len(s.losses())
+		return s, true
+	}
+	// Each part can stay while they are put together differently.
+	partDiffers := slices.ContainsFunc(serverParts, func(part schema.Keyword) bool { return !k.Same(part) })
+	return s, k.Name == schema.Servers && k.Operation == nil && !partDiffers
+}
