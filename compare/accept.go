@@ -1,22 +1,82 @@
 package compare
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Acceptance lets known changes pass a gate. In Rule, Type and Field, * stands for any text.
-// An empty Field means the type, resource or operation itself.
+// Acceptance lets known changes pass a gate. An empty Field means the type, resource or operation itself.
 type Acceptance struct {
 	Rule, Type, Field string
+	Document          string // the REST document; any, if it is empty
 	Reason            string
+
+	// Keyword, Old and New must be those of the change, where they are set.
+	Keyword  schema.Keyword
+	Old, New schema.Value
+
+	// Exact pins one change: names are taken to the letter, and the change may have no values but those
+	// above. Without it, * in Rule, Type, Field and Document stands for any text.
+	Exact bool
+}
+
+// Acceptances returns the entries that accept a change and no other. The change must not be folded.
+func (c *Change) Acceptances(reason string) []Acceptance {
+	a := Acceptance{
+		Rule: c.Rule, Type: c.Type, Field: c.Field, Reason: reason,
+		Keyword: c.Keyword, Old: respelt(c.Old), New: respelt(c.New), Exact: true,
+	}
+	var all []Acceptance
+	for _, document := range orUnnamed(c.Documents) {
+		a.Document = document
+		all = append(all, a)
+	}
+	return all
+}
+
+func orUnnamed(documents []string) []string {
+	if len(documents) == 0 {
+		return []string{""}
+	}
+	return documents
+}
+
+// respelt returns a value as it reads once it has been written to a file.
+func respelt(value schema.Value) schema.Value {
+	docs, err := document.Parse(files.File{Name: "value.json", Text: string(value)})
+	if err != nil || len(docs) != 1 {
+		return value
+	}
+	return docs[0].Value()
 }
 
 func (a Acceptance) matches(c *cause.Cause) bool {
-	isItsType := Match(a.Type, c.Type) || Match(a.Type, schema.ShortName(c.Type))
-	return isItsType && Match(a.Rule, c.Rule.ID) && Match(a.Field, c.Field)
+	if !a.names(a.Rule, c.Rule.ID) || !a.names(a.Field, c.Field) {
+		return false
+	}
+	if !a.names(a.Type, c.Type) && (a.Exact || !Match(a.Type, schema.ShortName(c.Type))) {
+		return false
+	}
+	stated := c.Facts()
+	return a.pins(string(a.Keyword), string(stated.Keyword)) &&
+		a.pins(string(a.Old), string(respelt(stated.Old))) && a.pins(string(a.New), string(respelt(stated.New)))
+}
+
+func (a Acceptance) names(pattern, name string) bool {
+	return pattern == name || !a.Exact && Match(pattern, name)
+}
+
+func (a Acceptance) pins(want, got string) bool { return want == got || want == "" && !a.Exact }
+
+// covers reports whether the entry holds in a document. A change names none where there is only one.
+func (a Acceptance) covers(document string) bool {
+	return a.Document == "" || document == "" || a.names(a.Document, document)
 }
 
 // Match reports whether text fits a pattern in which * stands for any text. Nothing else is
@@ -35,20 +95,25 @@ func Match(pattern, text string) bool {
 	return strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
-// accept marks the causes that an entry matches, and returns the entries that match none.
+// accept marks the causes that are accepted in every document that has them, and returns the entries that match none.
 func accept(causes []*cause.Cause, entries []Acceptance) (unmatched []Acceptance) {
-	for _, a := range entries {
-		used := false
-		for _, c := range causes {
-			if !a.matches(c) {
-				continue
-			}
-			used = true
-			if !c.Accepted {
-				c.Accepted, c.Reason = true, a.Reason
+	used := make([]bool, len(entries))
+	for _, c := range causes {
+		open := slices.Clone(orUnnamed(c.Documents))
+		reason := ""
+		for i, a := range entries {
+			if a.matches(c) && slices.ContainsFunc(orUnnamed(c.Documents), a.covers) {
+				used[i] = true
+				open = slices.DeleteFunc(open, a.covers)
+				reason = cmp.Or(reason, a.Reason)
 			}
 		}
-		if !used {
+		if len(open) == 0 {
+			c.Accepted, c.Reason = true, reason
+		}
+	}
+	for i, a := range entries {
+		if !used[i] {
 			unmatched = append(unmatched, a)
 		}
 	}

@@ -51,7 +51,7 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 		causes = cause.Fold(causes)
 	}
 
-	report := &Report{Version: FormatVersion, Changes: make([]*Change, len(causes))}
+	report := &Report{Version: FormatVersion, Changes: make([]*Change, len(causes)), Unmatched: unmatched}
 	report.Old, report.New = sidesOf(plan, old, new)
 	for i, c := range causes {
 		c.Tidy()

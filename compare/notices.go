@@ -19,7 +19,7 @@ func notices(gaps []pair.Gap, unmatched []Acceptance) []string {
 	}
 	for _, a := range unmatched {
 		entry := strings.TrimSpace(a.Rule + " " + a.Type + " " + a.Field)
-		all = append(all, "The accepted change "+entry+" matches nothing, and can be deleted.")
+		all = append(all, "The accepted change "+entry+" matches nothing; check --prune removes it.")
 	}
 	slices.Sort(all)
 	return all

@@ -11,6 +11,8 @@ type Report struct {
 	Summary Summary   `json:"summary"`
 	Notices []string  `json:"notices,omitempty"` // what was left out, and why
 	Changes []*Change `json:"changes"`           // worst first
+
+	Unmatched []Acceptance `json:"-"` // the entries of Options.Accepted that match nothing
 }
 
 // Summary counts the changes by severity. Accepted changes are among those counts.

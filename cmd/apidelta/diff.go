@@ -46,12 +46,13 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	failOn := choiceFlag(command, "fail-on", "", "the mildest severity that fails", "breaking", "warning", "info", "never")
 	reason := command.Flags().String("accept", "", "add the current failures to the settings file, with this `REASON`")
+	prune := command.Flags().Bool("prune", false, "remove the accepted changes that match nothing from the settings file")
 	r := newReview(a, command, true)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if command.Flags().Changed("accept") && strings.TrimSpace(*reason) == "" {
 			return errors.New("--accept needs a reason")
 		}
-		return r.check(args, failOn.severity(), *reason)
+		return r.check(args, failOn.severity(), *reason, *prune)
 	}
 	return command
 }
@@ -109,7 +110,7 @@ func (r review) diff(args []string) error {
 	return r.write(found, compare.Ignore)
 }
 
-func (r review) check(args []string, line compare.Severity, reason string) error {
+func (r review) check(args []string, line compare.Severity, reason string, prune bool) error {
 	if err := r.configure(reason != ""); err != nil {
 		return err
 	}
@@ -117,12 +118,10 @@ func (r review) check(args []string, line compare.Severity, reason string) error
 	if err != nil {
 		return err
 	}
-	if reason != "" && r.releases != nil {
-		added, err := r.settings.Accept(found.Failures(line), reason)
-		if err != nil {
+	if (reason != "" || prune) && r.releases != nil {
+		if err := r.editAccepted(line, reason, prune); err != nil {
 			return err
 		}
-		r.say("Added %s to %s.", plain.Count(added, "accepted change"), r.settings.Path())
 		if found, err = r.compare(); err != nil {
 			return err
 		}
@@ -136,5 +135,30 @@ func (r review) check(args []string, line compare.Severity, reason string) error
 	if len(found.Failures(line)) > 0 {
 		return errVerdict
 	}
+	return nil
+}
+
+// editAccepted prunes the accepted changes if it is told to, and adds the failures if there is a reason.
+func (r review) editAccepted(line compare.Severity, reason string, prune bool) error {
+	unfolded := *r.pair
+	unfolded.options.Unfolded = true // each place has values of its own to pin
+	found, err := unfolded.compare()
+	if err != nil {
+		return err
+	}
+	if prune {
+		if err := r.settings.Prune(found.Unmatched); err != nil {
+			return err
+		}
+		r.say("Removed %s from %s.", plain.Count(len(found.Unmatched), "accepted change"), r.settings.Path())
+	}
+	if reason == "" {
+		return nil
+	}
+	added, err := r.settings.Accept(found.Failures(line), reason)
+	if err != nil {
+		return err
+	}
+	r.say("Added %s to %s.", plain.Count(added, "accepted change"), r.settings.Path())
 	return nil
 }

@@ -152,27 +152,3 @@ func (s *Settings) readGlobs(section *document.Node) ([]string, error) {
 	}
 	return nil, s.fault(section, section.Key+" must be a list of globs")
 }
-
-func (s *Settings) readAccepted(section *document.Node) error {
-	if section.Kind != document.List && section.Kind != document.Null {
-		return s.fault(section, "accepted must be a list")
-	}
-	ids := compare.RuleIDs()
-	for entry := range section.Each {
-		if err := s.checkKeys(entry, "rule", "type", "field", "reason"); err != nil {
-			return err
-		}
-		a := compare.Acceptance{
-			Rule: entry.Get("rule").String(), Type: entry.Get("type").String(),
-			Field: entry.Get("field").String(), Reason: strings.TrimSpace(entry.Get("reason").String()),
-		}
-		switch {
-		case a.Rule == "" || a.Type == "" || a.Reason == "":
-			return s.fault(entry, "an accepted change needs a rule, a type and a reason")
-		case !slices.ContainsFunc(ids, func(id string) bool { return compare.Match(a.Rule, id) }):
-			return s.fault(entry.Get("rule"), suggest.Unknown("rule", a.Rule, ids))
-		}
-		s.Accepted = append(s.Accepted, a)
-	}
-	return nil
-}
