@@ -37,6 +37,7 @@ func (l *Loader) open(source Source) (*side, error) {
 // assemble makes the release's APIs of what was read.
 func (s *side) assemble() {
 	s.release.APIs = s.own.combine(s.filtered)
+	markDerived(s.release.APIs)
 	s.release.Fixtures = s.fixtures.combine(s.filtered)
 	s.release.Asides = s.own.asides
 	s.placeProtoFiles()

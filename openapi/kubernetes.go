@@ -60,7 +60,7 @@ func (b *builder) readResources(definitions *document.Node) {
 		if !gvks.Is(document.List) {
 			continue
 		}
-		t, metadata := b.api.Types[def.Key], ""
+		t, metadata := b.api.Types[b.names[def]], ""
 		if f := t.Field("metadata"); f != nil {
 			metadata = schema.ShortName(f.Type.Ref)
 		}
@@ -69,7 +69,7 @@ func (b *builder) readResources(definitions *document.Node) {
 		}
 		for gvk := range gvks.Each {
 			resource := resourceOf(gvk)
-			resource.Type, resource.Pos, resource.Served = def.Key, t.Pos, true
+			resource.Type, resource.Pos, resource.Served = t.Name, t.Pos, true
 			b.api.Resources[resource.ID()] = &resource
 		}
 	}

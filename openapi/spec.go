@@ -95,9 +95,12 @@ func readSpec(name string, doc *document.Node, family schema.Family, open func(s
 	b.api.Types = make(map[string]*schema.Type, definitions.Len())
 	for def := range definitions.Each {
 		b.names[def] = def.Key
+		if family.Generated() {
+			b.names[def] = generatedName(def.Key)
+		}
 	}
 	for def := range definitions.Each {
-		b.define(def.Key, in, def, schema.Definition)
+		b.define(b.names[def], in, def, schema.Definition)
 	}
 	if family.Generated() {
 		b.readResources(definitions)

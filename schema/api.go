@@ -105,6 +105,7 @@ type API struct {
 	Operations map[string]*Operation // by what is sent, so without the names of placeholders
 
 	Dangling []Dangling
+	Derived  bool // it is a REST document that was generated from the release's protobuf
 
 	// Copies holds every definition of each CRD by its GroupKind, and of each protobuf type or RPC that
 	// has several by its name. A copy is an API of that one thing. The maps above have the first copy.

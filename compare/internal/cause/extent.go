@@ -15,12 +15,14 @@ type Extent struct {
 	Documents []string `json:"documents,omitempty"`
 	// Fixture says that it is only in tests and examples.
 	Fixture bool `json:"fixture,omitzero"`
+	// Derived says that it is only in OpenAPI that is generated from the protobuf beside it.
+	Derived bool `json:"derived,omitzero"`
 
 	inCopy bool // Variants names files
 }
 
 func extentOf(scope pair.Scope) Extent {
-	e := Extent{Variants: scope.Variants, Fixture: scope.Fixture}
+	e := Extent{Variants: scope.Variants, Fixture: scope.Fixture, Derived: scope.Derived}
 	if scope.Copy != "" {
 		e.Variants, e.inCopy = []string{scope.Copy}, true
 	}
@@ -42,6 +44,7 @@ func (e Extent) with(other Extent) Extent {
 	default:
 		e.Variants = joined(e.Variants, other.Variants)
 	}
+	e.Derived = e.Derived && other.Derived
 	e.Documents = joined(e.Documents, other.Documents)
 	return e
 }

@@ -14,9 +14,22 @@ import (
 // like it another is: the next version of an API shares most of its paths, and every API has a /health.
 func (p *Plan) documents() []*Graph {
 	olds, news := ofFamily(p.old, schema.REST), ofFamily(p.new, schema.REST)
+	var graphs []*Graph
 	if len(olds) == 1 && len(news) == 1 {
-		return []*Graph{p.graph(olds[0], news[0])}
+		graphs = []*Graph{p.graph(olds[0], news[0])}
+	} else {
+		graphs = p.severalDocuments(olds, news)
 	}
+	for _, g := range graphs {
+		g.Derived = g.OldAPI.Derived && g.NewAPI.Derived
+		if len(olds) > 1 || len(news) > 1 {
+			g.Document = p.documentOf(g)
+		}
+	}
+	return graphs
+}
+
+func (p *Plan) severalDocuments(olds, news []*schema.API) []*Graph {
 	found := p.byFile(olds, news, likeness)
 	var graphs []*Graph
 	paired := map[*schema.API]bool{}
@@ -34,13 +47,7 @@ func (p *Plan) documents() []*Graph {
 			graphs = append(graphs, p.graph(nil, new))
 		}
 	}
-	graphs = append(graphs, p.movedOperations(graphs)...)
-	for _, g := range graphs {
-		if len(olds) > 1 || len(news) > 1 {
-			g.Document = p.documentOf(g)
-		}
-	}
-	return graphs
+	return append(graphs, p.movedOperations(graphs)...)
 }
 
 func (p *Plan) documentOf(g *Graph) string {

@@ -1,6 +1,10 @@
 package pair
 
-import "github.com/apidelta/apidelta/schema"
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
 
 // Scope says which part of a release a graph compares. The zero value is the API as all its users have it.
 type Scope struct {
@@ -9,6 +13,7 @@ type Scope struct {
 	Document string   // the file of a REST document, where there are several
 	Preview  bool     // only previews get it, so it counts as alpha
 	Fixture  bool     // it belongs to tests and examples
+	Derived  bool     // it is generated from protobuf that is compared too
 }
 
 // fixtures matches the schemas of tests and examples with each other. What it leaves out is not worth a word.
@@ -16,13 +21,21 @@ func (p *Plan) fixtures() []*Graph {
 	if len(p.old.Fixtures) == 0 || len(p.new.Fixtures) == 0 {
 		return nil
 	}
-	graphs := Releases(fixturesOf(p.old), fixturesOf(p.new)).Graphs
+	graphs := Releases(fixturesOf(p.old, p.new), fixturesOf(p.new, p.old)).Graphs
 	for _, g := range graphs {
 		g.Fixture = true
 	}
 	return graphs
 }
 
-func fixturesOf(r *schema.Release) *schema.Release {
-	return &schema.Release{Label: r.Label, Dir: r.Dir, Root: r.Root, Minor: r.Minor, APIs: r.Fixtures, IsFile: true}
+// fixturesOf leaves out the documents that only one side has, since examples come and go.
+func fixturesOf(r, other *schema.Release) *schema.Release {
+	documents := map[string]bool{}
+	for _, api := range other.Fixtures {
+		documents[other.Relative(api.Files[0])] = true
+	}
+	apis := slices.DeleteFunc(slices.Clone(r.Fixtures), func(api *schema.API) bool {
+		return api.Standalone && !documents[r.Relative(api.Files[0])]
+	})
+	return &schema.Release{Label: r.Label, Dir: r.Dir, Root: r.Root, Minor: r.Minor, APIs: apis}
 }

@@ -55,15 +55,16 @@ func Judge(findings []*Finding, settings map[string]Severity) []*Finding {
 		}
 	}
 	for _, f := range findings {
-		if f.At().Graph.Fixture {
-			f.Severity = asFixture(f.Severity)
+		if g := f.At().Graph; g.Fixture || g.Derived {
+			f.Severity = asSecondary(f.Severity)
 		}
 	}
 	return slices.DeleteFunc(findings, func(f *Finding) bool { return f.Severity == Ignore })
 }
 
-// asFixture lowers the severity of a change to a test or an example, which nobody depends on.
-func asFixture(severity Severity) Severity {
+// asSecondary lowers the severity of a change to what is not the API itself: a test, an example,
+// or a document whose source is compared too. Only what would be breaking is worth a word.
+func asSecondary(severity Severity) Severity {
 	if severity == Breaking {
 		return Warning
 	}

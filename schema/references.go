@@ -1,0 +1,52 @@
+package schema
+
+import "slices"
+
+// VisitReferences calls visit with each name that a type refers to, without following it.
+// Seen holds the types that have been looked into.
+func VisitReferences(t *Type, seen map[*Type]bool, visit func(name string)) {
+	if t == nil {
+		return
+	}
+	if t.Ref != "" {
+		visit(t.Ref)
+		return
+	}
+	if !t.HasBody() || seen[t] {
+		return
+	}
+	seen[t] = true
+	for _, f := range t.Fields {
+		if f.Origin != "" {
+			visit(f.Origin)
+		}
+		VisitReferences(f.Type, seen, visit)
+	}
+	for _, part := range t.Parts {
+		VisitReferences(part.Type, seen, visit)
+	}
+	for _, other := range slices.Concat(t.Variants, []*Type{t.Items, t.Values}) {
+		VisitReferences(other, seen, visit)
+	}
+}
+
+// Reach adds to found the entries of Types that a type is, holds or embeds, however indirectly.
+func (a *API) Reach(t *Type, found map[string]*Type) {
+	seen := map[*Type]bool{}
+	var visit func(name string)
+	visit = func(name string) {
+		if named := a.Types[name]; named != nil && found[name] == nil {
+			found[name] = named
+			VisitReferences(named, seen, visit)
+		}
+	}
+	visit(t.Name)
+	VisitReferences(t, seen, visit)
+}
+
+// AsFragment returns a copy of a named type that is compared only where it is used.
+func (t *Type) AsFragment() *Type {
+	fragment := *t
+	fragment.Role = Fragment
+	return &fragment
+}
