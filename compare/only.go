@@ -12,13 +12,26 @@ import (
 
 // narrow applies Only and Least.
 func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([]*cause.Cause, error) {
+	type question struct {
+		name string
+		api  *schema.API
+	}
+	foci := map[question]*focus{}
+	isInFocus := func(c *cause.Cause, name string, api *schema.API) bool {
+		q := question{name, api}
+		if foci[q] == nil {
+			foci[q] = focusOn(name, api)
+		}
+		return foci[q].takesIn(c)
+	}
 	named := map[string]bool{}
 	causes = slices.DeleteFunc(causes, func(c *cause.Cause) bool {
 		wanted := len(options.Only) == 0
 		for _, name := range options.Only {
-			if factsOf(c).Concerns(name) {
-				wanted, named[name] = true, true
-			}
+			g := c.At().Graph
+			concerned := factsOf(c).Concerns(name)
+			named[name] = named[name] || concerned
+			wanted = wanted || concerned || isInFocus(c, name, g.OldAPI) || isInFocus(c, name, g.NewAPI)
 		}
 		return !wanted || c.Severity < options.Least
 	})
@@ -34,17 +47,22 @@ func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([
 }
 
 // Concerns reports whether the change lies in a group, API version, kind, type or field path.
+// In the name, * stands for any text.
 func (c *Change) Concerns(name string) bool {
 	if inGroup(name, c.APIVersion) || below(name, c.Name()) || below(name, schema.JoinPath(c.Type, c.Field)) {
 		return true
 	}
 	return slices.ContainsFunc(c.Paths, func(p Path) bool {
-		// What holds the named field concerns it too, unless it is a whole kind that only changed.
-		holds := (p.Path != "" || c.Kind != Changed) && below(p.String(), name)
-		return inGroup(name, p.APIVersion) || below(name, p.String()) || below(name, p.APIVersion+"."+p.String()) || holds ||
-			p.Operation != "" && strings.Contains(p.Operation, " "+name) || p.Path != "" && strings.Contains(name, ".") && below(name, p.Path)
+		// What holds the named field concerns it too, unless it is a whole kind that changed harmlessly.
+		holds := (p.Path != "" || c.Kind != Changed || c.Severity > Info) && isBelow(p.String(), name)
+		lacksKind := p.Path != "" && strings.Contains(name, ".") && below(name, p.Path)
+		return holds || lacksKind || inGroup(name, p.APIVersion) || namesURL(name, p.Operation) ||
+			below(name, p.String()) || below(name, p.APIVersion+"."+p.String())
 	})
 }
+
+// namesURL reports whether an operation's path starts with a name.
+func namesURL(name, operation string) bool { return Match("* "+name+"*", operation) }
 
 // inGroup reports whether name is the API version, its group, or the group's first word.
 func inGroup(name, apiVersion string) bool {
@@ -56,18 +74,23 @@ func inGroup(name, apiVersion string) bool {
 		group, version = "core", apiVersion
 	}
 	word, _, _ := strings.Cut(group, ".")
-	return slices.Contains([]string{apiVersion, group, word, group + "/" + version, word + "/" + version}, name)
+	spellings := []string{apiVersion, group, word, group + "/" + version, word + "/" + version}
+	return slices.ContainsFunc(spellings, func(spelling string) bool { return Match(name, spelling) })
 }
 
-// below reports whether a path is the ancestor itself or lies under it. Case and [] do not matter.
-func below(ancestor, path string) bool {
-	_, ok := cutAncestor(ancestor, path)
-	return ok
+// below reports whether a path fits a glob, or lies under one that does. Case and [] do not matter.
+func below(glob, path string) bool {
+	if !strings.Contains(glob, "*") {
+		return isBelow(glob, path)
+	}
+	glob, path = schema.FoldPath(glob), schema.FoldPath(path)
+	return Match(glob, path) || Match(glob+".*", path) || Match(glob+" *", path)
 }
 
-func cutAncestor(ancestor, path string) (rest string, ok bool) {
-	rest, ok = strings.CutPrefix(schema.FoldPath(path), schema.FoldPath(ancestor))
-	return rest, ok && (rest == "" || rest[0] == '.' || rest[0] == ' ')
+// isBelow is below for an ancestor that is taken to the letter.
+func isBelow(ancestor, path string) bool {
+	rest, ok := strings.CutPrefix(schema.FoldPath(path), schema.FoldPath(ancestor))
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == ' ')
 }
 
 // CheckName returns an error if a name for Options.Only starts with nothing that the releases
@@ -76,24 +99,14 @@ func CheckName(name string, releases ...*schema.Release) error {
 	var known []string
 	for _, release := range releases {
 		for _, api := range release.APIs {
+			if !focusOn(name, api).isEmpty() {
+				return nil
+			}
 			for _, r := range api.Resources {
-				if inGroup(name, r.APIVersion()) {
-					return nil
-				}
 				known = append(known, r.Group)
 			}
-			for _, op := range api.Operations {
-				if below(name, op.Name) || below(op.Name, name) || strings.Contains(op.Name, " "+name) {
-					return nil
-				}
-			}
-			for full, t := range api.Types {
-				pkg, short := schema.SplitName(full)
-				if below(name, full) || inGroup(name, pkg) || hasPath(api, t, full, name) || hasPath(api, t, short, name) ||
-					strings.Contains(name, ".") && hasPath(api, t, short, short+"."+name) {
-					return nil
-				}
-				known = append(known, short)
+			for full := range api.Types {
+				known = append(known, schema.ShortName(full))
 			}
 		}
 	}
@@ -102,10 +115,4 @@ func CheckName(name string, releases ...*schema.Release) error {
 		return fmt.Errorf("%s has no field %q on any side", head, strings.TrimPrefix(name, head+"."))
 	}
 	return fmt.Errorf("no side has a group, kind or field %q%s", name, suggest.Hint(head, known))
-}
-
-// hasPath reports whether a dotted path starts with a type's name and goes on through its fields.
-func hasPath(api *schema.API, t *schema.Type, typeName, path string) bool {
-	rest, ok := cutAncestor(typeName, path)
-	return ok && api.At(t, rest) != nil
 }

@@ -29,7 +29,15 @@ func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options O
 		}
 	}
 	isHurt := func(name cause.Name) bool { return hurt[name] }
+	renamed := fieldsOfLostTypes(felt)
 	for _, c := range causes {
+		// A type that nothing holds may have been released under another name.
+		if was := c.OldField(); was != nil && renamed[identityOf(was)] && !released.Has(c.Type, "") {
+			continue
+		}
+		if pair.IsWholeFile(c.Match) {
+			continue // it too may have had another name
+		}
 		// What the release's files cannot show, such as tombstones without Go, it may still have had.
 		lacksSurface := len(sets.Without(c.Surfaces, pair.Surfaces(released))) > 0
 		lacksGo := plan.IsBlind() && c.NeedsGo() && released.Has(c.Type, "")
@@ -38,6 +46,27 @@ func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options O
 		}
 	}
 	return nil
+}
+
+// fieldIdentity is what a field keeps when its type is renamed.
+type fieldIdentity struct {
+	name   string
+	number int32
+}
+
+func identityOf(f *schema.Field) fieldIdentity { return fieldIdentity{f.Name, f.Number} }
+
+// fieldsOfLostTypes returns the fields of the named types whose removal matters.
+func fieldsOfLostTypes(causes []*cause.Cause) map[fieldIdentity]bool {
+	fields := map[fieldIdentity]bool{}
+	for _, c := range causes {
+		if gone, ok := c.Match.(pair.Definition); ok && gone.Old != nil && c.Severity > Info {
+			for _, f := range gone.Old.Fields {
+				fields[identityOf(f)] = true
+			}
+		}
+	}
+	return fields
 }
 
 func sharesAName(a, b *schema.Release) bool {

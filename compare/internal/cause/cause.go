@@ -111,26 +111,4 @@ func (c *Cause) editsAt(typeName string) []Edit {
 	}
 }
 
-// Name is one of the names under which two comparisons can mean the same field. Only one part is set.
-type Name struct {
-	Site
-	Number int32 // with Type
-	Path   Path
-}
-
-// Names returns all that the cause's field goes by.
-func (c *Cause) Names() []Name {
-	names := []Name{{Site: c.Site}}
-	if c.renamed != "" {
-		names = append(names, Name{Site: Site{c.Type, c.renamed}})
-	}
-	if c.Number != 0 {
-		names = append(names, Name{Site: Site{Type: c.Type}, Number: c.Number})
-	}
-	for _, path := range c.Paths {
-		names = append(names, Name{Path: path})
-	}
-	return names
-}
-
 func (c *Cause) graph() *pair.Graph { return c.At().Graph }

@@ -103,12 +103,12 @@ func (g *Graph) standingAlone(gone []*schema.Type, kinds map[string]bool) map[st
 	explain = func(name string) {
 		if isGone[name] && !explained[name] {
 			explained[name] = true
-			visitReferences(g.OldAPI.Types[name], map[*schema.Type]bool{}, explain)
+			schema.VisitReferences(g.OldAPI.Types[name], map[*schema.Type]bool{}, explain)
 		}
 	}
 	usedByGone, usedByKept := map[string]bool{}, referencesOf(g.OldAPI, isGone)
 	for _, t := range gone {
-		visitReferences(t, map[*schema.Type]bool{}, func(name string) { usedByGone[name] = true })
+		schema.VisitReferences(t, map[*schema.Type]bool{}, func(name string) { usedByGone[name] = true })
 		if kinds[t.Name] || usedByKept[t.Name] {
 			explain(t.Name)
 		}
@@ -132,43 +132,17 @@ func referencesOf(api *schema.API, except map[string]bool) map[string]bool {
 	note := func(name string) { names[name] = true }
 	for name, t := range api.Types {
 		if !except[name] {
-			visitReferences(t, seen, note)
+			schema.VisitReferences(t, seen, note)
 		}
 	}
 	for _, op := range api.Operations {
 		for _, m := range op.Members {
 			for i, content := range m.Content {
 				if i == 0 || content.Type != m.Content[i-1].Type {
-					visitReferences(content.Type, seen, note)
+					schema.VisitReferences(content.Type, seen, note)
 				}
 			}
 		}
 	}
 	return names
-}
-
-func visitReferences(t *schema.Type, seen map[*schema.Type]bool, visit func(string)) {
-	if t == nil {
-		return
-	}
-	if t.Ref != "" {
-		visit(t.Ref)
-		return
-	}
-	if !t.HasBody() || seen[t] {
-		return
-	}
-	seen[t] = true
-	for _, f := range t.Fields {
-		if f.Origin != "" {
-			visit(f.Origin)
-		}
-		visitReferences(f.Type, seen, visit)
-	}
-	for _, part := range t.Parts {
-		visitReferences(part.Type, seen, visit)
-	}
-	for _, other := range slices.Concat(t.Variants, []*schema.Type{t.Items, t.Values}) {
-		visitReferences(other, seen, visit)
-	}
 }

@@ -37,21 +37,13 @@ func add(api, part *schema.API) {
 
 // borrowTypes gives a part the types of the whole that it refers to. They are compared only where it uses them.
 func borrowTypes(part, whole *schema.API) {
-	seen := map[*schema.Type]bool{}
-	var borrow func(name string)
-	borrow = func(name string) {
-		if t := whole.Types[name]; t != nil && part.Types[name] == nil {
-			part.Types[name] = asFragment(t)
-			visitReferences(t, seen, borrow)
+	used := map[string]*schema.Type{}
+	for name := range referencesOf(part, nil) {
+		whole.Reach(&schema.Type{Ref: name}, used)
+	}
+	for name, t := range used {
+		if part.Types[name] == nil {
+			part.Types[name] = t.AsFragment()
 		}
 	}
-	for name := range referencesOf(part, nil) {
-		borrow(name)
-	}
-}
-
-func asFragment(t *schema.Type) *schema.Type {
-	fragment := *t
-	fragment.Role = schema.Fragment
-	return &fragment
 }
