@@ -14,7 +14,7 @@ import (
 // last release: comparing that release with the new side finds nothing wrong at its place.
 func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options Options) error {
 	released := options.Released
-	plan, felt, err := findCauses(released, new, Options{Severities: options.Severities})
+	plan, felt, err := findCauses(released, new, Options{Severities: options.Severities, Stability: options.Stability})
 	if err != nil {
 		return fmt.Errorf("comparing with %s: %w", released.Label, err)
 	}

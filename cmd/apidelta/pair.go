@@ -93,7 +93,7 @@ func (p *pair) compare() (*compare.Report, error) { return p.compareUnder(p.sett
 
 func (p *pair) compareUnder(s *settings.Settings) (*compare.Report, error) {
 	options := p.options
-	options.Severities, options.Accepted = s.Severities, s.Accepted
+	options.Severities, options.Stability, options.Accepted = s.Severities, s.Stability, s.Accepted
 	if p.isPromotion() {
 		return compare.Versions(p.releases[0], p.from, p.to, options)
 	}

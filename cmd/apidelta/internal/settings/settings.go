@@ -12,6 +12,7 @@ import (
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/suggest"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Name is the file's name.
@@ -20,6 +21,7 @@ const Name = ".apidelta.yaml"
 // Settings are what a project has set.
 type Settings struct {
 	Severities       map[string]compare.Severity
+	Stability        compare.Stabilities
 	Include, Exclude []string
 	Accepted         []compare.Acceptance
 
@@ -84,7 +86,7 @@ func parse(file files.File) (*Settings, error) {
 	case len(docs) > 1:
 		return nil, s.fault(&docs[1], "expected one YAML document")
 	}
-	if err := s.checkKeys(&docs[0], "version", "rules", "include", "exclude", "accepted"); err != nil {
+	if err := s.checkKeys(&docs[0], "version", "rules", "stability", "include", "exclude", "accepted"); err != nil {
 		return nil, err
 	}
 	for section := range docs[0].Each {
@@ -95,6 +97,8 @@ func parse(file files.File) (*Settings, error) {
 			}
 		case "rules":
 			err = s.readSeverities(section)
+		case "stability":
+			err = s.readStability(section)
 		case "include":
 			s.Include, err = s.readGlobs(section)
 		case "exclude":
@@ -139,6 +143,21 @@ func (s *Settings) readSeverities(section *document.Node) error {
 			return s.fault(rule, suggest.Unknown("severity", rule.Text, levels))
 		}
 		s.Severities[rule.Key] = severity
+	}
+	return nil
+}
+
+func (s *Settings) readStability(section *document.Node) error {
+	if section.Kind != document.Map && section.Kind != document.Null {
+		return s.fault(section, "stability must map a group, a version or group/version to alpha, beta or stable")
+	}
+	levels := []string{"alpha", "beta", "stable"}
+	s.Stability = compare.Stabilities{}
+	for entry := range section.Each {
+		if !slices.Contains(levels, entry.Text) {
+			return s.fault(entry, suggest.Unknown("stability", entry.Text, levels))
+		}
+		s.Stability[entry.Key] = schema.Stability(entry.Text)
 	}
 	return nil
 }
