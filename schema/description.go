@@ -18,7 +18,14 @@ func Wording(description string) string {
 // Only a statement about the thing itself counts, not "replaces the deprecated foo field".
 var deprecation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|[.!)] |\n) *[*(\[]*(?:Deprecated|DEPRECATED)\b|\bDEPRECATED\b|\bDeprecated:|` +
-		`(?i:\b(?:this (?:field|type|api|kind|resource|version|group version of \w+) |^\w+ )(?:is|has been|was) (?:now )?deprecated)`)
+		`(?i:\b(?:this (?:field|type|api|kind|resource|version|group version of \w+) |^\w+ )` +
+		`(?:is|has been|was) (?:now )?deprecated)`)
+})
+
+// valueItem matches an item of a list of values, as in "* FQDN: A domain name. (Deprecated)".
+// Kubernetes' OpenAPI joins such items into one line.
+var valueItem = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?:^|\\s)[*-] +[`\"']?[\\w./-]+[`\"']?(?::| -| \\(| is | means ).*(?:\n[^\n].*)*")
 })
 
 // Deprecation reports whether the type is deprecated, by keyword or in its description, and
@@ -26,6 +33,7 @@ var deprecation = sync.OnceValue(func() *regexp.Regexp {
 func (t *Type) Deprecation() (text string, deprecated bool) {
 	if strings.Contains(t.Description, "eprecated") || strings.Contains(t.Description, "EPRECATED") {
 		own, _, _ := strings.Cut(t.Description, EnumPreamble)
+		own = valueItem().ReplaceAllStringFunc(own, keepNotices)
 		if at := deprecation().FindStringIndex(own); at != nil {
 			return strings.TrimLeft(Wording(own[at[0]:]), ".!) "), true
 		}
@@ -33,17 +41,43 @@ func (t *Type) Deprecation() (text string, deprecated bool) {
 	return "", t.Keywords.Has(Deprecated)
 }
 
+// keepNotices returns the part of a list of values that is about the field again: a line that starts
+// as Go's deprecation notices do, or a sentence about "this field".
+func keepNotices(list string) string {
+	for _, start := range []string{"\nDeprecated:", "This field "} {
+		if i := strings.Index(list, start); i >= 0 {
+			return "\n" + list[i:]
+		}
+	}
+	return ""
+}
+
+// stage matches a statement about the thing itself, and not the mere word, as in "the alpha channel"
+// or "if the alpha feature gate is enabled".
 var stage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:(?:is|are) (?:currently |still |now )?(?:an? |in )?(alpha|beta)(?:[.,;)]|$| (?:and|level|api|type|in|as|since)\b)|` +
-		`(alpha|beta)(?:[ -]field|[ -]feature|-level)\b|[(\[](alpha|beta)[)\]])`)
+	const (
+		word    = `((?i:alpha|beta|stable|generally available)|GA)`
+		noun    = `(?:field|feature|value|type|API|api|message|option|resource)`
+		is      = ` is (?:currently |still |now )?(?:an? |in )?(?:optional,? )?`
+		endings = `(?:[.,;)]|$|-level\b| (?:and|but|level|in|as|since)\b| ` + noun + `\b)`
+	)
+	return regexp.MustCompile(`\b[Tt]his(?: ` + noun + `)?` + is + word + endings +
+		`|^\w+` + is + word + `(?:-level| ` + noun + `)\b` +
+		`|(?:^|\. )(Alpha|Beta)(?:, gated\b|(?:-level)? ` + noun + `[.,;:])` +
+		`|^[(\[](?i:(alpha|beta))[)\]]` +
+		`|\((Alpha|Beta)(?: feature\)|\) (?:Using this|This) field\b)`)
 })
 
-// Stage returns Alpha or Beta where the description says so, and otherwise the empty string.
+// Stage returns the most advanced stage that the description states, or the empty string.
 func (t *Type) Stage() Stability {
 	var found Stability
 	for _, match := range stage().FindAllStringSubmatch(Wording(t.Description), -1) {
-		if s := Stability(strings.ToLower(match[1] + match[2] + match[3])); s.Rank() > found.Rank() {
-			found = s
+		stated := Stability(strings.ToLower(strings.Join(match[1:], "")))
+		if stated != Alpha && stated != Beta {
+			stated = Stable
+		}
+		if stated.Rank() > found.Rank() {
+			found = stated
 		}
 	}
 	return found
