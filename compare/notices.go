@@ -42,7 +42,7 @@ func sayGap(gap pair.Gap) string {
 		}
 		slices.Sort(names)
 		return "On the new side, Go and generated.proto disagree about " + plain.Some(names, 3) +
-			". Edits that were not generated are not compared; see apidelta validate."
+			"; apidelta validate says how."
 	case pair.LoneDialect:
 		compared := "OpenAPI 3"
 		if gap.Family == schema.KubernetesV2 {

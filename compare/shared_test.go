@@ -100,7 +100,7 @@ func TestDeclaredListTypesAreQuiet(t *testing.T) {
 			got = append(got, c.Name())
 		}
 	}
-	if want := []string{"CSIStorageCapacityList.items", "ResourceClaimStatus.reservedFor"}; !slices.Equal(got, want) {
+	if want := []string{"ResourceClaimStatus.reservedFor"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

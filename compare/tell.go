@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // changeOf turns a cause into the change that a report holds.
@@ -87,6 +88,10 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 		c.Keyword, c.Old, c.New, c.Paths, c.Breaks = "", "", "", []Path{}, nil
 	}
 
+	if !c.IsSummary {
+		w.Detail += sayOrigin(from)
+	}
+
 	c.Detail, c.Brief = w.Detail, w.Detail
 	if w.FollowsKind {
 		c.Detail = strings.TrimSpace(string(c.Kind) + " " + w.Detail)
@@ -98,11 +103,37 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 	} else {
 		c.Help = from.Remedy.Help()
 	}
+	if from.IsUngenerated() {
+		c.Help = strings.TrimSpace(c.Help + "\n" + regenerateHelp)
+	}
 	c.BriefSeveral = cmp.Or(w.Several, c.Brief)
 	c.Message = c.heading() + ": " + c.Detail
 	if where := slices.Concat(c.Documents, c.Variants); len(where) > 0 {
 		c.Message += " (in " + plain.Some(where, 3) + ")"
 	}
+}
+
+const regenerateHelp = "This edit is only in Go. Run the generators again, as `make update` does in Kubernetes."
+
+// sayOrigin adds what a reader must know to weigh a change: whose it is, and why few can have met it.
+func sayOrigin(c *cause.Cause) string {
+	at, origin := c.At(), ""
+	if c.Severity <= Info {
+		return ""
+	}
+	if vendored := at.Vendored(); vendored != "" {
+		origin = "; from " + vendored
+	}
+	switch {
+	case c.Severity >= c.Effect.For(at.Use):
+	case at.Unserved:
+		origin += "; not served"
+	case at.Gated && at.HostStability == schema.Alpha:
+		origin += "; below an alpha field"
+	case at.Gated:
+		origin += "; an alpha field"
+	}
+	return origin
 }
 
 // heading is what a message starts with.

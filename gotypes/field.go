@@ -3,6 +3,7 @@ package gotypes
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"k8s.io/gengo/v2/codetags"
 
@@ -80,10 +81,17 @@ func (u unwrapped) basic() string {
 	return ""
 }
 
-// constants returns those of the innermost named type that has any.
+// constants returns those of the innermost named type that has any. Where they were declared
+// without their type, they start with its name.
 func (u unwrapped) constants() []constant {
 	for _, l := range slices.Backward(u.layers) {
-		if constants := l.in.constants[l.Name]; constants != nil {
+		constants := l.in.constants[l.Name]
+		if constants == nil {
+			constants = slices.DeleteFunc(slices.Clone(l.in.constants[""]), func(c constant) bool {
+				return !strings.HasPrefix(c.name, l.Name)
+			})
+		}
+		if len(constants) > 0 {
 			return constants
 		}
 	}
@@ -98,11 +106,10 @@ func (p *Package) complete(f *schema.Field, declared *Field, comment Comment, u 
 	}
 	f.Go = &schema.GoField{
 		Name:           declared.Name,
+		Number:         declared.Number,
 		Basic:          u.basic(),
-		Pos:            declared.Pos,
 		Pointer:        declared.expr.form == pointer,
-		Tagged:         declared.jsonName != "",
-		OmitEmpty:      declared.omitEmpty,
+		Hidden:         !declared.InJSON(),
 		StatesPresence: comment.has(presenceMarkers...),
 		StatesListType: len(u.holders) > 0 && comment.has(listTypeMarkers...),
 	}
@@ -156,10 +163,10 @@ func clone(original *schema.Type) *schema.Type {
 		return nil
 	}
 	t := *original
-	t.Keywords, t.Parts = slices.Clone(t.Keywords), slices.Clone(t.Parts)
+	t.Keywords, t.Cases = slices.Clone(t.Keywords), slices.Clone(t.Cases)
 	t.Items, t.Values = clone(t.Items), clone(t.Values)
-	for i, sub := range t.Parts {
-		t.Parts[i].Type = clone(sub.Type)
+	for i, sub := range t.Cases {
+		t.Cases[i].Type = clone(sub.Type)
 	}
 	return &t
 }

@@ -1,7 +1,6 @@
 package gotypes
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -47,7 +46,7 @@ func readKubebuilderRule(name, value string, t *schema.Type) {
 		t.Keywords.Set(schema.EnumMarker, "")
 	case keyword == schema.Pattern || keyword == schema.Format:
 		t.Keywords.Set(keyword, schema.Quote(unquoted(value)))
-	case slices.Contains(lowerBounds, keyword) || slices.Contains(upperBounds, keyword):
+	case keyword.IsBound():
 		bound, _ := schema.NumberOf(value) // what is no number sets no bound
 		t.Keywords.Set(keyword, bound)
 	default:

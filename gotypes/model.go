@@ -109,13 +109,21 @@ func (b *builder) addKind(d definition) {
 
 // declare enters a struct in the API, and returns its name there.
 func (b *builder) declare(d definition) string {
+	name := b.declareEmbedded(d)
+	if t := b.api.Types[name]; t != nil && b.isRoot[d.in] {
+		t.Role = schema.Definition
+	}
+	return name
+}
+
+// declareEmbedded is declare for a struct whose name means nothing to the API's users.
+func (b *builder) declareEmbedded(d definition) string {
 	name := d.fullName()
 	if b.api.Types[name] == nil && !d.isOpaque() {
-		t := &schema.Type{Name: name, Kinds: schema.Object, Pos: d.Pos, Go: &schema.GoStruct{Vendored: d.in.Vendored()}}
-		if !b.isRoot[d.in] {
-			t.Role = schema.Fragment
+		b.api.Types[name] = &schema.Type{
+			Name: name, Kinds: schema.Object, Role: schema.Fragment, Pos: d.Pos,
+			Go: &schema.GoStruct{Vendored: d.in.Vendored()},
 		}
-		b.api.Types[name] = t
 		b.pending = append(b.pending, d)
 	}
 	return name
@@ -153,7 +161,7 @@ func (b *builder) addFields(t *schema.Type, in *Package, fields []*Field, within
 		b.addFields(t, body.in, body.Fields(), append(within, body.Decl))
 		t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
 		for _, f := range t.Fields[first:] {
-			f.Origin = cmp.Or(f.Origin, b.declare(d))
+			f.Origin = cmp.Or(f.Origin, b.declareEmbedded(d))
 		}
 	}
 }

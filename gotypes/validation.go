@@ -12,13 +12,6 @@ import (
 // This file reads the +k8s: markers from which validation-gen, in k8s.io/code-generator, writes
 // the server's validation. Each becomes the keyword that says the same in OpenAPI, where there is one.
 
-var (
-	lowerBounds = []schema.Keyword{schema.Minimum, schema.MinLength, schema.MinItems, schema.MinProperties}
-	upperBounds = []schema.Keyword{
-		schema.Maximum, schema.MaxLength, schema.MaxBytes, schema.MaxItems, schema.MaxProperties,
-	}
-)
-
 // unconstraining are the markers that steer a generator, or that are read with more in view.
 var unconstraining = []string{
 	"customUnique", "customValidation", "declarativeValidationNative", "deprecated", "enum", "enumExclude",
@@ -44,21 +37,88 @@ func readValidation(marker string, t *schema.Type) {
 
 func applyTag(tag codetags.Tag, t *schema.Type) {
 	name := strings.TrimPrefix(tag.Name, "k8s:")
+	if tag.ValueTag != nil {
+		applyWrapper(name, tag, t)
+		return
+	}
 	keyword := schema.Keyword(name)
-	isBound := slices.Contains(lowerBounds, keyword) || slices.Contains(upperBounds, keyword)
 	switch {
 	case slices.Contains(unconstraining, name):
-	case tag.ValueTag != nil && (name == "alpha" || name == "beta"):
-		applyTag(*tag.ValueTag, t)
-	case tag.ValueTag != nil:
-		restrict(t, schema.Keyword(tag.Name), arguments(tag)+tag.ValueTag.String())
-	case isBound && keyword != schema.MaxBytes && markerValue(tag.Value).Rat() != nil:
-		declare(t, keyword, stricter(keyword, t.Keywords.Get(keyword), markerValue(tag.Value)))
+	case keyword.IsBound() && markerValue(tag.Value).Rat() != nil:
+		declare(t, keyword, markerValue(tag.Value))
 	case name == "optional" || name == "required" || name == "forbidden":
 		declare(t, schema.PresenceMarker, schema.Quote(name))
+	case name == "format":
+		declare(t, schema.Format, schema.Quote(tag.Value))
+	case name == "unique" && tag.Value == "set":
+		declare(t, schema.UniqueItems, schema.True)
+	case name == "discriminator": // the earlier name of modeDiscriminator
+		restrict(t, "k8s:modeDiscriminator", arguments(tag))
+	default:
+		applyRestriction(name, tag, t)
+	}
+}
+
+// applyRestriction adds to the sets in which each item forbids something.
+func applyRestriction(name string, tag codetags.Tag, t *schema.Type) {
+	switch name {
+	case "immutable":
+		restrict(t, schema.Update, "NoModify", "NoSet", "NoUnset")
+		if t.Items != nil || t.Values != nil {
+			restrict(t, schema.Update, "NoAddItem", "NoRemoveItem")
+		}
+	case "monotonic":
+		restrict(t, schema.Update, "NoDecrease")
+	case "zeroOrOneOfMember":
+		restrict(t, schema.UnionRequires, "at most one member"+ofUnion(tag))
+	case "unionMember":
+		restrict(t, schema.UnionRequires, "at most one member"+ofUnion(tag), "at least one member"+ofUnion(tag))
 	default:
 		restrict(t, schema.Keyword(tag.Name), strings.TrimSpace(arguments(tag)+" "+tag.Value))
 	}
+}
+
+func ofUnion(tag codetags.Tag) string {
+	if union, named := tag.NamedArg("union"); named {
+		return " of " + union.Value
+	}
+	return ""
+}
+
+// applyWrapper applies the marker inside another to the values, or under the condition, that the outer one selects.
+func applyWrapper(name string, tag codetags.Tag, t *schema.Type) {
+	inner := *tag.ValueTag
+	switch name {
+	case "alpha", "beta":
+		applyTag(inner, t)
+	case "eachVal":
+		applyTag(inner, heldBy(t))
+	case "eachKey":
+		applyTag(inner, caseOf(t, schema.EachKey, ""))
+	case "member": // the earlier name of ifMode
+		applyTag(inner, caseOf(t, schema.IfMode, arguments(tag)))
+	case "ifEnabled", "ifDisabled", "ifMode":
+		if inner.Name == "k8s:eachVal" && inner.ValueTag != nil {
+			// The condition goes where the value is, whichever wrapper was written first.
+			tag.ValueTag = inner.ValueTag
+			applyWrapper(name, tag, heldBy(t))
+			return
+		}
+		applyTag(inner, caseOf(t, schema.Keyword(name), arguments(tag)))
+	default:
+		applyTag(inner, caseOf(t, schema.Keyword(name), arguments(tag)))
+	}
+}
+
+// heldBy returns a list's items or a map's values. Where t only refers to the list, a case stands for them.
+func heldBy(t *schema.Type) *schema.Type {
+	switch {
+	case t.Items != nil:
+		return t.Items
+	case t.Values != nil:
+		return t.Values
+	}
+	return caseOf(t, schema.Item, "")
 }
 
 // arguments spells a marker's arguments in one way, however they were quoted.
@@ -74,20 +134,20 @@ func arguments(tag codetags.Tag) string {
 	return strings.Join(spelled, ", ")
 }
 
-// stricter picks between the bound of a named type, if any, and that of its field. Both are enforced.
-func stricter(keyword schema.Keyword, earlier, later schema.Value) schema.Value {
-	if earlier == "" {
-		return later
+// caseOf returns one of the cases of t, which it adds if there is none.
+func caseOf(t *schema.Type, keyword schema.Keyword, name string) *schema.Type {
+	for _, sub := range t.Cases {
+		if sub.Keyword == keyword && sub.Name == name {
+			return sub.Type
+		}
 	}
-	isHigher := later.Rat().Cmp(earlier.Rat()) > 0
-	if isHigher == slices.Contains(lowerBounds, keyword) {
-		return later
-	}
-	return earlier
+	sub := schema.Subschema{Keyword: keyword, Name: name, Type: &schema.Type{Pos: t.Pos}}
+	t.Cases = append(t.Cases, sub)
+	return sub.Type
 }
 
 func declare(t *schema.Type, keyword schema.Keyword, value schema.Value) {
-	t.Keywords.Put(schema.Setting{Keyword: keyword, Value: value, Marker: true})
+	t.Keywords.Restrict(schema.Setting{Keyword: keyword, Value: value, Marker: true})
 }
 
 // restrict adds items to a set. A marker that has no value is only present.
@@ -95,9 +155,6 @@ func restrict(t *schema.Type, keyword schema.Keyword, items ...string) {
 	if items[0] == "" && keyword != schema.NotEqual {
 		declare(t, keyword, schema.True)
 		return
-	}
-	for _, earlier := range t.Keywords.Get(keyword).Items() {
-		items = append(items, earlier.Text())
 	}
 	declare(t, keyword, schema.SetOf(items))
 }

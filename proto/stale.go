@@ -114,7 +114,7 @@ func (r regenerator) settle(wire, generated *schema.Type) *schema.Type {
 		return wire
 	}
 	_, source := r.declaration(written.Ref)
-	if known.Ref != "" || source != nil || r.messages[written.Ref] {
+	if known.Ref != "" || source != nil || r.isMessage(written.Ref) {
 		return wire
 	}
 	if written == wire {
@@ -122,6 +122,15 @@ func (r regenerator) settle(wire, generated *schema.Type) *schema.Type {
 	}
 	*written = *bare(known)
 	return wire
+}
+
+// commonMessages are those of apimachinery that most often take the place of a scalar.
+var commonMessages = []string{
+	"Condition", "Duration", "IntOrString", "LabelSelector", "MicroTime", "ObjectMeta", "Quantity", "RawExtension", "Time",
+}
+
+func (r regenerator) isMessage(name string) bool {
+	return r.messages[name] || slices.Contains(commonMessages, schema.ShortName(name))
 }
 
 // declaration returns the Go struct that has a name of the model, or nil.

@@ -85,7 +85,7 @@ func summary(r *compare.Report) string {
 func whatWasRead(side compare.Side) string {
 	names := map[schema.Family]string{
 		schema.KubernetesV2: "Kubernetes OpenAPI 2", schema.KubernetesV3: "Kubernetes OpenAPI 3",
-		schema.CRDs: "CRDs", schema.REST: "OpenAPI", schema.Protobuf: "protobuf",
+		schema.CRDs: "CRDs", schema.REST: "OpenAPI", schema.Protobuf: "protobuf", schema.GoTypes: "Go",
 	}
 	var parts []string
 	for _, r := range side.Read {

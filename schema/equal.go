@@ -35,7 +35,8 @@ func (e *equality) types(a, b *Type) bool {
 	equal := sameSet(a.Enum, b.Enum, func(x, y EnumValue) bool { return x.Value == y.Value && x.Number == y.Number }) &&
 		sameSet(a.Rules, b.Rules, sameRule) &&
 		sameSet(a.Fields, b.Fields, e.fields) && sameSet(a.Variants, b.Variants, e.types) &&
-		sameSet(a.Parts, b.Parts, e.parts) && e.types(a.Items, b.Items) && e.types(a.Values, b.Values)
+		sameSet(a.Parts, b.Parts, e.parts) && sameSet(a.Cases, b.Cases, e.parts) &&
+		e.types(a.Items, b.Items) && e.types(a.Values, b.Values)
 	if e.seen != nil {
 		e.seen[[2]*Type{a, b}] = equal
 	}

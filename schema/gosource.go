@@ -11,13 +11,12 @@ type GoStruct struct {
 // GoField is what only the Go declaration of a field says.
 type GoField struct {
 	Name      string  // in Go
+	Number    int32   // in its protobuf tag, or 0
 	Basic     string  // the built-in type below its pointers, lists, maps and names; empty for a struct
 	Constants []Value // the strings that are declared with that type's name, whether or not it is an enum
-	Pos       Position
 
 	Pointer        bool // so that a zero can be told from no value
-	Tagged         bool // a JSON tag names it
-	OmitEmpty      bool // a zero is not written
+	Hidden         bool // JSON leaves it out
 	StatesPresence bool // by +optional, +required or the like
 	StatesListType bool // on the field or on its named type
 }
@@ -28,39 +27,31 @@ type Ungenerated struct {
 	DeletedKinds []string         // the entries of API.Resources that have no Go struct
 }
 
-// Regenerated returns the API as its Go sources have it, which is the API itself unless it is stale.
-func (a *API) Regenerated() *API {
+// Regenerated returns the API as its Go sources have it. It leaves alone the types that another
+// release has without their Go, since there would be nothing to compare the difference with.
+func (a *API) Regenerated(other *API) *API {
 	if a.Ungenerated == nil {
 		return a
 	}
+	isComparable := func(name string) bool { return other.Types[name] == nil || other.Types[name].Go != nil }
 	fresh := *a
 	fresh.Types, fresh.Resources = maps.Clone(a.Types), maps.Clone(a.Resources)
-	maps.Copy(fresh.Types, a.Ungenerated.Types)
+	for name, t := range a.Ungenerated.Types {
+		if isComparable(name) {
+			fresh.Types[name] = t
+		}
+	}
 	for _, name := range a.Ungenerated.DeletedKinds {
-		delete(fresh.Types, name)
-		delete(fresh.Resources, name)
+		if other.Types[name] != nil && isComparable(name) {
+			delete(fresh.Types, name)
+			delete(fresh.Resources, name)
+		}
 	}
 	return &fresh
 }
 
-// Keywords that only Kubernetes' validation markers set.
-const (
-	MaxBytes Keyword = "maxBytes" // as MaxLength, and stricter beyond ASCII
-
-	// Each of these is a set of restrictions, so that one which gains an item allows less.
-	Update        Keyword = "k8s:update" // the ways in which a stored value must not change
-	NotEqual      Keyword = "k8s:neq"
-	NeedsSibling  Keyword = "k8s:dependentRequired"
-	BarsSibling   Keyword = "k8s:dependentForbidden"
-	UnionRequires Keyword = "k8s:union" // what the union that a field belongs to asks of its members
-)
-
-// Keywords of the subschemas that markers wrap. Each holds only what is said under its Name.
-const (
-	IfEnabled  Keyword = "ifEnabled"  // while a feature gate is on
-	IfDisabled Keyword = "ifDisabled" // while it is off
-	IfMode     Keyword = "ifMode"     // while a sibling has one value; in a mode with no subschema, the field is forbidden
-	Subfield   Keyword = "subfield"   // of one field of the value
-	Item       Keyword = "item"       // of the list's item with these keys
-	EachKey    Keyword = "eachKey"    // of the map's keys
-)
+// IsListKind reports whether the type is one in which a server returns several objects, such as PodList.
+func (t *Type) IsListKind() bool {
+	metadata := t.Field("metadata")
+	return metadata != nil && ShortName(metadata.Type.Ref) == "ListMeta" && t.Field("items") != nil
+}

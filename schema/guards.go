@@ -20,7 +20,8 @@ func (t Tombstone) HasNumber() bool { return t.First <= t.Last }
 func (t *Type) TombstoneOf(f *Field) *Tombstone {
 	stones := t.Tombstones()
 	for i, stone := range stones {
-		if stone.Holds(f.Number) || !stone.Reserved && !stone.HasNumber() && stone.Names(f) {
+		goesByName := !stone.Reserved && !stone.Tentative && (!stone.HasNumber() || f.Number == 0)
+		if stone.Holds(f.Number) || goesByName && stone.Names(f) {
 			return &stones[i]
 		}
 	}

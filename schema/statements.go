@@ -26,6 +26,13 @@ func (t *Type) SaysRequired() bool {
 	return requirement().MatchString(requiredAsValue().ReplaceAllString(t.Description, ""))
 }
 
+var mutability = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:This field|This|It) (?:is mutable|(?:can|may) be (?:updated|changed|modified))\.`)
+})
+
+// SaysMutable reports whether the description lets the field be changed, with no condition.
+func (t *Type) SaysMutable() bool { return mutability().MatchString(Wording(t.Description)) }
+
 var statedDefault = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		lead   = `(?i:\bdefault(?:s|ed)? to|\bdefault(?: value)?(?: is|:)) `

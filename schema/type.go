@@ -22,6 +22,7 @@ type Type struct {
 	Values   *Type        // a map's values, or those of the keys that Fields does not name
 	Variants []*Type      // the alternatives of a oneOf or anyOf
 	Parts    []Subschema  // further schemas that a value is held against
+	Cases    []Subschema  // what markers say of it under a condition, or of one part of it
 	Bases    []string     // what each part of a merged allOf refers to; empty for one that is written out
 	Enum     []EnumValue  // the only values allowed, null aside; none means any
 	Rules    []Validation // CEL rules

@@ -40,21 +40,10 @@ func describe(f *rules.Finding) *Cause {
 	if at.Graph.Numbered && (f.Severity > rules.Info || f.Breaks == rules.Code) {
 		c.Broken = f.Breaks
 	}
-	if field := nearestField(at); field != nil {
+	if field := at.NearestField(); field != nil {
 		c.describeField(field)
 	}
 	return c
-}
-
-// nearestField returns the field that a place is or lies in, or nil.
-func nearestField(p *pair.Place) *pair.Place {
-	for p.Parent != nil && p.Step.Kind != pair.FieldStep && p.Step.Kind != pair.MemberStep {
-		p = p.Parent
-	}
-	if p.Field() == nil {
-		return nil
-	}
-	return p
 }
 
 func (c *Cause) describeField(p *pair.Place) {

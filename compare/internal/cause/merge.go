@@ -11,7 +11,7 @@ import (
 
 // Merge makes one cause of what several files or surfaces say of one edit, and gives each its API version.
 func Merge(causes []*Cause, old, new *schema.Release) []*Cause {
-	causes = mergeSurfaces(mergeCopies(causes))
+	causes = mergeSurfaces(mergeCopies(mergeRegenerated(causes)))
 	versions := apiVersions(old, new)
 	for _, c := range causes {
 		c.APIVersion = c.listedUnder(versions)

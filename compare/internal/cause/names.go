@@ -36,7 +36,7 @@ func (c *Cause) Names() []Name {
 }
 
 func (c *Cause) namesInHolder() []Name {
-	at := nearestField(c.At())
+	at := c.At().NearestField()
 	if at == nil || c.Parent == nil {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (c *Cause) namesInHolder() []Name {
 
 // OldField returns the old side's field that the cause is in, or nil.
 func (c *Cause) OldField() *schema.Field {
-	if at := nearestField(c.At()); at != nil {
+	if at := c.At().NearestField(); at != nil {
 		return at.OldField
 	}
 	return nil

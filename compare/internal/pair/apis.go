@@ -48,17 +48,20 @@ func (p *Plan) IsBlind() bool {
 // Releases matches the APIs of two releases.
 func Releases(old, new *schema.Release) *Plan {
 	p := &Plan{old: old, new: new}
-	for _, surface := range []schema.Surface{schema.OpenAPI, schema.Proto} {
+	for _, surface := range []schema.Surface{schema.OpenAPI, schema.Proto, schema.Go} {
 		inOld := slices.Contains(Surfaces(old), surface)
 		inNew := slices.Contains(Surfaces(new), surface)
 		switch {
-		case inOld && !inNew && !new.IsFile:
+		case inOld && !inNew && !new.IsFile && !p.lacksAllGo(surface):
 			p.loseSurface(surface)
 		case inOld != inNew:
 			p.Gaps = append(p.Gaps, Gap{Reason: LoneSurface, OldSide: inOld, Surface: surface})
 		case !inOld:
 		case surface == schema.Proto:
 			p.Graphs = append(p.Graphs, p.withCopies(p.protobuf())...)
+			p.Beside = append(p.Beside, p.regenerated()...)
+		case surface == schema.Go:
+			p.Graphs = append(p.Graphs, p.family(schema.GoTypes)...)
 		default:
 			p.Graphs = slices.Concat(p.Graphs, p.kubernetes(), p.crds(), p.documents())
 		}

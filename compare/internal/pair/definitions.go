@@ -65,6 +65,9 @@ func (g *Graph) loneDefinitions(names []string) {
 	for _, root := range g.roots {
 		kinds[root.Owner] = true
 	}
+	for _, r := range g.OldAPI.Resources {
+		kinds[r.Type] = true // which differs from the new one where its Go package has moved
+	}
 	var gone []*schema.Type
 	for _, name := range names {
 		old, new := g.OldAPI.Types[name], g.NewAPI.Types[name]

@@ -22,6 +22,9 @@ type Graph struct {
 	// SetStability returns the stability that the user has set for a version, or none. Walk needs it.
 	SetStability func(group, version string) schema.Stability
 
+	// Regenerated says that it compares generated protobuf as the Go sources have it.
+	Regenerated bool
+
 	// Matches is where the sides differ, in the order of the walk. Walk fills it.
 	Matches []Match
 
@@ -54,11 +57,14 @@ func (g *Graph) Walk() {
 	}
 	g.resources()
 	g.loneDefinitions(names)
+	g.addTombstones()
+	g.freshFields(names)
 	if g.comparesOperations() {
 		g.operations()
 	}
 	if len(g.Matches) > 0 {
 		g.spread()
+		g.expose()
 	}
 }
 

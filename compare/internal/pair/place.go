@@ -21,12 +21,15 @@ type Place struct {
 	Resource           *schema.Resource
 	Operation          *schema.Operation
 
-	Seed      Use              // how a kind, or a member of an operation, is used by itself
-	OuterUse  Use              // how the roots that reach this place use it
-	Use       Use              // OuterUse, once readOnly, writeOnly and not have applied
-	Stability schema.Stability // of the most stable root that reaches it
-	Textual   bool             // it lies in a parameter or header, which travels as text
-	Swapped   bool             // its two sides name different types
+	Seed          Use              // how a kind, or a member of an operation, is used by itself
+	OuterUse      Use              // how the roots that reach this place use it
+	Use           Use              // OuterUse, once readOnly, writeOnly and not have applied
+	Stability     schema.Stability // of the most stable root that reaches it; alpha behind an alpha gate
+	HostStability schema.Stability // the same without the gate of its own field; empty where gates play no part
+	Gated         bool             // it is alpha by the gate of its own field, or of those above it
+	Unserved      bool             // only kinds reach it that the old release did not serve
+	Textual       bool             // it lies in a parameter or header, which travels as text
+	Swapped       bool             // its two sides name different types
 
 	child, older *Place // the newest child, and the sibling before this one
 	leadsTo      *Place // the named type or shared body that this place uses
@@ -91,8 +94,8 @@ func (p *Place) Enclosing() *schema.Type {
 // HasGoSources reports whether the Go struct of the message around the place was read in both releases.
 func (p *Place) HasGoSources() bool {
 	for ; p != nil; p = p.Parent {
-		if p.Old != nil && p.New != nil && p.Old.Wire != nil && p.New.Wire != nil {
-			return p.Old.Wire.GoSources && p.New.Wire.GoSources
+		if p.Old != nil && p.New != nil && (p.Old.Name != "" || p.New.Name != "") {
+			return p.Old.Go != nil && p.New.Go != nil
 		}
 	}
 	return false

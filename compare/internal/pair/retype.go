@@ -11,6 +11,11 @@ func (g *Graph) comparable(p *Place, was, now *schema.Type) bool {
 	if g.Numbered {
 		return g.comparableOnWire(p, was, now)
 	}
+	// A type that is not at hand can be compared only by its name.
+	if g.Incomplete && was.Ref != now.Ref {
+		g.note(Opaque{p})
+		return false
+	}
 	if !g.comparableKinds(p, was, now) {
 		return false
 	}

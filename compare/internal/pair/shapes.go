@@ -13,6 +13,7 @@ var anything = &schema.Type{}
 // site matches the two types at a place.
 func (g *Graph) site(p *Place) {
 	g.wording(p)
+	g.cases(p)
 	if p.Old.Ref != "" && p.Old.Ref == p.New.Ref {
 		// The definition is compared once, as itself. Resolving both against one side leaves
 		// only what stands beside the reference.
@@ -77,13 +78,17 @@ func (g *Graph) isSwap(p *Place) bool {
 	if old == nil || new == nil || p.Step.Kind == VariantStep || p.Step.Kind == PartStep {
 		return false
 	}
+	if old.Wire == nil && old.Go != nil && schema.ShortName(old.Name) == schema.ShortName(new.Name) {
+		return false // only its Go package has moved
+	}
 	return old.Wire != nil || old.Role == schema.Definition && new.Role == schema.Definition
 }
 
 // unchangedScalar spares most fields a place of their own in the graph.
 func unchangedScalar(old, new *schema.Type) bool {
 	return old.Ref == "" && new.Ref == "" && !old.HasBody() && !new.HasBody() && old.Kinds == new.Kinds &&
-		old.Scalar == new.Scalar && old.Description == new.Description && sameFacts(old, new)
+		old.Scalar == new.Scalar && old.Description == new.Description && sameFacts(old, new) &&
+		len(old.Cases)+len(new.Cases) == 0
 }
 
 func (g *Graph) descend(parent *Place, step Step, old, new *schema.Type) {
@@ -98,6 +103,9 @@ func (g *Graph) body(p *Place) {
 	bothAllow := func(kinds schema.Kinds) bool { return old.Kinds.Overlaps(kinds) && new.Kinds.Overlaps(kinds) }
 	if old.Wire != nil && new.Wire != nil {
 		g.enumValues(p)
+	}
+	// Regenerating changes no tombstone.
+	if !g.Regenerated && (old.Wire != nil && new.Wire != nil || old.Go != nil && new.Go != nil) {
 		g.tombstones(p)
 	}
 	if bothAllow(schema.Object) {

@@ -17,6 +17,7 @@ var (
 	}
 	upperBounds = []schema.Keyword{
 		schema.Maximum, schema.ExclusiveMaximum, schema.MaxLength, schema.MaxItems, schema.MaxProperties, schema.MaxContains,
+		schema.MaxBytes,
 	}
 	boundKeywords = slices.Concat(lowerBounds, upperBounds)
 )
@@ -45,13 +46,16 @@ func (b bound) compare(other bound) int {
 	return -1
 }
 
-// spellings returns the keywords that set the same limit: the inclusive one, then any exclusive one.
+// spellings returns the keywords that set the same limit: the usual one, then any that
+// admits less for the same number.
 func spellings(keyword schema.Keyword) []schema.Keyword {
 	switch keyword {
 	case schema.Minimum, schema.ExclusiveMinimum:
 		return []schema.Keyword{schema.Minimum, schema.ExclusiveMinimum}
 	case schema.Maximum, schema.ExclusiveMaximum:
 		return []schema.Keyword{schema.Maximum, schema.ExclusiveMaximum}
+	case schema.MaxLength, schema.MaxBytes:
+		return []schema.Keyword{schema.MaxLength, schema.MaxBytes}
 	}
 	return []schema.Keyword{keyword}
 }
@@ -144,6 +148,11 @@ var boundTightened = define(Rule[move]{
 		m, tightening := moveOf(k)
 		return m, tightening > 0
 	}),
+	Except: []Exception[move]{{
+		Where:  "the same number of characters is now counted in bytes",
+		If:     func(m move) bool { return m.to.Keyword == schema.MaxBytes && m.from.Value == m.to.Value },
+		Effect: mayNarrow,
+	}},
 	// What is left is a limit that was only respelled.
 	Quiet: func(k pair.Keyword) bool {
 		isNumber := func(v schema.Value) bool { return v == "" || v.Rat() != nil }

@@ -50,8 +50,11 @@ var enumImposed = define(Rule[Facts]{
 	Example: example.Other,
 	Find: each(
 		on(func(e pair.Enum) (Facts, bool) {
-			f, _ := enumFacts(e)
-			return f, f.added() && !isMarked(e)
+			f, compared := enumFacts(e)
+			if isMarked(e) {
+				return f, compared && f.added() && dropsOldConstant(e)
+			}
+			return f, f.added() && !listsOldConstants(e)
 		}),
 		onKeyword(Facts.added, schema.Choices),
 	),

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
@@ -8,6 +10,22 @@ import (
 
 // widths orders the formats of numbers. The widest says no more than the type does.
 var widths = map[string]int{"": 2, "int32": 1, "int64": 2, "float": 1, "double": 2}
+
+// widerNames gives, for a format of +k8s:format, those that take all of its values.
+var widerNames = map[string][]string{
+	"k8s-uuid":                   {"k8s-short-name"},
+	"k8s-short-name":             {"k8s-long-name", "k8s-label-key", "k8s-label-value"},
+	"k8s-long-name":              {"k8s-long-name-caseless", "k8s-resource-pool-name"},
+	"k8s-long-name-caseless":     {"k8s-path-segment-name"},
+	"k8s-extended-resource-name": {"k8s-prefixed-label-key"},
+	"k8s-prefixed-label-key":     {"k8s-label-key"},
+}
+
+func isWiderName(f Facts) bool {
+	return slices.ContainsFunc(widerNames[f.Old.Text()], func(wider string) bool {
+		return wider == f.New.Text() || isWiderName(Facts{Old: schema.Quote(wider), New: f.New})
+	})
+}
 
 // isBase64 reports whether a format of byte comes or goes. That is another way to write the value, not a limit on it.
 func isBase64(f Facts) bool {
@@ -41,7 +59,7 @@ func findFormatRetype(k pair.Keyword) (retype, bool) {
 	return r, true
 }
 
-var _ = define(Rule[Facts]{
+var formatChanged = define(Rule[Facts]{
 	ID:      "format-changed",
 	Doc:     "A value's `format`, `contentEncoding` or `contentMediaType` changed.",
 	Effect:  breaks,
@@ -50,13 +68,14 @@ var _ = define(Rule[Facts]{
 		onKeyword(anyDifference, schema.ContentEncoding, schema.ContentMediaType),
 		on(func(k pair.Keyword) (Facts, bool) {
 			_, isRetype := findFormatRetype(k)
-			return factsOf(k), k.Name == schema.Format && meansSomething(k) && !isRetype
+			return factsOf(k), isAbout(k, schema.Format) && meansSomething(k) && !isRetype
 		}),
 	),
 	Quiet: quietAbout(schema.Format),
 	Except: []Exception[Facts]{
 		{"there was none", Facts.added, narrows},
 		{"it is dropped", Facts.removed, widens},
+		{"the new format of Kubernetes takes all that the old one did", isWiderName, widens},
 	},
 	Say: func(f Facts) Words {
 		w := sayKeyword(f)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
-	"github.com/apidelta/apidelta/schema"
 )
 
 // Find holds every match of a graph against the rules. Descriptions turns on the rules about wording.
@@ -83,7 +82,7 @@ func (f *Finding) severity(settings map[string]Severity) Severity {
 	if f.Rule.ignoresAccess {
 		use = at.OuterUse
 	}
-	if at.Stability == schema.Alpha && !f.always {
+	if f.isSheltered() && !f.always {
 		return min(f.Effect.For(use), Warning)
 	}
 	return f.Effect.For(use)

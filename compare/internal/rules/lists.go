@@ -54,7 +54,7 @@ type merging struct {
 // onMerging finds the differences that pass a test, and says how each side behaves.
 func onMerging(behaviourOf func(*schema.Type) behaviour, test func(pair.Keyword) bool) finders[merging] {
 	return on(func(k pair.Keyword) (merging, bool) {
-		if !test(k) {
+		if !test(k) || isListItems(k.Place) {
 			return merging{}, false
 		}
 		m := merging{factsOf(k), behaviourOf(k.Was), behaviourOf(k.Now), liesInAtomic(k.Place)}

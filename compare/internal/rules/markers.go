@@ -16,10 +16,41 @@ const (
 	optionalKeyword schema.Keyword = "optional"
 )
 
-// isFirstMarker reports whether a comment marker states a keyword for the first time.
+// isFirstMarker reports whether a comment marker states a keyword for the first time, and nothing on
+// the old side says otherwise. It then restates what the server did.
 func isFirstMarker(k pair.Keyword) bool {
-	judgedApart := k.Name == schema.Deprecated || k.Name == schema.EnumMarker || k.Name == schema.Format
-	return k.Marker && k.OldValue == "" && !judgedApart
+	if !k.Marker || k.Name == schema.Deprecated || k.Name == schema.EnumMarker {
+		return false
+	}
+	if k.Name == schema.NotEqual && k.NearestField() != nil && len(k.NearestField().Old.Element().Enum) > 0 {
+		return excludesOnlyNewValues(factsOf(k), k.NearestField().Old.Element())
+	}
+	return isGateRestated(k) || k.OldValue == "" && !isRespelled(k) && !contradictsOldSide(k)
+}
+
+// excludesOnlyNewValues reports whether all that an enum now excludes are values that it never had.
+func excludesOnlyNewValues(f Facts, enum *schema.Type) bool {
+	return !f.lost() && !slices.ContainsFunc(f.gains(), func(v schema.Value) bool {
+		return slices.Contains(enum.EnumValues(), v)
+	})
+}
+
+// isRespelled reports whether a limit was there under another keyword.
+func isRespelled(k pair.Keyword) bool {
+	return slices.ContainsFunc(spellings(k.Name), k.Was.Keywords.Has)
+}
+
+func contradictsOldSide(k pair.Keyword) bool {
+	switch {
+	case k.Name == schema.Update:
+		return k.Was.SaysMutable()
+	case k.Name != schema.PresenceMarker:
+		return false
+	case k.NewValue == schema.Forbidden:
+		return k.Step.Keyword != schema.IfMode // a union's members have always excluded each other
+	}
+	staysOptional := k.OldField != nil && k.OldField.Presence == schema.Optional && k.NewField.Presence == schema.Optional
+	return k.NewValue == `"required"` && staysOptional && !hasDefault(k.NewField) && !wasRequired(k.Place)
 }
 
 var _ = define(Rule[Facts]{
@@ -29,10 +60,10 @@ var _ = define(Rule[Facts]{
 	Effect: harmless,
 	Topic:  Declaring,
 	Find: each(
-		on(func(k pair.Keyword) (Facts, bool) { return factsOf(k), isFirstMarker(k) }),
+		on(func(k pair.Keyword) (Facts, bool) { return factsOf(k), isFirstMarker(k) && saidLimit(k) == "" }),
 		on(func(e pair.Enum) (Facts, bool) {
 			f, compared := enumFacts(e)
-			return f, compared && f.added() && isMarked(e)
+			return f, compared && f.added() && isMarked(e) && !dropsOldConstant(e)
 		}),
 		on(func(f pair.Field) (Facts, bool) {
 			was, now, ok := markedPresence(f)
@@ -52,6 +83,8 @@ var _ = define(Rule[Facts]{
 			return fieldOptional.edit(""), true
 		case enumKeyword:
 			return enumImposed.edit(enumKeyword), true
+		case schema.Format:
+			return formatChanged.edit(f.Keyword), true
 		}
 		return boundTightened.edit(f.Keyword), slices.Contains(boundKeywords, f.Keyword)
 	},
@@ -72,12 +105,8 @@ func summarizeMarkers(keywords []schema.Keyword, places int) string {
 	return fmt.Sprintf("%s first declare %s", plain.Count(places, "field"), list)
 }
 
-// markerName returns the innermost marker of a keyword, without its prefix and arguments.
-func markerName(keyword schema.Keyword) string {
-	name := string(keyword)
-	name, _, _ = strings.Cut(name[strings.LastIndex(name, "+")+1:], "(")
-	return strings.TrimPrefix(name, "k8s:")
-}
+// markerName returns a keyword without the prefix of markers.
+func markerName(keyword schema.Keyword) string { return strings.TrimPrefix(string(keyword), "k8s:") }
 
 var _ = define(Rule[Facts]{
 	ID:     "feature-gate-changed",

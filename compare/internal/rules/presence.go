@@ -92,7 +92,7 @@ func findRequirement(f pair.Field) (requirement, bool) {
 		return requirement{lostMarker: true}, was == schema.Optional
 	}
 	if was, now, ok := changedPresence(f); ok && was == schema.Optional && now == schema.Required {
-		return requirementOf(f), true
+		return requirementOf(f), !wasRequired(f.Place)
 	}
 	return requirement{}, false
 }
@@ -108,7 +108,8 @@ var fieldRequired = define(Rule[requirement]{
 	Find: each(
 		on(findRequirement),
 		on(func(k pair.Keyword) (requirement, bool) {
-			return requirement{byMarker: true}, isAbout(k, schema.PresenceMarker) && k.NewValue == `"required"`
+			isRequired := isAbout(k, schema.PresenceMarker) && k.NewValue == `"required"`
+			return requirement{byMarker: true}, isRequired && !wasRequired(k.Place)
 		}),
 	),
 	Except: []Exception[requirement]{

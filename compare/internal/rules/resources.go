@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -84,7 +83,7 @@ func departureOf(r pair.Resource) departure {
 	}
 	d.removal = removal
 	switch release := r.Graph.NewRelease; {
-	case minorOf(release) >= removal:
+	case release.KnownMinor() >= removal:
 		d.timing = onSchedule
 	case release.Minor > 0:
 		d.timing = early
@@ -97,20 +96,13 @@ func departureOf(r pair.Resource) departure {
 // declaredRemoval returns the release that a kind's lifecycle markers give for its removal.
 func declaredRemoval(release *schema.Release, typeName string) int {
 	for _, api := range release.APIs {
-		if resource := api.Resources[typeName]; resource != nil && resource.Removal > 0 {
-			return resource.Removal
+		for _, resource := range api.Resources {
+			if resource.Type == typeName && resource.Removal > 0 {
+				return resource.Removal
+			}
 		}
 	}
 	return 0
-}
-
-// minorOf returns a side's Kubernetes release, or else the one that its files prove at least.
-func minorOf(release *schema.Release) int {
-	proved := 0
-	for _, api := range release.APIs {
-		proved = max(proved, api.Minor)
-	}
-	return cmp.Or(release.Minor, proved)
 }
 
 var excusedDepartures = []Exception[departure]{

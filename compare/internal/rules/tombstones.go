@@ -46,9 +46,9 @@ func (g guard) help() string {
 // burial is a field that is gone, with a tombstone in its place.
 type burial struct {
 	Facts
-	required    bool   // it was proto2's required
-	alpha       bool   // few can have relied on it
-	enabledGate string // its gate, where that was on by default
+	required bool // it was proto2's required
+	recent   bool // its gate is of an unknown stage, and no later field was without one
+	gating   schema.Gating
 }
 
 var _ = define(Rule[burial]{
@@ -65,13 +65,15 @@ var _ = define(Rule[burial]{
 		if f.OldField.WireRequired {
 			b.required, b.Breaks = true, Wire|JSON
 		} else if b.Tombstone != nil {
-			b.alpha, b.enabledGate = wasAlpha(f.Old, f.Graph.OldRelease)
+			b.gating = f.OldGating()
+			b.recent = b.gating.Gate != "" && b.gating.Stage == "" && f.WasNewest()
 		}
 		return b, b.Tombstone != nil
 	}),
 	Except: []Exception[burial]{{
-		Where:  "the field was alpha by its feature gate or its description, and that gate was not on by default",
-		If:     func(b burial) bool { return b.alpha },
+		Where: "the feature list shows its gate off by default or, without that list, " +
+			"it was called alpha or was gated like every field after it",
+		If:     burial.wasOff,
 		Effect: doubtful,
 	}},
 	Say: func(b burial) Words {
@@ -79,35 +81,30 @@ var _ = define(Rule[burial]{
 		switch {
 		case b.required:
 			w.Detail += " and required"
-		case b.alpha:
+		case b.gating.Stage == schema.Alpha:
 			w.Detail += ", alpha"
-		case b.enabledGate != "":
-			w.Detail += "; its gate " + b.enabledGate + " was on by default"
+		case b.gating.Enabled:
+			w.Detail += "; its gate " + b.gating.Gate + " was on by default"
+		case b.recent:
+			w.Detail += ", gated, and among its type's newest fields"
+		case b.wasOff():
+			w.Detail += "; its gate was off by default"
+		case b.gating.Gate != "":
+			w.Detail += "; nothing shows that its gate was still off"
 		}
 		return w
 	},
 })
 
-// wasAlpha reports whether a field was alpha in a release. Where a gate says otherwise, it returns that gate.
-func wasAlpha(field *schema.Type, release *schema.Release) (alpha bool, enabledGate string) {
-	listed := false
-	for _, name := range field.Gates() {
-		for _, stage := range release.Gates[name] {
-			if stage.Default {
-				return false, name
-			}
-			listed = true
-		}
-	}
-	stage := field.Stage()
-	// A gate that the feature list lacks has graduated and been removed.
-	marked := field.Keywords.Has(schema.FeatureGate) && release.Gates == nil
-	return listed || stage == schema.Alpha || marked && stage != schema.Beta, ""
+// wasOff reports whether few can have relied on the field.
+func (b burial) wasOff() bool {
+	isBetaAndOff := b.gating.Listed && b.gating.Stage == schema.Beta && !b.gating.Enabled
+	return b.gating.Stage == schema.Alpha || isBetaAndOff || b.recent
 }
 
 // takenTombstone returns the tombstone whose number or name a new, renamed or renumbered field has taken.
 func takenTombstone(f pair.Field) (stone *schema.Tombstone, byNumber bool) {
-	if f.OldParent.Wire == nil || !f.IsNew() && !isRenumbered(f) && !isRenamedInJSON(f) {
+	if f.OldParent.Wire == nil && f.OldParent.Go == nil || !f.IsNew() && !isRenumbered(f) && !isRenamedInJSON(f) {
 		return nil, false
 	}
 	for _, stone := range slices.Concat(f.OldParent.StandingTombstones(), f.NewParent.Tombstones()) {
@@ -174,6 +171,9 @@ var _ = define(Rule[trespass]{
 	),
 	Say: sayTrespass,
 	Help: func(t trespass) string {
+		if t.number == 0 && !t.Tombstone.Reserved {
+			return fmt.Sprintf("The tombstone is at %s. Choose another name.", t.stoneAt)
+		}
 		return fmt.Sprintf("The tombstone is at %s. %s", t.stoneAt, sayNextFree(t.nextFree))
 	},
 })
@@ -213,7 +213,7 @@ var _ = define(Rule[Facts]{
 		if t.Stone.HasNumber() {
 			f.Old, f.Breaks = schema.Quote(t.Stone.Numbers()), Wire
 		}
-		wouldBeSeen := t.Stone.Reserved || t.NewParent.Wire.GoSources
+		wouldBeSeen := t.Stone.Reserved || t.NewParent.Go != nil
 		return f, wouldBeSeen && !survives(t.Stone, t.NewParent)
 	}),
 	Except: []Exception[Facts]{

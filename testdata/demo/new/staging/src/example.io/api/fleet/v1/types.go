@@ -49,7 +49,7 @@ type ShipSpec struct {
 	// autopilot lets the ship steer itself between ports.
 	// +optional
 	// +featureGate=ShipAutopilot
-	Autopilot bool `json:"autopilot,omitempty" protobuf:"varint,5,opt,name=autopilot"`
+	Autopilot *bool `json:"autopilot,omitempty" protobuf:"varint,5,opt,name=autopilot"`
 }
 
 // ShipStatus is a voyage so far.
