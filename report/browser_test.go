@@ -1,6 +1,8 @@
 package report_test
 
 import (
+	"context"
+	_ "embed"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -8,73 +10,72 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 )
 
-// driver uses the review page in a frame as a person would, and writes down what it sees.
-const driver = `<!doctype html><pre id="log"></pre><iframe src="/page" width="1200" height="800"></iframe><script>
-const frame = document.querySelector("iframe");
-frame.onload = () => {
-  const page = frame.contentDocument, seen = [];
-  const shown = (selector) => [...page.querySelectorAll(selector)].filter((e) => e.checkVisibility());
-  const look = (step) => seen.push(step + ": " + shown(".card").map((card) => card.dataset.kind).sort().join(" "));
-  const type = (text) => {
-    page.activeElement.value = text;
-    page.activeElement.dispatchEvent(new Event("input", { bubbles: true }));
-  };
-  look("start");
-  page.body.dispatchEvent(new KeyboardEvent("keydown", { key: "/", bubbles: true }));
-  type("SPEC.fresh");
-  look("search");
-  type("no such thing");
-  seen.push("nothing: " + shown("#none, article, nav a").length);
-  type("");
-  page.querySelector("input[value=info]").click();
-  look("without info");
-  page.querySelector("input[value=removed]").click();
-  look("without removed");
-  page.querySelector("input[value=stable]").click();
-  look("without stable");
-  seen.push("markup: " + page.images.length + " " + page.scripts.length + " " + (page.title === "ran") + " " + page.body.textContent.includes("<img src=x"));
-  seen.push("words: " + page.querySelector("ins").textContent.startsWith("<\/script>"));
-  seen.push("loaded: " + frame.contentWindow.performance.getEntriesByType("resource").length);
-  document.getElementById("log").textContent = seen.join("\n");
-};
-</script>`
+//go:embed testdata/driver.js
+var driver string
 
-func TestPageInABrowser(t *testing.T) {
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on PATH, so the review page is not tried in a browser")
+// browse runs a scenario, which is JavaScript that uses testdata/driver.js, on a page. It returns what that saw.
+func browse(t *testing.T, page, scenario string) string {
+	t.Helper()
+	seen := make(chan string, 1)
+	mux := http.NewServeMux()
+	serve := func(pattern, contentType, text string) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", contentType+"; charset=utf-8")
+			_, _ = io.WriteString(w, text)
+		})
 	}
-	pages := map[string]string{"/": driver, "/page": render(t, "html", markupReport(t))}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/html")
-		_, _ = io.WriteString(w, pages[r.URL.Path])
-	}))
+	serve("/{$}", "text/html", `<!doctype html><iframe height="700"></iframe><script src="/script"></script>`)
+	serve("/script", "text/javascript", driver+"run(async () => {"+scenario+"});")
+	serve("/page", "text/html", page)
+	mux.HandleFunc("/seen", func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // one that is cut short fails the comparison
+		seen <- string(body)
+	})
+	server := httptest.NewServer(mux)
 	defer server.Close()
+
+	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer stop()
+	exited := startBrowser(ctx, t, server.URL)
+	select {
+	case text := <-seen:
+		stop()
+		<-exited
+		return text
+	case err := <-exited:
+		t.Fatalf("the browser ended before the scenario did: %v", err)
+		return ""
+	}
+}
+
+func startBrowser(ctx context.Context, t *testing.T, url string) (exited <-chan error) {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not on PATH, so the page is not tried in a browser")
+	}
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
+		"--disable-component-update", "--disable-sync", "--window-size=1400,1000", "--user-data-dir=" + t.TempDir(),
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it does not start as root otherwise
 	}
-	out, err := exec.CommandContext(t.Context(), browser, append(args, server.URL)...).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, got, _ := strings.Cut(string(out), `<pre id="log">`)
-	got, _, _ = strings.Cut(got, "</pre>")
-	const want = `start: added changed changed removed
-search: added
-nothing: 1
-without info: changed removed
-without removed: changed
-without stable: 
-markup: 0 1 false true
-words: true
-loaded: 0`
-	if got != want {
+	browser := exec.CommandContext(ctx, path, append(args, url)...)
+	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
+	browser.WaitDelay = 10 * time.Second
+	// Its helper processes share this pipe, so Run returns once they too have let go of the profile.
+	browser.Stderr = io.Discard
+	done := make(chan error, 1)
+	go func() { done <- browser.Run() }()
+	return done
+}
+
+func expectSeen(t *testing.T, got, want string) {
+	t.Helper()
+	if want = strings.TrimSpace(want); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

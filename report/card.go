@@ -1,155 +1,134 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
-	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// card is one change on the review page.
+// card is all that the review page tells of one change.
 type card struct {
 	*compare.Change
-	ID, Brief, Remarks, Why, ExampleText string
-	Facts                                []fact
-	Reach                                []string
-	MoreReach                            int
+	ID    string
+	Facts factSheet
 }
 
-// fact is a row of the table that sets old beside new.
-type fact struct {
-	Name     string
-	Old, New []span
-}
-
-type span struct {
-	Text    string
-	Changed bool
-}
-
-func newCard(c *compare.Change) *card {
-	const mostPaths = 12
-	told := &card{Change: c, ID: anchor("change", fingerprint(c), c.Detail), Brief: c.Brief, Remarks: strings.Join(remarksOn(c), ", ")}
-	if rule, ok := compare.RuleNamed(c.Rule); ok {
-		told.Why = strings.ReplaceAll(firstSentence(rule.Doc), "`", "")
-	}
-	if c.Example != "" {
-		told.ExampleText = exampleText(c)
-	}
-	for _, p := range c.Paths[:min(len(c.Paths), mostPaths)] {
-		told.Reach = append(told.Reach, strings.TrimSpace(p.APIVersion+" "+p.String()))
-	}
-	told.MoreReach = len(c.Paths) - len(told.Reach)
-	names, old, new := []string{}, factsOf(c.Before, c), factsOf(c.After, c)
-	for _, side := range [][][2]string{new, old} {
-		for _, f := range side {
-			if !slices.Contains(names, f[0]) {
-				names = append(names, f[0])
-			}
+func cardsOf(r *compare.Report) []*card {
+	cards := make([]*card, len(r.Changes))
+	taken := map[string]int{}
+	for i, c := range r.Changes {
+		id := anchor("change", fingerprint(c), c.Detail)
+		taken[id]++
+		// Two variants or documents can have the same change, and judge it differently.
+		if n := taken[id]; n > 1 {
+			id = fmt.Sprint(id, "-", n)
 		}
+		cards[i] = &card{Change: c, ID: id, Facts: factSheetOf(c, r)}
 	}
-	valueOf := func(side [][2]string, name string) string {
-		if i := slices.IndexFunc(side, func(f [2]string) bool { return f[0] == name }); i >= 0 {
-			return side[i][1]
-		}
+	return cards
+}
+
+// Headline is Brief, or what stands for it where the old and new text are too long for a line.
+func (c *card) Headline() string {
+	const longest = 160
+	if c.Rewrite != "" {
+		return c.Rewrite
+	}
+	return clip(c.Brief, longest)
+}
+
+// IsOpen reports whether the card is open when the page loads.
+func (c *card) IsOpen() bool { return c.Fails(compare.Breaking) }
+
+// Remarks qualify the change, and say how far it reaches.
+func (c *card) Remarks() string {
+	return strings.Join(slices.Concat(remarksOn(c.Change), sayExtent(c.Extent)), ", ")
+}
+
+// Why is what the rule says of all such changes.
+func (c *card) Why() string {
+	rule, _ := compare.RuleNamed(c.Rule)
+	return strings.ReplaceAll(firstSentence(rule.Doc), "`", "")
+}
+
+// Places lists where users meet the change, or else where it is repeated.
+func (c *card) Places() []string {
+	var places []string
+	for _, p := range c.Paths {
+		places = append(places, strings.TrimSpace(p.APIVersion+" "+p.String()))
+	}
+	if len(places) == 0 && len(c.Also) > 0 {
+		return c.siteNames()
+	}
+	return places
+}
+
+// Names is what a search finds the change by, wherever it stands. Each entry adds its own paths.
+func (c *card) Names() string {
+	names := []string{c.Rule, string(c.Kind), c.Detail, c.ProtoName, string(c.Keyword), c.Reason}
+	return strings.Join(slices.Concat(names, c.Gates, c.Variants, c.siteNames()), " ")
+}
+
+// siteNames leaves out the sites that are also paths. A search for one of those finds only the entry there.
+func (c *card) siteNames() []string {
+	var sites, paths []string
+	for _, site := range c.Sites() {
+		sites = append(sites, schema.JoinPath(site.Type, site.Field))
+	}
+	for _, p := range c.Paths {
+		paths = append(paths, schema.JoinPath(p.Operation, p.Path), fullPath(p))
+	}
+	return sets.Without(sites, paths)
+}
+
+// fullPath spells a path as JSON's type and field do for a CRD.
+func fullPath(p compare.Path) string { return strings.TrimPrefix(p.APIVersion+"."+p.String(), ".") }
+
+// ExampleText is the change's example.
+func (c *card) ExampleText() string {
+	if c.Example == "" {
 		return ""
 	}
-	for _, name := range names {
-		before, after := diffWords(valueOf(old, name), valueOf(new, name))
-		told.Facts = append(told.Facts, fact{name, before, after})
-	}
-	if c.Kind == compare.Changed && c.Old+c.New != "" && !slices.ContainsFunc(told.Facts, fact.differs) {
-		before, after := diffWords(c.Old.Text(), c.New.Text())
-		told.Facts = append(told.Facts, fact{"value", before, after})
-	}
-	if c.Tombstone != nil && c.Tombstone.Comment != "" && c.Kind == compare.Tombstoned {
-		told.Facts = append(told.Facts, fact{Name: "tombstone", New: []span{{Text: c.Tombstone.Comment}}})
-	}
-	return told
+	return exampleText(c.Change)
 }
 
-func (f fact) differs() bool { return !slices.Equal(f.Old, f.New) }
+// entry is a change in one article.
+type entry struct {
+	*card
+	Label  string // the field, or in an operation the whole path; empty for the article's own subject
+	Where  string // all of its paths in this article, for the search
+	IsEcho bool   // the card stands in another article
 
-// factsOf lists what one side says of the changed thing, as names and texts.
-func factsOf(t *schema.Type, c *compare.Change) [][2]string {
-	if t == nil {
-		return nil
-	}
-	var facts [][2]string
-	if spelled := t.String(); spelled != "any" && c.Resource == nil {
-		facts = append(facts, [2]string{"type", spelled})
-	}
-	if (c.Topic == compare.Requiring || c.Topic == compare.Relaxing) && c.Kind == compare.Changed && t.String() != "any" {
-		required := "no"
-		if (t == c.After) == (c.Topic == compare.Requiring) {
-			required = "yes"
-		}
-		facts = append(facts, [2]string{"required", required})
-	}
-	var values, rules []string
-	for _, v := range t.Enum {
-		values = append(values, v.Value.Text())
-	}
-	for _, r := range t.Rules {
-		rules = append(rules, r.String())
-	}
-	facts = append(facts, [2]string{"enum", plain.Some(values, 200)}, [2]string{"rules", strings.Join(rules, " ; ")})
-	for _, s := range t.Keywords {
-		facts = append(facts, [2]string{string(s.Keyword), strings.Join(texts(s.Value.Items()), " ")})
-	}
-	facts = append(facts, [2]string{"description", schema.Wording(t.Description)})
-	return slices.DeleteFunc(facts, func(f [2]string) bool { return f[1] == "" })
+	spared bool // this operation has it only in the direction where it is milder
 }
 
-func texts(values []schema.Value) []string {
-	all := make([]string, len(values))
-	for i, v := range values {
-		all[i] = v.Text()
+// Remarks leave out an echo's reach, which is told from where the card stands.
+func (e entry) Remarks() string {
+	if !e.IsEcho {
+		return e.card.Remarks()
 	}
-	return all
+	var remarks []string
+	if !e.Operation && e.Paths[0].Kind == "" {
+		remarks = append(remarks, "in "+schema.ShortName(e.Type))
+	}
+	switch {
+	case e.spared:
+		remarks = append(remarks, fmt.Sprintf("%s only as a %s, which here it is not", e.Severity, e.Direction))
+	case e.Direction != "" && !e.Operation:
+		remarks = append(remarks, "as a "+e.Direction)
+	}
+	return strings.Join(append(remarks, sayExtent(e.Extent)...), ", ")
 }
 
-// diffWords marks the words that one text has and the other lacks, by their longest common subsequence.
-func diffWords(old, new string) (before, after []span) {
-	a, b := strings.Fields(old), strings.Fields(new)
-	if len(a) == 0 || len(b) == 0 || len(a)*len(b) > 1<<20 {
-		return wholeSpan(old), wholeSpan(new)
+// hurtsAt reports whether a path of an operation uses the changed thing in the way that makes it this severe.
+func (e entry) hurtsAt(p compare.Path, isReversed bool) bool {
+	if e.Direction == "" || e.Operation || e.Severity == compare.Info {
+		return true
 	}
-	common := make([][]uint16, len(a)+1)
-	for i := len(a); i >= 0; i-- {
-		common[i] = make([]uint16, len(b)+1)
-		for j := len(b) - 1; j >= 0 && i < len(a); j-- {
-			if common[i][j] = max(common[i+1][j], common[i][j+1]); a[i] == b[j] {
-				common[i][j] = common[i+1][j+1] + 1
-			}
-		}
-	}
-	for i, j := 0, 0; i < len(a) || j < len(b); {
-		switch {
-		case i < len(a) && j < len(b) && a[i] == b[j]:
-			before, after, i, j = addWord(before, a[i], false), addWord(after, b[j], false), i+1, j+1
-		case j == len(b) || i < len(a) && common[i+1][j] >= common[i][j+1]:
-			before, i = addWord(before, a[i], true), i+1
-		default:
-			after, j = addWord(after, b[j], true), j+1
-		}
-	}
-	return before, after
-}
-
-func wholeSpan(text string) []span {
-	if text == "" {
-		return nil
-	}
-	return []span{{Text: text}}
-}
-
-func addWord(spans []span, word string, changed bool) []span {
-	if last := len(spans) - 1; last >= 0 && spans[last].Changed == changed {
-		spans[last].Text += " " + word
-		return spans
-	}
-	return append(spans, span{word, changed})
+	isReceived := strings.HasPrefix(p.Path, "responses") != isReversed
+	return isReceived == (e.Direction == "response")
 }

@@ -1,18 +1,15 @@
 package report
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare"
-	"github.com/apidelta/apidelta/history"
 	"github.com/apidelta/apidelta/internal/plain"
-	"github.com/apidelta/apidelta/schema"
 )
 
 var (
@@ -24,149 +21,94 @@ var (
 	pageScript string
 )
 
-// page is what the review and the timeline have in common.
-type page struct {
+// frame is what the review page and the timeline have in common.
+type frame struct {
 	Title, Summary string
 	Notices        []string
-	Filters        []filter
-
-	Style  template.CSS
-	Script template.JS
-	Policy string // lets the page run its own style and script, and nothing else
+	Noun           string // what the page lists, in the plural
+	Facets         []facet
+	Groups         []string // the API groups that it can be narrowed to
 }
 
-// filter is a group of checkboxes for one data attribute.
-type filter struct {
+// Style returns the style sheet. A checkout on Windows may have CRLF, which a browser drops before it hashes.
+func (frame) Style() template.CSS { return template.CSS(strings.ReplaceAll(pageStyle, "\r", "")) }
+
+// Script returns the script, likewise.
+func (frame) Script() template.JS { return template.JS(strings.ReplaceAll(pageScript, "\r", "")) }
+
+// Policy lets the page run its own style and script, and nothing else.
+func (f frame) Policy() string {
+	return fmt.Sprintf("default-src 'none'; style-src %s; script-src %s",
+		hashSource(string(f.Style())), hashSource(string(f.Script())))
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// facet is a way to filter a page. Its Name is that of a data attribute, and of a key in the URL.
+type facet struct {
 	Name, Label string
-	Options     []option
+	Values      []string
 }
 
-type option struct {
-	Value string
-	Count int
-}
-
-// filtersFor offers the values that occur. Each item has its severity, its kinds and its stability.
-func filtersFor(items [][3][]string) []filter {
-	filters := []filter{{Name: "severity", Label: "Severity"}, {Name: "kind", Label: "Change"}, {Name: "stability", Label: "Stability"}}
-	order := [3][]string{
-		{"breaking", "warning", "info"},
-		{"added", "removed", "tombstoned", "retyped", "renamed", "changed", string(history.Deprecated), string(history.Present)},
-		{"stable", "beta", "alpha"},
-	}
-	for i := range filters {
-		for _, value := range order[i] {
-			o := option{Value: value}
-			for _, item := range items {
-				if slices.Contains(item[i], value) {
-					o.Count++
-				}
-			}
-			if o.Count > 0 {
-				filters[i].Options = append(filters[i].Options, o)
-			}
+// facetOf offers the values that occur, in a fixed order.
+func facetOf[T comparable](name, label string, order []T, occurs map[T]bool) facet {
+	f := facet{Name: name, Label: label}
+	for _, value := range order {
+		if occurs[value] {
+			f.Values = append(f.Values, fmt.Sprint(value))
 		}
 	}
-	return filters
+	return f
 }
 
-func newPage(title, summary string, notices []string, items [][3][]string) page {
-	hash := func(text string) string {
-		sum := sha256.Sum256([]byte(text))
-		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+// apiGroups returns the groups of some headings, sorted and each once.
+func apiGroups(headings []string) []string {
+	groups := make([]string, len(headings))
+	for i, heading := range headings {
+		groups[i] = apiGroup(heading)
 	}
-	// A checkout on Windows may have CRLF, which a browser drops before it hashes.
-	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
-	return page{
-		Title: title, Summary: summary, Notices: notices, Filters: filtersFor(items),
-		Style: template.CSS(style), Script: template.JS(script),
-		Policy: "default-src 'none'; style-src " + hash(style) + "; script-src " + hash(script),
-	}
+	slices.Sort(groups)
+	return slices.Compact(groups)
 }
 
-func executePage[T any](name string, data T) (string, error) {
-	templates, err := template.ParseFS(pageTemplates, "page/frame.html", "page/"+name)
+// apiGroup returns a heading without its version.
+func apiGroup(heading string) string {
+	if group, _ := splitHeading(heading); group != "" {
+		return group
+	}
+	return heading
+}
+
+// anchor returns an ID that stays the same from one run to the next.
+func anchor(prefix string, parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return fmt.Sprintf("%s-%x", prefix, sum[:5])
+}
+
+// wrapPoints splits a long name before its dots and slashes, where a line may end.
+func wrapPoints(name string) []string {
+	var parts []string
+	start := 0
+	for i, r := range name {
+		if i > 0 && (r == '.' || r == '/') {
+			parts = append(parts, name[start:i])
+			start = i
+		}
+	}
+	return append(parts, name[start:])
+}
+
+// executePage fills in the frame, with the body that a file of page/ defines.
+func executePage[T any](body string, data T) (string, error) {
+	functions := template.FuncMap{"apiGroup": apiGroup, "wrapPoints": wrapPoints}
+	templates, err := template.New("frame.html").Funcs(functions).ParseFS(pageTemplates, "page/frame.html", "page/"+body)
 	if err != nil {
 		return "", err
 	}
-	var b strings.Builder
-	err = templates.Execute(&b, data)
-	return plain.Lines(b.String()), err
-}
-
-type reviewPage struct {
-	page
-	Read   string
-	Groups []*pageGroup
-}
-
-func renderHTML(r *compare.Report, _ Options) (string, error) {
-	var items [][3][]string
-	for _, c := range r.Changes {
-		items = append(items, [3][]string{{c.Severity.String()}, {string(c.Kind)}, {string(c.Stability)}})
-	}
-	title := "API changes from " + r.Old.Source + " to " + r.New.Source
-	return executePage("review.html", reviewPage{newPage(title, summary(r), r.Notices, items), whatWasRead(r.New), groupsOf(r)})
-}
-
-type timelinePage struct {
-	page
-	Releases []string
-	Reuses   []history.Reuse
-	Groups   []timelineGroup
-	Marks    map[compare.Kind]string
-}
-
-// marks keep the timeline's columns narrow enough for many releases.
-var marks = map[compare.Kind]string{"added": "+", "removed": "−", "tombstoned": "†", "retyped": "≠", "renamed": "→", "deprecated": "!", "changed": "~"}
-
-type timelineGroup struct {
-	ID, Heading string
-	Rows        []timelineRow
-}
-
-type timelineRow struct {
-	ID, Subject, Kinds string
-	Severity           compare.Severity
-	Stability          schema.Stability
-	Cells              []timelineCell
-}
-
-type timelineCell struct {
-	Alive  bool
-	Events []history.Event
-}
-
-func renderTimeline(h *history.History) (string, error) {
-	var groups []timelineGroup
-	var items [][3][]string
-	for _, lives := range groupLives(h) {
-		group := timelineGroup{ID: anchor("group", lives.heading), Heading: lives.heading}
-		for _, life := range lives.lives {
-			row := timelineRow{ID: anchor("life", life.Type, life.Field, life.Subject), Subject: life.Subject, Stability: cmp.Or(life.Stability, schema.Stable)}
-			var kinds []string
-			alive := false
-			for _, release := range h.Releases {
-				var cell timelineCell
-				for _, e := range life.Events {
-					if e.Release != release {
-						continue
-					}
-					row.Severity, kinds = max(row.Severity, e.Severity), append(kinds, string(e.Kind))
-					if alive = !slices.Contains([]compare.Kind{compare.Removed, compare.Tombstoned, compare.Renamed}, compare.Kind(e.Kind)); e.Kind != history.Present {
-						cell.Events = append(cell.Events, e)
-					}
-				}
-				cell.Alive = alive
-				row.Cells = append(row.Cells, cell)
-			}
-			if len(kinds) > 1 && kinds[0] == "present" {
-				kinds = kinds[1:]
-			}
-			row.Kinds = strings.Join(kinds, " ")
-			group.Rows, items = append(group.Rows, row), append(items, [3][]string{{row.Severity.String()}, kinds, {string(row.Stability)}})
-		}
-		groups = append(groups, group)
-	}
-	return executePage("timeline.html", timelinePage{newPage("API history", historySummary(h), h.Notices, items), h.Releases, h.Reuses, groups, marks})
+	var page strings.Builder
+	err = templates.Execute(&page, data)
+	return plain.Lines(page.String()), err
 }

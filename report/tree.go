@@ -2,8 +2,6 @@ package report
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,163 +9,130 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// maxEchoes bounds the further kinds whose trees point to one change, as for a field of ObjectMeta.
-const maxEchoes = 12
+// article is a kind, an operation or a type, with every change that is met there.
+type article struct {
+	branch
+	ID    string
+	Sort  articleSort
+	Worst compare.Severity
+	Count int
 
-// pageGroup is an API version on the review page.
-type pageGroup struct {
-	ID, Heading string
-	Roots       []*branch
-	worst       compare.Severity
+	root       rootName
+	isReversed bool            // it is an operation whose request the API sends
+	touched    map[string]bool // every path on the way to a change, as its field names with dots between
 }
 
-// branch is a kind, a type, an operation, or a field on the way to a change.
+// articleSort is what an article is about. Articles that are as severe stand in this order.
+type articleSort uint8
+
+const (
+	kindArticle articleSort = iota
+	operationArticle
+	typeArticle
+	listArticle // changes that only belong together by their rule
+)
+
+func (s articleSort) String() string { return [...]string{"kind", "operation", "type", "list"}[s] }
+
+// branch is an object on the way to a change.
 type branch struct {
-	ID, Name, Type string
-	Worst          compare.Severity
-	Count          int
-	Cards          []*card // the changes that are told in full here
-	Echoes         []*card // those that are told under another kind
-	Children       []*branch
-	Unchanged      []string
+	Name, Type string
+	Entries    []entry
+	Branches   []*branch
+	Unchanged  []string // its other fields, where nothing differs in or below them
 
-	api   *schema.API
-	shape *schema.Type
+	worst  compare.Severity
+	byName map[string]*branch
 }
 
-// anchor returns an ID that stays the same from one run to the next.
-func anchor(prefix string, parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return fmt.Sprintf("%s-%x", prefix, sum[:5])
-}
-
-type forest struct {
-	report *compare.Report
-	groups []*pageGroup
-	roots  map[[2]string]*branch
-}
-
-func groupsOf(r *compare.Report) []*pageGroup {
-	f := forest{report: r, roots: map[[2]string]*branch{}}
-	for _, c := range r.Changes {
-		told, home := newCard(c), compare.Path{}
-		switch heading := headingOf(c); {
-		case len(c.Paths) > 0 && c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion:
-			home = c.Paths[0]
-			b := f.kind(home).descend(home.Path, c)
-			b.Cards = append(b.Cards, told)
-		case c.IsSupporting():
-			b := f.root(heading, "Supporting types").descend("", c).child(c.Name(), c)
-			b.Cards = append(b.Cards, told)
-		default:
-			root := f.root(heading, schema.ShortName(c.Type))
-			f.attach(root, func(*schema.API) string { return c.Type })
-			b := root.descend(c.Field, c)
-			b.Cards = append(b.Cards, told)
-		}
-		echoed := map[compare.Path]bool{{APIVersion: home.APIVersion, Kind: home.Kind}: true}
-		for _, p := range c.Paths {
-			if kind := (compare.Path{APIVersion: p.APIVersion, Kind: p.Kind}); p.Kind != "" && !echoed[kind] && len(echoed) <= maxEchoes {
-				echoed[kind] = true
-				b := f.kind(p).descend(p.Path, c)
-				b.Echoes = append(b.Echoes, told)
-			}
-		}
+// enterAtPaths adds one entry, however many paths lead from this kind or operation to the change.
+func (a *article) enterAtPaths(e entry, paths []compare.Path) {
+	var where []string
+	for _, p := range paths {
+		a.touch(p.Path)
+		where = append(where, fullPath(p))
 	}
-	for _, g := range f.groups {
-		for _, root := range g.Roots {
-			root.finish()
-			g.worst = max(g.worst, root.Worst)
-		}
-		slices.SortStableFunc(g.Roots, func(a, b *branch) int { return cmp.Compare(b.rank(), a.rank()) })
-	}
-	slices.SortFunc(f.groups, func(a, b *pageGroup) int {
-		return cmp.Or(cmp.Compare(b.worst, a.worst), strings.Compare(a.Heading, b.Heading))
-	})
-	return f.groups
-}
-
-func (b *branch) rank() compare.Severity {
-	if b.Name == "Supporting types" {
-		return compare.Ignore
-	}
-	return b.Worst
-}
-
-func (f *forest) root(heading, name string) *branch {
-	if b := f.roots[[2]string{heading, name}]; b != nil {
-		return b
-	}
-	i := slices.IndexFunc(f.groups, func(g *pageGroup) bool { return g.Heading == heading })
-	if i < 0 {
-		i, f.groups = len(f.groups), append(f.groups, &pageGroup{ID: anchor("group", heading), Heading: heading})
-	}
-	b := &branch{ID: anchor("kind", heading, name), Name: name}
-	f.roots[[2]string{heading, name}], f.groups[i].Roots = b, append(f.groups[i].Roots, b)
-	return b
-}
-
-func (f *forest) kind(p compare.Path) *branch {
-	b := f.root(versionHeading(p.APIVersion), p.Kind)
-	f.attach(b, func(api *schema.API) string {
-		for _, r := range api.Resources {
-			if r.Kind == p.Kind && r.APIVersion() == p.APIVersion {
-				return r.Type
-			}
-		}
-		return ""
-	})
-	return b
-}
-
-// attach gives a root its definition on the new side, from which the unchanged fields are listed.
-func (f *forest) attach(b *branch, typeName func(*schema.API) string) {
-	if b.shape != nil || f.report.New.Release == nil {
+	e.Where = strings.Join(where, " ")
+	if a.Sort == kindArticle {
+		a.addAt(e, paths[0].Path)
 		return
 	}
-	for _, api := range f.report.New.Release.APIs {
-		if b.api, b.shape = api, api.Types[typeName(api)]; b.shape != nil {
-			return
-		}
+	hurts := slices.IndexFunc(paths, func(p compare.Path) bool { return e.hurtsAt(p, a.isReversed) })
+	e.Label, e.spared = paths[max(hurts, 0)].Path, hurts < 0
+	a.add(e, nil)
+}
+
+func (a *article) touch(path string) {
+	prefix := ""
+	for _, name := range schema.FieldNames(path) {
+		prefix = schema.JoinPath(prefix, name)
+		a.touched[prefix] = true
 	}
 }
 
-// descend returns the branch at a path, and counts a change on the way there.
-func (b *branch) descend(path string, c *compare.Change) *branch {
-	b.Count, b.Worst = b.Count+1, max(b.Worst, c.Severity)
-	for name := range strings.SplitSeq(path, ".") {
-		if name != "" && name != "*" {
-			b = b.child(strings.TrimRight(name, "[]"), c)
-		}
-	}
-	return b
+// addAt adds an entry to the object that holds the field at a path.
+func (a *article) addAt(e entry, path string) {
+	steps := strings.Split(path, ".")
+	e.Label = steps[len(steps)-1]
+	a.add(e, steps[:len(steps)-1])
 }
 
-func (b *branch) child(name string, c *compare.Change) *branch {
-	i := slices.IndexFunc(b.Children, func(child *branch) bool { return child.Name == name })
-	if i < 0 {
-		child := &branch{Name: name, api: b.api}
-		if b.shape != nil {
-			if child.shape = b.api.At(b.shape, name); child.shape != nil {
-				child.Type = child.shape.String()
-			}
-		}
-		i, b.Children = len(b.Children), append(b.Children, child)
+func (a *article) add(e entry, steps []string) {
+	a.Count++
+	a.Worst = max(a.Worst, e.Severity)
+	b := &a.branch
+	for _, step := range steps {
+		b = b.child(step)
+		b.worst = max(b.worst, e.Severity)
 	}
-	return b.Children[i].descend("", c)
+	b.Entries = append(b.Entries, e)
 }
 
-func (b *branch) finish() {
-	slices.SortStableFunc(b.Children, func(x, y *branch) int { return cmp.Or(cmp.Compare(y.Worst, x.Worst), strings.Compare(x.Name, y.Name)) })
-	for _, child := range b.Children {
-		child.finish()
+func (b *branch) child(name string) *branch {
+	if b.byName[name] == nil {
+		if b.byName == nil {
+			b.byName = map[string]*branch{}
+		}
+		b.byName[name] = &branch{Name: name}
+		b.Branches = append(b.Branches, b.byName[name])
 	}
-	if b.shape == nil || len(b.Children) == 0 {
+	return b.byName[name]
+}
+
+// finish sorts a branch and lists its unchanged fields. Path leads to it from the article.
+func (b *branch) finish(at shapes, path string, touched map[string]bool) {
+	slices.SortStableFunc(b.Entries, func(x, y entry) int {
+		return cmp.Or(cmp.Compare(y.Severity, x.Severity), strings.Compare(x.Label, y.Label))
+	})
+	slices.SortFunc(b.Branches, func(x, y *branch) int {
+		return cmp.Or(cmp.Compare(y.worst, x.worst), strings.Compare(x.Name, y.Name))
+	})
+	fields := at.fields()
+	for _, child := range b.Branches {
+		below, belowPath := at, path // as it stays for the step into a map
+		for _, name := range schema.FieldNames(child.Name) {
+			below, belowPath = fields[name], schema.JoinPath(path, name)
+		}
+		child.Type = below.definitionName()
+		child.finish(below, belowPath, touched)
+		child.shorten()
+	}
+	if !slices.ContainsFunc(b.Entries, func(e entry) bool { return e.Label != "" }) {
 		return
 	}
-	for _, f := range b.api.Members(b.shape) {
-		if !slices.ContainsFunc(b.Children, func(child *branch) bool { return child.Name == f.Name }) {
-			b.Unchanged = append(b.Unchanged, f.Name)
+	for name, field := range fields {
+		if !touched[schema.JoinPath(path, name)] && field.areSame() {
+			b.Unchanged = append(b.Unchanged, name)
 		}
+	}
+	slices.Sort(b.Unchanged)
+}
+
+// shorten makes one line of a branch that only leads on to another.
+func (b *branch) shorten() {
+	if len(b.Entries) == 0 && len(b.Branches) == 1 {
+		name := b.Name + "." + b.Branches[0].Name
+		*b = *b.Branches[0]
+		b.Name = name
 	}
 }

@@ -1,63 +1,260 @@
 "use strict";
-const all = (selector) => [...document.querySelectorAll(selector)];
-const search = document.getElementById("search");
-const items = all("[data-item]").map((element) => ({ element, text: null }));
+// This filters the review page and the timeline. The URL's fragment is the only state, as in
+// "#severity=breaking&q=pod&at=change-1a2b", so reload, Back and a shared link all give the same view.
+//
+// data-entry   is a line that can be filtered. It names the item that it shows, as several lines may.
+// data-where   is what a search finds that line by, and data-names on the item what finds all its lines.
+// data-holder  is hidden when it holds no line that shows. Its data-group is the API group.
+// data-for     names a holder, whose count and worst severity it shows.
+// data-break   names an item, and shows when that does.
 
-// An item is found by its own text and by that of the headings above it.
-function textOf(element) {
-  const heading = element.closest("section, tbody")?.querySelector("h2, .heading");
-  return `${heading?.textContent ?? ""} ${element.textContent}`.toLowerCase();
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const byID = (id) => document.getElementById(id);
+const tools = byID("tools");
+const search = byID("search");
+const facets = all("fieldset", tools).map((fieldset) => fieldset.name);
+const severities = ["breaking", "warning", "info"];
+const shortList = 8;
+
+// As in --only, case and [] do not matter.
+const fold = (text) => text.toLowerCase().replaceAll("[]", "");
+const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+
+const items = new Map(all("[data-names]").map((element) => [element.id, readItem(element)]));
+const entries = all("[data-entry]").map(readEntry);
+
+function readItem(element) {
+  const values = Object.fromEntries(facets.map((name) => [name, element.dataset[name].split(" ")]));
+  return { element, values, names: fold(element.dataset.names), severity: element.dataset.severity };
 }
 
-function apply() {
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+function readEntry(element) {
+  const item = items.get(element.dataset.entry);
+  const section = element.closest("[data-group]");
+  const holders = [];
+  for (let holder = element; (holder = holder.parentElement.closest("[data-holder]")); ) holders.push(holder);
+  const where = fold(`${section.firstElementChild.textContent} ${element.dataset.where}`);
+  return { element, item, holders, where, values: { ...item.values, group: [section.dataset.group] } };
+}
+
+// The view: what is searched for, which values are chosen, and the element that is linked to.
+
+function readURL() {
+  const fragment = location.hash.slice(1);
+  const keys = new URLSearchParams(fragment.includes("=") ? fragment : { at: fragment });
+  const offered = (name) => all(`[name=${name}]:not(fieldset), [name=${name}] option`, tools).map((e) => e.value);
   const chosen = {};
-  for (const box of all("fieldset input")) {
-    chosen[box.name] ??= new Set();
-    if (box.checked) chosen[box.name].add(box.value);
+  for (const name of [...facets, "group"]) {
+    chosen[name] = keys.getAll(name).filter((value) => value && offered(name).includes(value));
   }
-  const visible = new Set();
-  const reveal = (element) => {
-    for (let e = element; e && !visible.has(e); e = e.parentElement) visible.add(e);
-  };
-  let shown = 0;
-  for (const item of items) {
-    const { dataset } = item.element;
-    const passes = Object.entries(chosen).every(([name, values]) => dataset[name].split(" ").some((v) => values.has(v)));
-    if (passes && words.every((word) => (item.text ??= textOf(item.element)).includes(word))) {
-      reveal(item.element);
-      shown++;
+  return { query: keys.get("q") ?? "", chosen, at: keys.get("at") ?? "" };
+}
+
+function urlOf(at) {
+  const keys = new URLSearchParams([...new FormData(tools)].filter(([, value]) => value));
+  if (keys.size === 0) return `#${at}`;
+  if (at) keys.set("at", at);
+  return `#${keys}`;
+}
+
+function fillTools(view) {
+  if (search.value !== view.query) search.value = view.query;
+  byID("group").value = view.chosen.group[0] ?? "";
+  for (const box of all("[type=checkbox]", tools)) box.checked = view.chosen[box.name].includes(box.value);
+}
+
+// Filtering.
+
+function entriesFoundBy(query) {
+  const words = fold(query).split(/\s+/).map((word) => word.replace(/(.):$/, "$1")).filter(Boolean);
+  const byName = (entry, word) => entry.where.includes(word) || entry.item.names.includes(word);
+  const found = entries.filter((entry) => words.every((word) => byName(entry, word)));
+  if (found.length > 0) return found;
+  // Descriptions mention so much that they only count when no name matches.
+  const factsOf = (item) => (item.facts ??= fold(all(".facts tbody td", item.element).map((e) => e.textContent).join(" ")));
+  return entries.filter((entry) => words.every((word) => byName(entry, word) || factsOf(entry.item).includes(word)));
+}
+
+function passes(entry, chosen, except) {
+  return Object.entries(chosen).every(
+    ([name, values]) => name === except || values.length === 0 || entry.values[name].some((v) => values.includes(v)),
+  );
+}
+
+// itemsBy sorts the items of some entries under the keys that each entry has.
+function itemsBy(some, keysOf) {
+  const sorted = new Map();
+  for (const entry of some) {
+    for (const key of keysOf(entry)) {
+      if (!sorted.has(key)) sorted.set(key, new Set());
+      sorted.get(key).add(entry.item);
     }
   }
-  for (const echo of all("[data-echo]")) {
-    if (visible.has(document.getElementById(echo.dataset.echo))) reveal(echo);
-  }
-  for (const element of all("[data-item], [data-echo], [data-holder]")) element.hidden = !visible.has(element);
-  for (const link of all("[data-for]")) link.hidden = !visible.has(document.getElementById(link.dataset.for));
-  document.getElementById("none").hidden = shown > 0 || items.length === 0;
-  document.getElementById("shown").textContent = `${shown} of ${items.length} shown`;
+  return sorted;
 }
 
-function openTarget() {
-  const target = document.getElementById(location.hash.slice(1));
-  if (!target) return;
-  if (target.closest("[hidden]")) {
-    search.value = "";
-    for (const box of all("fieldset input")) box.checked = true;
-    apply();
+function filter(view) {
+  const found = entriesFoundBy(view.query);
+  const shown = new Set(found.filter((entry) => passes(entry, view.chosen)));
+  const held = itemsBy(shown, (entry) => entry.holders);
+  const shownItems = new Set([...shown].map((entry) => entry.item));
+  for (const entry of entries) entry.element.hidden = !shown.has(entry);
+  for (const holder of all("[data-holder]")) holder.hidden = !held.has(holder);
+
+  showChoices(found, view.chosen);
+  showContents(held);
+  if (byID("breaks")) showBreaks(shownItems, held);
+  const isNarrowed = urlOf("") !== "#";
+  const total = `${items.size} ${byID("shown").dataset.noun}`;
+  byID("shown").textContent = isNarrowed ? `${shownItems.size} of ${total}` : total;
+  byID("clear").hidden = !isNarrowed;
+  byID("none").hidden = shown.size > 0 || items.size === 0;
+}
+
+// Each choice counts what it would show, under the search and the other filters.
+function showChoices(found, chosen) {
+  const countsOf = (name) => itemsBy(found.filter((entry) => passes(entry, chosen, name)), (e) => e.values[name]);
+  for (const name of facets) {
+    const counts = countsOf(name);
+    for (const box of all(`input[name=${name}]`, tools)) {
+      box.nextElementSibling.textContent = counts.get(box.value)?.size ?? 0;
+      box.parentElement.classList.toggle("empty", !counts.has(box.value));
+    }
   }
-  if (target.tagName === "DETAILS") target.open = true;
+  const counts = countsOf("group");
+  for (const option of all("option", tools).slice(1)) {
+    option.textContent = `${option.value} (${counts.get(option.value)?.size ?? 0})`;
+  }
+}
+
+const worstOf = (some) => severities.find((severity) => [...some].some((item) => item.severity === severity));
+
+function showContents(held) {
+  for (const link of all("[data-for]")) {
+    const inside = held.get(byID(link.dataset.for));
+    link.hidden = !inside;
+    if (!inside) continue;
+    link.querySelector("small").textContent = inside.size;
+    link.querySelector(".dot")?.setAttribute("class", `dot ${worstOf(inside)}`);
+  }
+}
+
+let listsAllBreaks = false;
+
+function showBreaks(shownItems, held) {
+  const lines = all("[data-break]");
+  const breaks = lines.filter((line) => shownItems.has(items.get(line.dataset.break)));
+  const listed = new Set(listsAllBreaks ? breaks : breaks.slice(0, shortList));
+  for (const line of lines) line.hidden = !listed.has(line);
+  byID("breaks").hidden = breaks.length === 0;
+  byID("all-breaks").hidden = listed.size === breaks.length;
+  byID("all-breaks").textContent = `Show all ${breaks.length}`;
+
+  const broken = [...held].filter(([, inside]) => worstOf(inside) === "breaking").map(([holder]) => holder.dataset.sort);
+  const counts = [count(breaks.length, "change")];
+  for (const sort of ["kind", "operation"]) {
+    const n = broken.filter((other) => other === sort).length;
+    if (n > 0) counts.push(`in ${count(n, sort)}`);
+  }
+  document.querySelector("#breaks h2 small").textContent = counts.join(", ");
+}
+
+// Navigation.
+
+function show() {
+  const view = readURL();
+  fillTools(view);
+  filter(view);
+  const target = byID(view.at);
+  document.querySelector(".target")?.classList.remove("target");
+  if (!target) return;
+  // A link counts for more than the filter that would hide its target.
+  if (target.closest("[hidden]") && urlOf("") !== "#") {
+    history.replaceState(null, "", `#${view.at}`);
+    show();
+    return;
+  }
+  if (target.matches("details")) target.open = true;
+  target.classList.add("target");
+  measureHeaders();
   target.scrollIntoView();
 }
 
-document.querySelector(".tools").addEventListener("input", apply);
-addEventListener("hashchange", openTarget);
+let isTyping = false;
+
+// go adds a step for Back, except for each further letter of a search.
+function go(url, typed = false) {
+  if (typed && isTyping) history.replaceState(null, "", url);
+  else if (url !== (location.hash || "#")) history.pushState(null, "", url);
+  isTyping = typed;
+  show();
+}
+
+// A link lands below what sticks to the top, whose height depends on how its lines wrap.
+function measureHeaders() {
+  const style = document.documentElement.style;
+  style.setProperty("--tools", `${getComputedStyle(tools).position === "sticky" ? tools.offsetHeight : 0}px`);
+  style.setProperty("--releases", `${byID("releases")?.offsetHeight ?? 0}px`);
+}
+
+function followLink(link) {
+  let id = link.hash.slice(1);
+  // A filter by group can hide a change's card, and still show it under another kind or operation.
+  const echo = entries.find((entry) => entry.item.element.id === id && !entry.element.hidden);
+  if (echo && byID(id).hidden && link.closest("#breaks")) {
+    echo.element.open = true;
+    id = echo.element.closest("article").id;
+  }
+  go(urlOf(id));
+  byID(id).setAttribute("tabindex", "-1");
+  byID(id).focus({ preventScroll: true });
+}
+
+// A line that repeats a change gets that change's details when it is opened.
+function fillEcho(line) {
+  if (line.id || !line.dataset.entry) return;
+  line.lastElementChild.replaceWith(byID(line.dataset.entry).lastElementChild.cloneNode(true));
+}
+
+// navigator.clipboard is missing on a page that came over plain HTTP, as build artifacts often do.
+function copy(button) {
+  getSelection().selectAllChildren(button.closest("figure").querySelector("pre"));
+  if (!document.execCommand("copy")) return;
+  getSelection().removeAllRanges();
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+tools.addEventListener("input", (event) => {
+  go(urlOf(""), event.target === search);
+  scrollTo(0, Math.min(scrollY, document.querySelector("header").offsetHeight));
+});
+tools.addEventListener("submit", (event) => event.preventDefault());
+byID("clear").addEventListener("click", () => go("#"));
+byID("all-breaks")?.addEventListener("click", () => {
+  listsAllBreaks = true;
+  filter(readURL());
+});
+addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    followLink(link);
+  } else if (event.target.matches("[data-copy]")) {
+    copy(event.target);
+  }
+});
 addEventListener("keydown", (event) => {
   if (event.key === "/" && document.activeElement !== search) {
     event.preventDefault();
     search.focus();
   }
 });
-if (matchMedia("(max-width: 50rem)").matches) document.getElementById("contents")?.removeAttribute("open");
-apply();
-openTarget();
+addEventListener("toggle", (event) => event.newState === "open" && fillEcho(event.target), { capture: true });
+addEventListener("popstate", () => {
+  isTyping = false;
+  show();
+});
+new ResizeObserver(measureHeaders).observe(tools);
+if (matchMedia("(max-width: 50rem)").matches) byID("contents")?.removeAttribute("open");
+show();

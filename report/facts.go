@@ -1,0 +1,228 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// factSheet sets what the old side says of a changed thing beside what the new side says.
+type factSheet struct {
+	Differing []factRow
+	Other     []factRow // with only New, for what both sides say, or the one side that has the thing
+	OtherIs   string    // which of those it is
+}
+
+type factRow struct {
+	Name     string
+	Form     factForm
+	Old, New []span // none where a side does not say
+}
+
+// factForm is how a fact is compared and laid out. It is a class in page.css.
+type factForm string
+
+const (
+	prose   factForm = "prose"   // a text for people
+	literal factForm = "literal" // a value in which every character counts
+	list    factForm = "list"    // short values
+	lines   factForm = "lines"   // long values, a line each
+)
+
+// fact is one thing that one side says.
+type fact struct {
+	name  string
+	form  factForm
+	items []string // only one, unless the form is list or lines
+}
+
+// factPair is a fact on both sides.
+type factPair struct{ old, new fact }
+
+func (p factPair) name() string { return cmp.Or(p.new.name, p.old.name) }
+
+func (p factPair) differs() bool {
+	return p.old.form != p.new.form || !slices.Equal(p.old.items, p.new.items)
+}
+
+func factSheetOf(c *compare.Change, r *compare.Report) factSheet {
+	if c.IsSummary {
+		return factSheet{}
+	}
+	sheet := factSheet{OtherIs: "On both sides"}
+	old, new := sideFacts(c, r)
+	switch {
+	case c.Before == nil:
+		old, sheet.OtherIs = new, "New"
+	case c.After == nil:
+		new, sheet.OtherIs = old, "Old"
+	}
+	pairs := pairFacts(old, new)
+	if own, ok := ownFacts(c, pairs); ok {
+		pairs = slices.DeleteFunc(pairs, func(p factPair) bool { return p.name() == own.name() })
+		pairs = slices.Insert(pairs, 0, own)
+	}
+	for _, p := range pairs {
+		if p.differs() {
+			sheet.Differing = append(sheet.Differing, p.diff())
+		} else {
+			sheet.Other = append(sheet.Other, p.diff())
+		}
+	}
+	if c.Kind == compare.Tombstoned && c.Tombstone != nil && c.Tombstone.Comment != "" {
+		sheet.Differing = append(sheet.Differing, factRow{Name: "tombstone", Form: prose, New: unmarked(c.Tombstone.Comment)})
+	}
+	return sheet
+}
+
+// sideFacts returns what each side says of the changed thing.
+func sideFacts(c *compare.Change, r *compare.Report) (old, new []fact) {
+	before, after := c.Before, c.After
+	isChanged := before != nil && after != nil
+	// What a definition says must not look lost or new, where only one side refers to it.
+	if isChanged && before.Ref != after.Ref {
+		before, after = resolveIn(r.Old.Release, before), resolveIn(r.New.Release, after)
+	}
+	if c.Resource == nil {
+		old, new = typeFact(c.Before), typeFact(c.After)
+	}
+	if isChanged && (c.Topic == compare.Requiring || c.Topic == compare.Relaxing) {
+		old = append(old, flagFact("required", c.Topic == compare.Relaxing))
+		new = append(new, flagFact("required", c.Topic == compare.Requiring))
+	}
+	wasNullable, isNullable := before != nil && before.Nullable, after != nil && after.Nullable
+	if wasNullable || isNullable {
+		old = append(old, flagFact("nullable", wasNullable))
+		new = append(new, flagFact("nullable", isNullable))
+	}
+	return append(old, statedFacts(before, c.Before)...), append(new, statedFacts(after, c.After)...)
+}
+
+func resolveIn(release *schema.Release, t *schema.Type) *schema.Type {
+	for _, api := range apisOf(release) {
+		if api.Types[t.Ref] != nil {
+			return api.Resolve(t)
+		}
+	}
+	return t
+}
+
+func typeFact(t *schema.Type) []fact {
+	if t == nil || t.Kinds == schema.Any && t.Ref == "" && t.Scalar == "" && !t.HasBody() {
+		return nil
+	}
+	return []fact{{"type", literal, []string{t.String()}}}
+}
+
+func flagFact(name string, on bool) fact { return fact{name, literal, []string{fmt.Sprint(on)}} }
+
+// statedFacts lists the keywords of a type, and the description of its use or else its own.
+func statedFacts(t, use *schema.Type) []fact {
+	if t == nil {
+		return nil
+	}
+	variants, rules := fact{name: "variants", form: list}, fact{name: "CEL rules", form: lines}
+	for _, variant := range t.Variants {
+		variants.items = append(variants.items, variant.String())
+	}
+	for _, rule := range t.Rules {
+		rules.items = append(rules.items, rule.String())
+	}
+	facts := []fact{variants, {"enum", list, spellAll(t.EnumValues())}, rules}
+	facts = slices.DeleteFunc(facts, func(f fact) bool { return len(f.items) == 0 })
+	for _, setting := range t.Keywords {
+		if setting.Keyword != schema.EnumMarker {
+			facts = append(facts, valueFact(string(setting.Keyword), setting.Value))
+		}
+	}
+	if description := schema.Wording(cmp.Or(use.Description, t.Description)); description != "" {
+		facts = append(facts, fact{"description", prose, []string{description}})
+	}
+	return facts
+}
+
+func valueFact(name string, v schema.Value) fact {
+	if v == "" {
+		return fact{}
+	}
+	return fact{name, literal, []string{spell(v)}}
+}
+
+// spell keeps a string's quotes, so that "1" differs from 1 and the empty string shows.
+// It undoes the escapes, which make a pattern hard to read.
+func spell(v schema.Value) string {
+	if v.Kinds() == schema.String {
+		return `"` + v.Text() + `"`
+	}
+	return string(v)
+}
+
+func spellAll(values []schema.Value) []string {
+	spelled := make([]string, len(values))
+	for i, v := range values {
+		spelled[i] = spell(v)
+	}
+	return spelled
+}
+
+func pairFacts(old, new []fact) []factPair {
+	var names []string
+	byName := map[string]factPair{}
+	for _, f := range new {
+		names = append(names, f.name)
+		byName[f.name] = factPair{new: f}
+	}
+	for _, f := range old {
+		names = append(names, f.name)
+		byName[f.name] = factPair{old: f, new: byName[f.name].new}
+	}
+	var pairs []factPair
+	for _, name := range sets.Unique(names) {
+		pairs = append(pairs, byName[name])
+	}
+	return pairs
+}
+
+// ownFacts returns the change's own Old and New, unless the types' facts show them already.
+func ownFacts(c *compare.Change, pairs []factPair) (factPair, bool) {
+	if c.Old == c.New {
+		return factPair{}, false
+	}
+	shown := map[string]bool{}
+	for _, p := range pairs {
+		if !p.differs() {
+			continue
+		}
+		if p.name() == string(c.Keyword) || p.name() == "type" && c.Kind == compare.Retyped {
+			return factPair{}, false
+		}
+		for _, item := range slices.Concat(p.old.items, p.new.items) {
+			shown[item] = true
+		}
+	}
+	isHidden := func(v schema.Value) bool { return !shown[v.Text()] && !shown[spell(v)] }
+	name := cmp.Or(string(c.Keyword), "value")
+	own := factPair{valueFact(name, c.Old), valueFact(name, c.New)}
+	return own, slices.ContainsFunc(slices.Concat(c.Old.Items(), c.New.Items()), isHidden) || len(shown) == 0
+}
+
+func (p factPair) diff() factRow {
+	row := factRow{Name: p.name(), Form: cmp.Or(p.new.form, p.old.form)}
+	if row.Form == list || row.Form == lines {
+		row.Old, row.New = diffItems(p.old.items, p.new.items), diffItems(p.new.items, p.old.items)
+		return row
+	}
+	var old, new string
+	if len(p.old.items) > 0 {
+		old = p.old.items[0]
+	}
+	if len(p.new.items) > 0 {
+		new = p.new.items[0]
+	}
+	row.Old, row.New = diffText(old, new)
+	return row
+}

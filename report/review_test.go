@@ -1,0 +1,236 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"html"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/fixture"
+)
+
+func reviewOf(t *testing.T, old, new fixture.Files) (page string, found *compare.Report) {
+	t.Helper()
+	found = fixture.Compare(t, old.Source(), new.Source(), compare.Options{Examples: true})
+	return render(t, "html", found), found
+}
+
+// twoGroups returns the kind Widget in the group kit.io, and the kind Gadget in gear.io.
+func twoGroups(widget, gadget string) fixture.Files {
+	crd := func(properties string) string {
+		return fixture.CRD("{type: object, properties: {" + properties + "}}")["crd.yaml"]
+	}
+	toGadget := strings.NewReplacer("kit.io", "gear.io", "Widget", "Gadget", "widget", "gadget")
+	return fixture.Files{"widget.yaml": crd(widget), "gadget.yaml": toGadget.Replace(crd(gadget))}
+}
+
+func TestFilterOutlivesReloadAndBack(t *testing.T) {
+	page, _ := reviewOf(t,
+		twoGroups("gone: {type: string}", "size: {type: integer}"),
+		twoGroups("fresh: {type: string}", "size: {type: integer, maximum: 9}, color: {type: string}"))
+	got := browse(t, page, `
+		const look = (step) => see(step,
+			texts(".card > summary code"), "|", shown(":checked:not(option)").map((box) => box.value),
+			find("#group").value, find("#search").value, "|", texts("#shown"), "|", texts("[name=severity] small"), "|",
+			texts("nav small"), "|", texts("#breaks h2 small"));
+		await visit();
+		look("start");
+		find("[value=breaking]").click();
+		look("breaking");
+		enter("#group", "kit.io");
+		look("group");
+		await reload();
+		look("reload");
+		await travel(-1);
+		look("back");
+		find("#breaks a").click();
+		see("link", find(".target summary code").textContent, isInView(find(".target")));
+		await reload();
+		look("link and reload");
+		await travel(-2);
+		look("back to the start");
+		await travel(1);
+		look("forward");
+		find("#clear").click();
+		for (const typed of ["f", "fr", "fresh"]) enter("#search", typed);
+		await reload();
+		look("search and reload");
+		await travel(-1);
+		look("back from the search");
+		await visit("#severity=info&at=" + find("[data-severity=breaking]").id);
+		look("a link that its filter hides");
+	`)
+	expectSeen(t, got, `
+start: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 changes, in 2 kinds
+breaking: size gone | breaking   | 2 of 4 changes | 2 2 | 1 1 1 1 | 2 changes, in 2 kinds
+group: gone | breaking kit.io  | 1 of 4 changes | 1 1 | 1 1 | 1 change, in 1 kind
+reload: gone | breaking kit.io  | 1 of 4 changes | 1 1 | 1 1 | 1 change, in 1 kind
+back: size gone | breaking   | 2 of 4 changes | 2 2 | 1 1 1 1 | 2 changes, in 2 kinds
+link: size true
+link and reload: size gone | breaking   | 2 of 4 changes | 2 2 | 1 1 1 1 | 2 changes, in 2 kinds
+back to the start: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 changes, in 2 kinds
+forward: size gone | breaking   | 2 of 4 changes | 2 2 | 1 1 1 1 | 2 changes, in 2 kinds
+search and reload: fresh |  fresh | 1 of 4 changes | 0 1 | 1 1 |
+back from the search: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 changes, in 2 kinds
+a link that its filter hides: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 changes, in 2 kinds`)
+}
+
+func TestSearchAndMarkup(t *testing.T) {
+	got := browse(t, render(t, "html", markupReport(t)), `
+		await visit();
+		page().body.dispatchEvent(new KeyboardEvent("keydown", { key: "/", bubbles: true }));
+		see("focus", page().activeElement.id);
+		const queries = [
+			"WidgetSpec.fresh", "io.k8s.api.kit.v1.WidgetSpec.fresh", "widget.SPEC.fresh", "field-added",
+			"was plain", "this change",
+		];
+		for (const query of queries) {
+			enter("#search", query);
+			see(query, shown(".card").map((card) => card.dataset.kind), texts("#none"));
+		}
+		see("markup", page().images.length, page().scripts.length, page().body.textContent.includes("<img src=x"));
+		see("loaded", frame.contentWindow.performance.getEntriesByType("resource").length);
+	`)
+	expectSeen(t, got, `
+focus: search
+WidgetSpec.fresh: added
+io.k8s.api.kit.v1.WidgetSpec.fresh: added
+widget.SPEC.fresh: added
+field-added: added
+was plain: changed changed
+this change: Nothing matches the search and filters.
+markup: 0 1 true
+loaded: 0`)
+}
+
+// shop returns a REST API whose operations share schemas, and a parameter that each writes out.
+func shop(order, item, limit string) fixture.Files {
+	var paths []string
+	for i := range 20 {
+		answer := []string{"'@Order'", "'@Item'"}[i%2]
+		paths = append(paths, fmt.Sprintf(
+			"  /shelf%02d: {get: {parameters: [%s], responses: {200: {content: {application/json: {schema: {$ref: %s}}}}}}}",
+			i, limit, answer))
+	}
+	schemas := "components: {schemas: {Order: {type: object, properties: {items: {type: array, items: {$ref: '@Item'}}, " +
+		order + "}}, Item: {type: object, properties: {" + item + "}}}}"
+	return fixture.REST("{requestBody: {content: {application/json: {schema: {$ref: '@Order'}}}}}", append(paths, schemas)...)
+}
+
+func TestEachOperationHasItsChanges(t *testing.T) {
+	page, found := reviewOf(t,
+		shop("state: {enum: [open]}", "id: {type: string}", ""),
+		shop("state: {enum: [open, paid]}", "id: {type: string}, name: {type: string}", "{name: limit, in: query}"))
+	var stored compare.Report
+	if err := json.Unmarshal([]byte(render(t, "json", found)), &stored); err != nil {
+		t.Fatal(err)
+	}
+	rules, broken := map[string][]string{}, map[string]bool{}
+	for _, c := range stored.Changes {
+		for _, operation := range c.Roots() {
+			rules[operation] = append(rules[operation], c.Rule)
+			broken[operation] = broken[operation] || c.Severity == compare.Breaking
+		}
+	}
+	var want strings.Builder
+	for _, operation := range slices.Sorted(maps.Keys(rules)) {
+		slices.Sort(rules[operation])
+		fmt.Fprintf(&want, "%s: %s broken=%v\n", operation, strings.Join(rules[operation], " "), broken[operation])
+	}
+	if len(rules) != 21 {
+		t.Fatalf("the JSON has %d operations", len(rules))
+	}
+
+	got := browse(t, page, `
+		await visit();
+		const names = texts("[data-sort=operation] h3").sort();
+		find("[value=breaking]").click();
+		const broken = texts("h3");
+		find("#clear").click();
+		for (const name of names) {
+			enter("#search", name);
+			const rules = [];
+			for (const line of shown("[data-sort=operation] .card")) {
+				if (!line.open) {
+					line.open = true;
+					await next(line, "toggle");
+				}
+				rules.push(texts(".why code", line));
+			}
+			see(texts("h3").join(), rules.flat().sort(), "broken=" + broken.includes(name));
+		}
+		enter("#search", "POST /things state");
+		see("remark", texts(".card > summary small"));
+	`)
+	expectSeen(t, got, want.String()+"remark: in Order, breaking only as a response, which here it is not")
+}
+
+// textOf returns the text of each match of a pattern's group in a page.
+func textOf(page, pattern string) []string {
+	tag := regexp.MustCompile(`<[^>]*>`)
+	var texts []string
+	for _, match := range regexp.MustCompile("(?s)"+pattern).FindAllStringSubmatch(page, -1) {
+		text := strings.NewReplacer("</th>", ": ", `<td class="new">`, " → ").Replace(match[1])
+		texts = append(texts, strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(text, ""))), " "))
+	}
+	return texts
+}
+
+func TestUnchangedFieldsAreUnchanged(t *testing.T) {
+	version := func(more, inner string) fixture.Files {
+		return fixture.Swagger("v1",
+			`"properties": {"same": {"$ref": "#Same"}, "loop": {"$ref": "#Loop"}, "list": {"items": {"$ref": "#Inner"}}`+more+`}`,
+			`"@Same": {"properties": {"next": {"$ref": "#Same"}}}`,
+			`"@Loop": {"properties": {"next": {"$ref": "#Loop"}, "inner": {"$ref": "#Inner"}}}`,
+			`"@Inner": {"properties": {`+inner+`}}`)
+	}
+	old, new := version(`, "gone": {}`, `"a": {}`), version(`, "fresh": {}`, `"a": {}, "b": {}`)
+	// What a narrowed report leaves out has changed all the same.
+	for _, least := range []compare.Severity{compare.Info, compare.Breaking} {
+		page := render(t, "html", fixture.Compare(t, old.Source(), new.Source(), compare.Options{Least: least}))
+		lists := textOf(page, `class="unchanged">.*?</summary>(.*?)</details>`)
+		if len(lists) == 0 || lists[len(lists)-1] != "same" {
+			t.Errorf("from %s on, the unchanged fields are %q", least, lists)
+		}
+	}
+}
+
+func TestOldAndNewShowEachChange(t *testing.T) {
+	for _, c := range []struct{ old, new, want string }{
+		{`{type: string}`, `{type: [string, "null"]}`, `nullable: false → true`},
+		{`{default: [a b]}`, `{default: [a, b]}`, `default: ["a b"] → ["a","b"]`},
+		{`{type: string}`, `{type: string, default: ""}`, `default: → ""`},
+		{`{default: []}`, `{}`, `default: [] →`},
+		{`{default: 1}`, `{default: "1"}`, `default: 1 → "1"`},
+		{`{enum: [a b]}`, `{enum: [a b, ""]}`, `enum: "a b" → "a b"""`},
+		{`{type: string}`, `{type: integer}`, `type: string → integer`},
+		{`{$ref: '@Short'}`, `{type: string, maxLength: 3}`, `maxLength: 5 → 3`},
+	} {
+		version := func(field string) fixture.Files {
+			return fixture.Request("{type: object, properties: {f: "+field+"}}", "Short: {type: string, maxLength: 5}")
+		}
+		page, _ := reviewOf(t, version(c.old), version(c.new))
+		if rows := textOf(page, `<tr class="\w+">(.*?)</tr>`); !slices.Contains(rows, c.want) {
+			t.Errorf("%s to %s gives %q", c.old, c.new, rows)
+		}
+	}
+}
+
+func TestLongEnumShowsWhatChanged(t *testing.T) {
+	var values []string
+	for i := range 500 {
+		values = append(values, fmt.Sprintf("v%03d", i))
+	}
+	version := func(values []string) fixture.Files {
+		return fixture.Request("{enum: [" + strings.Join(values, ", ") + "]}")
+	}
+	page, _ := reviewOf(t, version(values), version(values[:499]))
+	if lost := textOf(page, `<del>(.*?)</del>`); !slices.Equal(lost, []string{`"v499"`}) {
+		t.Errorf("got %q", lost)
+	}
+}

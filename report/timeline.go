@@ -1,0 +1,149 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/history"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// timelinePage is the data of page/timeline.html.
+type timelinePage struct {
+	frame
+	Releases []string
+	Reuses   []history.Reuse
+	Legend   []timelineEvent
+	Sections []timelineSection
+}
+
+type timelineSection struct {
+	ID, Heading string
+	Rows        []timelineRow
+}
+
+type timelineRow struct {
+	*history.Life
+	ID    string
+	Cells []timelineCell // one for each release
+	Told  []timelineEvent
+}
+
+// timelineCell is a life in one release.
+type timelineCell struct {
+	Before, After bool // whether it is there before the release, and after it
+	Mark          *timelineEvent
+}
+
+type timelineEvent struct{ history.Event }
+
+// marks keep the columns narrow enough for many releases.
+var marks = map[compare.Kind]string{
+	compare.Added: "+", compare.Changed: "~", compare.Retyped: "≠", compare.Renamed: "→",
+	history.Deprecated: "!", compare.Removed: "−", compare.Tombstoned: "†",
+}
+
+// Sign stands for the event's kind.
+func (e timelineEvent) Sign() string { return marks[e.Kind] }
+
+// Text follows the event's kind.
+func (e timelineEvent) Text() string { return eventDetail(e.Event) }
+
+// Style is the class of the event's mark. One that only follows from another event is faint.
+func (e timelineEvent) Style() string {
+	if e.Rule == "" {
+		return "implied"
+	}
+	return e.Severity.String()
+}
+
+// outranks reports whether the event is the one to mark, where a release has both.
+func (e timelineEvent) outranks(other *timelineEvent) bool {
+	if other == nil || e.Severity > other.Severity {
+		return true
+	}
+	return e.Severity == other.Severity && other.Kind == compare.Changed
+}
+
+func renderTimeline(h *history.History) (string, error) {
+	page := timelinePage{
+		frame:    frame{Title: "API history", Summary: historySummary(h), Notices: h.Notices, Noun: "timelines"},
+		Releases: h.Releases,
+		Reuses:   h.Reuses,
+	}
+	page.Facets = timelineFacets(h.Lives)
+	for _, kind := range kindOrder {
+		page.Legend = append(page.Legend, timelineEvent{history.Event{Kind: kind}})
+	}
+	var headings []string
+	for _, group := range groupLives(h) {
+		section := timelineSection{ID: anchor("group", group.heading), Heading: group.heading}
+		for _, life := range group.lives {
+			section.Rows = append(section.Rows, rowOf(life, h.Releases))
+		}
+		page.Sections = append(page.Sections, section)
+		headings = append(headings, group.heading)
+	}
+	page.Groups = apiGroups(headings)
+	return executePage("timeline.html", page)
+}
+
+func timelineFacets(lives []*history.Life) []facet {
+	severities, kinds, stabilities := map[compare.Severity]bool{}, map[compare.Kind]bool{}, map[schema.Stability]bool{}
+	for _, life := range lives {
+		stabilities[life.Stability] = true
+		for _, e := range life.Events {
+			severities[e.Severity] = true
+			kinds[e.Kind] = true
+		}
+	}
+	return []facet{
+		facetOf("severity", "Severity", severityOrder, severities),
+		facetOf("kind", "Change", kindOrder, kinds),
+		facetOf("stability", "Stability", stabilityOrder, stabilities),
+	}
+}
+
+func rowOf(life *history.Life, releases []string) timelineRow {
+	row := timelineRow{Life: life, ID: anchor("life", life.Type, life.Field, life.Document+life.Subject)}
+	alive := false
+	events := life.Events
+	for _, release := range releases {
+		cell := timelineCell{Before: alive}
+		for ; len(events) > 0 && events[0].Release == release; events = events[1:] {
+			e := timelineEvent{events[0]}
+			row.Told = append(row.Told, e)
+			alive = e.Begins() || alive && !e.Ends()
+			if e.Kind == history.Present {
+				cell.Before = true
+			} else if e.outranks(cell.Mark) {
+				cell.Mark = &e
+			}
+		}
+		cell.After = alive
+		row.Cells = append(row.Cells, cell)
+	}
+	return row
+}
+
+// Name is the row's type and field, as JSON gives them.
+func (r timelineRow) Name() string { return schema.JoinPath(r.Type, r.Field) }
+
+// Severity is that of the row's worst event.
+func (r timelineRow) Severity() compare.Severity {
+	worst := compare.Info
+	for _, e := range r.Events {
+		worst = max(worst, e.Severity)
+	}
+	return worst
+}
+
+// Kinds lists the kinds of the row's events.
+func (r timelineRow) Kinds() string {
+	var kinds []string
+	for _, e := range r.Events {
+		kinds = append(kinds, string(e.Kind))
+	}
+	return strings.Join(sets.Unique(kinds), " ")
+}
