@@ -50,6 +50,8 @@ const (
 	Requiring    = rules.Requiring    // something must now be set
 	Relaxing     = rules.Relaxing     // something may now be left out
 	Redefaulting = rules.Redefaulting // a default changed or is gone
+	Extending    = rules.Extending    // something that was there offers more, such as a value or a parameter
+	Withdrawing  = rules.Withdrawing  // it offers less
 	Declaring    = rules.Declaring    // what the server always did is written down
 )
 

@@ -15,18 +15,18 @@ import (
 // FeatureList is where a Kubernetes checkout lists its feature gates.
 const FeatureList = "test/compatibility_lifecycle/reference/versioned_feature_list.yaml"
 
-// featureLists are that list and the two in which v1.31 and v1.32 share out their gates.
-var featureLists = []string{
+// FeatureLists are that list and the two in which v1.31 and v1.32 share out their gates.
+var FeatureLists = []string{
 	FeatureList,
 	"test/featuregates_linter/test_data/versioned_feature_list.yaml",
 	"test/featuregates_linter/test_data/unversioned_feature_list.yaml",
 }
 
-// readGates returns nil where the source has no feature list.
-func readGates(fsys fs.FS, dir string) (map[string]schema.Gate, error) {
+// ReadGates reads the feature list of the checkout in a folder. It returns nil where there is none.
+func ReadGates(fsys fs.FS, dir string) (map[string]schema.Gate, error) {
 	tree := files.In(fsys)
 	var gates map[string]schema.Gate
-	for _, list := range featureLists {
+	for _, list := range FeatureLists {
 		name := path.Join(dir, list)
 		if !tree.Exists(name) {
 			continue

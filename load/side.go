@@ -42,7 +42,7 @@ func (s *side) assemble() {
 	s.release.Asides = s.own.asides
 	s.placeProtoFiles()
 	if !s.isFile && s.Files == nil {
-		gates, err := readGates(s.FS, s.Dir)
+		gates, err := ReadGates(s.FS, s.Dir)
 		if err != nil {
 			s.own.faults = append(s.own.faults, s.faultOf(err))
 		}

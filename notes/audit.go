@@ -87,12 +87,12 @@ type Audit struct {
 
 // Check audits written notes. A change is covered by a note that cites its pull request or names it.
 func Check(report *compare.Report, sources Sources, written []Written) *Audit {
-	credit := creditor(sources.History)
+	credit := newCreditor(sources.History)
 	rest := *report
 	rest.Changes = slices.DeleteFunc(worthANote(report.Changes), func(c *compare.Change) bool {
-		pull, mention := credit(c), mentionOf(c, report.Old.Release)
+		pull, mention := credit.ofChange(c), mentionOf(c, report.Old.Release)
 		return slices.ContainsFunc(written, func(w Written) bool {
-			return pull != nil && pull.Number != 0 && slices.Contains(w.Pulls, pull.Number) || mention(w.Text)
+			return pull != nil && slices.Contains(w.Pulls, pull.Number) || mention(w.Text)
 		})
 	})
 	draft := Write(&rest, sources)
@@ -110,7 +110,7 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 		}
 		text := strings.TrimSpace(strings.SplitN(written[at].Text, "([#", 2)[0])
 		audit.Unshipped = append(audit.Unshipped, Note{PullRequest: pull, Changes: changes,
-			Text: "“" + firstSentence(text) + "” Its change to " + plain.CodeList(subjects) + " is not in " + plain.Markdown(report.New.Source) + "."})
+			Text: "“" + clip(markdown(openingSentence(text)), longestPurpose) + ".” Its change to " + plain.CodeList(subjects) + " is not in " + plain.Markdown(report.New.Source) + "."})
 	}
 	return audit
 }
@@ -124,7 +124,7 @@ func mentionOf(c *compare.Change, old *schema.Release) func(text string) bool {
 	switch {
 	case c.Resource != nil:
 		name, qualifiers = c.Resource.Kind, []string{c.Resource.Version}
-		if len(versionsOf(old, c.Resource)) == 0 {
+		if successor(old, c.Resource) == nil {
 			qualifiers = nil
 		}
 	case name == "":

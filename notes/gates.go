@@ -1,59 +1,150 @@
 package notes
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// gateNotes writes one note for each sort of step that feature gates took. Both sides need a feature list.
-func gateNotes(old, new map[string]schema.Gate) []Note {
+// gateMove is a sort of step that a feature gate takes.
+type gateMove uint8
+
+const (
+	gateStayed gateMove = iota
+	gateAdded
+	gatePromoted
+	gateDemoted
+	gateSwitched // only its default or its lock changed
+	gateDeprecated
+	gateRemoved
+)
+
+// gateStep is what became of one feature gate.
+type gateStep struct {
+	name   string
+	move   gateMove
+	now    schema.GateStage
+	fields []string // whose marker for the gate came or went with its promotion
+}
+
+func latest(gate schema.Gate) schema.GateStage { return gate[len(gate)-1] }
+
+// ChangedGates returns the gates that took a step between two feature lists.
+func ChangedGates(old, new map[string]schema.Gate) []string {
+	var names []string
+	for _, step := range gateSteps(old, new, nil) {
+		names = append(names, step.name)
+	}
+	return names
+}
+
+// gateSteps compares two feature lists. Both sides need one.
+func gateSteps(old, new map[string]schema.Gate, changes []*compare.Change) []gateStep {
 	if old == nil || new == nil {
 		return nil
 	}
-	var cs clauses
-	add := func(verb, name, rest string) {
-		cs.add(plain.NewPhrase(verb+" the ", "").ThenEither(" feature gate", " feature gates").Then(rest), plain.Code(name))
+	oldMinor := 0
+	for _, gate := range old {
+		oldMinor = max(oldMinor, latest(gate).Minor)
 	}
-	for _, name := range slices.Sorted(maps.Keys(new)) {
-		now := new[name][len(new[name])-1]
-		stage, state := strings.ToLower(now.Stage), "off by default"
-		if now.Stage == "GA" {
-			stage = now.Stage
+	var steps []gateStep
+	for _, name := range sets.Keys(old, new) {
+		was, now := old[name], new[name]
+		// A gate that is older than the old side was there, though its list left it out.
+		if was == nil && now[0].Minor > 0 && now[0].Minor < oldMinor {
+			was = slices.DeleteFunc(slices.Clone(now), func(s schema.GateStage) bool { return s.Minor > oldMinor })
 		}
-		if now.Locked {
-			state = "locked to " + map[bool]string{true: "on", false: "off"}[now.Default]
-		} else if now.Default {
-			state = "on by default"
+		step := gateStep{name: name, move: moveOf(was, now)}
+		if now != nil {
+			step.now = latest(now)
 		}
-		stage = plain.Markdown(stage)
-		if old[name] == nil {
-			add("Added", name, " as "+stage+", "+state+".")
-			continue
+		if step.move == gatePromoted {
+			step.fields = remarkedFields(name, changes)
 		}
-		order := []string{"Alpha", "Beta", "GA"}
-		switch was := old[name][len(old[name])-1]; {
-		case was.Stage != now.Stage && now.Stage == "Deprecated":
-			add("Deprecated", name, ", now "+state+".")
-		case slices.Index(order, was.Stage) < slices.Index(order, now.Stage):
-			add("Promoted", name, " to "+stage+", "+state+".")
-		case was.Stage != now.Stage:
-			add("Moved", name, " back to "+stage+", "+state+".")
-		case was.Default != now.Default || was.Locked != now.Locked:
-			add("Changed", name, " to be "+state+".")
+		if step.move != gateStayed {
+			steps = append(steps, step)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(old)) {
-		if new[name] == nil {
-			add("Removed", name, ".")
+	return steps
+}
+
+func moveOf(old, new schema.Gate) gateMove {
+	if old == nil {
+		return gateAdded
+	}
+	if new == nil {
+		return gateRemoved
+	}
+	order := []string{"PreAlpha", "Alpha", "Beta", "GA"}
+	switch was, now := latest(old), latest(new); {
+	case was.Stage == now.Stage && was.Default == now.Default && was.Locked == now.Locked:
+		return gateStayed
+	case was.Stage == now.Stage || was.Stage == "Deprecated":
+		return gateSwitched
+	case now.Stage == "Deprecated":
+		return gateDeprecated
+	case slices.Index(order, was.Stage) < slices.Index(order, now.Stage):
+		return gatePromoted
+	}
+	return gateDemoted
+}
+
+// remarkedFields returns the fields that gained or lost the marker of a gate.
+func remarkedFields(gate string, changes []*compare.Change) []string {
+	var fields []string
+	for _, c := range changes {
+		if c.Topic == compare.Gating && slices.Contains(slices.Concat(c.Old.Items(), c.New.Items()), schema.Quote(gate)) {
+			fields = append(fields, c.Subject())
 		}
 	}
-	notes := make([]Note, len(cs))
-	for i, c := range cs {
-		notes[i].Text = clauses{c}.String()
+	return sets.Unique(fields)
+}
+
+func (g gateStep) phrase() plain.Phrase {
+	gate := func(verb, rest string) plain.Phrase {
+		return plain.NewPhrase(verb+" the ", "").ThenEither(" feature gate", " feature gates").Then(rest + ".")
 	}
-	return notes
+	stage, state := plain.Markdown(strings.ToLower(g.now.Stage)), sayState(g.now)
+	if g.now.Stage == "GA" {
+		stage = g.now.Stage
+	}
+	switch g.move {
+	case gateAdded:
+		return gate("Added", " as "+stage+", "+state)
+	case gateDeprecated:
+		return gate("Deprecated", ", now "+state)
+	case gateDemoted:
+		return gate("Moved", " back to "+stage+", "+state)
+	case gateSwitched:
+		return gate("Changed", " to be "+state)
+	case gateRemoved:
+		return gate("Removed", "")
+	}
+	promoted := gate("Promoted", " to "+stage+", "+state)
+	if len(g.fields) > 0 {
+		return promoted.Then(" That covers " + sayNames(g.fields) + ".")
+	}
+	return promoted
+}
+
+func sayState(g schema.GateStage) string {
+	state := "off"
+	if g.Default {
+		state = "on"
+	}
+	if g.Locked {
+		return "locked to " + state
+	}
+	return state + " by default"
+}
+
+func sayGates(gates []string) string {
+	if len(gates) > 1 {
+		return "the " + plain.CodeList(gates) + " feature gates"
+	}
+	return "the " + plain.CodeList(gates) + " feature gate"
 }

@@ -19,11 +19,11 @@ func Migration(report *compare.Report) string {
 		list := 3
 		var text string
 		switch {
-		case c.Topic == compare.Deprecation || c.Topic == compare.Gating || c.Topic == compare.Swapping && c.Severity == compare.Info:
+		case c.Topic == compare.Deprecation || c.Topic == compare.Swapping && c.Severity == compare.Info:
 			continue
 		case c.Kind == compare.Removed || c.Kind == compare.Tombstoned:
 			list, text = 0, subject+" is removed."
-			if name := replacementOf(f, nil, false); name != "" {
+			if name := replacementOf(f, nil); name != "" {
 				text = subject + " is removed, and replaced with " + plain.Code(name) + "."
 			}
 		case c.Topic == compare.Requiring:
@@ -31,7 +31,7 @@ func Migration(report *compare.Report) string {
 		case c.Topic == compare.Redefaulting && c.New == "":
 			list, text = 2, subject+" is no longer defaulted to "+plain.Code(c.Old.Text())+"."
 		case c.Kind == compare.Added:
-			list, text = 4, subject+" is new"+quoted(c.After)
+			list, text = 4, withPurposeApart(plain.NewPhrase("", " is new"), leafOf(c.Field), c.After).Fill(subject)
 		default:
 			text = c.Note.Fill(subject) + "."
 		}

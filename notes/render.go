@@ -46,17 +46,25 @@ func (p PullRequest) credit() string {
 	return " (" + strings.Join(parts, ", ") + ")"
 }
 
-// Markdown returns the note with its credit.
-func (n Note) Markdown() string {
-	text := n.Text + n.PullRequest.credit()
+// attribution is the note's credit and its SIGs.
+func (n Note) attribution() string {
 	var names []string
 	for _, sig := range n.SIGs {
 		names = append(names, plain.Markdown(sigName(sig)))
 	}
-	if names != nil {
-		text += " [SIG " + plain.List(names) + "]"
+	if names == nil {
+		return n.PullRequest.credit()
 	}
-	return text
+	return n.PullRequest.credit() + " [SIG " + plain.Some(names, handful) + "]"
+}
+
+// Markdown returns the note with its credit, which ends its first paragraph.
+func (n Note) Markdown() string {
+	paragraph, list, hasList := strings.Cut(n.Text, "\n")
+	if !hasList {
+		return paragraph + n.attribution()
+	}
+	return paragraph + n.attribution() + "\n" + list
 }
 
 func section[T interface{ Markdown() string }](b *strings.Builder, heading string, entries []T) {
@@ -69,18 +77,17 @@ func section[T interface{ Markdown() string }](b *strings.Builder, heading strin
 	}
 }
 
-// Markdown returns the draft in the layout of Kubernetes' changelog.
+// Markdown returns the draft in its layout.
 func (d *Draft) Markdown() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "## Changelog since %s\n", plain.Markdown(d.Old))
-	if len(d.Urgent) > 0 {
-		section(&b, "## Urgent Upgrade Notes\n\n### (No, really, you MUST read this before you upgrade)", d.Urgent)
+	if d.Layout == General {
+		d.writeGeneral(&b)
+	} else {
+		d.writeKubernetes(&b)
 	}
-	b.WriteString("\n## Changes by Kind\n")
-	if len(d.Deprecations) > 0 {
-		section(&b, "### Deprecation", d.Deprecations)
+	if len(d.Metrics) > 0 {
+		section(&b, "### Deprecated/changed metrics", d.Metrics)
 	}
-	section(&b, "### API Change", d.APIChanges)
 	if d.Dependencies != nil {
 		section(&b, "## Dependencies\n\n### Added", d.Dependencies.Added)
 		section(&b, "### Changed", d.Dependencies.Changed)
@@ -89,10 +96,32 @@ func (d *Draft) Markdown() string {
 	return b.String()
 }
 
+func (d *Draft) writeKubernetes(b *strings.Builder) {
+	fmt.Fprintf(b, "## Changelog since %s\n", plain.Markdown(d.Old))
+	if len(d.Urgent) > 0 {
+		section(b, "## Urgent Upgrade Notes\n\n### (No, really, you MUST read this before you upgrade)", d.Urgent)
+	}
+	b.WriteString("\n## Changes by Kind\n")
+	if len(d.Deprecations) > 0 {
+		section(b, "### Deprecation", d.Deprecations)
+	}
+	section(b, "### API Change", d.APIChanges)
+}
+
+func (d *Draft) writeGeneral(b *strings.Builder) {
+	fmt.Fprintf(b, "## API changes since %s\n", plain.Markdown(d.Old))
+	for _, s := range d.Sections {
+		section(b, "### "+s.Title, s.Notes)
+	}
+	if len(d.Sections) == 0 {
+		b.WriteString("\n" + nothing)
+	}
+}
+
 // ReleaseNote returns the fenced block of a pull request's description.
 func (d *Draft) ReleaseNote() string {
 	var lines []string
-	for _, n := range slices.Concat(d.APIChanges, d.Deprecations) {
+	for _, n := range slices.Concat(d.APIChanges, d.Deprecations, d.Metrics) {
 		lines = append(lines, n.Text)
 	}
 	for _, n := range d.Urgent {
@@ -127,22 +156,26 @@ func (n Note) entry(kind string) entry {
 	}
 }
 
+// firstSpareKey is above the number of any pull request, and fits in 32 bits.
+const firstSpareKey = 1_000_000_001
+
 // JSON returns the draft in the shape of the release team's: an object keyed by pull request.
-// Notes with no pull request have the keys note-001 and so on.
+// Its tools take only numbers for keys, so a note with no pull request gets a spare one.
 func (d *Draft) JSON() (string, error) {
 	entries := map[string]entry{}
-	uncredited := 0
-	for i, n := range slices.Concat(d.Deprecations, d.APIChanges) {
-		p := n.PullRequest
-		key, kind := strconv.Itoa(p.Number), "api-change"
-		if _, taken := entries[key]; taken || p.Number == 0 {
-			uncredited++
-			key = fmt.Sprintf("note-%03d", uncredited)
+	spare := firstSpareKey
+	add := func(kind string, notes []Note) {
+		for _, n := range notes {
+			key := strconv.Itoa(n.PullRequest.Number)
+			if _, taken := entries[key]; taken || n.PullRequest.Number == 0 {
+				key = strconv.Itoa(spare)
+				spare++
+			}
+			entries[key] = n.entry(kind)
 		}
-		if i < len(d.Deprecations) {
-			kind = "deprecation"
-		}
-		entries[key] = n.entry(kind)
 	}
+	add("deprecation", d.Deprecations)
+	add("api-change", d.APIChanges)
+	add("api-change", d.Metrics)
 	return plain.JSON(entries)
 }

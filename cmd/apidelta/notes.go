@@ -25,8 +25,8 @@ func (a *app) notesCommand() *cobra.Command {
 			"notes --from-version GROUP/VERSION --to-version GROUP/VERSION SOURCE",
 		),
 		Short: `draft "API Change" notes, or audit written ones`,
-		Long: "Drafts notes in the layout of Kubernetes' changelog. Between two git revisions,\n" +
-			"each note credits its pull request.\n\n" + aboutSources,
+		Long: "Drafts notes in the layout of Kubernetes' changelog, or for other projects by operation\n" +
+			"or service. Between two git revisions, each note credits its pull request.\n\n" + aboutSources,
 		Example: examples(
 			"notes v0.27.0 v0.28.0",
 			"notes v0.27.0 v0.28.0 --audit CHANGELOG-1.28.md",
@@ -35,6 +35,8 @@ func (a *app) notesCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	d := &drafter{format: choiceFlag(command, "format", "f", "the draft's form", "markdown", "release-note", "json")}
+	d.layout = choiceFlag(command, "layout", "", "the headings of a draft in Markdown",
+		"auto", string(notes.Kubernetes), string(notes.General))
 	flags.StringVar(&d.audit, "audit", "", "audit the notes in `FILE`: Markdown, or the release team's JSON")
 	flags.StringVar(&d.template, "template", "", "write the draft through the Go template in `FILE`")
 	flags.StringVar(&d.repoURL, "repo-url", "", "link pull requests to `URL`, not to the origin remote")
@@ -47,7 +49,7 @@ func (a *app) notesCommand() *cobra.Command {
 
 type drafter struct {
 	*pair
-	format                   *choice
+	format, layout           *choice
 	audit, template, repoURL string
 	dependencies             bool
 }
@@ -96,11 +98,20 @@ func (d *drafter) run(args []string) error {
 }
 
 func (d *drafter) sources() (sources notes.Sources, err error) {
+	if d.layout.value != "auto" {
+		sources.Layout = notes.Layout(d.layout.value)
+	}
 	if d.isPromotion() {
 		return sources, nil
 	}
 	old, new := d.sides[0], d.sides[1]
 	sources.Old, sources.New = old.FS, new.FS
+	if sources.OldMetrics, err = notes.ReadMetrics(old.FS, d.releases[0].Dir); err != nil {
+		return sources, fmt.Errorf("old side: %w", err)
+	}
+	if sources.NewMetrics, err = notes.ReadMetrics(new.FS, d.releases[1].Dir); err != nil {
+		return sources, fmt.Errorf("new side: %w", err)
+	}
 	if new.WorkTree {
 		new.Revision = "HEAD"
 	}

@@ -13,7 +13,8 @@ type Commit struct {
 
 // Log returns the commits that head has and base lacks, by ID. Both are object IDs.
 func (r *Repo) Log(base, head string) (map[string]*Commit, error) {
-	out, err := r.Run("rev-list", "--no-commit-header", "--format=%H%x00%P%x00%ae%x00%s%x00%b%x00", head, "^"+base, "--")
+	out, err := r.Run("rev-list", "--no-commit-header", "--encoding=UTF-8",
+		"--format=%H%x00%P%x00%ae%x00%s%x00%b%x00", head, "^"+base, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -67,10 +68,12 @@ func (r *Repo) Tags(glob string) ([]string, error) {
 	return tags, nil
 }
 
-// Origin returns the address of the remote called origin, or nothing.
-func (r *Repo) Origin() string {
-	url, _ := r.Run("config", "--get", "remote.origin.url") // git fails when it is not set
-	return url
+// Origin returns the address of the remote called origin: as it is written, and once insteadOf has applied.
+func (r *Repo) Origin() (written, fetched string) {
+	// Git fails when there is no such remote.
+	written, _ = r.Run("config", "--get", "remote.origin.url")
+	fetched, _ = r.Run("remote", "get-url", "origin")
+	return written, fetched
 }
 
 // Forget frees the file contents that were kept for reuse.

@@ -20,6 +20,7 @@ var _ = define(Rule[Facts]{
 	ID:     "parameter-added",
 	Doc:    "An operation takes a new optional parameter or body, or returns a new header.",
 	Effect: harmless,
+	Topic:  Extending,
 	Find: on(func(m pair.Member) (Facts, bool) {
 		return Facts{}, m.OldMember == nil && !isResponse(m) && !m.NewMember.Required
 	}),
@@ -30,6 +31,7 @@ var _ = define(Rule[member]{
 	ID:     "parameter-removed",
 	Doc:    "A parameter, request body or response header is gone.",
 	Effect: breaks,
+	Topic:  Withdrawing,
 	Find: on(func(m pair.Member) (member, bool) {
 		if m.NewMember != nil || isResponse(m) {
 			return member{}, false
@@ -57,7 +59,7 @@ var _ = define(Rule[member]{
 	}),
 	Say: func(m member) Words {
 		if m.isNew {
-			return Words{Detail: "new and required", Note: phrase("Added the required ", "").With("to"), Advice: alwaysSet}
+			return Words{Detail: "new and required", Note: phrase("Added ", ", which is required").Several("Added ", ", which are required"), Advice: alwaysSet}
 		}
 		return Words{Detail: "now required", Note: phrase("Made ", " required"), Advice: alwaysSet}
 	},
@@ -78,6 +80,7 @@ var _ = define(Rule[Facts]{
 	ID:     "response-added",
 	Doc:    "An operation documents a new status code.",
 	Effect: harmless,
+	Topic:  Extending,
 	Find:   on(func(m pair.Member) (Facts, bool) { return Facts{}, m.OldMember == nil && isResponse(m) }),
 	Say:    always(Words{Detail: "new response", Note: phrase("Documented ", "")}),
 })
@@ -86,6 +89,7 @@ var _ = define(Rule[member]{
 	ID:     "response-removed",
 	Doc:    "An operation no longer answers with a status code.",
 	Effect: breaks,
+	Topic:  Withdrawing,
 	Find: on(func(m pair.Member) (member, bool) {
 		if m.NewMember != nil || !isResponse(m) {
 			return member{}, false
@@ -104,6 +108,7 @@ var _ = define(Rule[Facts]{
 	ID:     "media-type-added",
 	Doc:    "A request or response can have another media type.",
 	Effect: harmless,
+	Topic:  Extending,
 	Find:   on(func(m pair.Media) (Facts, bool) { return Facts{New: quoteAll(m.Gained)}, len(m.Gained) > 0 }),
 	Say: func(f Facts) Words {
 		media := f.New.Items()
@@ -115,6 +120,7 @@ var _ = define(Rule[Facts]{
 	ID:     "media-type-removed",
 	Doc:    "A request or response can no longer have a media type, and no wildcard covers it.",
 	Effect: breaks,
+	Topic:  Withdrawing,
 	Find: each(
 		on(func(m pair.Media) (Facts, bool) {
 			var lost []string

@@ -36,6 +36,7 @@ var _ = define(Rule[Facts]{
 	ID:     "resource-feature-added",
 	Doc:    "A kind gained a short name, category, selectable field or the scale subresource.",
 	Effect: harmless,
+	Topic:  Extending,
 	Find:   onKeyword(Facts.lostNothing, resourceFeatures...),
 	Say:    sayKeyword,
 })
@@ -45,6 +46,7 @@ var _ = define(Rule[Facts]{
 	Doc: "A kind lost or changed a name (plural, singular, list kind or short name), category, selectable field " +
 		"or the scale subresource, so commands and requests that use it fail.",
 	Effect: breaks,
+	Topic:  Withdrawing,
 	Find:   onKeyword(Facts.lost, resourceFeatures...),
 	Say: func(f Facts) Words {
 		w := sayKeyword(f)

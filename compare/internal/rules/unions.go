@@ -15,6 +15,7 @@ var _ = define(Rule[Facts]{
 	Doc:     "A `oneOf` or `anyOf` lost an alternative. Alternatives are matched by name, then by shape, never by position.",
 	Effect:  narrows,
 	Example: example.Other,
+	Topic:   Withdrawing,
 	Find:    on(func(u pair.Union) (Facts, bool) { return Facts{Old: nameVariants(u.Gone)}, len(u.Gone) > 0 }),
 	Say: func(f Facts) Words {
 		gone := f.Old.Items()
@@ -37,6 +38,7 @@ var _ = define(Rule[alternatives]{
 	ID:     "variant-added",
 	Doc:    "A `oneOf` or `anyOf` has a new alternative.",
 	Effect: widens,
+	Topic:  Extending,
 	Find: on(func(u pair.Union) (alternatives, bool) {
 		a := alternatives{Facts: Facts{New: nameVariants(u.Fresh)}}
 		if u.New.Keywords.Has(schema.Exclusive) && !u.New.Keywords.Has(schema.Discriminator) {

@@ -109,5 +109,7 @@ const (
 	Requiring                     // something must now be set
 	Relaxing                      // something may now be left out
 	Redefaulting                  // a default changed or is gone
+	Extending                     // something that was there offers more, such as a value or a parameter
+	Withdrawing                   // it offers less
 	Declaring                     // what the server always did is written down
 )

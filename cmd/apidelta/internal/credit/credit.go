@@ -28,7 +28,7 @@ func Trace(repo *git.Repo, revisions [2]string, releases [2]*schema.Release, rep
 	if cmp.Or(baseErr, headErr) != nil {
 		return nil, nil // a bare tree has no history
 	}
-	all, err := landings(repo, base, head, WebURL(cmp.Or(repoURL, repo.Origin())))
+	all, err := landings(repo, base, head, cmp.Or(WebURL(repoURL), originURL(repo)))
 	if err != nil {
 		return nil, err
 	}
@@ -43,8 +43,11 @@ func Trace(repo *git.Repo, revisions [2]string, releases [2]*schema.Release, rep
 	known := indexFiles(releases)
 	var jobs []job
 	for i, l := range all {
-		if files := known.affectedBy(changed[i]); len(files) > 0 {
-			jobs = append(jobs, job{l, files})
+		j := job{landing: l, files: known.affectedBy(changed[i])}
+		j.editsGates = known.anyOf(load.FeatureLists, changed[i])
+		j.editsMetrics = known.anyOf(notes.MetricLists, changed[i])
+		if len(j.files) > 0 || j.editsGates || j.editsMetrics {
+			jobs = append(jobs, j)
 		}
 	}
 	pulls := []notes.PullRequest{}
@@ -105,9 +108,16 @@ func (known index) affectedBy(changed []string) []string {
 	return slices.Compact(files)
 }
 
+// anyOf reports whether one of some files of the source is among the changed.
+func (known index) anyOf(names, changed []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(changed, known.below+name) })
+}
+
+// job is a landing and what it touched.
 type job struct {
 	landing
-	files []string
+	files                    []string // the schemas to read
+	editsGates, editsMetrics bool
 }
 
 func (j job) compare(repo *git.Repo, loader *load.Loader, dir string) (notes.PullRequest, error) {
@@ -119,10 +129,27 @@ func (j job) compare(repo *git.Repo, loader *load.Loader, dir string) (notes.Pul
 		}
 		sources = append(sources, load.Source{FS: tree, Path: dir, Files: j.files})
 	}
-	// A commit in between may hold a broken schema, or none. Its changes then go without credit.
+	// A commit in between may hold a broken file, or none. Its changes then go without credit.
+	if j.editsGates {
+		old, _ := load.ReadGates(sources[0].FS, dir)
+		new, _ := load.ReadGates(sources[1].FS, dir)
+		j.Gates = notes.ChangedGates(old, new)
+	}
+	if j.editsMetrics {
+		old, _ := notes.ReadMetrics(sources[0].FS, dir)
+		new, _ := notes.ReadMetrics(sources[1].FS, dir)
+		j.Metrics = notes.ChangedMetrics(old, new)
+	}
+	if len(j.files) > 0 {
+		j.Changes = changesBetween(loader, sources)
+	}
+	return j.PullRequest, nil
+}
+
+func changesBetween(loader *load.Loader, sources []load.Source) []*compare.Change {
 	releases, err := loader.Load(sources...)
 	if err != nil {
-		return j.PullRequest, nil
+		return nil
 	}
 	for i, release := range releases {
 		for _, api := range releases[1-i].APIs {
@@ -131,11 +158,12 @@ func (j job) compare(repo *git.Repo, loader *load.Loader, dir string) (notes.Pul
 			}
 		}
 	}
-	if report, err := compare.Releases(releases[0], releases[1], compare.Options{}); err == nil {
-		for _, c := range report.Changes {
-			c.Before, c.After, c.Parent = nil, nil, nil // or every version of every file stays in memory
-		}
-		j.Changes = report.Changes
+	report, err := compare.Releases(releases[0], releases[1], compare.Options{})
+	if err != nil {
+		return nil
 	}
-	return j.PullRequest, nil
+	for _, c := range report.Changes {
+		c.Before, c.After, c.Parent = nil, nil, nil // or every version of every file stays in memory
+	}
+	return report.Changes
 }

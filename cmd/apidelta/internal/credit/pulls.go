@@ -99,6 +99,19 @@ func landings(repo *git.Repo, base, head, repoURL string) ([]landing, error) {
 	return h.found, nil
 }
 
+// originURL returns the web address of the remote called origin, or nothing. The address as it is
+// written comes first, since insteadOf may send it to a mirror. One such as "gh:owner/name" has
+// no host until insteadOf has applied.
+func originURL(repo *git.Repo) string {
+	written, fetched := repo.Origin()
+	for _, remote := range []string{written, fetched} {
+		if web, err := url.Parse(WebURL(remote)); err == nil && strings.Contains(web.Hostname(), ".") {
+			return web.String()
+		}
+	}
+	return ""
+}
+
 // WebURL returns the web address of a repository, given as one or as a git remote, without any
 // credentials. It returns nothing for a local path.
 func WebURL(remote string) string {

@@ -1,0 +1,128 @@
+package notes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// fact is one change, in all the API versions that have it.
+type fact struct {
+	*compare.Change
+	apiVersions []string
+	pathsDiffer bool // those versions reach it by different paths
+}
+
+// factsOf returns the facts in the order in which they are told.
+func factsOf(changes []*compare.Change) []*fact {
+	type key struct {
+		rule, name, group string
+		note              plain.Phrase
+		newVersion        string // each new version of a kind is news by itself
+	}
+	var facts []*fact
+	index := map[key]*fact{}
+	for _, c := range changes {
+		k := key{rule: c.Rule, name: c.Name(), group: groupOf(c), note: c.Note}
+		if c.Resource != nil && c.Kind == compare.Added {
+			k.newVersion = c.APIVersion
+		}
+		if index[k] == nil {
+			index[k] = &fact{Change: c}
+			facts = append(facts, index[k])
+		}
+		f := index[k]
+		f.apiVersions = append(f.apiVersions, versionsWith(c)...)
+		f.pathsDiffer = f.pathsDiffer || f.Subject() != c.Subject()
+	}
+	for _, f := range facts {
+		slices.Sort(f.apiVersions)
+		f.apiVersions = slices.Compact(f.apiVersions)
+	}
+	slices.SortStableFunc(facts, func(a, b *fact) int {
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Subject(), b.Subject()))
+	})
+	return facts
+}
+
+// groupOf returns the API group that a change is listed under, or else its package.
+func groupOf(c *compare.Change) string {
+	group, _, _ := strings.Cut(c.APIVersion, "/")
+	return group
+}
+
+// versionsWith returns the API versions that have a change, those that it was folded from included.
+func versionsWith(c *compare.Change) []string {
+	if c.APIVersion == "" {
+		return nil
+	}
+	versions := []string{c.APIVersion}
+	for _, site := range c.Also {
+		if pkg, kind := schema.SplitName(site.Type); strings.Contains(pkg, "/") && kind == schema.ShortName(c.Type) {
+			versions = append(versions, pkg)
+		}
+	}
+	return versions
+}
+
+// rank puts kinds first, then what breaks, what goes, what is new, and the rest.
+func (f *fact) rank() int {
+	switch {
+	case f.Resource != nil && f.Kind != compare.Changed:
+		return 0
+	case f.Severity == compare.Breaking:
+		return 1
+	case f.isGone():
+		return 2
+	case f.isNewField():
+		return 3
+	}
+	return 4
+}
+
+func (f *fact) isGone() bool { return f.Kind == compare.Removed || f.Kind == compare.Tombstoned }
+
+func (f *fact) isNewField() bool { return f.Kind == compare.Added && f.Field != "" }
+
+// versions names a fact's API versions, unless there is just one and it goes without saying.
+func (w writer) versions(f *fact) string {
+	if len(f.apiVersions) == 1 && (f.Stability == schema.Stable || w.soleVersions[f.apiVersions[0]]) {
+		return ""
+	}
+	return sayVersions(f.apiVersions)
+}
+
+// soleVersions returns the API versions whose group has no other.
+func soleVersions(releases ...*schema.Release) map[string]bool {
+	byGroup := map[string][]string{}
+	for _, release := range releases {
+		for _, api := range release.APIs {
+			for _, r := range api.Resources {
+				// A built-in group has versions that no file here shows.
+				if r.CRD != nil && !slices.Contains(byGroup[r.Group], r.APIVersion()) {
+					byGroup[r.Group] = append(byGroup[r.Group], r.APIVersion())
+				}
+			}
+		}
+	}
+	sole := map[string]bool{}
+	for _, versions := range byGroup {
+		sole[versions[0]] = len(versions) == 1
+	}
+	return sole
+}
+
+// sayVersions spells a group once, as in "`batch/v1` and `v1beta1`".
+func sayVersions(apiVersions []string) string {
+	names := slices.Clone(apiVersions)
+	for i := 1; i < len(apiVersions); i++ {
+		if group, version, ok := strings.Cut(apiVersions[i], "/"); ok && strings.HasPrefix(apiVersions[i-1], group+"/") {
+			names[i] = version
+		}
+	}
+	return plain.CodeList(names)
+}

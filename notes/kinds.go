@@ -1,0 +1,79 @@
+package notes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// inVersions spells a kind's API versions, with the word that leads to them in a phrase.
+func inVersions(p plain.Phrase, f *fact) string {
+	return " " + cmp.Or(p.Preposition, "in") + " " + sayVersions(f.apiVersions)
+}
+
+// sayOfKind tells of a change to a kind as a whole.
+func (w writer) sayOfKind(f *fact) plain.Phrase {
+	p, versions := f.Note.Right(inVersions(f.Note, f)), sayVersions(f.apiVersions)
+	switch was := successor(w.old, f.Resource); {
+	case f.Topic == compare.Deprecation:
+		return sayDeprecation(p, f)
+	case f.Kind == compare.Removed:
+		return p.Then(w.useInstead(f) + ".")
+	case f.Kind != compare.Added || !f.Resource.Served:
+		return p.Then(".")
+	case was == nil:
+		p = plain.NewPhrase("Added ", " to "+versions).Noun("kind")
+		return withPurposeApart(p, f.Resource.Kind, f.After)
+	case schema.StabilityOf(f.Resource.Version).Rank() > schema.StabilityOf(was.Version).Rank():
+		return plain.NewPhrase("Promoted ", " to "+versions+".")
+	}
+	return plain.NewPhrase("Users can now use ", " in "+versions+" too.")
+}
+
+func (w writer) adviseOnKind(p plain.Phrase, f *fact) plain.Phrase {
+	p = p.Right(inVersions(p, f))
+	if f.Kind != compare.Removed {
+		return p.Then(".")
+	}
+	p = p.Then(w.useInstead(f) + ".")
+	// An API server migrates the objects of its own kinds.
+	if f.Resource.CRD != nil && successor(w.new, f.Resource) != nil && !defines(w.new, f.Resource) {
+		return p.Then(" If objects were ever stored in that version, migrate them first, and drop it from the CRD's `status.storedVersions`.")
+	}
+	return p
+}
+
+func (w writer) useInstead(f *fact) string {
+	if next := successor(w.new, f.Resource); next != nil {
+		return "; use " + plain.Code(next.APIVersion()) + " instead"
+	}
+	return ""
+}
+
+func defines(release *schema.Release, r *schema.Resource) bool {
+	return slices.ContainsFunc(release.APIs, func(api *schema.API) bool { return api.Resources[r.ID()] != nil })
+}
+
+// successor returns the most stable and newest version in which a release serves a kind, or nil.
+func successor(release *schema.Release, r *schema.Resource) *schema.Resource {
+	var served []*schema.Resource
+	for _, api := range release.APIs {
+		for _, other := range api.Resources {
+			if other.Kind == r.Kind && other.Group == r.Group && other.Served {
+				served = append(served, other)
+			}
+		}
+	}
+	if len(served) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(served, func(a, b *schema.Resource) int {
+		return cmp.Or(
+			cmp.Compare(schema.StabilityOf(a.Version).Rank(), schema.StabilityOf(b.Version).Rank()),
+			strings.Compare(a.Version, b.Version))
+	})
+}

@@ -1,0 +1,157 @@
+package notes
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/document"
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// MetricLists are where a Kubernetes checkout lists its stable and beta metrics, or once did.
+var MetricLists = []string{
+	"hack/tools/instrumentation/testdata/stable-metrics-list.yaml",
+	"test/instrumentation/testdata/stable-metrics-list.yaml",
+}
+
+// Metrics is such a list, by the metrics' full names.
+type Metrics map[string]Metric
+
+// Metric is what the list says of one metric.
+type Metric struct {
+	Type         string       // such as counter or histogram
+	Stability    string       // stable or beta
+	DeprecatedIn string       // a release; empty while it is not deprecated
+	Labels       schema.Value // a sorted list
+	Buckets      schema.Value // a list, for a histogram
+}
+
+// ReadMetrics reads the list of the checkout in a folder. It returns nil where there is none.
+func ReadMetrics(fsys fs.FS, dir string) (Metrics, error) {
+	tree := files.In(fsys)
+	i := slices.IndexFunc(MetricLists, func(list string) bool { return tree.Exists(path.Join(dir, list)) })
+	if i < 0 {
+		return nil, nil
+	}
+	file, err := tree.Read(path.Join(dir, MetricLists[i]))
+	if err != nil {
+		return nil, err
+	}
+	docs, err := document.Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	if len(docs) != 1 || docs[0].Kind != document.List {
+		return nil, cmp.Or(file.Damage(), file.Pos(1).Errorf("expected a list of metrics"))
+	}
+	metrics := Metrics{}
+	for entry := range docs[0].Each {
+		text := func(key string) string { return entry.Get(key).String() }
+		if text("name") == "" {
+			return nil, file.Pos(int(entry.Line)).Errorf("a metric needs a `name`")
+		}
+		parts := []string{text("namespace"), text("subsystem"), text("name")}
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+		metric := Metric{
+			Type: strings.ToLower(text("type")), Stability: strings.ToLower(text("stabilityLevel")),
+			DeprecatedIn: text("deprecatedVersion"), Labels: schema.SetOf(entry.Get("labels").Strings()),
+		}
+		if buckets := entry.Get("buckets"); buckets.Len() > 0 {
+			metric.Buckets = buckets.Value()
+		}
+		metrics[strings.Join(parts, "_")] = metric
+	}
+	return metrics, nil
+}
+
+// ChangedMetrics returns the metrics in which two lists differ. Both sides need one.
+func ChangedMetrics(old, new Metrics) []string {
+	if old == nil || new == nil {
+		return nil
+	}
+	return slices.DeleteFunc(sets.Keys(old, new), func(name string) bool {
+		was, inOld := old[name]
+		now, inNew := new[name]
+		return inOld == inNew && was == now
+	})
+}
+
+// metricNotes writes a note for each sort of change that one pull request made.
+func metricNotes(old, new Metrics, credit creditor) []Note {
+	var pulls []*PullRequest
+	told := map[*PullRequest]*sentences{}
+	for _, name := range ChangedMetrics(old, new) {
+		pull := credit.metrics[name]
+		if told[pull] == nil {
+			told[pull] = &sentences{}
+			pulls = append(pulls, pull)
+		}
+		for _, p := range sayOfMetric(name, old, new) {
+			told[pull].add(p.Then("."), named(name))
+		}
+	}
+	var notes []Note
+	for _, pull := range pulls {
+		note := Note{PullRequest: *cmp.Or(pull, &PullRequest{})}
+		for _, text := range told[pull].within(note.room()) {
+			note.Text = text
+			notes = append(notes, note)
+		}
+	}
+	sortNotes(notes)
+	return notes
+}
+
+// sayOfMetric tells of each difference. The list has no alpha metrics, so one that is new in it may have been one of those.
+func sayOfMetric(name string, old, new Metrics) []plain.Phrase {
+	was, inOld := old[name]
+	now, inNew := new[name]
+	if !inOld {
+		return []plain.Phrase{plain.NewPhrase("Added ", " to the "+plain.Markdown(now.Stability)+" metrics")}
+	}
+	if !inNew {
+		return []plain.Phrase{plain.NewPhrase("Removed ", " from the "+plain.Markdown(was.Stability)+" metrics")}
+	}
+	var phrases []plain.Phrase
+	say := func(before, after string) { phrases = append(phrases, plain.NewPhrase(before, after).Noun("metric")) }
+	switch {
+	case was.DeprecatedIn == now.DeprecatedIn:
+	case now.DeprecatedIn == "":
+		say("Took back the deprecation of ", "")
+	default:
+		say("Deprecated ", " as of "+plain.Markdown(now.DeprecatedIn))
+	}
+	if was.Stability != now.Stability {
+		say("Moved ", " from "+plain.Markdown(was.Stability)+" to "+plain.Markdown(now.Stability))
+	}
+	if was.Type != now.Type {
+		say("Changed the type of ", " from "+plain.Markdown(was.Type)+" to "+plain.Markdown(now.Type))
+	}
+	if gained := sets.Without(now.Labels.Items(), was.Labels.Items()); len(gained) > 0 {
+		say("Added "+sayLabels(gained)+" to ", "")
+	}
+	if lost := sets.Without(was.Labels.Items(), now.Labels.Items()); len(lost) > 0 {
+		say("Removed "+sayLabels(lost)+" from ", "")
+	}
+	if was.Buckets != now.Buckets && was.Type == now.Type {
+		say("Changed the buckets of ", "")
+	}
+	return phrases
+}
+
+func sayLabels(labels []schema.Value) string {
+	names := make([]string, len(labels))
+	for i, label := range labels {
+		names[i] = label.Text()
+	}
+	if len(names) > 1 {
+		return "the labels " + plain.CodeList(names)
+	}
+	return "the label " + plain.CodeList(names)
+}

@@ -1,0 +1,136 @@
+package notes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// isSettable reports whether a new field is one that a kind's users write, and that asks nothing of them.
+func (f *fact) isSettable() bool {
+	return f.Severity == compare.Info && f.Topic != compare.Requiring &&
+		len(f.Paths) > 0 && f.Paths[0].Kind != "" && strings.HasPrefix(f.Paths[0].Path, "spec.")
+}
+
+func (w writer) sayNewField(f *fact) plain.Phrase {
+	p := f.Note
+	if f.isSettable() {
+		p = plain.NewPhrase("Users can now set ", "")
+	} else if f.Operation && f.Topic == compare.Requiring {
+		p = plain.NewPhrase("Added ", "").ThenEither(", which is required", ", which are required")
+	}
+	// A rule that has more to say of the field leaves no place for its purpose.
+	if p.After == "" {
+		p = withPurpose(p, leafOf(f.Field), f.After)
+	}
+	p = p.Then(".")
+	if standing := w.standing(f); standing != "" {
+		return p.ThenEither(" It is ", " They are ").Then(standing + ".")
+	}
+	return p
+}
+
+// standing says how far a new field is along, as in "alpha, behind the `Sails` feature gate".
+func (w writer) standing(f *fact) string {
+	var parts []string
+	stage, state := f.After.Stage(), ""
+	if len(f.Gates) == 1 && w.new.Gates[f.Gates[0]] != nil {
+		gate := latest(w.new.Gates[f.Gates[0]])
+		stage = map[string]schema.Stability{"Alpha": schema.Alpha, "Beta": schema.Beta}[gate.Stage]
+		state = " (" + sayState(gate) + ")"
+	}
+	if stage != "" && f.Stability != schema.Alpha {
+		parts = append(parts, string(stage))
+	}
+	if len(f.Gates) > 0 {
+		parts = append(parts, "behind "+sayGates(f.Gates)+state)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// listNewFields returns a sentence with what several new fields share, and an item for each.
+func (w writer) listNewFields(fields []*fact) (lead string, items []string) {
+	shared := sharedBy(fields)
+	standing := w.standing(shared)
+	lead = "Users can now use new fields of " + sayNames(ownersOf(fields))
+	if names := w.versions(shared); names != "" {
+		lead += " in " + names
+	}
+	if standing != "" {
+		lead += ". They are " + standing
+	}
+
+	var all sentences
+	for _, namesakes := range byKindAndName(fields) {
+		first := namesakes[0]
+		p := withPurpose(plain.NewPhrase("", ""), leafOf(first.Field), first.After)
+		if own := w.standing(first); own != "" && (standing == "" || len(shared.Gates) < len(first.Gates)) {
+			p = p.Then(" (" + own + ")")
+		}
+		all.add(p.Then("."), w.itemSubject(namesakes, shared.apiVersions))
+	}
+	return lead + ":", all.texts()
+}
+
+// sharedBy returns the first of some new fields, with only the gates that all have, and with the API
+// versions of all if those are of one group.
+func sharedBy(fields []*fact) *fact {
+	shared := &fact{Change: new(*fields[0].Change)}
+	var groups []string
+	for _, f := range fields {
+		if !slices.Equal(f.Gates, shared.Gates) {
+			shared.Gates = nil
+		}
+		if f.After.Stage() != shared.After.Stage() {
+			shared.After = &schema.Type{}
+		}
+		shared.apiVersions = append(shared.apiVersions, f.apiVersions...)
+		groups = append(groups, groupOf(f.Change))
+	}
+	slices.Sort(shared.apiVersions)
+	shared.apiVersions = slices.Compact(shared.apiVersions)
+	if len(sets.Unique(groups)) > 1 {
+		shared.apiVersions = nil
+	}
+	return shared
+}
+
+// byKindAndName puts together the new fields of one name in one kind, which stand for one idea.
+func byKindAndName(fields []*fact) [][]*fact {
+	var groups [][]*fact
+	index := map[compare.Site]int{}
+	for _, f := range fields {
+		key := compare.Site{Type: ownerOf(f.Change), Field: leafOf(f.Field)}
+		i, known := index[key]
+		if !known || len(f.Gates) == 0 {
+			i = len(groups)
+			index[key] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], f)
+	}
+	return groups
+}
+
+// itemSubject names new fields below a lead that has given their API versions.
+func (w writer) itemSubject(namesakes []*fact, leadVersions []string) subject {
+	merged := *namesakes[0]
+	for _, f := range namesakes[1:] {
+		merged.apiVersions = slices.Concat(merged.apiVersions, f.apiVersions)
+	}
+	if len(leadVersions) > 0 && len(sets.Without(leadVersions, merged.apiVersions)) == 0 {
+		merged.apiVersions = nil
+	}
+	if len(namesakes) == 1 {
+		return w.subject(&merged)
+	}
+	s := subject{name: plain.Code(leafOf(merged.Field)) + " in " + plain.Code(ownerOf(merged.Change))}
+	if versions := sayVersions(sets.Unique(merged.apiVersions)); versions != "" {
+		s.remark = "in " + versions
+	}
+	return s
+}

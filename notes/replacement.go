@@ -1,0 +1,99 @@
+package notes
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// deprecationReason returns what a deprecation says beyond the word itself, without a full stop.
+func deprecationReason(f *fact) string {
+	text := f.New.Text()
+	word, rest, _ := strings.Cut(text, " ")
+	if strings.HasPrefix(strings.ToLower(strings.Trim(word, "*([")), "deprecated") {
+		if !strings.ContainsAny(word, ":.") && !strings.HasPrefix(rest, "- ") {
+			return ""
+		}
+		text = strings.TrimPrefix(rest, "- ")
+	}
+	reason := openingSentence(text)
+	if len(reason) > longestPurpose || strings.HasSuffix(reason, " is deprecated") {
+		return ""
+	}
+	if first, _, _ := strings.Cut(reason, " "); isIdentifier(first) {
+		return markdown(reason)
+	}
+	return markdown(mapFirst(reason, unicode.ToUpper))
+}
+
+var replacement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?i)\\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|use|renamed to|moved to)(?: the)?(?: new)?(?: field)? [`\"']?([\\w.]+)")
+})
+
+// replacementOf names the field that takes over from one that is gone or deprecated, given evidence:
+// its tombstone or deprecation names a sibling, or one pull request swapped it for exactly one other.
+func replacementOf(f *fact, swaps swaps) string {
+	var said []string
+	if f.Tombstone != nil {
+		said = append(said, f.Tombstone.Comment)
+	}
+	for _, t := range []*schema.Type{f.After, f.Before} {
+		if t != nil {
+			text, _ := t.Deprecation()
+			said = append(said, text)
+		}
+	}
+	for _, match := range replacement().FindAllStringSubmatch(strings.Join(said, " "), -1) {
+		if name := siblingCalled(f, strings.TrimSuffix(match[1], ".")); name != "" {
+			return name
+		}
+	}
+	if traded := swaps[holderOf(f.Change)]; len(traded.gone) == 1 && len(traded.added) == 1 {
+		return traded.added[0]
+	}
+	return ""
+}
+
+// siblingCalled finds the field that a comment means. Comments get its case or its plural wrong.
+func siblingCalled(f *fact, written string) string {
+	if f.Parent == nil {
+		return ""
+	}
+	want := schema.FoldName(leafOf(written))
+	for _, suffix := range []string{"", "s", "es"} {
+		for _, sibling := range f.Parent.Fields {
+			if schema.FoldName(sibling.Name) == want+suffix && sibling.Name != leafOf(f.Field) {
+				return sibling.Name
+			}
+		}
+	}
+	return ""
+}
+
+// swaps is the fields that one pull request added to each object, and took from it.
+type swaps map[compare.Site]struct{ added, gone []string }
+
+func holderOf(c *compare.Change) compare.Site {
+	return compare.Site{Type: c.Type, Field: parentOf(c.Field)}
+}
+
+func swapsIn(s *story) swaps {
+	if s.pull.Number == 0 {
+		return nil
+	}
+	all := swaps{}
+	for _, c := range s.changes {
+		traded := all[holderOf(c)]
+		if f := (&fact{Change: c}); f.isNewField() {
+			traded.added = append(traded.added, leafOf(c.Field))
+		} else if f.isGone() && c.Field != "" {
+			traded.gone = append(traded.gone, leafOf(c.Field))
+		}
+		all[holderOf(c)] = traded
+	}
+	return all
+}
