@@ -88,9 +88,14 @@ func (f *fact) isGone() bool { return f.Kind == compare.Removed || f.Kind == com
 
 func (f *fact) isNewField() bool { return f.Kind == compare.Added && f.Field != "" }
 
+// isEarlierThanItsVersion reports whether a field's stage tells more than its API version does.
+func (f *fact) isEarlierThanItsVersion(stage schema.Stability) bool {
+	return stage != "" && stage.Rank() < schema.StabilityOf(f.Type).Rank()
+}
+
 // versions names a fact's API versions, unless there is just one and it goes without saying.
 func (w writer) versions(f *fact) string {
-	if len(f.apiVersions) == 1 && (f.Stability == schema.Stable || w.soleVersions[f.apiVersions[0]]) {
+	if len(f.apiVersions) == 1 && (schema.StabilityOf(f.apiVersions[0]) == schema.Stable || w.soleVersions[f.apiVersions[0]]) {
 		return ""
 	}
 	return sayVersions(f.apiVersions)

@@ -43,7 +43,7 @@ func (w writer) standing(f *fact) string {
 		stage = map[string]schema.Stability{"Alpha": schema.Alpha, "Beta": schema.Beta}[gate.Stage]
 		state = " (" + sayState(gate) + ")"
 	}
-	if stage != "" && f.Stability != schema.Alpha {
+	if f.isEarlierThanItsVersion(stage) {
 		parts = append(parts, string(stage))
 	}
 	if len(f.Gates) > 0 {

@@ -7,7 +7,6 @@ import (
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
-	"github.com/apidelta/apidelta/schema"
 )
 
 // describe writes a story's note: a paragraph if that fits in the room, and else one sentence and a list.
@@ -79,7 +78,7 @@ func (w writer) sentence(f *fact, swaps swaps) plain.Phrase {
 	case f.isNewField():
 		return w.sayNewField(f)
 	case f.isGone() && f.Field != "":
-		return withReplacement(sayGoneField(f), replacementOf(f, swaps)).Then(".")
+		return withReplacement(w.sayGoneField(f), replacementOf(f, swaps)).Then(".")
 	case f.Topic == compare.Deprecation:
 		return sayDeprecation(f.Note, f)
 	case f.Kind == compare.Added && f.Operation:
@@ -88,8 +87,8 @@ func (w writer) sentence(f *fact, swaps swaps) plain.Phrase {
 	return f.Note.Then(".")
 }
 
-func sayGoneField(f *fact) plain.Phrase {
-	if stage := f.Before.Stage(); stage != "" && f.Stability != schema.Alpha && !f.Operation {
+func (w writer) sayGoneField(f *fact) plain.Phrase {
+	if stage := w.old.GatingOf(f.Before).Stage; f.isEarlierThanItsVersion(stage) && !f.Operation {
 		return f.Note.Noun(string(stage) + " field")
 	}
 	return f.Note
