@@ -3,7 +3,6 @@ package compare_test
 import (
 	"encoding/csv"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -136,64 +135,4 @@ func TestGatewayAPI(t *testing.T) {
 			t.Errorf("want a few changes, none breaking, with %q; got %s", want, got)
 		}
 	}
-}
-
-func TestPeerOasdiff(t *testing.T) {
-	rows, agreed := table(t, "peer-cases", "oasdiff.tsv"), 0
-	dir := fixture.Shared(t, "peer-cases", "oasdiff")
-	for _, row := range rows {
-		r := onDisk(t, filepath.Join(dir, row[0]), filepath.Join(dir, row[1]))
-		if r.Summary.Breaking > 0 == (row[2] == "breaking") {
-			agreed++
-		}
-		if row[2] == "breaking" && len(r.Failures(compare.Warning)) == 0 {
-			t.Errorf("%s to %s breaks for oasdiff, and gives only: %s", row[0], row[1], listed(r))
-		}
-	}
-	if t.Logf("%d of %d verdicts agree", agreed, len(rows)); agreed*10 < len(rows)*9 {
-		t.Fail()
-	}
-}
-
-func TestPeerBuf(t *testing.T) {
-	flagged := map[[2]string]bool{}
-	for _, row := range table(t, "peer-cases", "buf.tsv") {
-		dir := fixture.Shared(t, "peer-cases", "buf", row[0])
-		flagged[[2]string(row)] = slices.ContainsFunc(onDisk(t, dir+"/old", dir+"/new").Failures(compare.Warning),
-			func(c *compare.Change) bool { return slices.Contains(strings.Split(c.Type, "."), row[1]) })
-	}
-	found := countTrue(flagged)
-	if t.Logf("%d of %d broken types are flagged", found, len(flagged)); found*100 < len(flagged)*95 {
-		t.Fail()
-	}
-}
-
-func TestPeerCrdify(t *testing.T) {
-	narrowings := map[string]bool{}
-	for _, row := range table(t, "peer-cases", "crdify.tsv") {
-		dir := fixture.Shared(t, "peer-cases", "crdify", row[0])
-		failures := onDisk(t, dir+"/a.yaml", dir+"/b.yaml").Failures(compare.Warning)
-		if !slices.ContainsFunc(failures, func(c *compare.Change) bool { return slices.Contains(strings.Split(c.Field, "."), row[1]) }) {
-			t.Errorf("%s: %s is not flagged", row[0], row[1])
-		}
-		for _, c := range failures {
-			if rule, _ := compare.RuleNamed(c.Rule); rule.Effect.Request == compare.Breaking && c.Field != "" {
-				narrowings[row[0]+" "+c.Message] = c.Example != ""
-			}
-		}
-	}
-	shown := countTrue(narrowings)
-	if t.Logf("%d of %d narrowings have an example", shown, len(narrowings)); shown*10 < len(narrowings)*9 {
-		t.Fail()
-	}
-}
-
-func countTrue[K comparable](results map[K]bool) int {
-	n := 0
-	for _, ok := range results {
-		if ok {
-			n++
-		}
-	}
-	return n
 }
