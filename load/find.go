@@ -168,7 +168,7 @@ func (found *Inventory) search(tree *files.Tree) error {
 		case !found.globs.admits(found.below(name)):
 			found.filtered[name] = true
 		case found.isVendored(tree, name):
-		case found.isFixture(name):
+		case found.isFixture(tree, name):
 			found.Fixtures.add(name)
 		case name == specs+"/swagger.json":
 			found.Own.Schemas = append(found.Own.Schemas, name)

@@ -19,7 +19,8 @@ var sampleFolders = []string{
 // marksGoPackage reports whether a file makes its folder a candidate for an API in Go: it is named
 // as types are, and lies in a folder that is named as a version, or that the user named.
 func (found *Inventory) marksGoPackage(dir, base string) bool {
-	return gotypes.IsTypesFile(base) && (dir == found.Dir || apiVersion().MatchString(path.Base(dir)))
+	_, isVersion := schema.VersionStability(path.Base(dir))
+	return gotypes.IsTypesFile(base) && (dir == found.Dir || isVersion)
 }
 
 // addGoPackages completes the packages of which the search found a file. It leaves out samples, and

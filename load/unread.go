@@ -192,5 +192,5 @@ func (s *side) hidesSchema(link string, expected map[string]bool) bool {
 		}
 	}
 	isNamedAsOne := hasExtension(link, ".proto") || strings.HasPrefix(link, path.Join(s.Dir, specDir))
-	return isNamedAsOne && !s.isFixture(link) || s.own.isEmpty()
+	return isNamedAsOne && !s.isFixture(s.tree, link) || s.own.isEmpty()
 }

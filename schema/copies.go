@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Variant says which installations get a CRD: for each axis, the values that it is meant for.
 // On an axis that it does not name, it is meant for all.
@@ -40,12 +43,15 @@ func (a Axis) IsPreview(value string) bool {
 	case ByChannel:
 		return value == "experimental"
 	case ByFeatureSet:
-		return value == "TechPreviewNoUpgrade" || value == "DevPreviewNoUpgrade" || value == "CustomNoUpgrade"
+		return NeverUpgrades(value)
 	case ByFeatureGate:
 		return value != "ungated"
 	}
 	return false
 }
+
+// NeverUpgrades reports whether a feature set, such as TechPreviewNoUpgrade, bars its clusters from upgrading.
+func NeverUpgrades(featureSet string) bool { return strings.HasSuffix(featureSet, "NoUpgrade") }
 
 // IsPreview reports whether only previews get the variant.
 func (v Variant) IsPreview() bool {

@@ -18,12 +18,13 @@ type Extent struct {
 	// Derived says that it is only in OpenAPI that is generated from the protobuf beside it.
 	Derived bool `json:"derived,omitzero"`
 
-	inCopy bool // Variants names files
+	others []string // the variants that it is not in
+	inCopy bool     // Variants names files
 }
 
 func extentOf(scope pair.Scope) Extent {
-	e := Extent{Variants: scope.Variants, Fixture: scope.Fixture, Derived: scope.Derived}
-	if scope.Copy != "" {
+	e := Extent{Variants: scope.Variants, others: scope.Others, Fixture: scope.Fixture, Derived: scope.Derived}
+	if scope.Copy != "" && e.Variants == nil {
 		e.Variants, e.inCopy = []string{scope.Copy}, true
 	}
 	if scope.Document != "" {
@@ -43,6 +44,10 @@ func (e Extent) with(other Extent) Extent {
 		e.Variants = nil
 	default:
 		e.Variants = joined(e.Variants, other.Variants)
+		e.others = sets.Without(joined(e.others, other.others), e.Variants)
+	}
+	if len(e.others) == 0 && !e.inCopy {
+		e.Variants = nil // it is in all of them
 	}
 	e.Derived = e.Derived && other.Derived
 	e.Documents = joined(e.Documents, other.Documents)

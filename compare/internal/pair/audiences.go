@@ -70,27 +70,37 @@ func (a audience) isStable() bool {
 	return true
 }
 
-// namesOf names some of all the audiences by the axes that set them apart from the rest.
-// It returns nothing if they are all there are.
-func namesOf(some, all []audience) []string {
+func (a audience) upgrades() bool { return !schema.NeverUpgrades(a[schema.ByFeatureSet]) }
+
+// namesOf names some of all the audiences, and then the others, by the axes that set the two apart.
+// It returns nothing if there are no others.
+func namesOf(some, all []audience) (names, others []string) {
 	var telling []schema.Axis
 	for _, axis := range schema.Axes {
 		if len(choicesOn(axis, some)) < len(choicesOn(axis, all)) {
 			telling = append(telling, axis)
 		}
 	}
-	if telling == nil {
-		return nil
+	if telling == nil && len(some) < len(all) {
+		telling = slices.DeleteFunc(slices.Clone(schema.Axes), func(axis schema.Axis) bool { return all[0][axis] == "" })
 	}
+	if telling == nil {
+		return nil, nil
+	}
+	names = sets.Unique(namesBy(telling, some))
+	return names, sets.Without(namesBy(telling, all), names)
+}
+
+func namesBy(axes []schema.Axis, audiences []audience) []string {
 	var names []string
-	for _, a := range some {
+	for _, a := range audiences {
 		var choices []string
-		for _, axis := range telling {
+		for _, axis := range axes {
 			choices = append(choices, a[axis])
 		}
 		names = append(names, strings.Join(choices, "/"))
 	}
-	return sets.Unique(names)
+	return names
 }
 
 func choicesOn(axis schema.Axis, audiences []audience) map[string]bool {

@@ -23,9 +23,9 @@ type pairing struct {
 // lane sorts pairings into graphs, in none of which a name is defined twice.
 // The zero lane has all that is defined once, and the first copy of what has no variants.
 type lane struct {
-	variants string
-	preview  bool
-	oldFile  string // of a further copy
+	variants, others    string
+	preview, disposable bool
+	file                string // of a further copy
 }
 
 // withCopies returns the graphs that it takes to compare every copy in a graph's APIs with its own counterpart.
@@ -40,10 +40,12 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 	for _, name := range names {
 		olds, news := whole.OldAPI.CopiesOf(name), whole.NewAPI.CopiesOf(name)
 		audiences := audiencesOf(slices.Concat(olds, news))
-		for _, paired := range p.pairings(olds, news, audiences) {
+		pairings := p.pairings(olds, news, audiences)
+		for i, paired := range pairings {
 			key, scope := p.laneOf(paired, audiences)
-			if key != (lane{}) && paired.old == paired.new {
-				continue // the file is the same on both sides
+			isUnchanged := key != (lane{}) && paired.old == paired.new
+			if isUnchanged || !paired.isFirst && slices.ContainsFunc(pairings[:i], paired.repeats) {
+				continue
 			}
 			if lanes[key] == nil {
 				lanes[key] = p.graph(emptyLike(whole.OldAPI), emptyLike(whole.NewAPI))
@@ -61,14 +63,35 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 	return graphs
 }
 
+// repeats reports whether an earlier pairing gives the same audiences the same CRDs, so that this one has no news.
+func (paired *pairing) repeats(earlier *pairing) bool {
+	return sameCRD(paired.old, earlier.old) && sameCRD(paired.new, earlier.new) &&
+		slices.EqualFunc(paired.audiences, earlier.audiences, maps.Equal)
+}
+
+func sameCRD(a, b *schema.API) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	for id, r := range a.Resources {
+		other := b.Resources[id]
+		return r.CRD != nil && other != nil && other.CRD != nil && r.CRD.Manifest == other.CRD.Manifest
+	}
+	return false
+}
+
 func (p *Plan) laneOf(paired *pairing, all []audience) (lane, Scope) {
 	scope := Scope{
-		Variants: namesOf(paired.audiences, all),
-		Preview:  !slices.ContainsFunc(paired.audiences, audience.isStable),
+		Preview:    !slices.ContainsFunc(paired.audiences, audience.isStable),
+		Disposable: !slices.ContainsFunc(paired.audiences, audience.upgrades),
 	}
-	key := lane{variants: strings.Join(scope.Variants, ","), preview: scope.Preview}
+	scope.Variants, scope.Others = namesOf(paired.audiences, all)
+	key := lane{
+		variants: strings.Join(scope.Variants, ","), others: strings.Join(scope.Others, ","),
+		preview: scope.Preview, disposable: scope.Disposable,
+	}
 	if !paired.isFirst {
-		key.oldFile = paired.old.Files[0]
+		key.file = cmp.Or(paired.old, paired.new).Files[0]
 		scope.Copy = p.newFile(paired.new)
 	}
 	return key, scope
@@ -100,10 +123,18 @@ func (p *Plan) match(olds, news []*schema.API) []counterparts {
 	case len(olds) == 0 || len(news) == 0:
 		return []counterparts{{cmp.Or(olds...), cmp.Or(news...)}}
 	}
-	found := p.byFile(olds, news, func(_, _ *schema.API) int { return 1 })
+	found := p.byFile(olds, news, func(old, new *schema.API) int { return 1 + SharedNames(old, new) })
 	var matched []counterparts
 	for _, old := range olds {
-		matched = append(matched, counterparts{old, cmp.Or(found[old], news[0])})
+		likest := slices.MaxFunc(news, func(a, b *schema.API) int { return SharedNames(old, a) - SharedNames(old, b) })
+		matched = append(matched, counterparts{old, cmp.Or(found[old], likest)})
+	}
+	// Some projects keep each version of a CRD in a file of its own.
+	for _, new := range news {
+		isKnown := func(c counterparts) bool { return SharedNames(new, c.new) > 0 }
+		if !slices.ContainsFunc(matched, isKnown) {
+			matched = append(matched, counterparts{nil, new})
+		}
 	}
 	return matched
 }

@@ -8,12 +8,14 @@ import (
 
 // Scope says which part of a release a graph compares. The zero value is the API as all its users have it.
 type Scope struct {
-	Variants []string // the only ones that it concerns, such as "experimental"
-	Copy     string   // the file of a further copy of what it compares
-	Document string   // the file of a REST document, where there are several
-	Preview  bool     // only previews get it, so it counts as alpha
-	Fixture  bool     // it belongs to tests and examples
-	Derived  bool     // it is generated from protobuf that is compared too
+	Variants   []string // the only ones that it concerns, such as "experimental"
+	Others     []string // the variants that it does not concern
+	Copy       string   // the file of a further copy of what it compares
+	Document   string   // the file of a REST document, where there are several
+	Preview    bool     // only previews get it, so it counts as alpha
+	Disposable bool     // only clusters that are never upgraded get it, so nothing stored is migrated
+	Fixture    bool     // it belongs to tests and examples
+	Derived    bool     // it is generated from protobuf that is compared too
 }
 
 // fixtures matches the schemas of tests and examples with each other. What it leaves out is not worth a word.

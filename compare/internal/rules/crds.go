@@ -99,7 +99,7 @@ type migration struct {
 
 func migrationFor(r pair.Resource) migration {
 	old := r.OldResource
-	if old.CRD == nil {
+	if old.CRD == nil || r.Graph.Disposable {
 		return migration{}
 	}
 	m := migration{crd: old.CRD.Name, from: old.Version, certain: slices.Contains(old.CRD.StoredVersions, old.Version)}
