@@ -44,7 +44,7 @@ func object(properties string) string { return "{type: object, properties: {" + 
 // betaBeside returns a CRD whose v1beta1 has these settings and fields.
 func betaBeside(settings, properties string) fixture.Files {
 	return fixture.CRDWith("",
-		fixture.Version("v1", "storage: true", "{type: object}"),
+		fixture.Version("v1", "storage: true", "{type: object, x-kubernetes-preserve-unknown-fields: true}"),
 		fixture.Version("v1beta1", settings+", storage: false", object(properties)))
 }
 
@@ -86,7 +86,7 @@ Widget.spec.size: present 1, changed 2, changed 3`,
 			betaBeside("served: true", size),
 			betaBeside("served: false", size),
 			betaBeside("served: true", size),
-			fixture.CRD("{type: object}"),
+			fixture.CRD("{type: object, x-kubernetes-preserve-unknown-fields: true}"),
 		},
 		want: `
 Widget: present 1, removed 3, added 4, removed 5
@@ -169,6 +169,25 @@ Widget.spec.b.depth: added 2`,
 		want: `
 GET /things: present 1, removed 3
 GET /things query.limit: added 2, (removed 3)`,
+	}, {
+		name: "so has a protobuf enum's value",
+		versions: []fixture.Files{
+			fixture.Proto3("enum State { NONE = 0; }"),
+			fixture.Proto3("enum State { NONE = 0; PAID = 1; }"),
+			fixture.Proto3("enum State { NONE = 0; }"),
+		},
+		want: `
+State.PAID: added 2, removed 3`,
+	}, {
+		name: "a renamed field ends, and comes under its new name",
+		versions: []fixture.Files{
+			fixture.Proto3("message Cart { int32 old = 1; }"),
+			fixture.Proto3("message Cart { int32 size = 1; }"),
+			fixture.Proto3("message Cart { int64 size = 1; }"),
+		},
+		want: `
+Cart.old: present 1, renamed 2
+Cart.size: (added 2), retyped 3`,
 	}, {
 		name: "a field that never changed is listed on request",
 		versions: []fixture.Files{

@@ -166,10 +166,11 @@ func (t *thread) events(exists existence, known *census) []Event {
 // kind differs from the change's own for a parameter, response or protobuf enum value. To a report
 // those are changes of what holds them, and here each has a life of its own.
 func (c change) kind() compare.Kind {
+	mayBeMember := c.Operation || c.PlainProto
 	switch {
 	case c.Topic == compare.Deprecation:
 		return Deprecated
-	case c.Kind != compare.Changed || c.Field == "":
+	case c.Kind != compare.Changed || c.Field == "" || !mayBeMember:
 		return c.Kind
 	case c.Before == nil && c.After != nil:
 		return compare.Added

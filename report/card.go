@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,13 +34,10 @@ func cardsOf(r *compare.Report) []*card {
 }
 
 // Headline is Brief, or what stands for it where the old and new text are too long for a line.
-func (c *card) Headline() string {
-	const longest = 160
-	if c.Rewrite != "" {
-		return c.Rewrite
-	}
-	return clip(c.Brief, longest)
-}
+func (c *card) Headline() string { return cmp.Or(c.Rewrite, c.Brief) }
+
+// ShortHeadline is for the places that only lead to the card.
+func (c *card) ShortHeadline() string { return clip(c.Headline(), 160) }
 
 // IsOpen reports whether the card is open when the page loads.
 func (c *card) IsOpen() bool { return c.Fails(compare.Breaking) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/sets"
@@ -74,7 +75,8 @@ func factSheetOf(c *compare.Change, r *compare.Report) factSheet {
 		}
 	}
 	if c.Kind == compare.Tombstoned && c.Tombstone != nil && c.Tombstone.Comment != "" {
-		sheet.Differing = append(sheet.Differing, factRow{Name: "tombstone", Form: prose, New: unmarked(c.Tombstone.Comment)})
+		stone := factRow{Name: "tombstone", Form: prose, New: unmarked(c.Tombstone.Comment)}
+		sheet.Differing = append(sheet.Differing, stone)
 	}
 	return sheet
 }
@@ -87,7 +89,9 @@ func sideFacts(c *compare.Change, r *compare.Report) (old, new []fact) {
 	if isChanged && before.Ref != after.Ref {
 		before, after = resolveIn(r.Old.Release, before), resolveIn(r.New.Release, after)
 	}
-	if c.Resource == nil {
+	// A union is spelled by its variants, which have a row of their own.
+	staysUnion := isChanged && c.Kind != compare.Retyped && len(c.Before.Variants)+len(c.After.Variants) > 0
+	if c.Resource == nil && !staysUnion {
 		old, new = typeFact(c.Before), typeFact(c.After)
 	}
 	if isChanged && (c.Topic == compare.Requiring || c.Topic == compare.Relaxing) {
@@ -212,17 +216,20 @@ func ownFacts(c *compare.Change, pairs []factPair) (factPair, bool) {
 
 func (p factPair) diff() factRow {
 	row := factRow{Name: p.name(), Form: cmp.Or(p.new.form, p.old.form)}
+	old, new := p.old.items, p.new.items
+	mostShared := 12
+	if row.Form == lines && p.differs() {
+		mostShared = 0
+		// One that went and one that came are most likely the same, rewritten.
+		gone, fresh := sets.Without(old, new), sets.Without(new, old)
+		if len(gone) == 1 && len(fresh) == 1 {
+			row.Form, old, new = literal, gone, fresh
+		}
+	}
 	if row.Form == list || row.Form == lines {
-		row.Old, row.New = diffItems(p.old.items, p.new.items), diffItems(p.new.items, p.old.items)
-		return row
+		row.Old, row.New = diffItems(old, new, mostShared), diffItems(new, old, mostShared)
+	} else {
+		row.Old, row.New = diffText(strings.Join(old, ""), strings.Join(new, ""))
 	}
-	var old, new string
-	if len(p.old.items) > 0 {
-		old = p.old.items[0]
-	}
-	if len(p.new.items) > 0 {
-		new = p.new.items[0]
-	}
-	row.Old, row.New = diffText(old, new)
 	return row
 }

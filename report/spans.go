@@ -18,8 +18,7 @@ type span struct {
 func unmarked(text string) []span { return []span{{Text: text}} }
 
 // diffItems marks the items that another list lacks. Of the others, which can be thousands, it keeps a few.
-func diffItems(items, other []string) []span {
-	const mostShared = 12
+func diffItems(items, other []string, mostShared int) []span {
 	inOther := map[string]bool{}
 	for _, item := range other {
 		inOther[item] = true
@@ -35,7 +34,7 @@ func diffItems(items, other []string) []span {
 		}
 	}
 	if shared > mostShared {
-		spans = append(spans, span{Text: fmt.Sprintf("and %d more", shared-mostShared), IsCount: true})
+		spans = append(spans, span{Text: fmt.Sprintf("(%d more, unchanged)", shared-mostShared), IsCount: true})
 	}
 	return spans
 }

@@ -170,30 +170,8 @@ func (p *apiPair) findAffected() {
 }
 
 // referencesOf returns the named types that a type uses, without following them.
-func referencesOf(root *schema.Type) []string {
+func referencesOf(t *schema.Type) []string {
 	var names []string
-	seen := map[*schema.Type]bool{} // types that were merged from allOf can hold cycles
-	var visit func(t *schema.Type)
-	visit = func(t *schema.Type) {
-		if t == nil || seen[t] {
-			return
-		}
-		seen[t] = true
-		if t.Ref != "" {
-			names = append(names, t.Ref)
-		}
-		visit(t.Items)
-		visit(t.Values)
-		for _, f := range t.Fields {
-			visit(f.Type)
-		}
-		for _, variant := range t.Variants {
-			visit(variant)
-		}
-		for _, part := range t.Parts {
-			visit(part.Type)
-		}
-	}
-	visit(root)
+	schema.VisitReferences(t, map[*schema.Type]bool{}, func(name string) { names = append(names, name) })
 	return names
 }
