@@ -2,12 +2,12 @@ package apiserver
 
 import (
 	"bytes"
-	"maps"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -26,9 +26,19 @@ type object map[string]jsontext.Value
 
 // objectOf returns nil for any other value, which is then left for the server to refuse.
 func objectOf(text jsontext.Value) object {
-	var members object
-	if json.Unmarshal(text, &members) != nil {
+	if text.Kind() != '{' {
 		return nil
+	}
+	// The reader wrote this text, so it is sound. Its members are not copied.
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+	_, _ = decoder.ReadToken()
+	members := object{}
+	for decoder.PeekKind() == '"' {
+		token, _ := decoder.ReadToken()
+		name := token.String()
+		value, _ := decoder.ReadValue()
+		end := int(decoder.InputOffset())
+		members[name] = text[end-len(value) : end : end]
 	}
 	return members
 }
@@ -38,31 +48,35 @@ func textOf[T object | []object](value T) jsontext.Value {
 	return text
 }
 
-func versionsOf(spec object) []object {
-	var versions []object
-	if json.Unmarshal(spec["versions"], &versions) != nil {
+func objectsOf(text jsontext.Value) []object {
+	var objects []object
+	if json.Unmarshal(text, &objects) != nil {
 		return nil
 	}
-	return versions
+	return objects
 }
 
 // changedPart returns a CRD without what cannot have become invalid since its earlier form.
 func changedPart(old, new *schema.CRD) *schema.CRD {
 	earlier := map[string]jsontext.Value{}
-	for _, version := range versionsOf(objectOf(objectOf(jsontext.Value(old.Manifest))["spec"])) {
+	for _, version := range objectsOf(objectOf(objectOf(jsontext.Value(old.Manifest))["spec"])["versions"]) {
 		earlier[string(version["name"])] = objectOf(version["schema"])[rootKey]
 	}
 	manifest := objectOf(jsontext.Value(new.Manifest))
 	spec := objectOf(manifest["spec"])
-	versions := versionsOf(spec)
+	versions := objectsOf(spec["versions"])
+	parts := map[[3]string]jsontext.Value{}
 	for _, version := range versions {
 		before, after := earlier[string(version["name"])], objectOf(version["schema"])[rootKey]
 		if before == nil || after == nil {
 			continue
 		}
-		// All rules share one budget of cost, so either all of them count or none does.
-		c := cutter{keepRules: affectsRules(before, after, nil)}
-		version["schema"] = textOf(object{rootKey: c.cut(before, after, mentions(version["selectableFields"]))})
+		// Versions often share a schema. They must go on doing so, or the server validates it twice.
+		key := [3]string{string(before), string(after), string(version["selectableFields"])}
+		if parts[key] == nil {
+			parts[key] = changedSchema(before, after, mentions(version["selectableFields"]))
+		}
+		version["schema"] = textOf(object{rootKey: parts[key]})
 	}
 	spec["versions"] = textOf(versions)
 	manifest["spec"] = textOf(spec)
@@ -71,114 +85,35 @@ func changedPart(old, new *schema.CRD) *schema.CRD {
 	return &part
 }
 
-// node is a schema, taken apart one level deep.
-type node struct {
-	keywords object // all that holds no schema of a field, an item or a value
-	fields   object
-	below    object // items and additionalProperties
-}
+// fewRules is as many as are compiled in about the time that the ballast takes, and a rule or two beside it.
+const fewRules = 14
 
-func nodeOf(text jsontext.Value) node {
-	n := node{keywords: objectOf(text), below: object{}}
-	if n.fields = objectOf(n.keywords["properties"]); n.fields != nil {
-		delete(n.keywords, "properties")
+func changedSchema(old, new jsontext.Value, above mentions) jsontext.Value {
+	whole := &edit{old: old, new: new}
+	part := whole.cut(above, false)
+	if !hasRules(part) {
+		return part
 	}
-	for _, key := range []string{"items", "additionalProperties"} {
-		if n.keywords[key].Kind() == '{' {
-			n.below[key] = n.keywords[key]
-			delete(n.keywords, key)
-		}
+	root := objectOf(part)
+	fields := objectOf(root["properties"])
+	if fields == nil || bytes.Count(new, []byte(`"rule":`)) <= fewRules {
+		return whole.cut(above, true)
 	}
-	return n
-}
-
-func (n node) saysTheSame(other node) bool {
-	return len(n.below) == len(other.below) &&
-		maps.EqualFunc(n.keywords, other.keywords, func(a, b jsontext.Value) bool { return bytes.Equal(a, b) })
+	fields["ballast of apidelta"] = ballast()
+	root["properties"] = textOf(fields)
+	return textOf(root)
 }
 
 func hasRules(text jsontext.Value) bool { return bytes.Contains(text, []byte(rulesKey)) }
 
-// mentions is the text of keywords that may name the fields below them, as rules, defaults and list keys do.
-type mentions []byte
-
-func (m mentions) with(text []byte) mentions { return slices.Concat(m, text) }
-
-// include errs towards yes. A rule spells some characters of a name in other ways.
-func (m mentions) include(name string) bool {
-	return len(m) > 0 && (strings.ContainsAny(name, "-_./") || bytes.Contains(m, []byte(name)))
-}
-
-// affectsRules reports whether a change could alter how a rule compiles, or what it costs.
-// Above holds the rules that can read this schema.
-func affectsRules(old, new jsontext.Value, above mentions) bool {
-	switch {
-	case bytes.Equal(old, new), len(above) == 0 && !hasRules(new):
-		return false
-	case old == nil:
-		return hasRules(new)
-	}
-	before, after := nodeOf(old), nodeOf(new)
-	if !after.saysTheSame(before) {
-		return true
-	}
-	above = above.with(after.keywords[rulesKey])
-	for name := range before.fields {
-		if after.fields[name] == nil && above.include(name) {
-			return true
-		}
-	}
-	// The least size of an item bounds the length of its list, and required fields make up that size.
-	required := mentions(after.keywords["required"])
-	for name, field := range after.fields {
-		readers := above
-		if !above.include(name) && !required.include(name) {
-			readers = nil
-		}
-		if affectsRules(before.fields[name], field, readers) {
-			return true
-		}
-	}
-	for key, below := range after.below {
-		if affectsRules(before.below[key], below, above) {
-			return true
-		}
-	}
-	return false
-}
-
-type cutter struct{ keepRules bool }
-
-// cut drops each field that has not changed, and that nothing above it names.
-func (c cutter) cut(old, new jsontext.Value, above mentions) jsontext.Value {
-	before, after := nodeOf(old), nodeOf(new)
-	if before.keywords == nil || after.keywords == nil {
-		return new
-	}
-	// Some keywords need a schema to have fields, and some forbid it.
-	keepFields := !after.saysTheSame(before) || len(after.below) > 0 ||
-		after.keywords["x-kubernetes-embedded-resource"] != nil
-	part := after.keywords
-	if !c.keepRules {
-		delete(part, rulesKey)
-	}
-	for _, text := range part {
-		if text.Kind() == '{' || text.Kind() == '[' {
-			above = above.with(text)
-		}
-	}
-	for key, below := range after.below {
-		part[key] = c.cut(before.below[key], below, above)
-	}
-	fields := object{}
-	for name, field := range after.fields {
-		changed := !bytes.Equal(before.fields[name], field)
-		if keepFields || changed || above.include(name) || c.keepRules && hasRules(field) {
-			fields[name] = c.cut(before.fields[name], field, above)
-		}
-	}
-	if len(fields) > 0 {
-		part["properties"] = textOf(fields)
-	}
-	return textOf(part)
+// ballast stands in for the rules that were cut, since all share one budget of cost. It takes up 90% of that,
+// so the whole CRD is validated if the rules that a change affects need more than the rest.
+func ballast() jsontext.Value {
+	const (
+		rule  = `{"rule":"self"}` // costs 1 for each item
+		rules = validation.StaticEstimatedCRDCostLimit / validation.StaticEstimatedCostLimit
+		items = validation.StaticEstimatedCostLimit / 10 * 9
+	)
+	return fmt.Appendf(nil, `{"type":"array","maxItems":%d,"items":{"type":"boolean",%q:[%s]}}`,
+		items, rulesKey, strings.Repeat(rule+",", rules-1)+rule)
 }

@@ -61,6 +61,9 @@ const entangled = `
 type: object
 properties:
   metadata: {type: object, properties: {name: {type: string}}}
+  status:
+    type: object
+    x-kubernetes-validations: MANY
   spec:
     type: object
     x-kubernetes-validations: [{rule: "self.limits.low <= self.limits.high && self.a__dash__b.c != ''"}]
@@ -97,6 +100,7 @@ const edits = `
 - maxItems: 100000
 - maxLength: 1000000
 - minimum: 5
+- required: [note]
 - maxLength: 2
 - maxItems: 1
 - default: 3
@@ -137,6 +141,11 @@ func withSchema(t *testing.T, root any) *schema.CRD {
 	return readCRD(t, head+"openAPIV3Schema: "+string(text))
 }
 
+// entangledSchema has so many rules that only the affected ones are compiled.
+func entangledSchema(t *testing.T) any {
+	return value(t, strings.Replace(entangled, "MANY", "["+strings.Repeat("{rule: 'true'},", 25)+"]", 1))
+}
+
 // edited returns the entangled CRD after one random edit.
 func edited(t *testing.T, random *rand.Rand) *schema.CRD {
 	deleteOne := func(m map[string]any) {
@@ -144,7 +153,7 @@ func edited(t *testing.T, random *rand.Rand) *schema.CRD {
 			delete(m, keys[random.IntN(len(keys))])
 		}
 	}
-	root, choices := value(t, entangled), value(t, edits).([]any)
+	root, choices := entangledSchema(t), value(t, edits).([]any)
 	all := schemasIn(root)
 	switch s := all[random.IntN(len(all))]; random.IntN(4) {
 	case 0:
@@ -159,14 +168,18 @@ func edited(t *testing.T, random *rand.Rand) *schema.CRD {
 }
 
 func TestTheChangedPartIsRefusedWheneverTheWholeIs(t *testing.T) {
-	old := withSchema(t, value(t, entangled))
+	old := withSchema(t, entangledSchema(t))
 	if found := apiserver.Refusals(old); len(found) > 0 {
 		t.Fatal(found)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		new := edited(t, random)
-		if whole := apiserver.Refusals(new); len(whole) != len(apiserver.NewRefusals(old, new)) {
+		whole := apiserver.Refusals(new)
+		if len(whole) == 1 && strings.Contains(whole[0].Message, "runtime error") {
+			continue // the server's own crash, on a list that claims to be int-or-string, depends on unrelated rules
+		}
+		if len(whole) != len(apiserver.NewRefusals(old, new)) {
 			t.Errorf("missed %v in %s", whole, new.Manifest)
 		}
 	}

@@ -66,20 +66,21 @@ var _ = define(Rule[unstored]{
 			func(u unstored) bool { return u.unstated }, doubtful},
 	},
 	Say: func(u unstored) Words {
-		what, subject := "is", ""
+		where := " lost in the storage version, " + u.storage
+		if u.unstated {
+			where += ", unless a conversion webhook is patched in"
+		}
+		detail, several, subject := "is"+where, "are"+where, ""
 		if u.keys {
-			what, subject = "its undeclared keys are", "the undeclared keys of "
+			detail, several, subject = "its undeclared keys are"+where, "", "the undeclared keys of "
 		}
 		w := Words{
-			Detail: what + " lost in the storage version, " + u.storage,
+			Detail: detail, Several: several,
 			Note:   phrase("Made the storage version, "+plain.Code(u.storage)+", drop "+subject, ""),
 			Advice: phrase("Stop relying on "+subject, ", which the server no longer stores"),
 		}
-		if !u.keys {
-			w.Several = "are lost in the storage version, " + u.storage
-		}
 		if u.unstated {
-			w.Detail, w.Several = w.Detail+", unless a conversion webhook is patched in", ""
+			w.Note = phrase("Made "+subject, " depend on a conversion webhook to be stored in "+plain.Code(u.storage))
 		}
 		return w
 	},

@@ -1,0 +1,154 @@
+package apiserver
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// edit is one schema of a CRD before and after a change, as text. It is taken apart on demand.
+type edit struct {
+	old, new jsontext.Value // either is nil where a side lacks it
+
+	before, after object           // their keywords, apart from those below
+	fields, below map[string]*edit // below holds items and additionalProperties
+}
+
+func (e *edit) open() {
+	if e.fields != nil {
+		return
+	}
+	e.after, e.fields, e.below = objectOf(e.new), map[string]*edit{}, map[string]*edit{}
+	e.before = objectOf(e.old)
+	for _, side := range []object{e.before, e.after} {
+		if string(side["x-kubernetes-list-type"]) == `"atomic"` && string(side["type"]) == `"array"` {
+			delete(side, "x-kubernetes-list-type") // it goes without saying, and generators add it in hundreds
+		}
+	}
+	oldFields, newFields := objectOf(e.before["properties"]), objectOf(e.after["properties"])
+	for _, side := range []object{oldFields, newFields} {
+		for name := range side {
+			e.fields[name] = &edit{old: oldFields[name], new: newFields[name]}
+		}
+	}
+	if newFields != nil || e.after["properties"] == nil {
+		delete(e.before, "properties")
+		delete(e.after, "properties")
+	}
+	for _, key := range []string{"items", "additionalProperties"} {
+		if e.before[key].Kind() == '{' && e.after[key].Kind() == '{' {
+			e.below[key] = &edit{old: e.before[key], new: e.after[key]}
+			delete(e.before, key)
+			delete(e.after, key)
+		}
+	}
+}
+
+func (e *edit) isChange() bool { return !bytes.Equal(e.old, e.new) }
+
+// changes reports whether any keyword differs that passes a test.
+func (e *edit) changes(counts func(keyword string) bool) bool {
+	for _, side := range []object{e.before, e.after} {
+		for keyword := range side {
+			if counts(keyword) && !bytes.Equal(e.before[keyword], e.after[keyword]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// shapesValue reports whether a keyword could alter the type or the size that a rule takes a value to have.
+func shapesValue(keyword string) bool {
+	return !slices.Contains([]string{rulesKey, "description", "pattern", "minimum", "maximum", "minLength", "minItems"}, keyword)
+}
+
+// bearsOnRulesBelow reports whether a keyword also sets how often they run, what they can read or what they must accept.
+func bearsOnRulesBelow(keyword string) bool { return shapesValue(keyword) && keyword != "required" }
+
+// mentions is the text of keywords that may name the fields below them, as rules, defaults and list keys do.
+type mentions []byte
+
+// include errs towards yes. A rule spells some characters of a name in other ways.
+func (m mentions) include(name string) bool {
+	return len(m) > 0 && (strings.ContainsAny(name, "-_./") || bytes.Contains(m, []byte(name)))
+}
+
+// affects reports whether the edit could alter how a rule here or above compiles, or what it costs.
+func (e *edit) affects(rule mentions) bool {
+	if !e.isChange() || e.old == nil {
+		return false
+	}
+	e.open()
+	if e.changes(shapesValue) {
+		return true
+	}
+	// The least size of an item bounds the length of its list, and required fields make up that size.
+	required := mentions(e.after["required"])
+	for name, field := range e.fields {
+		if (rule.include(name) || required.include(name)) && field.affects(rule) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(e.below)), func(b *edit) bool { return b.affects(rule) })
+}
+
+// cut returns the new schema without the rules that the change leaves alone, and without each field
+// that has not changed and that nothing above it names. With allRules, it keeps every rule.
+func (e *edit) cut(above mentions, allRules bool) jsontext.Value {
+	e.open()
+	if e.before == nil || e.after == nil {
+		return e.new
+	}
+	reshaped := e.changes(bearsOnRulesBelow)
+	allRules = allRules || reshaped
+	part := maps.Clone(e.after)
+	if !allRules {
+		part[rulesKey] = e.affectedRules()
+	}
+	if part[rulesKey] == nil {
+		delete(part, rulesKey)
+	}
+	for _, text := range part {
+		if text.Kind() == '{' || text.Kind() == '[' {
+			above = slices.Concat(above, mentions(text))
+		}
+	}
+	for key, below := range e.below {
+		part[key] = below.cut(above, allRules)
+	}
+	// Some keywords need a schema to have fields, and some forbid it.
+	keepFields := reshaped || len(e.below) > 0 || part["x-kubernetes-embedded-resource"] != nil
+	fields := object{}
+	for name, field := range e.fields {
+		matters := keepFields || field.isChange() || above.include(name) || allRules && hasRules(field.new)
+		if matters && field.new != nil {
+			fields[name] = field.cut(above, allRules)
+		}
+	}
+	if len(fields) > 0 {
+		part["properties"] = textOf(fields)
+	}
+	return textOf(part)
+}
+
+func (e *edit) affectedRules() jsontext.Value {
+	if !e.isChange() {
+		return nil
+	}
+	rules := objectsOf(e.after[rulesKey])
+	if rules == nil {
+		return e.after[rulesKey] // there are none, or they are malformed
+	}
+	rules = slices.DeleteFunc(rules, func(rule object) bool {
+		text := textOf(rule)
+		return bytes.Contains(e.before[rulesKey], text) && !e.affects(mentions(text))
+	})
+	if len(rules) == 0 {
+		return nil
+	}
+	return textOf(rules)
+}
