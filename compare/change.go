@@ -11,31 +11,32 @@ import (
 
 // Change is one cause, however many files show it and however many kinds reach it.
 type Change struct {
-	Rule       string           `json:"rule"`
-	Kind       Kind             `json:"kind"`
-	Severity   Severity         `json:"severity"`
-	Type       string           `json:"type"`                // the full name of a type, kind or operation
-	Field      string           `json:"field"`               // a path below it; empty for the type itself
-	Number     int32            `json:"number,omitzero"`     // in protobuf
-	ProtoName  string           `json:"protoName,omitzero"`  // where it differs from Field
-	APIVersion string           `json:"apiVersion,omitzero"` // or else the package, that it is listed under
-	Stability  schema.Stability `json:"stability"`
-	Keyword    schema.Keyword   `json:"keyword,omitzero"` // that Old and New belong to
-	Old        schema.Value     `json:"old,omitzero"`
-	New        schema.Value     `json:"new,omitzero"`
-	Gates      []string         `json:"featureGates,omitempty"`
-	Breaks     []Break          `json:"breaks,omitempty"`   // in protobuf
-	Direction  string           `json:"direction,omitzero"` // "request" or "response", where only that one makes it this severe
-	Surfaces   []schema.Surface `json:"surfaces"`           // that show it
-	Paths      []Path           `json:"paths"`              // where users meet it
-	Also       []Site           `json:"also,omitempty"`     // the other places that repeat it
-	Message    string           `json:"message"`
-	Help       string           `json:"help,omitzero"`    // what its author can do
-	Example    schema.Value     `json:"example,omitzero"` // the old version accepts it, and the new one rejects or prunes it
-	Accepted   bool             `json:"accepted,omitzero"`
-	Reason     string           `json:"reason,omitzero"` // why it is accepted
-	Locations  []Location       `json:"locations"`
+	Rule        string           `json:"rule"`
+	Kind        Kind             `json:"kind"`
+	Severity    Severity         `json:"severity"`
+	Type        string           `json:"type"`                // the full name of a type, kind or operation
+	Field       string           `json:"field"`               // a path below it; empty for the type itself
+	Number      int32            `json:"number,omitzero"`     // in protobuf
+	ProtoName   string           `json:"protoName,omitzero"`  // where it differs from Field
+	APIVersion  string           `json:"apiVersion,omitzero"` // or else the package, that it is listed under
+	Stability   schema.Stability `json:"stability"`
+	Keyword     schema.Keyword   `json:"keyword,omitzero"` // that Old and New belong to
+	Old         schema.Value     `json:"old,omitzero"`
+	New         schema.Value     `json:"new,omitzero"`
+	RuleMessage string           `json:"ruleMessage,omitzero"` // what the server answers where the new CEL rule fails
+	Gates       []string         `json:"featureGates,omitempty"`
+	Breaks      []Break          `json:"breaks,omitempty"`   // in protobuf
+	Direction   string           `json:"direction,omitzero"` // "request" or "response", where only that one makes it this severe
+	Surfaces    []schema.Surface `json:"surfaces"`           // that show it
+	Paths       []Path           `json:"paths"`              // where users meet it
+	Also        []Site           `json:"also,omitempty"`     // the other places that repeat it
+	Message     string           `json:"message"`
+	Help        string           `json:"help,omitzero"` // what its author can do
+	Accepted    bool             `json:"accepted,omitzero"`
+	Reason      string           `json:"reason,omitzero"` // why it is accepted
+	Locations   []Location       `json:"locations"`
 
+	Evidence
 	Extent
 	Context `json:"-"`
 	Words   `json:"-"`
@@ -54,7 +55,6 @@ type Context struct {
 	Swapped       bool              // it is a difference between the two types of a retyped field
 	Unreleased    bool              // it hurts nobody who comes from Options.Released
 	IsSummary     bool              // it stands for many places, and has no subject of its own
-	ExamplePath   string            // where in Example the field stands
 
 	// Edits names the edit behind the change. Two comparisons that saw the same edit share at
 	// least one, whichever surfaces each of them read.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/parallel"
@@ -88,7 +89,7 @@ func judge(g *pair.Graph, options Options) []*cause.Cause {
 		places[i] = f.At()
 	}
 	g.ShareSearch(places)
-	addEvidence(g, findings, options.Examples)
+	evidence.Add(g, findings, options.Examples)
 	return cause.Describe(g, rules.Judge(findings, options.Severities))
 }
 

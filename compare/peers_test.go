@@ -28,9 +28,9 @@ var (
 		"breaking_field_same_java_utf8_validation Other3Entry": "the entry type of a map is told as its message",
 		"breaking_field_same_java_utf8_validation S3Entry":     "likewise",
 	}
-	// By case and rule.
-	withoutExample = map[string]string{
-		"maxvaluedecreased bound-tightened": "no object with so many keys is found",
+	// By case and property.
+	unlikeCrdify = map[string]string{
+		"maxvaluedecreased config": "an object that declares no field keeps none, so it meets any maxProperties",
 	}
 )
 
@@ -79,12 +79,10 @@ func TestPeerCrdify(t *testing.T) {
 			failures := slices.DeleteFunc(r.Failures(compare.Warning), func(c *compare.Change) bool {
 				return !slices.Contains(strings.Split(c.Field, "."), property)
 			})
-			if len(failures) == 0 {
-				t.Errorf("it is not flagged: %s", listed(r))
-			}
+			hold(t, len(failures) > 0, unlikeCrdify, name+" "+property, listed(r))
 			for _, c := range failures {
-				if rule, _ := compare.RuleNamed(c.Rule); rule.Effect.Request == compare.Breaking {
-					hold(t, c.Example != "", withoutExample, name+" "+c.Rule, c.Message+" has no example")
+				if rule, _ := compare.RuleNamed(c.Rule); rule.Effect.Request == compare.Breaking && c.Example == "" {
+					t.Errorf("%s has no example", c.Message)
 				}
 			}
 		})

@@ -26,28 +26,23 @@ func listed(report *compare.Report) string {
 }
 
 func TestExamples(t *testing.T) {
-	const item = "items: {type: object, properties: {name: {type: string}}}"
+	const item = "items: {type: object, required: [name], properties: {name: {type: string}}}"
 	for _, c := range []struct{ old, new, want string }{
 		{"{type: object, properties: {b: {type: string}}}", "{type: object, required: [b], properties: {b: {type: string}}}", `{}`},
 		{"{type: string}", "{type: integer}", `"a"`},
 		{"{type: string, enum: [x, z]}", "{type: string, enum: [x]}", `"z"`},
 		{"{type: integer, maximum: 9}", "{type: integer, maximum: 5}", `6`},
-		{"{type: string, pattern: '^[0-9]+$'}", "{type: string, pattern: '^[0-9]+$', maxLength: 2}", `"111"`},
+		{"{type: string, pattern: '^[0-9]+$'}", "{type: string, pattern: '^[0-9]+$', maxLength: 2}", `"000"`},
 		{"{type: string, pattern: '^[ab]$'}", "{type: string, pattern: '^a$'}", `"b"`},
 		{"{type: string, nullable: true}", "{type: string}", `null`},
 		{"{type: array, items: {type: string}}", "{type: array, items: {type: string}, x-kubernetes-list-type: set}", `["a","a"]`},
 		{"{type: array, " + item + "}", "{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name], " + item + "}", `[{"name":"a"},{"name":"a"}]`},
-		{"{type: object, x-kubernetes-preserve-unknown-fields: true}", "{type: object}", `{"undeclared":"a"}`},
-		// The old schema already refused every value past the new bound, and a CEL rule cannot be evaluated.
-		{"{type: integer, enum: [1]}", "{type: integer, enum: [1], maximum: 5}", ""},
-		{"{type: integer, x-kubernetes-validations: [{rule: self < 3}]}", "{type: integer, maximum: 5, x-kubernetes-validations: [{rule: self < 3}]}", ""},
+		{"{type: object, x-kubernetes-preserve-unknown-fields: true}", "{type: object}", `{"a":"a"}`},
 	} {
 		side := func(a string) load.Source {
 			return fixture.CRD("{type: object, required: [id], properties: {id: {type: integer, minimum: 7}, a: " + a + "}}").Source()
 		}
-		if c.want != "" {
-			c.want = `{"apiVersion":"kit.io/v1","kind":"Widget","metadata":{"name":"example"},"spec":{"a":` + c.want + `,"id":7}}`
-		}
+		c.want = `{"apiVersion":"kit.io/v1","kind":"Widget","metadata":{"name":"example"},"spec":{"a":` + c.want + `,"id":7}}`
 		if got := fixture.Compare(t, side(c.old), side(c.new), compare.Options{Examples: true}).Changes[0]; string(got.Example) != c.want || got.Severity != compare.Breaking {
 			t.Errorf("%s to %s:\n got %s %s\nwant breaking %s", c.old, c.new, got.Severity, got.Example, c.want)
 		}

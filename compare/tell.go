@@ -15,9 +15,7 @@ import (
 // changeOf turns a cause into the change that a report holds.
 func changeOf(c *cause.Cause, options Options) *Change {
 	change := factsOf(c)
-	if options.Examples {
-		change.Example, change.ExamplePath = c.Example, c.ExamplePath
-	}
+	change.Evidence = evidenceOf(c.Evidence, options)
 	change.tell(c, options)
 	return change
 }
@@ -29,7 +27,7 @@ func factsOf(c *cause.Cause) *Change {
 		Rule: c.Rule.ID, Kind: c.Kind, Severity: c.Severity,
 		Type: c.Type, Field: c.Field, Number: c.Number, ProtoName: c.ProtoName,
 		APIVersion: c.APIVersion, Stability: at.Stability, Gates: c.Gates,
-		Keyword: stated.Keyword, Old: stated.Old, New: stated.New,
+		Keyword: stated.Keyword, Old: stated.Old, New: stated.New, RuleMessage: stated.Message,
 		Breaks: breaksOf(c.Broken), Direction: directionOf(c.Finding),
 		Surfaces: c.Surfaces, Also: c.Also,
 		Paths: append([]Path{}, c.Paths...), Locations: append([]Location{}, c.Locations...),
@@ -107,6 +105,7 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 		c.Help = strings.TrimSpace(c.Help + "\n" + regenerateHelp)
 	}
 	c.BriefSeveral = cmp.Or(w.Several, c.Brief)
+	c.tellProof(from.Evidence)
 	c.Message = c.heading() + ": " + c.Detail
 	if where := slices.Concat(c.Documents, c.Variants); len(where) > 0 {
 		c.Message += " (in " + plain.Some(where, 3) + ")"

@@ -71,7 +71,7 @@ func (b *builder) readKeyword(d *draft, n *document.Node) {
 		var needs []string
 		for property := range n.Each {
 			for needed := range property.Each {
-				needs = append(needs, property.Key+" needs "+needed.Text)
+				needs = append(needs, schema.Dependent(property.Key, needed.Text))
 			}
 		}
 		d.Keywords.Set(keyword, schema.SetOf(needs))

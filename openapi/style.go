@@ -138,7 +138,7 @@ func companionsOf(f *schema.Field, object *schema.Type) schema.Value {
 	var needs []string
 	for _, other := range object.Fields {
 		if other != f && other.Presence == schema.Required {
-			needs = append(needs, f.Name+" needs "+other.Name)
+			needs = append(needs, schema.Dependent(f.Name, other.Name))
 		}
 	}
 	return schema.SetOf(needs)

@@ -7,13 +7,16 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // exampleText shows a change's example: for a kind, the part of the manifest that leads to the
 // field, in YAML, and otherwise the JSON that would be sent.
-func exampleText(c *compare.Change) string {
+func exampleText(c *compare.Change) string { return valueText(c, c.Example) }
+
+func valueText(c *compare.Change, value schema.Value) string {
 	const longest = 400
-	text := string(c.Example)
+	text := string(value)
 	var doc yaml.Node
 	if len(c.Paths) > 0 && c.Paths[0].Kind != "" && yaml.Unmarshal([]byte(text), &doc) == nil {
 		excerpt(doc.Content[0], strings.Split(strings.ReplaceAll(c.ExamplePath, "[]", ""), "."))

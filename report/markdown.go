@@ -84,8 +84,8 @@ func markdownItem(r *row) string {
 	} else if r.Help != "" {
 		blocks = append(blocks, markdownBlock("", r.Help))
 	}
-	if r.Example != "" && !r.Accepted {
-		blocks = append(blocks, "Valid before, and not now:", markdownBlock("yaml", exampleText(r.Change)))
+	if !r.Accepted {
+		blocks = append(blocks, markdownExample(r.Change)...)
 	}
 	subject := r.subject(func(name string) string { return plain.Code(clip(name, 500)) })
 	item := strings.TrimSuffix(fmt.Sprintf("- %s %s: %s", r.Kind, subject, plain.Markdown(clip(strings.ReplaceAll(r.detail(), "  (", " ("), 1000))), ": ") + "\n"

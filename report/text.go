@@ -98,9 +98,11 @@ func (t *terminal) row(r *row, o Options) {
 	if r.Help != "" && (o.FailOn != compare.Ignore || r.Severity == compare.Breaking) {
 		t.block("", r.Help)
 	}
-	if r.Example != "" {
-		t.block(dim, "Valid before, and not now:")
-		t.block("", indent(exampleText(r.Change), "  "))
+	for _, part := range exampleParts(r.Change) {
+		t.block(dim, plain.Line(part.caption))
+		if part.value != "" {
+			t.block("", indent(part.value, "  "))
+		}
 	}
 }
 

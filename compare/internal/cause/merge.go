@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -42,8 +43,8 @@ func (c *Cause) absorb(other *Cause) {
 	c.Extent = c.with(other.Extent)
 	c.Paths = append(c.Paths, other.Paths...)
 	c.Locations = append(c.Locations, other.Locations...)
-	if c.Example == "" && len(c.Also) == 0 {
-		c.Example, c.ExamplePath = other.Example, other.ExamplePath
+	if c.Proof != prove.ByExample && other.Proof == prove.ByExample && len(c.Also) == 0 {
+		c.Evidence = other.Evidence
 	}
 }
 

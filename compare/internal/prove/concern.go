@@ -19,6 +19,9 @@ func Keywords(keywords ...schema.Keyword) Concern {
 	if slices.Contains(keywords, schema.PreserveUnknown) {
 		return UnknownFields
 	}
+	if slices.Contains(keywords, schema.Embedded) {
+		return Everything // it also brings required fields
+	}
 	if slices.ContainsFunc(keywords, func(k schema.Keyword) bool { return !accept.Understands(k) }) {
 		return nil
 	}
@@ -29,11 +32,6 @@ func Keywords(keywords ...schema.Keyword) Concern {
 		}
 		return e.UnlessNull(s, v, e.And(conditions...))
 	}
-}
-
-// Presence rejects every value, so that it is harmless only where no value can stand at all.
-func Presence(_ *accept.Encoder, s accept.Schema, _ view.Value) sat.Formula {
-	return sat.Constant(s.Side == view.From)
 }
 
 // Enum concerns the list of allowed values.
@@ -69,8 +67,11 @@ func Union(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
 	return e.UnlessNull(s, v, e.Union(s, v))
 }
 
-// Part concerns the subschemas under a keyword.
+// Part concerns the subschemas under a keyword. It is nil if no validator follows them.
 func Part(keyword schema.Keyword) Concern {
+	if !accept.UnderstandsPart(keyword) {
+		return nil
+	}
 	return func(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
 		if keyword != schema.Not && keyword != schema.Also {
 			return e.Accepts(s, v) // the others change what one another, items and additionalProperties apply to
@@ -109,7 +110,7 @@ func Field(name string) Concern {
 		conditions := []sat.Formula{e.Requires(s, s.Field(name), v), keeps(s, e.And(e.Is(v.Term, schema.Object), loses))}
 		if f.Type != nil {
 			conditions = append(conditions, e.AcceptsField(s, f, v))
-		} else if s.Keywords.Has(schema.Closed) {
+		} else if s.Keywords.Has(schema.Closed) || e.Schemas.Traits().ListsServed && s.Side == view.To {
 			conditions = append(conditions, e.Exists(v.Field(name)).Not())
 		}
 		return e.And(conditions...)

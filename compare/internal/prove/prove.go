@@ -73,6 +73,12 @@ func (p *Prover) Decide(q Question) Answer {
 	}
 }
 
+// IsReachable reports whether some value that From accepts may get to the end of a question's way.
+func (p *Prover) IsReachable(q Question) bool {
+	q.ProofOnly, q.onlyReach = true, true
+	return p.Decide(q).Proof != Harmless
+}
+
 func (p *Prover) solve(q *Question, reader *view.Reader) Answer {
 	for range mostAttempts {
 		solution := reader.Solve(func() bool { return reader.Stale })

@@ -30,6 +30,8 @@ type Question struct {
 
 	// Moved names a field that the last step's object no longer declares, though a schema beside it does.
 	Moved string
+
+	onlyReach bool // it asks only whether a value gets to the end of the way
 }
 
 // StepKind is a way from one schema to another.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -26,8 +27,12 @@ func (s statement) accepts(step Step, side view.Side, v view.Value) sat.Formula 
 // formula holds for a value that answers the question with yes.
 func (s statement) formula() sat.Formula {
 	root := s.Way[0]
+	goal := s.breaks
+	if s.onlyReach {
+		goal = s.reaches
+	}
 	return s.And(
-		s.breaks(s.Way, s.Root(view.To)),
+		goal(s.Way, s.Root(view.To)),
 		s.accepts(root, view.From, s.Root(view.From)),
 		s.isManifest(s.Root(view.From)),
 		s.Implies(s.Stored.Present, s.Lazy(s.isStorable)),
@@ -60,6 +65,15 @@ func (s statement) isManifest(v view.Value) sat.Formula {
 		return s.And(unchanged, s.Or(usual, s.Is(name.Term, schema.String)))
 	})
 	return s.And(append(conditions, hasName)...)
+}
+
+// reaches holds if a value has a part at the end of a way.
+func (s statement) reaches(way []Step, v view.Value) sat.Formula {
+	here, rest := atValue(way)
+	if len(rest) == 0 || rest[0].Kind == ToWithin {
+		return sat.True
+	}
+	return s.below(here[len(here)-1], rest[0], v, func(part view.Value) sat.Formula { return s.reaches(rest, part) })
 }
 
 // atValue splits off the steps that stay at one value.
@@ -95,12 +109,14 @@ func (s statement) breaks(way []Step, v view.Value) sat.Formula {
 		return direct
 	}
 	object := s.resolved(step, view.To)
+	misread := s.misreads(object, v)
 	if f := object.Field(s.Defaulted); f != nil && len(rest) == 0 {
-		direct = s.Or(direct, s.Some(v.Field(f.Name), func(field view.Value) sat.Formula {
+		misread = s.Or(misread, s.Some(v.Field(f.Name), func(field view.Value) sat.Formula {
 			return s.misreads(s.Resolve(object.Below(f.Type)), field)
 		}))
 	}
-	return s.Or(direct, s.And(s.misreads(object, v), s.takesDefault(way, v)))
+	inStored := s.And(s.Stored.Present, s.takesDefault(s.Way, s.StoredRoot(view.To)))
+	return s.Or(direct, s.And(misread, s.Or(s.takesDefault(way, v), inStored)))
 }
 
 // isObject reports whether a step leads to an alternative that has fields of its own.
@@ -114,7 +130,14 @@ func (s statement) below(parent, step Step, v view.Value, test func(view.Value) 
 	isObject := s.Is(v.Term, schema.Object)
 	switch step.Kind {
 	case ToField:
-		return s.And(isObject, s.Some(v.Field(step.Name), test))
+		// To does not see a null that it drops.
+		dropped := s.Some(v.Under(view.From).Field(step.Name), func(field view.Value) sat.Formula {
+			if isDropped := field.IsDropped(); isDropped != sat.False {
+				return s.And(isDropped, test(field))
+			}
+			return sat.False
+		})
+		return s.And(isObject, s.Or(s.Some(v.Field(step.Name), test), dropped))
 	case ToItem:
 		someItem := v.Items().AtLeast(1, func(item view.Entry) sat.Formula { return test(item.Value) })
 		return s.And(s.Is(v.Term, schema.Array), someItem)
@@ -173,13 +196,13 @@ func (s statement) misreads(to accept.Schema, v view.Value) sat.Formula {
 	return s.UnlessNull(to, v, s.And(unharmed...)).Not()
 }
 
-// takesDefault holds if the defaulted field is left out, as it may also be of a stored value.
+// takesDefault holds if the defaulted field is left out of a value.
 func (s statement) takesDefault(way []Step, v view.Value) sat.Formula {
 	if len(way) > 1 {
 		return s.below(way[0], way[1], v, func(part view.Value) sat.Formula { return s.takesDefault(way[1:], part) })
 	}
 	if sent := v.Sent(s.Defaulted); sent != nil {
-		return s.Or(sent.Present.Not(), s.Stored.Present)
+		return s.Or(sent.Present.Not(), s.Is(sent, symbolic.Null))
 	}
 	return sat.True
 }

@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -46,9 +45,9 @@ func (b bound) compare(other bound) int {
 	return -1
 }
 
-// spellings returns the keywords that set the same limit: the usual one, then any that
+// Spellings returns the keywords that set the same limit: the usual one, then any that
 // admits less for the same number.
-func spellings(keyword schema.Keyword) []schema.Keyword {
+func Spellings(keyword schema.Keyword) []schema.Keyword {
 	switch keyword {
 	case schema.Minimum, schema.ExclusiveMinimum:
 		return []schema.Keyword{schema.Minimum, schema.ExclusiveMinimum}
@@ -98,7 +97,7 @@ func moveOf(k pair.Keyword) (m move, tightening int) {
 		return m, 0
 	}
 	// Where both spellings of a limit differ, the inclusive one answers for them.
-	keywords := spellings(k.Name)
+	keywords := Spellings(k.Name)
 	if k.Name != keywords[0] && !k.Same(keywords[0]) {
 		return m, 0
 	}
@@ -139,11 +138,11 @@ func sayMove(m move) Words {
 }
 
 var boundTightened = define(Rule[move]{
-	ID:      "bound-tightened",
-	Doc:     "A minimum rose or a maximum fell, or one is new, so values that were valid are rejected.",
-	Effect:  narrows,
-	Breaks:  JSON,
-	Example: example.Bound,
+	ID:     "bound-tightened",
+	Doc:    "A minimum rose or a maximum fell, or one is new, so values that were valid are rejected.",
+	Effect: narrows,
+	Proof:  Decided,
+	Breaks: JSON,
 	Find: on(func(k pair.Keyword) (move, bool) {
 		m, tightening := moveOf(k)
 		return m, tightening > 0
@@ -171,6 +170,7 @@ var _ = define(Rule[move]{
 	ID:     "bound-loosened",
 	Doc:    "A minimum fell or a maximum rose, or one is gone, so readers can meet values that they did not expect.",
 	Effect: widens,
+	Proof:  Decided,
 	Breaks: JSON,
 	Find: on(func(k pair.Keyword) (move, bool) {
 		m, tightening := moveOf(k)

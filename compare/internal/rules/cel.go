@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -17,7 +16,6 @@ type validation struct {
 	Facts
 	message   string // that the server answers with
 	immutable bool   // the rule only forbids the value to change
-	newField  string // that the rule reads
 }
 
 func validationOf(c pair.CELRule) validation {
@@ -27,6 +25,7 @@ func validationOf(c pair.CELRule) validation {
 	}
 	if c.NewRule != nil {
 		v.New, v.message = schema.Quote(c.NewRule.String()), c.NewRule.Message
+		v.Message = c.NewRule.Message
 		v.immutable = c.NewRule.IsImmutability()
 	}
 	return v
@@ -34,7 +33,7 @@ func validationOf(c pair.CELRule) validation {
 
 // sameRule is the Alike of these rules: a message changes no verdict.
 func sameRule(v validation) validation {
-	v.message = ""
+	v.message, v.Message = "", ""
 	return v
 }
 
@@ -52,18 +51,9 @@ var _ = define(Rule[validation]{
 	ID:     "cel-rule-added",
 	Doc:    "A CEL rule is new, so objects that were valid may be rejected; `self == oldSelf` makes a field immutable.",
 	Effect: narrows,
-	Find: on(func(c pair.CELRule) (validation, bool) {
-		if c.OldRule != nil {
-			return validation{}, false
-		}
-		v := validationOf(c)
-		v.newField = newFieldAmong(c.Graph, c.NewRule.Selects(), c.Was, c.Now, 8)
-		return v, true
-	}),
-	Except: []Exception[validation]{
-		{"the rule names a field that is itself new", func(v validation) bool { return v.newField != "" }, mayNarrow},
-	},
-	Alike: sameRule,
+	Proof:  Decided,
+	Find:   on(func(c pair.CELRule) (validation, bool) { return validationOf(c), c.OldRule == nil }),
+	Alike:  sameRule,
 	Say: func(v validation) Words {
 		w := Words{
 			Detail: "CEL rule " + show(v.New) + " added",
@@ -74,36 +64,16 @@ var _ = define(Rule[validation]{
 			w.Detail = "made immutable: " + w.Detail
 			w.Note = phrase("Made ", " immutable")
 			w.Advice = phrase("Recreate an object to change ", "")
-		} else if v.newField != "" {
-			w.Detail += ", about the new field " + v.newField
 		}
 		return w
 	},
 })
 
-// newFieldAmong returns one of the names that, followed down from these types, only the new side has.
-func newFieldAmong(g *pair.Graph, names []string, old, new *schema.Type, depth int) string {
-	old, new = g.OldAPI.Content(old), g.NewAPI.Content(new)
-	for i, name := range names {
-		was, now := old.Field(name), new.Field(name)
-		if now != nil && was == nil {
-			return name
-		}
-		if now == nil || depth == 0 {
-			continue
-		}
-		others := slices.Delete(slices.Clone(names), i, i+1)
-		if found := newFieldAmong(g, others, was.Type, now.Type, depth-1); found != "" {
-			return found
-		}
-	}
-	return ""
-}
-
 var _ = define(Rule[validation]{
 	ID:     "cel-rule-removed",
 	Doc:    "A CEL rule is gone, so controllers can meet objects that it kept out.",
 	Effect: widens,
+	Proof:  Decided,
 	Find:   on(func(c pair.CELRule) (validation, bool) { return validationOf(c), c.NewRule == nil }),
 	Alike:  sameRule,
 	Say: func(v validation) Words {
@@ -117,8 +87,9 @@ var _ = define(Rule[validation]{
 
 var _ = define(Rule[validation]{
 	ID:     "cel-rule-changed",
-	Doc:    "A CEL rule was rewritten. Whether it now rejects more is for a reviewer to judge from the two texts.",
-	Effect: doubtful,
+	Doc:    "A CEL rule was rewritten, so objects that passed it may be rejected, and others accepted.",
+	Effect: breaks,
+	Proof:  Decided,
 	Find: on(func(c pair.CELRule) (validation, bool) {
 		return validationOf(c), c.OldRule != nil && c.NewRule != nil
 	}),

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -90,8 +89,8 @@ var _ = define(Rule[constraint]{
 	Doc: "Values must meet a new condition: `uniqueItems`, `multipleOf`, `additionalProperties: false`, " +
 		"`dependentRequired`, a marker such as `+k8s:update`, " +
 		"or a subschema such as `not`, `if`, `contains` or `propertyNames`.",
-	Effect:  narrows,
-	Example: example.ByKeyword,
+	Effect: narrows,
+	Proof:  Decided,
 	Find: each(
 		on(func(k pair.Keyword) (constraint, bool) {
 			return constraint{Facts: factsOf(k)}, imposes(k, k.NewValue, k.OldValue)
@@ -122,6 +121,7 @@ var _ = define(Rule[constraint]{
 	ID:     "constraint-removed",
 	Doc:    "Values no longer have to meet one of the conditions that `constraint-added` lists.",
 	Effect: widens,
+	Proof:  Decided,
 	Find: each(
 		on(func(k pair.Keyword) (constraint, bool) {
 			return constraint{Facts: factsOf(k)}, imposes(k, k.OldValue, k.NewValue)
@@ -150,11 +150,11 @@ var _ = define(Rule[constraint]{
 })
 
 var _ = define(Rule[Facts]{
-	ID:      "unknown-fields-pruned",
-	Doc:     "Fields that the schema does not declare were kept and are now dropped, also from objects that are already stored.",
-	Effect:  narrows,
-	Example: example.Undeclared,
-	Find:    onKeyword(Facts.removed, schema.PreserveUnknown),
+	ID:     "unknown-fields-pruned",
+	Doc:    "Fields that the schema does not declare were kept and are now dropped, also from objects that are already stored.",
+	Effect: narrows,
+	Proof:  Decided,
+	Find:   onKeyword(Facts.removed, schema.PreserveUnknown),
 	Say: always(Words{
 		Detail: "unknown fields are no longer kept",
 		Note:   phrase("Stopped keeping unknown fields in ", ""),

@@ -19,6 +19,7 @@ var _ = define(Rule[Facts]{
 	Doc: "A default is stated for the first time. " +
 		"If the server did not already apply it, objects that leave the field out now mean something else.",
 	Effect: mayNarrow,
+	Proof:  Illustrated,
 	Breaks: JSON,
 	Find:   on(func(k pair.Keyword) (Facts, bool) { return factsOf(k), isNewMeaning(k) && !hadDefault(k) }),
 	Quiet:  quietAbout(schema.Default, schema.DefaultName),
@@ -31,6 +32,7 @@ var _ = define(Rule[Facts]{
 	ID:     "default-changed",
 	Doc:    "A default changed or is gone, so objects and requests that leave the field out now mean something else.",
 	Effect: Effect{Breaking, Warning, Warning},
+	Proof:  Illustrated,
 	Breaks: Wire | JSON,
 	Topic:  Redefaulting,
 	Find:   on(func(k pair.Keyword) (Facts, bool) { return factsOf(k), isNewMeaning(k) && hadDefault(k) }),

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -43,11 +42,11 @@ var onlySuggested = Exception[Facts]{
 }
 
 var enumImposed = define(Rule[Facts]{
-	ID:      "enum-imposed",
-	Doc:     "A value that was free must now be one of a list.",
-	Effect:  narrows,
-	Breaks:  JSON,
-	Example: example.Other,
+	ID:     "enum-imposed",
+	Doc:    "A value that was free must now be one of a list.",
+	Effect: narrows,
+	Proof:  Decided,
+	Breaks: JSON,
 	Find: each(
 		on(func(e pair.Enum) (Facts, bool) {
 			f, compared := enumFacts(e)
@@ -73,6 +72,7 @@ var _ = define(Rule[Facts]{
 	ID:     "enum-lifted",
 	Doc:    "A value that was one of a list is now free, so readers can meet values that they do not know.",
 	Effect: widens,
+	Proof:  Decided,
 	Breaks: JSON,
 	Find:   each(onEnum(Facts.removed), onKeyword(Facts.removed, schema.ExtensibleEnum, schema.Choices)),
 	Except: []Exception[Facts]{onlySuggested},
@@ -100,6 +100,7 @@ var _ = define(Rule[Facts]{
 	ID:     "enum-value-added",
 	Doc:    "An enum has a new value, which readers that handle each value in turn do not know.",
 	Effect: widens,
+	Proof:  Decided,
 	Breaks: JSON,
 	Find: each(
 		onEnum(func(f Facts) bool { return f.rewritten() && f.gained() }),
@@ -148,11 +149,11 @@ type lostValue struct {
 }
 
 var _ = define(Rule[lostValue]{
-	ID:      "enum-value-removed",
-	Doc:     "An enum lost a value, or in protobuf renamed one, so objects and requests that hold it are rejected.",
-	Effect:  narrows,
-	Breaks:  Wire | JSON,
-	Example: example.Other,
+	ID:     "enum-value-removed",
+	Doc:    "An enum lost a value, or in protobuf renamed one, so objects and requests that hold it are rejected.",
+	Effect: narrows,
+	Proof:  Decided,
+	Breaks: Wire | JSON,
 	Find: each(
 		on(func(e pair.Enum) (lostValue, bool) {
 			f, compared := enumFacts(e)
@@ -224,6 +225,7 @@ var _ = define(Rule[Facts]{
 	ID:     "null-allowed",
 	Doc:    "A value may now be null, which readers did not have to expect.",
 	Effect: widens,
+	Proof:  Decided,
 	Find:   on(func(n pair.Null) (Facts, bool) { return Facts{}, n.Now.Nullable && isStated(n) }),
 	Say: always(Words{
 		Detail: "may now be null",
@@ -236,8 +238,8 @@ var _ = define(Rule[Facts]{
 	ID: "null-forbidden",
 	Doc: "A value may no longer be null. " +
 		"A request with null is rejected, and in a custom resource the null is dropped.",
-	Effect:  narrows,
-	Example: example.Null,
+	Effect: narrows,
+	Proof:  Decided,
 	Find: each(
 		on(func(n pair.Null) (Facts, bool) { return Facts{}, n.Was.Nullable && isStated(n) }),
 		onKeyword(func(f Facts) bool { return f.Old == schema.True && f.New == schema.False }, schema.NullListed),

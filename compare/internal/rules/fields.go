@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"slices"
-
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -17,10 +14,10 @@ func isPlainAddition(f pair.Field) bool {
 // addition is a new optional field, and what its name could hold before.
 type addition struct {
 	Facts
-	forbidden       bool   // it allows no value
-	formerValues    string // the type that additionalProperties gave its name, where that differs
-	narrows, widens bool   // how it differs from that type
-	wasKept         bool   // unknown fields were kept, and now this one is checked
+	forbidden    bool   // it allows no value
+	formerValues string // the type that additionalProperties gave its name, where that differs
+	wasBeside    bool   // a schema around it declared the name
+	wasKept      bool   // unknown fields were kept, and now this one is checked
 }
 
 var _ = define(Rule[addition]{
@@ -28,9 +25,10 @@ var _ = define(Rule[addition]{
 	Doc:    "An optional field is new. Clients that do not know it carry on as before.",
 	Kind:   Added,
 	Effect: harmless,
+	Proof:  Decided,
 	Find: on(func(f pair.Field) (addition, bool) {
 		if f.IsKept() && f.OldField.Undeclared && !f.NewField.Undeclared {
-			return addition{Facts: newType(f)}, true
+			return addition{Facts: newType(f), wasBeside: f.WasDeclaredAround()}, true
 		}
 		if !isPlainAddition(f) || f.NewField.Presence == schema.Required {
 			return addition{}, false
@@ -39,10 +37,7 @@ var _ = define(Rule[addition]{
 	}),
 	Except: []Exception[addition]{
 		{"it allows no value, in an object that took any key", func(a addition) bool { return a.forbidden }, narrows},
-		{"`additionalProperties` gave its name another type", func(a addition) bool { return a.narrows && a.widens }, breaks},
-		{"`additionalProperties` allowed its name more values", func(a addition) bool { return a.narrows }, narrows},
-		{"`additionalProperties` allowed its name fewer values", func(a addition) bool { return a.widens }, widens},
-		{"unknown fields were kept", func(a addition) bool { return a.wasKept }, doubtful},
+		{"its name could already hold a value", addition.wasAllowed, breaks},
 	},
 	Say: func(a addition) Words {
 		w := Words{Detail: a.New.Text(), Note: phrase("Added ", "").With("to")}
@@ -62,6 +57,8 @@ var _ = define(Rule[addition]{
 	},
 })
 
+func (a addition) wasAllowed() bool { return a.formerValues != "" || a.wasKept || a.wasBeside }
+
 func newType(f pair.Field) Facts { return Facts{New: schema.Quote(f.New.String())} }
 
 // additionOf looks at whether the old object invited anyone to use the new field's name.
@@ -72,30 +69,19 @@ func additionOf(f pair.Field) addition {
 		a.forbidden = true
 		return a
 	}
-	if before.Values != nil && !f.Graph.IsTrial() {
-		a.narrows, a.widens = directionOf(f.Graph.Trial(before.Values, f.New))
-	}
-	if a.narrows || a.widens {
+	a.wasBeside = f.WasDeclaredAround()
+	if before.Values != nil && !schema.Equal(before.Values, f.New) {
 		a.formerValues = before.Values.String()
 		return a
 	}
-	a.wasKept = before.Keywords.Has(schema.PreserveUnknown) && !now.Keywords.Has(schema.PreserveUnknown)
+	a.wasKept = before.Keywords.Has(schema.PreserveUnknown)
 	return a
-}
-
-// directionOf reports whether what a trial finds could hurt writers, and whether it breaks readers.
-func directionOf(trial *pair.Graph) (narrows, widens bool) {
-	findings := Find(trial, false)
-	narrows = slices.ContainsFunc(findings, func(f *Finding) bool {
-		return f.Effect.Request > Info && f.Effect.Request >= f.Effect.Response
-	})
-	widens = slices.ContainsFunc(findings, func(f *Finding) bool { return f.Effect.Response == Breaking })
-	return narrows, widens
 }
 
 // removal is a field that is gone.
 type removal struct {
 	Facts
+	moved   bool  // an alternative of the object, or a schema around it, declares the name
 	missing guard // the tombstone that it needs, where one would have been seen
 }
 
@@ -103,15 +89,16 @@ var _ = define(Rule[removal]{
 	ID: "field-removed",
 	Doc: "A field is gone. Clients that set it are ignored or rejected, and those that read it get nothing. " +
 		"In protobuf, nothing keeps its number from being used again.",
-	Kind:    Removed,
-	Effect:  breaks,
-	Breaks:  Wire | JSON,
-	Example: example.Present,
+	Kind:   Removed,
+	Effect: breaks,
+	Proof:  Decided,
+	Unless: func(r removal) bool { return !r.moved },
+	Breaks: Wire | JSON,
 	Find: on(func(f pair.Field) (removal, bool) {
 		if !f.IsGone() || f.NewParent.TombstoneOf(f.OldField) != nil {
 			return removal{}, false
 		}
-		r := removal{Facts: Facts{Old: schema.Quote(f.Old.String())}}
+		r := removal{Facts: Facts{Old: schema.Quote(f.Old.String())}, moved: f.IsDeclaredBeside()}
 		// Generated protobuf has its tombstones only in Go.
 		if wire := f.NewParent.Wire; wire != nil && (wire.GoSources || !wire.Generated) && f.OldField.Number != 0 {
 			r.missing = guardFor(f)

@@ -17,14 +17,15 @@ type Finding struct {
 	Severity Severity // set by Judge
 	always   bool     // it holds in alpha too
 
-	Example     schema.Value // the old version accepts it, and the new one rejects or prunes it
-	ExamplePath string       // where in Example the field stands
+	Proving  Proving // what the prover is to do
+	Evidence         // and what it found
 }
 
 // Facts is what any finding can state. A rule that needs more embeds it in a struct of its own.
 type Facts struct {
 	Keyword   schema.Keyword    // that the values belong to
 	Old, New  schema.Value      // empty where a side has none
+	Message   string            // what the server answers where the new CEL rule fails
 	Tombstone *schema.Tombstone // the one that was added, reused or deleted
 	Kind      Kind              // where it is not the rule's
 	Breaks    Breakage          // where it is not the rule's

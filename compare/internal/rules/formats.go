@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -60,10 +59,10 @@ func findFormatRetype(k pair.Keyword) (retype, bool) {
 }
 
 var formatChanged = define(Rule[Facts]{
-	ID:      "format-changed",
-	Doc:     "A value's `format`, `contentEncoding` or `contentMediaType` changed.",
-	Effect:  breaks,
-	Example: example.Other,
+	ID:     "format-changed",
+	Doc:    "A value's `format`, `contentEncoding` or `contentMediaType` changed.",
+	Effect: breaks,
+	Proof:  Decided,
 	Find: each(
 		onKeyword(anyDifference, schema.ContentEncoding, schema.ContentMediaType),
 		on(func(k pair.Keyword) (Facts, bool) {
@@ -88,11 +87,11 @@ var formatChanged = define(Rule[Facts]{
 })
 
 var _ = define(Rule[Facts]{
-	ID:      "pattern-added",
-	Doc:     "A string must now match a pattern.",
-	Effect:  narrows,
-	Example: example.Pattern,
-	Find:    onKeyword(Facts.added, schema.Pattern),
+	ID:     "pattern-added",
+	Doc:    "A string must now match a pattern.",
+	Effect: narrows,
+	Proof:  Decided,
+	Find:   onKeyword(Facts.added, schema.Pattern),
 	Say: func(f Facts) Words {
 		return Words{Detail: keywordDetail(f), Note: phrase("Required ", " to match "+code(f.New)), Advice: makeMatch(f)}
 	},
@@ -106,6 +105,7 @@ var _ = define(Rule[Facts]{
 	ID:     "pattern-removed",
 	Doc:    "A string no longer has to match a pattern.",
 	Effect: widens,
+	Proof:  Decided,
 	Find:   onKeyword(Facts.removed, schema.Pattern),
 	Say: func(f Facts) Words {
 		return Words{Detail: keywordDetail(f), Note: phrase("Stopped requiring ", " to match "+code(f.Old)), Advice: expectMore}
@@ -113,12 +113,11 @@ var _ = define(Rule[Facts]{
 })
 
 var _ = define(Rule[Facts]{
-	ID:        "pattern-changed",
-	Doc:       "A pattern was rewritten. A string that only the old pattern accepts is looked for, whatever the flags.",
-	Effect:    doubtful,
-	Confirmed: Effect{Breaking, Breaking, Warning},
-	Example:   example.Pattern,
-	Find:      onKeyword(Facts.rewritten, schema.Pattern),
+	ID:     "pattern-changed",
+	Doc:    "A pattern was rewritten, so strings that matched may be rejected, and others accepted.",
+	Effect: breaks,
+	Proof:  Decided,
+	Find:   onKeyword(Facts.rewritten, schema.Pattern),
 	Say: func(f Facts) Words {
 		w := Words{Detail: keywordDetail(f), Note: phrase("Changed the pattern for ", " to "+code(f.New)), Advice: makeMatch(f)}
 		return w.asRewrite("pattern rewritten")

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -95,20 +94,20 @@ var _ = define(Rule[merging]{
 	ID: "list-type-changed",
 	Doc: "A list's effective type (atomic, set or map) changed. Server-side apply merges it differently, " +
 		"and duplicates may be rejected. Declaring the type that a list already had is no change.",
-	Effect:  breaks,
-	Breaks:  JSON,
-	Example: example.Duplicate,
-	Find:    onMerging(listBehaviour, func(k pair.Keyword) bool { return isAbout(k, schema.ListType) }),
-	Quiet:   quietAbout(schema.ListType, schema.ListMapKeys, schema.PatchStrategy, schema.PatchMergeKey, schema.MapType),
-	Say:     sayMerging("list type"),
+	Effect: breaks,
+	Proof:  Illustrated,
+	Breaks: JSON,
+	Find:   onMerging(listBehaviour, func(k pair.Keyword) bool { return isAbout(k, schema.ListType) }),
+	Quiet:  quietAbout(schema.ListType, schema.ListMapKeys, schema.PatchStrategy, schema.PatchMergeKey, schema.MapType),
+	Say:    sayMerging("list type"),
 })
 
 var _ = define(Rule[merging]{
-	ID:      "list-keys-changed",
-	Doc:     "A list's entries are told apart by other keys, so apply merges other entries and ownership is lost.",
-	Effect:  breaks,
-	Breaks:  JSON,
-	Example: example.Duplicate,
+	ID:     "list-keys-changed",
+	Doc:    "A list's entries are told apart by other keys, so apply merges other entries and ownership is lost.",
+	Effect: breaks,
+	Proof:  Illustrated,
+	Breaks: JSON,
 	Find: onMerging(listBehaviour, func(k pair.Keyword) bool {
 		return isAbout(k, schema.ListMapKeys) && k.Same(schema.ListType)
 	}),

@@ -37,7 +37,7 @@ func excludesOnlyNewValues(f Facts, enum *schema.Type) bool {
 
 // isRespelled reports whether a limit was there under another keyword.
 func isRespelled(k pair.Keyword) bool {
-	return slices.ContainsFunc(spellings(k.Name), k.Was.Keywords.Has)
+	return slices.ContainsFunc(Spellings(k.Name), k.Was.Keywords.Has)
 }
 
 func contradictsOldSide(k pair.Keyword) bool {

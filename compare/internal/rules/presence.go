@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -25,11 +24,8 @@ func requirementOf(f pair.Field) requirement {
 	return requirement{filledIn: f.Graph.NewAPI.Resolve(f.New).Keywords.Get(schema.Default)}
 }
 
-var metByDefault = Exception[requirement]{
-	Where:  "the server fills in the field's default",
-	If:     func(r requirement) bool { return r.filledIn != "" },
-	Effect: Effect{Warning, Breaking, Info},
-}
+// isBeyondSchema reports whether the model's own required cannot say what is demanded.
+func (r requirement) isBeyondSchema() bool { return r.onWire || r.lostMarker }
 
 func (r requirement) sayDefault() string {
 	if r.filledIn == "" {
@@ -39,13 +35,14 @@ func (r requirement) sayDefault() string {
 }
 
 var _ = define(Rule[requirement]{
-	ID:      "required-field-added",
-	Doc:     "A type that already existed has a new field that must be set, so existing manifests and requests are rejected.",
-	Kind:    Added,
-	Effect:  narrows,
-	Breaks:  JSON,
-	Topic:   Requiring,
-	Example: example.Missing,
+	ID:     "required-field-added",
+	Doc:    "A type that already existed has a new field that must be set, so existing manifests and requests are rejected.",
+	Kind:   Added,
+	Effect: narrows,
+	Proof:  Decided,
+	Unless: requirement.isBeyondSchema,
+	Breaks: JSON,
+	Topic:  Requiring,
 	Find: on(func(f pair.Field) (requirement, bool) {
 		if !isPlainAddition(f) || f.NewField.Undeclared || f.NewField.Presence != schema.Required {
 			return requirement{}, false
@@ -54,7 +51,6 @@ var _ = define(Rule[requirement]{
 		r.New = newType(f).New
 		return r, true
 	}),
-	Except: []Exception[requirement]{metByDefault},
 	Say: func(r requirement) Words {
 		return Words{
 			Detail: r.New.Text() + ", required" + r.sayDefault(),
@@ -101,9 +97,10 @@ var fieldRequired = define(Rule[requirement]{
 	ID:      "field-required",
 	Doc:     "A field that could be left out must now be set, so existing manifests and requests are rejected.",
 	Effect:  narrows,
+	Proof:   Decided,
+	Unless:  requirement.isBeyondSchema,
 	Breaks:  JSON,
 	Topic:   Requiring,
-	Example: example.Missing,
 	NeedsGo: true,
 	Find: each(
 		on(findRequirement),
@@ -115,7 +112,6 @@ var fieldRequired = define(Rule[requirement]{
 	Except: []Exception[requirement]{
 		{"it is proto2's `required`", func(r requirement) bool { return r.onWire }, breaks},
 		{"only `+optional` is gone, and no Go source says more", func(r requirement) bool { return r.lostMarker }, doubtful},
-		metByDefault,
 	},
 	Say: func(r requirement) Words {
 		w := Words{Detail: "now required" + r.sayDefault(), Note: phrase("Made ", " required"), Advice: alwaysSet}
@@ -136,6 +132,8 @@ var fieldOptional = define(Rule[Facts]{
 	ID:     "field-optional",
 	Doc:    "A required field may now be left out, so readers that rely on it can fail.",
 	Effect: widens,
+	Proof:  Decided,
+	Unless: func(f Facts) bool { return f.Breaks&Wire != 0 },
 	Breaks: JSON,
 	Topic:  Relaxing,
 	Find: on(func(f pair.Field) (Facts, bool) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -24,11 +23,13 @@ type Rule[F facts] struct {
 	Breaks Breakage // in protobuf
 	Topic  Topic
 
-	Find    finders[F]     // the predicates, each for one sort of match
-	Except  []Exception[F] // the first that applies takes the place of Effect
-	Say     func(F) Words
-	Help    func(F) string // what the change's author can do about it
-	Example example.Reason // the sort of value that could show the change
+	Find   finders[F]     // the predicates, each for one sort of match
+	Except []Exception[F] // the first that applies takes the place of Effect
+	Say    func(F) Words
+	Help   func(F) string // what the change's author can do about it
+
+	Proof  Proving      // what the prover does for its findings
+	Unless func(F) bool // picks the findings that are only Illustrated, though the rule is Decided
 
 	// Quiet picks the differences in the rule's keywords that mean nothing, or that another finding
 	// tells of. A difference that no rule finds and none is quiet about is keyword-changed.
@@ -36,10 +37,9 @@ type Rule[F facts] struct {
 
 	// The rest are for a few rules each.
 
-	OnRequest     bool   // it runs only when descriptions are asked for, and sways no other finding
-	IgnoresAccess bool   // readOnly and writeOnly do not excuse it
-	NeedsGo       bool   // files without Go sources or enums may be unable to show it
-	Confirmed     Effect // takes the place of Effect once an example is confirmed
+	OnRequest     bool // it runs only when descriptions are asked for, and sways no other finding
+	IgnoresAccess bool // readOnly and writeOnly do not excuse it
+	NeedsGo       bool // files without Go sources or enums may be unable to show it
 
 	// AlwaysIf is Always for only some findings.
 	AlwaysIf func(F) bool
@@ -72,8 +72,6 @@ type About struct {
 	Always     bool
 	Exceptions []ExceptionDoc
 	Topic      Topic
-	Example    example.Reason
-	Confirmed  Effect
 	ByKeyword  bool
 	Summary    func(keywords []schema.Keyword, places int) string
 	IsSum      bool // it is as severe as the worst finding below it
@@ -120,14 +118,14 @@ var (
 func define[F facts](r Rule[F]) *About {
 	about := &About{
 		ID: r.ID, Doc: r.Doc, Kind: cmp.Or(r.Kind, Changed), Effect: r.Effect, Always: r.Always, Topic: r.Topic,
-		Example: r.Example, Confirmed: r.Confirmed, ByKeyword: r.ByKeyword, Summary: r.Summary, IsSum: r.Sums != nil,
+		ByKeyword: r.ByKeyword, Summary: r.Summary, IsSum: r.Sums != nil,
 		onRequest: r.OnRequest, ignoresAccess: r.IgnoresAccess, needsGo: r.NeedsGo,
 	}
 	for _, e := range r.Except {
 		about.Exceptions = append(about.Exceptions, ExceptionDoc{e.Where, e.Effect})
 	}
-	if r.Confirmed != (Effect{}) {
-		about.Exceptions = append(about.Exceptions, ExceptionDoc{"an example is confirmed", r.Confirmed})
+	if r.Proof == Decided {
+		about.Exceptions = append(about.Exceptions, provedHarmless(r.Effect))
 	}
 	for _, f := range r.Find {
 		find := func(m pair.Match) *Finding {
@@ -152,6 +150,10 @@ func (r *Rule[F]) finding(about *About, m pair.Match, found F) *Finding {
 		Rule: about, Match: m, Statement: statement[F]{r, found},
 		Kind: cmp.Or(common.Kind, about.Kind), Effect: r.Effect, Breaks: cmp.Or(common.Breaks, r.Breaks),
 		always: r.Always || r.AlwaysIf != nil && r.AlwaysIf(found),
+	}
+	f.Proving = r.Proof
+	if r.Unless != nil && r.Unless(found) {
+		f.Proving = Illustrated
 	}
 	for _, e := range r.Except {
 		if e.If(found) {

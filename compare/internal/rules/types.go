@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -30,6 +29,9 @@ type retype struct {
 	undefined bool // the types are known only by name
 	dropsKeys bool // a map became an object, in a schema that prunes
 }
+
+// changesCode reports whether clients must change even where every old value is still valid.
+func (r retype) changesCode() bool { return r.relation != narrower && r.relation != unstated }
 
 var byRelation = []Exception[retype]{
 	{"both types take the same values", func(r retype) bool { return r.relation == equivalent }, harmless},
@@ -110,11 +112,12 @@ func sayNewType(old, new string) Words {
 }
 
 var _ = define(Rule[retype]{
-	ID:      "type-changed",
-	Doc:     "A value has another type.",
-	Kind:    Retyped,
-	Effect:  breaks,
-	Example: example.Other,
+	ID:     "type-changed",
+	Doc:    "A value has another type.",
+	Kind:   Retyped,
+	Effect: breaks,
+	Proof:  Decided,
+	Unless: retype.changesCode,
 	Find: each(
 		on(func(m pair.Retype) (retype, bool) { return retypeOf(m), !changesCardinality(m) }),
 		on(func(m pair.WireRetype) (retype, bool) { return wireRetypeOf(m), !m.Recounted }),
@@ -126,12 +129,13 @@ var _ = define(Rule[retype]{
 })
 
 var _ = define(Rule[retype]{
-	ID:      "cardinality-changed",
-	Doc:     "A single value, a list or a map became another of the three.",
-	Kind:    Retyped,
-	Effect:  breaks,
-	Breaks:  Wire | JSON,
-	Example: example.Other,
+	ID:     "cardinality-changed",
+	Doc:    "A single value, a list or a map became another of the three.",
+	Kind:   Retyped,
+	Effect: breaks,
+	Proof:  Decided,
+	Unless: retype.changesCode,
+	Breaks: Wire | JSON,
 	Find: each(
 		on(func(m pair.Retype) (retype, bool) { return retypeOf(m), changesCardinality(m) }),
 		on(func(m pair.WireRetype) (retype, bool) { return wireRetypeOf(m), m.Recounted }),

@@ -4,20 +4,36 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/example"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-var _ = define(Rule[Facts]{
-	ID:      "variant-removed",
-	Doc:     "A `oneOf` or `anyOf` lost an alternative. Alternatives are matched by name, then by shape, never by position.",
-	Effect:  narrows,
-	Example: example.Other,
-	Topic:   Withdrawing,
-	Find:    on(func(u pair.Union) (Facts, bool) { return Facts{Old: nameVariants(u.Gone)}, len(u.Gone) > 0 }),
-	Say: func(f Facts) Words {
+// alternatives is those that a union gained or lost.
+type alternatives struct {
+	Facts
+	distinct bool // clients tell them from the others, even where one of those would accept their values
+}
+
+func (a alternatives) areDistinct() bool { return a.distinct }
+
+func alternativesOf(u pair.Union, api *schema.API, variants []*schema.Type, stated Facts) alternatives {
+	isObject := func(t *schema.Type) bool { return len(api.Resolve(t).Fields) > 0 }
+	distinct := u.Old.Keywords.Has(schema.Discriminator) || u.Graph.Directed && slices.ContainsFunc(variants, isObject)
+	return alternatives{stated, distinct}
+}
+
+var _ = define(Rule[alternatives]{
+	ID:     "variant-removed",
+	Doc:    "A `oneOf` or `anyOf` lost an alternative. Alternatives are matched by name, then by shape, never by position.",
+	Effect: narrows,
+	Proof:  Decided,
+	Unless: alternatives.areDistinct,
+	Topic:  Withdrawing,
+	Find: on(func(u pair.Union) (alternatives, bool) {
+		return alternativesOf(u, u.Graph.OldAPI, u.Gone, Facts{Old: nameVariants(u.Gone)}), len(u.Gone) > 0
+	}),
+	Say: func(f alternatives) Words {
 		gone := f.Old.Items()
 		return Words{
 			Detail: "no longer " + showAll(gone),
@@ -27,82 +43,21 @@ var _ = define(Rule[Facts]{
 	},
 })
 
-// alternatives is the new alternatives of a union, and how they stand to those of a oneOf that were there.
-type alternatives struct {
-	Facts
-	swallow bool // they plainly accept existing values too
-	overlap bool // nothing plainly keeps existing values out of them
-}
-
 var _ = define(Rule[alternatives]{
 	ID:     "variant-added",
 	Doc:    "A `oneOf` or `anyOf` has a new alternative.",
 	Effect: widens,
+	Proof:  Decided,
+	Unless: alternatives.areDistinct,
 	Topic:  Extending,
 	Find: on(func(u pair.Union) (alternatives, bool) {
-		a := alternatives{Facts: Facts{New: nameVariants(u.Fresh)}}
-		if u.New.Keywords.Has(schema.Exclusive) && !u.New.Keywords.Has(schema.Discriminator) {
-			a.swallow = anyFreshAndKept(u, swallows)
-			a.overlap = a.swallow || anyFreshAndKept(u, mayOverlap)
-		}
-		return a, len(u.Fresh) > 0
+		return alternativesOf(u, u.Graph.NewAPI, u.Fresh, Facts{New: nameVariants(u.Fresh)}), len(u.Fresh) > 0
 	}),
-	Except: []Exception[alternatives]{
-		{"existing values of a `oneOf` match it too", func(a alternatives) bool { return a.swallow }, breaks},
-		{"existing values of a `oneOf` may match it too", func(a alternatives) bool { return a.overlap },
-			Effect{Warning, Warning, Breaking}},
-	},
 	Say: func(a alternatives) Words {
 		fresh := a.New.Items()
-		w := Words{Detail: "may now be " + showAll(fresh), Note: phrase("Allowed ", " to be "+codeAll(fresh))}
-		if a.swallow {
-			w.Detail += ", which existing values match too, so that oneOf rejects them"
-		} else if a.overlap {
-			w.Detail += "; oneOf rejects an existing value that matches it too"
-		}
-		return w
+		return Words{Detail: "may now be " + showAll(fresh), Note: phrase("Allowed ", " to be "+codeAll(fresh))}
 	},
 })
-
-func anyFreshAndKept(u pair.Union, test func(fresh, kept *schema.Type) bool) bool {
-	const mostTried = 64
-	for _, fresh := range u.Fresh[:min(len(u.Fresh), mostTried)] {
-		for _, kept := range u.Kept {
-			if test(u.Graph.NewAPI.Resolve(fresh), u.Graph.OldAPI.Resolve(kept)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// swallows reports whether a new alternative plainly accepts an existing one's values too:
-// it requires only what they always have, in the same shape.
-func swallows(fresh, kept *schema.Type) bool {
-	if !fresh.HasBody() && len(fresh.Keywords) == 0 && fresh.Kinds.Overlaps(kept.Kinds) {
-		return len(fresh.Enum) == 0 || pair.EnumsOverlap(kept, fresh)
-	}
-	required := 0
-	for _, f := range fresh.Fields {
-		if f.Presence != schema.Required {
-			continue
-		}
-		own := kept.Field(f.Name)
-		if own == nil || own.Presence != schema.Required || !schema.Equal(own.Type, f.Type) {
-			return false
-		}
-		required++
-	}
-	return required > 0 && !fresh.Keywords.Has(schema.Closed) && !pair.TagsDiffer(kept, fresh)
-}
-
-func mayOverlap(fresh, kept *schema.Type) bool {
-	needsMore := slices.ContainsFunc(fresh.Fields, func(f *schema.Field) bool {
-		return f.Presence == schema.Required && kept.Field(f.Name) == nil
-	})
-	return fresh.Kinds.Overlaps(kept.Kinds) && !pair.TagsDiffer(kept, fresh) &&
-		len(fresh.Enum) == 0 && !fresh.Keywords.Has(schema.Closed) && !needsMore
-}
 
 // nameVariants names alternatives, most of which have no name of their own, by what tells them apart.
 func nameVariants(variants []*schema.Type) schema.Value {

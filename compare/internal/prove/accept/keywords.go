@@ -43,9 +43,17 @@ func Understands(keyword schema.Keyword) bool {
 	}, keyword)
 }
 
+// KindOf returns the kind of value that a keyword is about, or Any.
+func KindOf(keyword schema.Keyword) schema.Kinds {
+	if keyword == schema.Pattern {
+		return schema.String
+	}
+	return limits[keyword].kind
+}
+
 // IsOpaque reports whether a keyword constrains values in a way that is not understood.
 func IsOpaque(keyword schema.Keyword) bool {
-	return keyword == schema.Choices || keyword == "type" || keyword == "dependencies" ||
+	return slices.Contains([]schema.Keyword{schema.Choices, schema.Embedded, "type", "dependencies"}, keyword) ||
 		strings.HasPrefix(string(keyword), "$")
 }
 

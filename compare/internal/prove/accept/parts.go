@@ -70,10 +70,18 @@ func (e *Encoder) meets(s Schema, part schema.Subschema, v view.Value) sat.Formu
 			}
 			return e.And(enough, v.Items().AtLeast(most+1, accepts).Not())
 		})
-	case schema.DynamicAnchor:
-		return e.Defined()
+	case schema.If, schema.Mapping, schema.ContentSchema:
+		return sat.True
 	}
-	return sat.True
+	return e.Defined()
+}
+
+// UnderstandsPart reports whether Part states all that the subschemas under a keyword demand.
+func UnderstandsPart(keyword schema.Keyword) bool {
+	return slices.Contains([]schema.Keyword{
+		schema.Also, schema.Not, schema.If, schema.Then, schema.Else, schema.DependentSchemas, schema.PropertyNames,
+		schema.PatternProperties, schema.UnevaluatedProperties, schema.PrefixItems, schema.UnevaluatedItems, schema.Contains,
+	}, keyword)
 }
 
 func count(s Schema, keyword schema.Keyword, otherwise int) int {

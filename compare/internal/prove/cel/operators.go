@@ -80,10 +80,17 @@ func (t *Translator) size(o operand) outcome {
 			sizes = append(sizes, choice{when, t.operand(size(), integer)})
 		}
 	}
-	add(schema.String, func() *symbolic.Term { return t.Whole(t.Length(o.Term)) })
+	add(schema.String, func() *symbolic.Term { return t.Whole(t.length(o)) })
 	add(schema.Array, func() *symbolic.Term { return t.items(o).size() })
 	add(schema.Object, func() *symbolic.Term { return o.Entries().Size() })
 	return sizes
+}
+
+func (t *Translator) length(o operand) linear.Sum {
+	if o.joins != nil {
+		return t.length(o.joins[0]).Plus(t.length(o.joins[1]))
+	}
+	return t.Length(o.Term)
 }
 
 func (t *Translator) binary(name string, a, b operand) (outcome, bool) {
@@ -163,6 +170,11 @@ func (t *Translator) compare(a, b operand) outcome {
 }
 
 func (t *Translator) arithmetic(name string, a, b operand) (outcome, bool) {
+	if name == operators.Add && t.And(t.is(a, schema.String), t.is(b, schema.String)) == sat.True {
+		joined := t.call(signature{name: name, arity: 2}, []operand{a, b})[0].operand
+		joined.sort, joined.isText, joined.joins = plain, true, &[2]operand{a, b}
+		return always(joined), true
+	}
 	if a.sort != integer || b.sort != integer {
 		return nil, false
 	}
@@ -194,6 +206,9 @@ func (t *Translator) whole(sum linear.Sum) outcome {
 }
 
 func (t *Translator) testString(name string, s, argument operand) (outcome, bool) {
+	if name != "matches" && s.name() == argument.name() {
+		return t.onlyIf(t.is(s, schema.String), t.decided(sat.True)), true
+	}
 	if argument.Fixed.Kinds() != schema.String || argument.sort != plain {
 		return nil, false
 	}

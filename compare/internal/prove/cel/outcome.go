@@ -34,8 +34,8 @@ type operand struct {
 	list    sequence // set on a list that the rule itself makes
 	content *operand // of an optional
 
-	// remainderOf is set on the result of %, so that a comparison with zero can be understood.
-	remainderOf *[2]operand
+	remainderOf *[2]operand // set on the result of %, so that a comparison with zero is understood
+	joins       *[2]operand // set on two strings that were added, so that the length is
 
 	// compute returns the value as cel-go has it. It is nil where the term's JSON says it all.
 	compute func(symbolic.Assignment) ref.Val
@@ -112,7 +112,7 @@ func (t *Translator) is(o operand, kind schema.Kinds) sat.Formula {
 		return sat.Constant(kind == schema.Number)
 	case o.sort != plain && o.sort != opaque:
 		return sat.False
-	case o.isText:
+	case o.isText, o.sort == plain && o.Fixed.Kinds() == schema.String:
 		return sat.Constant(kind == schema.String)
 	case o.Type().Kinds == kind && !o.Type().Nullable:
 		return sat.True

@@ -92,29 +92,38 @@ func (t *Translator) translate(rule schema.Validation, self view.Value) sat.Form
 	if parsed.expr == nil || !t.followsKubernetes(self) {
 		return t.Defined()
 	}
-	value := t.read([]view.Case{{When: sat.True, Value: self}})
-	// Protobuf's rules call it this.
-	names := (*scope)(nil).with("self", value).with("this", value)
-	runs := sat.True
-	if parsed.readsOldSelf {
-		if self.IsStored() {
-			return sat.True // it held when the value was written, of values that are gone
-		}
-		previous := t.withoutNull(t.read(self.Previous()))
+	if !parsed.readsOldSelf {
+		return t.holds(parsed.expr, self, nil)
+	}
+	if self.IsStored() {
+		return sat.True // it held when the value was written, of values that are gone
+	}
+	after := func(previous []view.Case) sat.Formula {
+		oldSelf := t.withoutNull(t.read(previous))
 		if rule.OptionalOldSelf {
-			previous = t.optional(previous, sat.True)
+			oldSelf = t.optional(oldSelf, sat.True)
 		}
-		names, runs = names.with("oldSelf", previous), t.succeeds(previous)
+		return t.Implies(t.succeeds(oldSelf), t.holds(parsed.expr, self, (*scope)(nil).with("oldSelf", oldSelf)))
 	}
-	result := t.evaluate(parsed.expr, names)
-	// A rule of protobuf's may also answer with its complaint, which is empty if it has none.
-	isSilent := t.where(result, func(o operand) sat.Formula {
-		return t.And(t.is(o, schema.String), t.SameText(o.Term, t.Constant(`""`)))
-	})
+	previous := self.Previous()
+	passes := after(previous)
+	// Little follows from two lists' being equal, but a rule cannot tell them apart.
+	unchanged := t.Lazy(func() sat.Formula { return t.Iff(passes, after([]view.Case{{When: sat.True, Value: self}})) })
+	for _, c := range previous {
+		t.WhereEqual(self, c.Value, t.Implies(c.When, unchanged))
+	}
+	return passes
+}
+
+// holds says that an expression lets a value through.
+func (t *Translator) holds(e ast.Expr, self view.Value, names *scope) sat.Formula {
+	value := t.typed(self)
 	if t.Schemas.Prunes() {
-		isSilent = sat.False
+		return t.truth(t.evaluate(e, names.with("self", value)), true)
 	}
-	return t.Implies(runs, t.Or(t.truth(result, true), isSilent))
+	// A rule of protobuf's calls the value this, and may answer with a complaint that is empty if it has none.
+	result := t.evaluate(e, names.with("self", value).with("this", value))
+	return t.Or(t.truth(result, true), t.where(result, func(o operand) sat.Formula { return t.same(o, t.text("")) }))
 }
 
 // followsKubernetes reports whether a rule sees a value as a Kubernetes server would show it.

@@ -23,6 +23,8 @@ type converter struct {
 	steps    *budget.Steps
 	checks   map[string]openapi3.StringFormatValidator
 
+	closesStructs bool // an undeclared field counts as rejected
+
 	unions     int  // how many lie around the schema that is being converted
 	modern     bool // it has a keyword that only OpenAPI 3.1 has
 	tooLax     bool // a constraint was left out, so only a rejection can be trusted
@@ -164,13 +166,18 @@ func (c *converter) setMembers(s *openapi3.Schema, t *schema.Type, values []any)
 		delete(entries, f.Name)
 	}
 	s.Items, s.AdditionalProperties.Schema = c.convert(t.Items, items, 0), c.convert(t.Values, allOf(entries), 0)
-	if t.Keywords.Has(schema.Closed) {
+	if t.Keywords.Has(schema.Closed) || c.closesStructs && isStruct(t) {
 		s.AdditionalProperties.Has = new(false)
 	}
 	for name, needed := range schema.Dependents(t.Keywords.Get(schema.DependentRequired)) {
 		needs := &openapi3.Schema{DependentRequired: map[string][]string{name: {needed}}}
 		s.AllOf, c.modern = append(s.AllOf, needs.NewRef()), true
 	}
+}
+
+// isStruct reports whether a type is a named object, and no map.
+func isStruct(t *schema.Type) bool {
+	return t.Name != "" && t.Kinds == schema.Object && t.Values == nil
 }
 
 func (c *converter) setAlternatives(s *openapi3.Schema, t *schema.Type, values []any, beside int) {
@@ -229,7 +236,7 @@ func (c *converter) setParts(s *openapi3.Schema, t *schema.Type, values []any, b
 			_, err := regexp.Compile(part.Name) // the validator has no other engine for these
 			c.unreliable = c.unreliable || err != nil
 		default:
-			c.unreliable = c.unreliable || part.Keyword == schema.DynamicAnchor
+			c.tooLax = c.tooLax || part.Keyword != schema.Mapping && part.Keyword != schema.ContentSchema
 			continue
 		}
 		c.modern = true

@@ -14,6 +14,7 @@ type Verdict uint8
 const (
 	Refuted  Verdict = iota // it shows nothing, or the validators cannot tell
 	Rejected                // the first version accepts it and the second does not
-	Spared                  // likewise, but an update may keep it while it does not change
+	Spared                  // it cannot be created, but once it is stored the rest of it can be updated
+	Stuck                   // it can neither be created nor updated
 	Pruned                  // the second version drops a part that the first keeps
 )

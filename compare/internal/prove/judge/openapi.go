@@ -28,13 +28,21 @@ func Values(from, to Schema, value schema.Value, withheld schema.Keyword, steps 
 	}
 	before := converter{api: from.API, withheld: withheld, steps: steps}
 	after := converter{api: to.API, withheld: withheld, steps: steps}
-	if !before.accepts(from.Type, decoded) || after.accepts(to.Type, decoded) {
+	if !before.accepts(from.Type, decoded) {
 		return Refuted
+	}
+	verdict := Rejected
+	if after.accepts(to.Type, decoded) {
+		// A Kubernetes server decodes its own kinds into structs, which drops what they lack.
+		verdict, after.closesStructs = Pruned, true
+		if !to.API.Family.Traits().ListsServed || after.accepts(to.Type, decoded) {
+			return Refuted
+		}
 	}
 	if before.tooLax || before.unreliable || after.unreliable || steps.Exhausted() {
 		return Refuted
 	}
-	return Rejected
+	return verdict
 }
 
 func (c *converter) accepts(t *schema.Type, value any) bool {

@@ -29,10 +29,12 @@ func Objects(from, to *apiserver.Version, example Example) Verdict {
 		return Pruned
 	case now.Accepted():
 		return Refuted
-	case stored == nil && isSpared(to, was.Value.(map[string]any)):
+	case stored != nil:
+		return Rejected
+	case isSpared(to, was.Value.(map[string]any)):
 		return Spared
 	}
-	return Rejected
+	return Stuck
 }
 
 func decodeObject(example Example) (object, stored map[string]any) {

@@ -3,7 +3,6 @@ package symbolic
 import (
 	"math/big"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/linear"
@@ -20,7 +19,8 @@ type Call struct {
 	// Run returns the result, or the empty Value for an error. It is nil if the call cannot be run.
 	Run func(Assignment) schema.Value
 
-	inputs []*Term
+	inputs  []*Term
+	isGuess bool // Run gives only one of the values that the result could be
 }
 
 // Assignment gives values to some terms.
@@ -31,10 +31,31 @@ func (p *Problem) Result(call Call) *Term {
 	key := "call " + call.Key
 	if p.computed[key] == nil {
 		t := p.Optional()
-		call.inputs, t.call = p.inputsOf(call.Arguments), &call
+		call.inputs, call.isGuess = p.inputsOf(call.Arguments), p.restsOnGuess(call.Arguments)
+		t.call = &call
 		p.computed[key] = t
 	}
 	return p.computed[key]
+}
+
+func (p *Problem) restsOnGuess(terms []*Term) bool {
+	return slices.ContainsFunc(terms, func(t *Term) bool {
+		return t != nil && (t.call != nil && t.call.isGuess || t.isSum && p.restsOnGuess(p.owners(*t.number)))
+	})
+}
+
+// itemOf takes a slot of a list that a call returns to hold the item at that position.
+func (p *Problem) itemOf(list *Term, index int) *Call {
+	call := &Call{inputs: list.call.inputs, isGuess: true}
+	if list.call.Run != nil {
+		call.Run = func(values Assignment) schema.Value {
+			if items := p.Evaluate(list, values).Items(); index < len(items) {
+				return items[index]
+			}
+			return ""
+		}
+	}
+	return call
 }
 
 // Passes holds if a string passes a check that can only be run. Checks with one name are one check.
@@ -92,9 +113,12 @@ func (p *Problem) measure(sum linear.Sum, values Assignment) map[linear.Variable
 	for _, a := range sum.Addends {
 		v := p.variables[a.Variable]
 		owner := p.Evaluate(v.owner, values)
-		if v.measure == length {
+		switch v.measure {
+		case length:
 			numbers[a.Variable] = big.NewRat(int64(utf8.RuneCountInString(owner.Text())), 1)
-		} else {
+		case size:
+			numbers[a.Variable] = big.NewRat(int64(len(owner.Items())), 1)
+		default:
 			numbers[a.Variable] = owner.Rat()
 		}
 	}
@@ -138,128 +162,4 @@ func (p *Problem) evaluate(literal sat.Formula, values Assignment) bool {
 		holds = v.Rat() == nil || linear.Divides(a.step, v.Rat())
 	}
 	return holds != literal.Negated()
-}
-
-// trial is a literal that can be checked once some inputs have values.
-type trial struct {
-	literal sat.Formula
-	inputs  []*Term
-	hasCall bool
-}
-
-// runCalls looks for inputs on which the calls return what the solution takes them to. If it finds
-// none, it rules out what stands in the way.
-func (s *Solution) runCalls() bool {
-	p := s.p
-	var trials []trial
-	for _, literal := range s.literals {
-		a := p.atoms[literal.Positive()]
-		subjects := p.subjects(a)
-		if !p.canEvaluateAll(subjects) {
-			continue
-		}
-		hasCall := slices.ContainsFunc(subjects, func(t *Term) bool { return t.call != nil })
-		if hasCall || a.test != isPresent && a.test != hasKind {
-			trials = append(trials, trial{literal, p.inputsOf(subjects), hasCall})
-		}
-	}
-	ok := true
-	for {
-		first := slices.IndexFunc(trials, func(t trial) bool { return t.hasCall })
-		if first < 0 {
-			return ok
-		}
-		var group []trial
-		group, trials = connected(trials, first)
-		ok = s.runGroup(group) && ok
-	}
-}
-
-// connected splits off the trials that share inputs with one, directly or through others.
-func connected(trials []trial, first int) (group, rest []trial) {
-	group, rest = []trial{trials[first]}, slices.Concat(trials[:first], trials[first+1:])
-	for i := 0; i < len(group); i++ {
-		inputs := group[i].inputs
-		rest = slices.DeleteFunc(rest, func(other trial) bool {
-			shares := slices.ContainsFunc(other.inputs, func(t *Term) bool { return slices.Contains(inputs, t) })
-			if shares {
-				group = append(group, other)
-			}
-			return shares
-		})
-	}
-	return group, rest
-}
-
-func (s *Solution) runGroup(group []trial) bool {
-	var inputs []*Term
-	var literals []sat.Formula
-	for _, t := range group {
-		inputs, literals = append(inputs, t.inputs...), append(literals, t.literal)
-	}
-	inputs = s.p.inputsOf(inputs)
-	candidates := make([][]schema.Value, len(inputs))
-	exhaustive := true
-	for i, input := range inputs {
-		var all bool
-		candidates[i], all = s.candidates(input)
-		// The candidates are all of one kind, so they are exhaustive only if the solution demands that kind.
-		isOfKind := s.p.Is(input, s.kind(input))
-		if s.holds[isOfKind] {
-			literals = append(literals, isOfKind)
-		}
-		exhaustive = exhaustive && all && s.holds[isOfKind]
-	}
-	if s.try(group, inputs, candidates) {
-		return true
-	}
-	s.ruleOut(literals, exhaustive)
-	return false
-}
-
-// try gives the inputs their candidates in turn, and checks each literal as soon as it can.
-func (s *Solution) try(trials []trial, inputs []*Term, candidates [][]schema.Value) bool {
-	var later []trial
-	for _, t := range trials {
-		if len(inputs) > 0 && slices.ContainsFunc(t.inputs, func(input *Term) bool { return input.ID >= inputs[0].ID }) {
-			later = append(later, t)
-		} else if !s.p.Steps.Spend(literalCost) || !s.p.evaluate(t.literal, s.chosen) {
-			return false
-		}
-	}
-	if len(inputs) == 0 {
-		return true
-	}
-	for _, candidate := range candidates[0] {
-		s.chosen[inputs[0]] = candidate
-		if s.try(later, inputs[1:], candidates[1:]) {
-			return true
-		}
-	}
-	return false
-}
-
-// candidates returns values to try for an input, and whether it can have no others.
-func (s *Solution) candidates(input *Term) ([]schema.Value, bool) {
-	const some = 24
-	kind := s.kind(input)
-	if kind == schema.Boolean {
-		return []schema.Value{schema.False, schema.True}, true
-	}
-	own, all := s.alternatives(input, some)
-	if all {
-		return own, true
-	}
-	var suggested []schema.Value
-	for _, v := range s.p.suggestions {
-		if kindOf(v) == kind && !slices.Contains(suggested, v) {
-			suggested = append(suggested, v)
-		}
-		// A number in a rule may be a limit on the length of some part of the string.
-		if n := v.Rat(); kind == schema.String && n != nil && n.Sign() > 0 && clamp(n) < mostElements {
-			suggested = append(suggested, schema.Quote(strings.Repeat("a", clamp(n))))
-		}
-	}
-	first := min(len(own), 1)
-	return slices.Concat(own[:first], suggested, own[first:]), false
 }

@@ -20,6 +20,7 @@ type Collection struct {
 	p       *Problem
 	fixed   bool
 	keyed   bool
+	result  *Term    // set if it is a list that a call returns
 	named   []string // the keys that no entry has
 	slots   []Element
 	members []Element
@@ -43,6 +44,10 @@ func (p *Problem) Items(list *Term) *Collection {
 	}
 	if list.Fixed == "" {
 		list.items = p.newCollection()
+		if list.call != nil {
+			list.items.result = list
+			p.variables[list.items.Size.Addends[0].Variable].owner = list
+		}
 		return list.items
 	}
 	list.items = &Collection{p: p, fixed: true}
@@ -93,6 +98,9 @@ func (c *Collection) Slot(i int) Element {
 	}
 	for len(c.slots) <= i {
 		slot := c.newElement(c.HasAtLeast(len(c.slots) + 1))
+		if c.result != nil {
+			slot.Value.call = p.itemOf(c.result, len(c.slots))
+		}
 		if c.keyed {
 			p.Assert(p.Implies(slot.Value.Present, c.isNewKey(slot.Key)))
 		}

@@ -18,7 +18,7 @@ type measure uint8
 const (
 	value  measure = iota // its owner's number
 	length                // its owner's length, as a string
-	size                  // of a collection, or a count of some of its elements
+	size                  // of a collection, or a count of some elements; it has an owner only if that is a call
 	choice                // one of several whole numbers
 )
 

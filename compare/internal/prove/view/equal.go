@@ -40,6 +40,18 @@ func (r *Reader) Equal(a, b Value) sat.Formula {
 	return r.Or(ways...)
 }
 
+// WhereEqual adds something that follows if two strings, lists or objects are equal, without making
+// any solution depend on whether they are.
+func (r *Reader) WhereEqual(a, b Value, follows sat.Formula) {
+	switch declared := a.Type(); {
+	case a.Fixed != "" || b.Fixed != "" || declared.Nullable:
+	case declared.Kinds == schema.String:
+		r.Imply(r.SameText(a.Term, b.Term), follows)
+	case declared.Kinds == schema.Object, declared.Kinds == schema.Array && !declared.Keywords.Has(schema.ListType):
+		r.Imply(r.sameContent(a, b), follows)
+	}
+}
+
 // IsConstant holds if a value is a known one. Unlike Equal, it does not rely on the value's type.
 func (r *Reader) IsConstant(v Value, constant schema.Value) sat.Formula {
 	known := r.Constant(constant)

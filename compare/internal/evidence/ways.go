@@ -1,0 +1,173 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// startsValue reports whether the places below one lie in a value of their own.
+func startsValue(p *pair.Place) bool { return p.Step.Kind == pair.MemberStep || p.Operation != nil }
+
+// isDetached reports whether no validator follows the step to a place: it is a subtype that only a
+// discriminator leads to, or a subschema that holds only behind a feature gate or the like.
+func isDetached(p *pair.Place) bool {
+	return p.Step.Kind == pair.VariantStep && len(p.Parent.New.Variants) == 0 ||
+		p.Step.Kind == pair.PartStep && !accept.UnderstandsPart(p.Step.Keyword)
+}
+
+// localWay returns the part of the way to a place that all its uses share.
+func localWay(p *pair.Place) pair.Way {
+	way := pair.Way{p}
+	for p.Parent != nil && len(p.Users) == 0 && !startsValue(p.Parent) && !isDetached(p) {
+		p = p.Parent
+		way = append(way, p)
+	}
+	slices.Reverse(way)
+	// A CRD's schema is a named type that only its kind uses.
+	if len(p.Users) == 1 && p.Graph.WrittenOut {
+		return slices.Concat(localWay(p.Users[0]), way)
+	}
+	return way
+}
+
+// usersOf returns all the places that lead to one. It returns none if its values also stand alone.
+func usersOf(p *pair.Place) []*pair.Place {
+	standsAlone := !p.OuterUse.Has(pair.InRequest|pair.InResponse) || p.Parent != nil && startsValue(p.Parent) || isDetached(p)
+	if standsAlone || !p.Graph.Directed {
+		return nil
+	}
+	if p.Parent != nil {
+		return slices.Concat(p.Users, []*pair.Place{p.Parent})
+	}
+	return p.Users
+}
+
+// seedOf returns how the value that a way leads through is used, and the part of the way inside that value.
+func seedOf(way pair.Way) (pair.Use, pair.Way) {
+	member := slices.IndexFunc(way, func(p *pair.Place) bool { return p.Step.Kind == pair.MemberStep })
+	if member < 0 {
+		return way[0].Seed, way
+	}
+	return way[member].Seed, way[member+1:]
+}
+
+// outerUse returns how the values that hold a place are used, whatever a not makes of that.
+func outerUse(p *pair.Place) pair.Use {
+	var use pair.Use
+	for _, way := range p.Ways() {
+		seed, _ := seedOf(way)
+		use |= seed | pair.Reached
+	}
+	if use == 0 {
+		return localWay(p)[0].OuterUse
+	}
+	return use
+}
+
+// wholeWays returns the ways to the subject from the values that a question is about, shortest first.
+// There is at least one.
+func (c *inquiry) wholeWays(q prove.Question) []pair.Way {
+	var ways []pair.Way
+	for _, way := range c.place.Ways() {
+		seed, inside := seedOf(way)
+		if (seed == read) == q.Reversed && len(inside) > 0 && !slices.ContainsFunc(inside, isDetached) {
+			ways = append(ways, inside)
+		}
+	}
+	if len(ways) == 0 {
+		return []pair.Way{localWay(c.place)}
+	}
+	return ways
+}
+
+func negates(p *pair.Place) bool {
+	return p.Step.Keyword == schema.Not || p.Step.Keyword == schema.If ||
+		p.Step.Keyword == schema.Contains && p.Parent.New.Keywords.Has(schema.MaxContains)
+}
+
+func isNegated(p *pair.Place) bool {
+	hasNegation := func(way pair.Way) bool { return slices.ContainsFunc(way, negates) }
+	return hasNegation(localWay(p)) || slices.ContainsFunc(p.Ways(), hasNegation)
+}
+
+// isExclusive reports whether a type is a oneOf that no discriminator decides.
+func isExclusive(t *schema.Type) bool {
+	return len(t.Variants) > 0 && t.Keywords.Has(schema.Exclusive) && !t.Keywords.Has(schema.Discriminator)
+}
+
+// indirectWay leads through a oneOf or a not, where letting more values in can keep some out.
+type indirectWay struct {
+	whole   pair.Way
+	inner   pair.Way // the part from the type that has the oneOf or the not
+	negated bool
+}
+
+// indirectWays returns one way for each such schema around a place.
+func indirectWays(to *pair.Place, ways []pair.Way) []indirectWay {
+	const most = 16
+	var found []indirectWay
+	seen := map[*pair.Place]bool{}
+	for _, way := range ways {
+		for i, p := range way {
+			inOneOf := p.Step.Kind == pair.VariantStep && isExclusive(p.Parent.New) || p == to && isExclusive(p.New)
+			if !inOneOf && !negates(p) || seen[p] || len(found) == most {
+				continue
+			}
+			seen[p] = true
+			inner := slices.Concat(localWay(p), way[i+1:])
+			found = append(found, indirectWay{way, inner, slices.ContainsFunc(inner, negates)})
+		}
+	}
+	return found
+}
+
+// along returns a question with its way.
+func (c *inquiry) along(q prove.Question, way pair.Way) prove.Question {
+	if r := way[0].Resource; r != nil {
+		g := way[0].Graph
+		q.Old, q.New = g.OldAPI.Resources[r.ID()], g.NewAPI.Resources[r.ID()]
+	}
+	for _, p := range way {
+		step := prove.Step{Kind: stepKind(p), Name: p.Step.Name, Old: p.Old, New: p.New}
+		switch last := len(q.Way) - 1; {
+		case p.Old == nil || p.New == nil:
+		case last < 0:
+			q.Way = []prove.Step{{Old: p.Old, New: p.New}}
+		case step.Kind != 0:
+			q.Way = append(q.Way, step)
+		default:
+			// The place is what the one before refers to, in the form in which its two sides were matched.
+			q.Way[last].Old, q.Way[last].New = p.Old, p.New
+		}
+	}
+	if c.was != nil {
+		q.Way[len(q.Way)-1].Old, q.Way[len(q.Way)-1].New = c.was, c.now
+	}
+	return q
+}
+
+func stepKind(p *pair.Place) prove.StepKind {
+	switch p.Step.Kind {
+	case pair.FieldStep:
+		if p.Field().Inline {
+			return prove.ToBeside
+		}
+		return prove.ToField
+	case pair.ItemStep:
+		return prove.ToItem
+	case pair.ValueStep:
+		return prove.ToEntry
+	case pair.VariantStep:
+		return prove.ToAlternative
+	case pair.PartStep:
+		if p.Step.JudgesValue() {
+			return prove.ToBeside
+		}
+		return prove.ToWithin
+	}
+	return 0
+}

@@ -1,0 +1,47 @@
+package pair
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// A union or an allOf lets several schemas judge one object, and a field can pass between them.
+
+// around returns the field's object, and the objects of which that is an alternative or a part.
+func (f Field) around() []*Place {
+	places := []*Place{f.Parent}
+	for p := f.Parent; p.Parent != nil && p.Step.staysAtValue(); p = p.Parent {
+		places = append(places, p.Parent)
+	}
+	return slices.DeleteFunc(places, func(p *Place) bool { return p.Old == nil || p.New == nil })
+}
+
+func (s Step) staysAtValue() bool {
+	return s.Kind == NoStep || s.Kind == VariantStep || s.JudgesValue()
+}
+
+// JudgesValue reports whether the step leads to a subschema that is held against the value itself.
+func (s Step) JudgesValue() bool {
+	return slices.Contains([]schema.Keyword{
+		schema.Also, schema.Not, schema.If, schema.Then, schema.Else, schema.DependentSchemas,
+	}, s.Keyword)
+}
+
+func (f Field) isDeclaredBy(api *schema.API, t *schema.Type) bool {
+	declared := api.Resolve(t).Field(f.Step.Name)
+	return declared != nil && !declared.Undeclared
+}
+
+// WasDeclaredAround reports whether the old side declared the field in a schema around its object.
+func (f Field) WasDeclaredAround() bool {
+	return slices.ContainsFunc(f.around(), func(p *Place) bool { return f.isDeclaredBy(f.Graph.OldAPI, p.Old) })
+}
+
+// IsDeclaredBeside reports whether the new side declares the field in a schema around its object, or
+// in one of that object's alternatives.
+func (f Field) IsDeclaredBeside() bool {
+	declares := func(t *schema.Type) bool { return f.isDeclaredBy(f.Graph.NewAPI, t) }
+	return slices.ContainsFunc(f.NewParent.Variants, declares) ||
+		slices.ContainsFunc(f.around(), func(p *Place) bool { return declares(p.New) })
+}

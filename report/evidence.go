@@ -1,0 +1,51 @@
+package report
+
+import (
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// examplePart is a sentence about a change's example, and the value that it introduces, if any.
+type examplePart struct{ caption, value string }
+
+// exampleParts tells what shows a change to break, and what a server then does.
+func exampleParts(c *compare.Change) []examplePart {
+	if c.Example == "" {
+		return nil
+	}
+	var parts []examplePart
+	caption := "Valid before, and not now:"
+	switch {
+	case c.ExampleStored != "":
+		parts = append(parts, examplePart{"Stored:", valueText(c, c.ExampleStored)})
+		caption = "This update was valid before, and is not now:"
+	case c.ExampleIsResponse:
+		caption = "Valid now, and not before:"
+	case c.ExampleIsPruned:
+		caption = "Kept before, and now dropped:"
+	}
+	parts = append(parts, examplePart{caption, exampleText(c)})
+	if c.RuleMessage != "" {
+		parts = append(parts, examplePart{caption: "The server answers: " + schema.Wording(c.RuleMessage)})
+	}
+	switch {
+	case c.Ratcheted == nil:
+	case *c.Ratcheted:
+		parts = append(parts, examplePart{caption: "Ratcheting spares a stored object until this value changes."})
+	default:
+		parts = append(parts, examplePart{caption: "Ratcheting does not spare a stored object: it cannot be updated until this is mended."})
+	}
+	return parts
+}
+
+func markdownExample(c *compare.Change) []string {
+	var blocks []string
+	for _, part := range exampleParts(c) {
+		blocks = append(blocks, plain.Markdown(part.caption))
+		if part.value != "" {
+			blocks = append(blocks, markdownBlock("yaml", part.value))
+		}
+	}
+	return blocks
+}
