@@ -9,7 +9,8 @@ import (
 )
 
 // settleDangling makes a fault of each $ref that newly leads nowhere. One that the side before has too
-// is compared by name. So is any of the oldest side, or the change that mends it could never pass.
+// is compared by name. So is any of the oldest side, or the change that mends it could never pass,
+// and any in a history, whose releases nobody can mend.
 func settleDangling(compared []*side) {
 	var known map[string]bool
 	for i, s := range compared {
@@ -18,7 +19,7 @@ func settleDangling(compared []*side) {
 			for _, ref := range api.Dangling {
 				f := s.danglingFault(api, ref)
 				names[ref.Name], holders[s.relative(f.file)] = true, true
-				if len(compared) == 1 || i > 0 && !known[ref.Name] {
+				if s.standsAlone(compared) || len(compared) == 2 && i == 1 && !known[ref.Name] {
 					s.own.faults = append(s.own.faults, f)
 				}
 			}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -45,8 +46,8 @@ func isMadeFromRPCs(api *schema.API, rpcs map[string]bool) bool {
 			return false
 		}
 	}
-	for name := range api.Types {
-		if strings.HasSuffix(strings.ToLower(strings.ReplaceAll(name, ".", "")), "protobufany") {
+	for name, t := range api.Types {
+		if strings.HasSuffix(name, "Any") && cmp.Or(t.Field("@type"), t.Field("typeUrl"), t.Field("type_url")) != nil {
 			return len(api.Operations) > 0
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/apidelta/apidelta/internal/plain"
 )
 
 // Globs narrow a source that is a folder, and are relative to it. ** crosses folders, a glob
@@ -79,4 +81,24 @@ func noteIdleGlobs(all []*side) {
 
 func (s *side) sawMatch(glob string) bool {
 	return slices.ContainsFunc(s.seen, func(name string) bool { return matches(glob, s.relative(name)) })
+}
+
+// noteNewlyLeftOut names the schemas that the old side read and that the new side's own globs leave out.
+// Their removal is reported, and this says why.
+func noteNewlyLeftOut(all []*side) {
+	if len(all) < 2 {
+		return
+	}
+	old, new := all[0], all[1]
+	var names []string
+	for _, api := range old.release.APIs {
+		for _, name := range api.Files {
+			if new.filtered[new.counterpart(old, name)] && old.globs.admits(old.relative(name)) {
+				names = append(names, old.relative(name))
+			}
+		}
+	}
+	if len(names) > 0 {
+		new.notice("This change leaves %s out of what is read, which counts as removal.", plain.Some(names, 3))
+	}
 }

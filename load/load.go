@@ -34,6 +34,9 @@ type Source struct {
 	// Consulted marks a source that is only looked up in, as the last release is. It has no say
 	// in whether a file is the same on all sides.
 	Consulted bool
+
+	// BothSides marks a source that is compared with itself, so that none of its files differ.
+	BothSides bool
 }
 
 // Loader loads sources, and parses only once a file that they share.
@@ -65,6 +68,7 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 		return nil, err
 	}
 	noteIdleGlobs(all)
+	noteNewlyLeftOut(all)
 	noteSubmodules(all)
 	narrowClusters(all)
 	releases := make([]*schema.Release, len(all))
@@ -84,17 +88,18 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 func (l *Loader) read(all []*side) {
 	skipSuperseded(all)
 	forEach(all, func(s *side) {
-		s.own = l.scan(s, s.Own)
 		s.fixtures = l.scan(s, s.Fixtures)
+		s.own = l.scan(s, s.Own)
 		if l.Progress != nil {
 			l.Progress()
 		}
 	})
 	// The oldest side decides, or deleting an API would promote its examples in its place.
 	oldest := slices.IndexFunc(all, func(s *side) bool { return !s.MayBeEmpty || !s.own.isEmpty() })
-	if len(all) > 0 && (oldest < 0 || all[oldest].own.isEmpty()) {
+	if len(all) > 0 && (oldest < 0 || !all[oldest].own.hasAPI()) {
 		forEach(all, func(s *side) {
-			s.own, s.fixtures = l.scan(s, s.Own.with(s.Fixtures)), &reading{}
+			s.fixtures = &reading{}
+			s.own = l.scan(s, s.Own.with(s.Fixtures))
 		})
 	}
 	l.readGo(all)

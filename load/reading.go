@@ -58,10 +58,12 @@ func (r *reading) add(s *side, file openapi.File) {
 }
 
 // isEmpty reports whether there was no sign of an API, readable or not.
-func (r *reading) isEmpty() bool {
-	return len(r.faults) == 0 && !slices.ContainsFunc(r.parts, declaresSomething) &&
-		(r.protobuf == nil || !declaresSomething(r.protobuf)) &&
-		(r.goModel == nil || !declaresSomething(r.goModel))
+func (r *reading) isEmpty() bool { return len(r.faults) == 0 && !r.hasAPI() }
+
+func (r *reading) hasAPI() bool {
+	return slices.ContainsFunc(r.parts, declaresSomething) ||
+		r.protobuf != nil && declaresSomething(r.protobuf) ||
+		r.goModel != nil && declaresSomething(r.goModel)
 }
 
 // declaresSomething lets a REST document be empty, since an API can start with no paths.

@@ -54,6 +54,7 @@ func hasActionLine(text string) bool {
 func (l *Loader) readTemplates(s *side, r *reading, templates []template) {
 	charts := map[string][]template{}
 	for _, t := range templates {
+		r.parts = append(r.parts, s.examplesOf(t, r.parts)...)
 		originals := t.originals(r.parts)
 		switch {
 		case originals != nil:
@@ -69,6 +70,32 @@ func (l *Loader) readTemplates(s *side, r *reading, templates []template) {
 	for _, chart := range slices.Sorted(maps.Keys(charts)) {
 		l.readChart(s, r, chart, charts[chart])
 	}
+}
+
+// examplesOf returns the CRDs of a fixture that says just what a template does, and that no other plain file defines.
+// Some projects keep their only plain CRDs among the examples.
+func (s *side) examplesOf(t template, plain []*schema.API) []*schema.API {
+	if s.fixtures == nil || t.originals(plain) != nil {
+		return nil
+	}
+	for _, name := range t.originals(s.fixtures.parts) {
+		file, _ := s.tree.Read(name) // it has been read before
+		if (template{File: file}).specs() == withoutLastActions(t.specs()) {
+			return slices.DeleteFunc(slices.Clone(s.fixtures.parts), func(part *schema.API) bool {
+				return part.Files[0] != name
+			})
+		}
+	}
+	return nil
+}
+
+// withoutLastActions drops the lines at the end that close the conditions around a template.
+func withoutLastActions(text string) string {
+	lines := slices.Collect(strings.Lines(text))
+	for len(lines) > 0 && strings.HasPrefix(lines[len(lines)-1], "{{") {
+		lines = lines[:len(lines)-1]
+	}
+	return strings.Join(lines, "")
 }
 
 func (t template) aside(kind schema.AsideKind) schema.Aside {
@@ -94,7 +121,7 @@ func (t template) plurals() []string {
 	return slices.Compact(plurals)
 }
 
-// specs returns the lines of the template's spec sections.
+// specs returns the lines of the template's spec sections, without comments and empty lines.
 func (t template) specs() string {
 	var specs strings.Builder
 	inSpec := false
@@ -102,7 +129,7 @@ func (t template) specs() string {
 		if !strings.ContainsAny(line[:1], " {#\r\n") {
 			inSpec = strings.HasPrefix(line, "spec:")
 		}
-		if inSpec && !strings.HasPrefix(line, "#") {
+		if inSpec && !strings.ContainsAny(line[:1], "#\r\n") {
 			specs.WriteString(line)
 		}
 	}

@@ -100,10 +100,13 @@ func sharedFaults(compared []*side) map[string]bool {
 	}
 	shared := map[string]bool{}
 	for identity, sides := range holders {
-		shared[identity] = identity != "" && len(sides) > 1 && len(sides) == len(compared)
+		shared[identity] = identity != "" && len(sides) == len(compared) && !compared[0].standsAlone(compared)
 	}
 	return shared
 }
+
+// standsAlone reports whether the side is compared with nothing, so that every fault in it counts.
+func (s *side) standsAlone(compared []*side) bool { return len(compared) == 1 && !s.BothSides }
 
 // isExcused reports whether a fault that is not shared still hides nothing: the newest side's
 // globs leave the file out, or it is only consulted about a file that is not compared.
@@ -134,10 +137,14 @@ func (s *side) noteMinorFaults(shared map[string]bool) {
 	if s.Consulted {
 		return
 	}
+	var fixtures []string
 	for _, f := range s.fixtures.faults {
 		if !shared[f.identity] {
-			s.notice("Not read, among tests and examples: %v.", s.explain(f.err))
+			fixtures = append(fixtures, s.relative(f.file))
 		}
+	}
+	if fixtures != nil {
+		s.notice("Not read, among tests and examples: %s.", plain.Some(fixtures, 3))
 	}
 	for _, link := range slices.Sorted(maps.Keys(s.broken)) {
 		s.notice("Not read: %s.", strings.Replace(s.broken[link].Error(), link, s.relative(link), 1))

@@ -88,9 +88,10 @@ func (a *app) opener() *source.Opener {
 
 // side is a source and the part that it plays.
 type side struct {
-	role  string // "old", "new" or "released"; empty where there is no such part
-	name  string
-	globs *load.Globs // nil for those of the current settings
+	role      string // "old", "new" or "released"; empty where there is no such part
+	name      string
+	globs     *load.Globs // nil for those of the current settings
+	bothSides bool        // it holds both versions that are compared
 	source.Source
 
 	mayBeEmpty bool // it need hold no schema
@@ -133,7 +134,7 @@ func (s side) forLoading() load.Source {
 	return load.Source{
 		FS: s.FS, Path: s.Path, Label: s.Label, Side: s.role, Root: s.Root,
 		Minor: schema.ParseMinor(s.Revision), Globs: s.globs, Consulted: s.role == "released", Live: s.Live,
-		MayBeEmpty: s.mayBeEmpty,
+		MayBeEmpty: s.mayBeEmpty, BothSides: s.bothSides,
 	}
 }
 

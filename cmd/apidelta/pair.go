@@ -44,7 +44,7 @@ func (p *pair) nameSides(args []string) ([]side, error) {
 	case p.isPromotion() && (p.from == "" || p.to == "" || len(args) != 1 || p.base+p.released != ""):
 		return nil, errors.New("--from-version and --to-version go together, with one source and without --base or --released")
 	case p.isPromotion():
-		return []side{{name: args[0]}}, nil
+		return []side{{name: args[0], bothSides: true}}, nil
 	case p.base != "" && len(args) > 1:
 		return nil, errors.New("--base takes the place of both sources; at most one path may follow it")
 	case p.base != "":
