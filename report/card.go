@@ -86,12 +86,24 @@ func (c *card) siteNames() []string {
 // fullPath spells a path as JSON's type and field do for a CRD.
 func fullPath(p compare.Path) string { return strings.TrimPrefix(p.APIVersion+"."+p.String(), ".") }
 
-// ExampleText is the change's example.
-func (c *card) ExampleText() string {
-	if c.Example == "" {
-		return ""
+// figure is a sentence about a change's example, with the whole value that it introduces, if any.
+type figure struct{ Caption, Value string }
+
+// Figures shows the change's example.
+func (c *card) Figures() ([]figure, error) {
+	var figures []figure
+	for _, part := range exampleParts(c.Change) {
+		f := figure{Caption: part.caption}
+		if part.value != "" {
+			text, err := wholeValue(c.Change, part.value)
+			if err != nil {
+				return nil, err
+			}
+			f.Value = text
+		}
+		figures = append(figures, f)
 	}
-	return exampleText(c.Change)
+	return figures, nil
 }
 
 // entry is a change in one article.

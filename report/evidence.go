@@ -7,7 +7,10 @@ import (
 )
 
 // examplePart is a sentence about a change's example, and the value that it introduces, if any.
-type examplePart struct{ caption, value string }
+type examplePart struct {
+	caption string
+	value   schema.Value
+}
 
 // exampleParts tells what shows a change to break, and what a server then does.
 func exampleParts(c *compare.Change) []examplePart {
@@ -18,14 +21,14 @@ func exampleParts(c *compare.Change) []examplePart {
 	caption := "Valid before, and not now:"
 	switch {
 	case c.ExampleStored != "":
-		parts = append(parts, examplePart{"Stored:", valueText(c, c.ExampleStored)})
+		parts = append(parts, examplePart{"Stored:", c.ExampleStored})
 		caption = "This update was valid before, and is not now:"
 	case c.ExampleIsResponse:
 		caption = "Valid now, and not before:"
 	case c.ExampleIsPruned:
 		caption = "Kept before, and now dropped:"
 	}
-	parts = append(parts, examplePart{caption, exampleText(c)})
+	parts = append(parts, examplePart{caption, c.Example})
 	if c.RuleMessage != "" {
 		parts = append(parts, examplePart{caption: "The server answers: " + schema.Wording(c.RuleMessage)})
 	}
@@ -44,7 +47,7 @@ func markdownExample(c *compare.Change) []string {
 	for _, part := range exampleParts(c) {
 		blocks = append(blocks, plain.Markdown(part.caption))
 		if part.value != "" {
-			blocks = append(blocks, markdownBlock("yaml", part.value))
+			blocks = append(blocks, markdownBlock("yaml", briefValue(c, part.value)))
 		}
 	}
 	return blocks

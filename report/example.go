@@ -7,22 +7,17 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// exampleText shows a change's example: for a kind, the part of the manifest that leads to the
+// briefValue shows an example in a few lines: for a kind, the part of the manifest that leads to the
 // field, in YAML, and otherwise the JSON that would be sent.
-func exampleText(c *compare.Change) string { return valueText(c, c.Example) }
-
-func valueText(c *compare.Change, value schema.Value) string {
+func briefValue(c *compare.Change, value schema.Value) string {
 	const longest = 400
-	text := string(value)
-	var doc yaml.Node
-	if len(c.Paths) > 0 && c.Paths[0].Kind != "" && yaml.Unmarshal([]byte(text), &doc) == nil {
-		excerpt(doc.Content[0], strings.Split(strings.ReplaceAll(c.ExamplePath, "[]", ""), "."))
-		if out, err := yaml.Dump(&doc, yaml.WithV4Defaults()); err == nil {
-			text = string(out)
-		}
+	text, ok := manifestText(c, value, strings.Split(strings.ReplaceAll(c.ExamplePath, "[]", ""), "."))
+	if !ok {
+		text = string(value)
 	}
 	if runes := []rune(text); len(runes) > longest {
 		return string(runes[:longest]) + "… (the JSON report has all of it)"
@@ -30,11 +25,32 @@ func valueText(c *compare.Change, value schema.Value) string {
 	return text
 }
 
+// wholeValue shows all of an example, so that it can be applied or sent as it is.
+func wholeValue(c *compare.Change, value schema.Value) (string, error) {
+	if text, ok := manifestText(c, value, nil); ok {
+		return text, nil
+	}
+	return plain.JSON(value)
+}
+
+// manifestText spells a kind's example as YAML, cut down to a path. It reports false for any other example.
+func manifestText(c *compare.Change, value schema.Value, path []string) (string, bool) {
+	var doc yaml.Node
+	if len(c.Paths) == 0 || c.Paths[0].Kind == "" || yaml.Unmarshal([]byte(value), &doc) != nil {
+		return "", false
+	}
+	excerpt(doc.Content[0], path)
+	text, err := yaml.Dump(&doc, yaml.WithV4Defaults())
+	return string(text), err == nil
+}
+
 // excerpt drops what stands beside the path, down to the object that holds the field, and
 // turns JSON's style into YAML's.
 func excerpt(n *yaml.Node, path []string) {
 	// Kubernetes reads YAML 1.1, in which these words are booleans unless they are quoted.
-	if !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(n.Value)) {
+	looksBoolean := slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(n.Value))
+	needsEscapes := plain.Line(n.Value) != n.Value
+	if !looksBoolean && !needsEscapes {
 		n.Style = 0
 	}
 	if n.Kind == yaml.MappingNode && len(path) > 0 {

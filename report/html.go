@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
@@ -26,8 +25,7 @@ type frame struct {
 	Title, Summary string
 	Notices        []string
 	Noun           string // what the page lists, in the plural
-	Facets         []facet
-	Groups         []string // the API groups that it can be narrowed to
+	filters
 }
 
 // Style returns the style sheet. A checkout on Windows may have CRLF, which a browser drops before it hashes.
@@ -45,41 +43,6 @@ func (f frame) Policy() string {
 func hashSource(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-// facet is a way to filter a page. Its Name is that of a data attribute, and of a key in the URL.
-type facet struct {
-	Name, Label string
-	Values      []string
-}
-
-// facetOf offers the values that occur, in a fixed order.
-func facetOf[T comparable](name, label string, order []T, occurs map[T]bool) facet {
-	f := facet{Name: name, Label: label}
-	for _, value := range order {
-		if occurs[value] {
-			f.Values = append(f.Values, fmt.Sprint(value))
-		}
-	}
-	return f
-}
-
-// apiGroups returns the groups of some headings, sorted and each once.
-func apiGroups(headings []string) []string {
-	groups := make([]string, len(headings))
-	for i, heading := range headings {
-		groups[i] = apiGroup(heading)
-	}
-	slices.Sort(groups)
-	return slices.Compact(groups)
-}
-
-// apiGroup returns a heading without its version.
-func apiGroup(heading string) string {
-	if group, _ := splitHeading(heading); group != "" {
-		return group
-	}
-	return heading
 }
 
 // anchor returns an ID that stays the same from one run to the next.

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
-	"github.com/apidelta/apidelta/history"
-	"github.com/apidelta/apidelta/schema"
 )
 
 // reviewPage is the data of page/review.html.
@@ -15,16 +13,6 @@ type reviewPage struct {
 	Chapters []*chapter
 	Read     string
 }
-
-// The orders in which a page offers its filters.
-var (
-	severityOrder  = []compare.Severity{compare.Breaking, compare.Warning, compare.Info}
-	stabilityOrder = []schema.Stability{schema.Stable, schema.Beta, schema.Alpha}
-	kindOrder      = []compare.Kind{
-		compare.Added, compare.Changed, compare.Retyped, compare.Renamed,
-		history.Deprecated, compare.Removed, compare.Tombstoned,
-	}
-)
 
 func renderHTML(r *compare.Report, _ Options) (string, error) {
 	cards := cardsOf(r)
@@ -37,12 +25,12 @@ func renderHTML(r *compare.Report, _ Options) (string, error) {
 	if r.Old.Source != "" {
 		page.Title += " from " + r.Old.Source + " to " + r.New.Source
 	}
-	page.Facets = reviewFacets(r.Changes)
-	var headings []string
-	for _, c := range page.Chapters {
-		headings = append(headings, c.Heading)
+	for _, c := range r.Changes {
+		page.offer(c.Severity, c.Kind, c.Stability, c.Proof)
 	}
-	page.Groups = apiGroups(headings)
+	for _, c := range page.Chapters {
+		page.headings = append(page.headings, c.Heading)
+	}
 	return executePage("review.html", page)
 }
 
@@ -56,18 +44,4 @@ func breaksAmong(cards []*card) []*card {
 		}
 	}
 	return slices.Concat(failing, accepted)
-}
-
-func reviewFacets(changes []*compare.Change) []facet {
-	severities, kinds, stabilities := map[compare.Severity]bool{}, map[compare.Kind]bool{}, map[schema.Stability]bool{}
-	for _, c := range changes {
-		severities[c.Severity] = true
-		kinds[c.Kind] = true
-		stabilities[c.Stability] = true
-	}
-	return []facet{
-		facetOf("severity", "Severity", severityOrder, severities),
-		facetOf("kind", "Change", kindOrder, kinds),
-		facetOf("stability", "Stability", stabilityOrder, stabilities),
-	}
 }

@@ -234,3 +234,27 @@ func TestLongEnumShowsWhatChanged(t *testing.T) {
 		t.Errorf("got %q", lost)
 	}
 }
+
+func TestExampleIsWholeAndCanBeCopied(t *testing.T) {
+	page, _ := reviewOf(t,
+		twoGroups("note: {type: string}", "mode: {type: string, enum: [a]}"),
+		twoGroups("note: {type: string, maxLength: 900}", "mode: {type: string, enum: [a], maxLength: 5}"))
+	got := browse(t, page, `
+		await visit("#proof=harmless");
+		find(".card:not([hidden])").open = true;
+		see("harmless", texts(".card > summary code"), texts(".proof"));
+		await visit("#proof=example");
+		see("example", texts(".card > summary code"), texts(".proof"));
+		// A click by a script may not reach the clipboard, so this looks at what would.
+		let copied;
+		page().execCommand = (command) => (copied = command + " " + page().getSelection());
+		find("[data-copy]").click();
+		see("button", texts("[data-copy]"));
+		see("copied", copied.startsWith("copy apiVersion: kit.io/v1"), copied.match(/note: (.*)/)[1].length);
+	`)
+	expectSeen(t, got, `
+harmless: mode harmless
+example: note example example
+button: Copied
+copied: true 901`)
+}

@@ -101,7 +101,7 @@ func (t *terminal) row(r *row, o Options) {
 	for _, part := range exampleParts(r.Change) {
 		t.block(dim, plain.Line(part.caption))
 		if part.value != "" {
-			t.block("", indent(part.value, "  "))
+			t.block("", indent(briefValue(r.Change, part.value), "  "))
 		}
 	}
 }

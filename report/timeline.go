@@ -72,37 +72,23 @@ func renderTimeline(h *history.History) (string, error) {
 		Releases: h.Releases,
 		Reuses:   h.Reuses,
 	}
-	page.Facets = timelineFacets(h.Lives)
+	for _, life := range h.Lives {
+		for _, e := range life.Events {
+			page.offer(e.Severity, e.Kind, life.Stability, "")
+		}
+	}
 	for _, kind := range kindOrder {
 		page.Legend = append(page.Legend, timelineEvent{history.Event{Kind: kind}})
 	}
-	var headings []string
 	for _, group := range groupLives(h) {
 		section := timelineSection{ID: anchor("group", group.heading), Heading: group.heading}
 		for _, life := range group.lives {
 			section.Rows = append(section.Rows, rowOf(life, h.Releases))
 		}
 		page.Sections = append(page.Sections, section)
-		headings = append(headings, group.heading)
+		page.headings = append(page.headings, group.heading)
 	}
-	page.Groups = apiGroups(headings)
 	return executePage("timeline.html", page)
-}
-
-func timelineFacets(lives []*history.Life) []facet {
-	severities, kinds, stabilities := map[compare.Severity]bool{}, map[compare.Kind]bool{}, map[schema.Stability]bool{}
-	for _, life := range lives {
-		stabilities[life.Stability] = true
-		for _, e := range life.Events {
-			severities[e.Severity] = true
-			kinds[e.Kind] = true
-		}
-	}
-	return []facet{
-		facetOf("severity", "Severity", severityOrder, severities),
-		facetOf("kind", "Change", kindOrder, kinds),
-		facetOf("stability", "Stability", stabilityOrder, stabilities),
-	}
 }
 
 func rowOf(life *history.Life, releases []string) timelineRow {
