@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 )
 
@@ -33,46 +31,28 @@ spec:
       port: 8080
 `
 
-// manifestCounts are the sizes of the made-up inputs of impact.
-var manifestCounts = []int{10_000, 100_000}
-
-func (in inputs) manifests(count int) string { return in.path(fmt.Sprint("manifests-", count)) }
-
-func (in inputs) generateManifests() error {
-	for _, count := range manifestCounts {
-		if err := os.MkdirAll(in.manifests(count), 0o777); err != nil {
-			return err
-		}
-		file, err := os.Create(filepath.Join(in.manifests(count), "routes.yaml"))
-		if err != nil {
-			return err
-		}
-		w := bufio.NewWriter(file)
-		for i := range count {
-			_, _ = fmt.Fprintf(w, route, i, i%100) // Flush returns the error
-		}
-		if err := cmp.Or(w.Flush(), file.Close()); err != nil {
-			return err
-		}
+func writeManifests(dir string) error {
+	routes := func(count int) string {
+		return each(count, "", func(i int) string { return fmt.Sprintf(route, i, i%100) })
 	}
-	return nil
+	return cmp.Or(
+		write(filepath.Join(dir, "few/routes.yaml"), routes(10_000)),
+		write(filepath.Join(dir, "many/routes.yaml"), routes(100_000)))
 }
 
-func (in inputs) impactRows() []row {
-	release := func(tag string) string { return filepath.Join(in.shared, "crds/gateway-api", tag, "experimental") }
-	old, new := release("v1.2.0"), release("v1.3.0")
-	few, many := in.manifests(manifestCounts[0]), in.manifests(manifestCounts[1])
-	impact := in.apidelta("impact", old, new, few)
-	self, _ := os.Executable() // without it, the row says that it cannot run
-	return []row{
+func (b bench) impactRows() []row {
+	crds := b.sharedPair("crds/gateway-api", "v1.2.0/experimental", "v1.3.0/experimental")
+	few, many := b.path("manifests/few"), b.path("manifests/many")
+	impact := b.apidelta("impact", crds[0], crds[1], few)
+	return needing([]string{"manifests"}, b.lacksShared(), []row{
 		{
-			work: "impact of 10,000 HTTPRoutes", ours: impact, beside: "a bare YAML parse", theirs: []string{self},
-			env: bareParseVariable + "=" + few, target: "2, plus the diff",
+			work: "impact of 10,000 HTTPRoutes", ours: impact,
+			beside: "a bare YAML parse", theirs: bareParseOf([]string{few}), target: "2, plus the diff",
 		},
-		{work: "impact's CRDs, in a diff", ours: in.diff([]string{old, new}), beside: "impact", theirs: impact},
+		{work: "impact's CRDs, in a diff", ours: b.on(crds, "diff"), beside: "impact", theirs: impact},
 		{
-			work: "impact of 100,000 HTTPRoutes", ours: in.apidelta("impact", old, new, many),
+			work: "impact of 100,000 HTTPRoutes", ours: b.apidelta("impact", crds[0], crds[1], many),
 			beside: "a tenth of them", theirs: impact, target: "10, in the same memory",
 		},
-	}
+	})
 }

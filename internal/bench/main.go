@@ -4,71 +4,103 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 )
 
-// inputs are the places that the measurements read.
-type inputs struct {
-	shared, clone, scratch, only string
-	rest                         []string
+// bench is what the flags say.
+type bench struct {
+	shared, releases, clone, scratch string
+	rest                             []string
+	only                             string
+	runs                             int
+	patience                         time.Duration
 }
 
 func main() {
-	var in inputs
-	pflag.StringVar(&in.shared, "shared", "../shared", "the `DIR` with Kubernetes releases and CRDs")
-	pflag.StringVar(&in.clone, "clone", "", "a clone of kubernetes/api in `DIR`, for Go sources and the git rows")
-	pflag.StringSliceVar(&in.rest, "rest", nil, "`OLD,NEW`: two versions of a large REST specification in YAML")
-	pflag.StringVar(&in.only, "only", "", "measure only the rows whose work holds this `TEXT`")
-	runs := pflag.Int("runs", 11, "how often each command runs; the median counts")
+	var b bench
+	pflag.StringVar(&b.shared, "shared", "../shared", "the `DIR` with Kubernetes releases and CRDs")
+	pflag.StringVar(&b.releases, "releases", "", "take the releases, folders named v1.NN, from `DIR` instead")
+	pflag.StringVar(&b.clone, "clone", "", "a clone of kubernetes/api in `DIR`, for Go sources and the git rows")
+	pflag.StringSliceVar(&b.rest, "rest", nil, "`OLD,NEW`: two versions of a large REST specification in YAML")
+	pflag.StringVar(&b.scratch, "keep", "", "keep the made-up inputs in `DIR`, and use those that are there")
+	pflag.StringVar(&b.only, "only", "", "measure only the rows whose work matches this `REGEXP`")
+	pflag.IntVar(&b.runs, "runs", 11, "how often each command runs; the median counts")
+	pflag.DurationVar(&b.patience, "patience", 10*time.Second, "start no more runs of a command that has taken this long")
+	input := pflag.String("write", "", "only write the made-up input of this `NAME` into the folder of --keep")
+	parse := pflag.StringSlice("parse", nil, "only parse the YAML in these `DIRS`, as a peer to be timed")
 	pflag.Parse()
-	if err := run(in, *runs); err != nil {
+	b.releases = cmp.Or(b.releases, filepath.Join(b.shared, "kubernetes"))
+
+	var err error
+	switch {
+	case *parse != nil:
+		err = bareParse(*parse)
+	case *input != "":
+		err = b.writeInput(*input)
+	default:
+		err = b.run()
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
 	}
 }
 
-func run(in inputs, runs int) (err error) {
-	if len(os.Getenv(bareParseVariable)) > 0 {
-		return bareParse(filepath.SplitList(os.Getenv(bareParseVariable)))
-	}
-	if in.scratch = os.Getenv(generateVariable); in.scratch != "" {
-		return in.generate()
-	}
-	if _, err := os.Stat(filepath.Join(in.shared, "kubernetes")); err != nil {
-		fmt.Printf("Skipped: no Kubernetes releases under %s; name them with --shared.\n", in.shared)
-		return nil
-	}
-	if in.scratch, err = os.MkdirTemp("", "apidelta-bench"); err != nil {
+func (b bench) run() (err error) {
+	only, err := regexp.Compile(b.only)
+	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, os.RemoveAll(in.scratch)) }()
-	if err := in.prepare(); err != nil {
+	if b.runs < 1 {
+		return errors.New("--runs must be at least 1")
+	}
+	if b.scratch == "" {
+		if b.scratch, err = os.MkdirTemp("", "apidelta-bench"); err != nil {
+			return err
+		}
+		defer func() { err = cmp.Or(err, os.RemoveAll(b.scratch)) }()
+	}
+	if err := shell("go", "build", "-o", b.path("apidelta"), "./cmd/apidelta"); err != nil {
 		return err
 	}
-	for _, t := range in.tables() {
-		fmt.Printf("\n### %s\n\n| Work | apidelta | Memory | Beside | Its time | Result | Target |\n|---|--:|--:|---|--:|--:|---|\n", t.title)
-		for _, r := range t.rows {
-			if !strings.Contains(r.work, in.only) {
-				continue
-			}
-			line, err := r.measure(runs)
-			if err != nil {
-				return fmt.Errorf("%s: %w", r.work, err)
-			}
-			fmt.Println(line)
+	for _, t := range b.tables() {
+		t.rows = slices.DeleteFunc(t.rows, func(r row) bool { return !only.MatchString(r.work) })
+		if err := b.print(t); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (in inputs) path(parts ...string) string {
-	return filepath.Join(append([]string{in.scratch}, parts...)...)
+func (b bench) print(t table) error {
+	if len(t.rows) == 0 {
+		return nil
+	}
+	fmt.Printf("\n### %s\n\n", t.title)
+	fmt.Println("| Work | apidelta | Memory | Beside | Its time | Result | Target |")
+	fmt.Println("|---|--:|--:|---|--:|--:|---|")
+	for _, r := range t.rows {
+		line, err := b.measure(r)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.work, err)
+		}
+		fmt.Println(line)
+	}
+	return nil
+}
+
+func (b bench) path(parts ...string) string {
+	return filepath.Join(append([]string{b.scratch}, parts...)...)
 }
 
 func shell(args ...string) error {
@@ -77,23 +109,3 @@ func shell(args ...string) error {
 	}
 	return nil
 }
-
-func (in inputs) prepare() error {
-	if err := shell("go", "build", "-o", in.path("apidelta"), "./cmd/apidelta"); err != nil {
-		return err
-	}
-	for _, release := range []string{"v1.27", "v1.28", "v1.29", "v1.30", "v1.33", "v1.34"} {
-		err := os.CopyFS(in.path(release), os.DirFS(filepath.Join(in.shared, "kubernetes", release)))
-		if in.clone != "" {
-			err = cmp.Or(err, shell(filepath.Join(in.shared, "kubernetes", "with-go-sources"), release, in.clone, in.path(release)))
-		}
-		if err := cmp.Or(err, shell("tar", "-czf", in.path(release+".tar.gz"), "-C", in.scratch, release)); err != nil {
-			return err
-		}
-	}
-	// A child's peak memory starts at its parent's, so this process must stay small.
-	return shell("env", generateVariable+"="+in.scratch, os.Args[0])
-}
-
-// generateVariable makes this program only write the made-up inputs into a folder.
-const generateVariable = "APIDELTA_BENCH_GENERATE"

@@ -20,13 +20,14 @@ import (
 
 // row sets one command beside another.
 type row struct {
-	work         string
-	ours         []string
-	beside       string
-	theirs       []string
-	env          string // for theirs
-	faster       bool   // the result is how many times faster ours is, not how many times its cost
-	target, lack string // lack names an input that was not given
+	work   string
+	ours   []string
+	beside string
+	theirs []string
+	faster bool // the result is how many times faster ours is, not how many times its cost
+	target string
+	inputs []string // the names of the made-up inputs that the commands read
+	lack   string   // an input that was not given
 }
 
 type table struct {
@@ -34,64 +35,72 @@ type table struct {
 	rows  []row
 }
 
-func (r row) measure(runs int) (string, error) {
+func (b bench) measure(r row) (string, error) {
 	if _, err := exec.LookPath(r.theirs[0]); err != nil {
 		r.lack = r.theirs[0] + " on PATH"
 	}
 	if r.lack != "" {
 		return fmt.Sprintf("| %s | | | %s | | needs %s | %s |", r.work, r.beside, r.lack, r.target), nil
 	}
-	var ours, theirs []time.Duration
-	var memory int64
+	if err := b.provide(r.inputs); err != nil {
+		return "", err
+	}
+	ours, theirs := &timing{command: r.ours}, &timing{command: r.theirs}
 	// The two take turns, so that a busy moment slows both.
-	for i := range runs {
-		took, used, err := timed(r.ours, "", 1)
-		if err != nil {
-			return "", err
-		}
-		ours, memory = append(ours, took), max(memory, used)
-		if i < 3 || theirs[0] < 2*time.Second {
-			if took, _, err = timed(r.theirs, r.env, 100); err != nil {
+	for range b.runs {
+		for _, t := range []*timing{ours, theirs} {
+			if t.total > b.patience {
+				continue
+			}
+			if err := t.runOnce(); err != nil {
 				return "", err
 			}
-			theirs = append(theirs, took)
 		}
 	}
-	a, b := median(ours), median(theirs)
-	result := fmt.Sprintf("%.2f × its time", float64(a)/float64(b))
+	ratio := float64(ours.median()) / float64(theirs.median())
+	result := fmt.Sprintf("%.2f × its time", ratio)
 	if r.faster {
-		result = fmt.Sprintf("%.1f × faster", float64(b)/float64(a))
+		result = fmt.Sprintf("%.1f × faster", 1/ratio)
 	}
-	return fmt.Sprintf("| %s | %d ms | %d MB | %s | %d ms | %s | %s |", r.work, a.Milliseconds(), memory>>10, r.beside, b.Milliseconds(), result, r.target), nil
+	return fmt.Sprintf("| %s | %d ms | %d MB | %s | %d ms | %s | %s |", r.work, ours.median().Milliseconds(),
+		ours.peakKiB>>10, r.beside, theirs.median().Milliseconds(), result, r.target), nil
 }
 
-// timed runs a command, and returns its wall time and its peak memory in KiB. An exit code of 1
-// or the given one is a verdict.
-func timed(args []string, env string, verdict int) (time.Duration, int64, error) {
+// timing is the runs of one command.
+type timing struct {
+	command []string
+	times   []time.Duration
+	total   time.Duration
+	peakKiB int64
+}
+
+// verdicts are the exit codes with which apidelta, git and buf say that they found something.
+var verdicts = []int{1, 100}
+
+func (t *timing) runOnce() error {
 	var stderr bytes.Buffer
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Stderr, cmd.Env = &stderr, append(os.Environ(), env)
+	cmd := exec.Command(t.command[0], t.command[1:]...)
+	cmd.Stderr = &stderr
 	start := time.Now()
 	err := cmd.Run()
 	took := time.Since(start)
-	if err != nil && (cmd.ProcessState == nil || !slices.Contains([]int{1, verdict}, cmd.ProcessState.ExitCode())) {
-		return 0, 0, fmt.Errorf("%s: %w: %s", strings.Join(args, " "), err, &stderr)
+	if err != nil && !slices.Contains(verdicts, cmd.ProcessState.ExitCode()) {
+		return fmt.Errorf("%s: %w: %s", strings.Join(t.command, " "), err, &stderr)
 	}
+	t.times = append(t.times, took)
+	t.total += took
 	// Windows has no such field.
 	if peak := reflect.ValueOf(cmd.ProcessState.SysUsage()).Elem().FieldByName("Maxrss"); peak.IsValid() {
-		return took, peak.Int(), nil
+		t.peakKiB = max(t.peakKiB, peak.Int())
 	}
-	return took, 0, nil
+	return nil
 }
 
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
+func (t *timing) median() time.Duration {
+	return slices.Sorted(slices.Values(t.times))[len(t.times)/2]
 }
 
-// bareParseVariable makes this program only parse the YAML in some folders, as a peer to be timed.
-const bareParseVariable = "APIDELTA_BENCH_PARSE"
-
+// bareParse only parses the YAML in some folders, which is the least that reading them can cost.
 func bareParse(dirs []string) error {
 	var names []string
 	for _, dir := range dirs {

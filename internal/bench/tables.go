@@ -1,23 +1,43 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-func (in inputs) apidelta(args ...string) []string {
-	return append([]string{in.path("apidelta")}, args...)
+func (b bench) tables() []table {
+	return []table{
+		{"Large projects", b.largeRows()},
+		{"Growth", slices.Concat(b.shapeRows(), b.bulkRows())},
+		{"Beside the peers", slices.Concat(b.releaseRows(), b.peerRows())},
+		{"Commands, sources and formats", slices.Concat(b.commandRows(), b.cloneRows())},
+		{"Impact", b.impactRows()},
+	}
 }
 
-// pair returns a part of two releases.
-func (in inputs) pair(old, new, part string) []string {
-	return []string{in.path(old, part), in.path(new, part)}
+func (b bench) apidelta(args ...string) []string {
+	return append([]string{b.path("apidelta")}, args...)
 }
 
-func (in inputs) diff(sides []string, flags ...string) []string {
-	return slices.Concat(in.apidelta("diff"), sides, flags)
+// on returns a command of apidelta for some sources.
+func (b bench) on(sources []string, args ...string) []string {
+	return slices.Concat(b.apidelta(args...), sources)
+}
+
+// pair returns the sides of a made-up input.
+func (b bench) pair(dir string) []string { return []string{b.path(dir, "old"), b.path(dir, "new")} }
+
+// releasePair returns a part of the usual releases.
+func (b bench) releasePair(part string) []string {
+	return []string{b.path(usualReleases["old"], part), b.path(usualReleases["new"], part)}
+}
+
+func (b bench) sharedPair(dir, old, new string) []string {
+	return []string{filepath.Join(b.shared, dir, old), filepath.Join(b.shared, dir, new)}
 }
 
 func lacking(what string, given bool) string {
@@ -27,79 +47,191 @@ func lacking(what string, given bool) string {
 	return what
 }
 
-func (in inputs) tables() []table {
-	return []table{
-		{"Beside the peers", in.peerRows()},
-		{"Commands, sources and formats", in.commandRows()},
-		{"Impact", in.impactRows()},
-		{"Growth", in.growthRows()},
-	}
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
 }
 
-func (in inputs) peerRows() []row {
-	oasdiff := func(work string, sides []string, target string) row {
-		return row{work: work, ours: in.diff(sides), beside: "oasdiff", theirs: append([]string{"oasdiff", "changelog"}, sides...), faster: true, target: target}
-	}
-	buf := func(work string, sides []string, target string) row {
-		return row{work: work, ours: in.diff(sides), beside: "buf", theirs: []string{"buf", "breaking", sides[1], "--against", sides[0]}, faster: true, target: target}
-	}
-	shared := func(dir, old, new string) []string {
-		return []string{filepath.Join(in.shared, dir, old), filepath.Join(in.shared, dir, new)}
-	}
-	var rows []row
-	for _, step := range [][2]string{{"v1.27", "v1.28"}, {"v1.29", "v1.30"}, {"v1.33", "v1.34"}} {
-		name, whole := ", "+step[0]+" to "+step[1], in.pair(step[0], step[1], "")
-		rows = append(rows,
-			oasdiff("swagger.json"+name, in.pair(step[0], step[1], "api/openapi-spec/swagger.json"), "150 ×"),
-			buf("Proto trees and Go"+name, in.pair(step[0], step[1], "staging/src"), "6 ×"),
-			row{work: "Whole release" + name, ours: in.diff(whole), beside: "git diff", theirs: append([]string{"git", "diff", "--no-index"}, whole...), target: "1.5, 100 MB"})
-	}
-	v3, crds := shared("kubernetes/v3", "v1.33", "v1.34"), shared("crds/prometheus-operator", "v0.89.0", "v0.93.0")
-	groups, rest := oasdiff("OpenAPI 3 folders", v3, "40 ×"), oasdiff("3 MB of REST in YAML", in.rest, "4 ×")
-	groups.theirs, rest.lack = []string{"oasdiff", "changelog", "-c", v3[0] + "/*.json", v3[1] + "/*.json"}, lacking("--rest", len(in.rest) == 2)
-	self, _ := os.Executable() // without it, the row says that it cannot run
-	return append(rows, groups, rest,
-		row{work: "prometheus-operator's CRDs", ours: in.diff(crds), beside: "a bare YAML parse", theirs: []string{self},
-			env: bareParseVariable + "=" + strings.Join(crds, string(filepath.ListSeparator)), target: "1.5"},
-		oasdiff("1 KB of OpenAPI", shared("cases/oas-readonly-required-added", "old/api.yaml", "new/api.yaml"), "faster"),
-		buf("1 KB of protobuf", shared("cases/proto-required-field-added", "old", "new"), "faster"))
-}
+func (b bench) lacksShared() string { return lacking("--shared", exists(b.shared)) }
 
-func (in inputs) commandRows() []row {
-	whole := in.pair("v1.33", "v1.34", "")
-	besideDiff := func(work string, ours []string) row {
-		return row{work: work, ours: ours, beside: "diff", theirs: in.diff(whole)}
-	}
-	rows := []row{
-		besideDiff("check", slices.Concat(in.apidelta("check"), whole)),
-		besideDiff("notes", slices.Concat(in.apidelta("notes"), whole)),
-		besideDiff("validate", in.apidelta("validate", whole[1])),
-		besideDiff("rules", in.apidelta("rules")),
-		besideDiff("diff of .tar.gz", in.diff([]string{whole[0] + ".tar.gz", whole[1] + ".tar.gz"})),
-	}
-	for _, format := range []string{"json", "markdown", "html", "github", "sarif", "junit"} {
-		rows = append(rows, besideDiff("diff --format "+format, in.diff(whole, "--format", format)))
-	}
-	crds := []string{filepath.Join(in.shared, "crds/prometheus-operator/v0.89.0"), filepath.Join(in.shared, "crds/prometheus-operator/v0.93.0")}
-	rows = append(rows, row{work: "check of CRDs, with examples", ours: slices.Concat(in.apidelta("check"), crds), beside: "diff of them", theirs: in.diff(crds)})
-	tags, lack := in.apidelta("-C", in.clone, "diff", "v0.33.0", "v0.34.0"), lacking("--clone", in.clone != "")
-	return append(rows,
-		row{work: "diff of two tags", ours: tags, beside: "diff of folders", theirs: in.diff(in.pair("v1.33", "v1.34", "staging/src/k8s.io/api")), target: "2", lack: lack},
-		row{work: "notes with credit", ours: in.apidelta("-C", in.clone, "notes", "v0.33.0", "v0.34.0"), beside: "diff of two tags", theirs: tags, target: "20", lack: lack},
-		row{work: "history of 17 tags", ours: in.apidelta("-C", in.clone, "history", "--tags", "v0.[23]?.0"), beside: "diff of two tags", theirs: tags, target: "10", lack: lack})
-}
-
-func (in inputs) growthRows() []row {
-	whole := in.diff(in.pair("v1.33", "v1.34", ""))
-	rows := []row{
-		{work: "Ten releases in one", ours: in.diff(in.pair("tenfold/old", "tenfold/new", "")), beside: "one release", theirs: whole, target: "10"},
-		{work: "30,000 unrelated files", ours: in.diff(in.pair("crowded/old", "crowded/new", "")), beside: "without them", theirs: whole},
-	}
-	for _, shape := range shapes {
-		rows = append(rows, row{
-			work: shape.work, ours: in.diff(in.pair(shape.name+"/large/old", shape.name+"/large/new", "")),
-			beside: "a tenth of it", theirs: in.diff(in.pair(shape.name+"/small/old", shape.name+"/small/new", "")), target: "10",
-		})
+// needing gives rows the inputs that all of them read.
+func needing(inputs []string, lack string, rows []row) []row {
+	for i, r := range rows {
+		rows[i].inputs = slices.Concat(inputs, r.inputs)
+		rows[i].lack = cmp.Or(lack, r.lack)
 	}
 	return rows
+}
+
+func (b bench) largeRows() []row {
+	check := func(repository string, args ...string) []string {
+		return b.on(args, "-C", b.path(repository), "check")
+	}
+	oneChanged := func(work, repository string, ours []string, target string) row {
+		return row{
+			work: work, ours: ours, inputs: []string{repository},
+			beside: "all changed", theirs: check(repository, "base", "all"), faster: true, target: target,
+		}
+	}
+	graph := b.pair("subtypes/large")
+	return []row{
+		oneChanged("One of 2,000 CRDs changed, between tags", "crds", check("crds", "base", "one"), "15 ×, 200 MB"),
+		oneChanged("One of 2,000 CRDs changed, with --base", "crds", check("crds", "--base", "base"), "15 ×, 200 MB"),
+		{
+			work: "All 2,000 CRDs changed", ours: check("crds", "base", "all"), inputs: []string{"crds"},
+			beside: "git diff", theirs: []string{"git", "-C", b.path("crds"), "diff", "base", "all"}, target: "600 MB",
+		},
+		oneChanged("One of 7,000 protobuf files changed", "protos", check("protos", "base", "one"), "5 ×"),
+		{
+			work: "72 MB of REST, with 1,500 subtypes", ours: b.on(graph, "check"), inputs: []string{"subtypes"},
+			beside: "a bare YAML parse", theirs: bareParseOf(graph), target: "2,000 MB",
+		},
+	}
+}
+
+func bareParseOf(dirs []string) []string {
+	return []string{os.Args[0], "--parse", strings.Join(dirs, ",")}
+}
+
+func (b bench) shapeRows() []row {
+	tenfold := func(work, shape string, args ...string) row {
+		large, small := b.pair(shape+"/large"), b.pair(shape+"/small")
+		if args[0] == "validate" {
+			large, small = large[1:], small[1:]
+		}
+		return row{
+			work: work, ours: b.on(large, args...), inputs: []string{shape},
+			beside: "a tenth of it", theirs: b.on(small, args...), target: "15",
+		}
+	}
+	var rows []row
+	for _, changed := range [][2]string{{"20,000 changed fields of a CRD", "wide"}, {"15,000 of a message", "message"}} {
+		what, shape := changed[0], changed[1]
+		rows = append(rows,
+			tenfold("check of "+what, shape, "check"),
+			tenfold("notes of "+what, shape, "notes"),
+			tenfold("history of "+what, shape, "history"),
+			tenfold("The page of "+what, shape, "diff", "--format", "html"))
+	}
+	return append(rows,
+		tenfold("check of 10,000 changed, linked schemas", "linked", "check"),
+		tenfold("check of 10,000 changed union members", "union", "check"),
+		tenfold("validate of 10,000 linked schemas", "linked", "validate"),
+		tenfold("validate of 10,000 union members", "union", "validate"),
+		tenfold("check of a CRD 2,000 fields deep", "deep", "check"),
+		tenfold("check of 5,000 types in diamonds and cycles", "diamonds", "check"))
+}
+
+func (b bench) bulkRows() []row {
+	whole := b.on(b.releasePair(""), "diff")
+	return needing(withReleases(), b.lacksShared(), []row{
+		{
+			work: "Ten releases in one", ours: b.on(b.pair("tenfold"), "diff"), inputs: []string{"tenfold"},
+			beside: "one release", theirs: whole, target: "15",
+		},
+		{
+			work: "30,000 unrelated files", ours: b.on(b.pair("crowded"), "diff"), inputs: []string{"crowded"},
+			beside: "without them", theirs: whole,
+		},
+	})
+}
+
+func (b bench) besideOasdiff(work string, sides []string, target string) row {
+	return row{
+		work: work, ours: b.on(sides, "diff"), faster: true, target: target,
+		beside: "oasdiff", theirs: append([]string{"oasdiff", "changelog"}, sides...),
+	}
+}
+
+func (b bench) besideBuf(work string, sides []string, target string) row {
+	return row{
+		work: work, ours: b.on(sides, "diff"), faster: true, target: target,
+		beside: "buf", theirs: []string{"buf", "breaking", sides[1], "--against", sides[0]},
+	}
+}
+
+// releaseRows compares each release that is at hand with the next.
+func (b bench) releaseRows() []row {
+	var swaggers, protos, wholes []row
+	for minor := range 100 {
+		old, new := fmt.Sprint("v1.", minor), fmt.Sprint("v1.", minor+1)
+		if !exists(filepath.Join(b.releases, old)) || !exists(filepath.Join(b.releases, new)) {
+			continue
+		}
+		step := ", " + old + " to " + new
+		sides := func(part string) []string { return []string{b.path(old, part), b.path(new, part)} }
+		rows := needing([]string{old, new}, "", []row{
+			b.besideOasdiff("swagger.json"+step, sides(swaggerFile), "200 ×"),
+			b.besideBuf("Proto trees and Go"+step, sides("staging/src"), "7 ×"),
+			{
+				work: "Whole release" + step, ours: b.on(sides(""), "diff"), target: "1, 100 MB",
+				beside: "git diff", theirs: append([]string{"git", "diff", "--no-index"}, sides("")...),
+			},
+		})
+		swaggers, protos, wholes = append(swaggers, rows[0]), append(protos, rows[1]), append(wholes, rows[2])
+	}
+	return slices.Concat(swaggers, protos, wholes)
+}
+
+func (b bench) operatorCRDs() []string {
+	return b.sharedPair("crds/prometheus-operator", "v0.89.0", "v0.93.0")
+}
+
+func (b bench) peerRows() []row {
+	v3 := b.sharedPair("kubernetes/v3", "v1.33", "v1.34")
+	groups := b.besideOasdiff("OpenAPI 3 folders", v3, "40 ×")
+	groups.theirs = []string{"oasdiff", "changelog", "-c", v3[0] + "/*.json", v3[1] + "/*.json"}
+	rest := b.besideOasdiff("3 MB of REST in YAML", b.rest, "4 ×")
+	rest.lack = lacking("--rest", len(b.rest) == 2)
+	smallDocuments := b.sharedPair("cases/oas-readonly-required-added", "old/api.yaml", "new/api.yaml")
+	return needing(nil, b.lacksShared(), []row{
+		groups, rest,
+		{
+			work: "prometheus-operator's CRDs", ours: b.on(b.operatorCRDs(), "diff"),
+			beside: "a bare YAML parse", theirs: bareParseOf(b.operatorCRDs()), target: "1.5",
+		},
+		b.besideOasdiff("1 KB of OpenAPI", smallDocuments, "faster"),
+		b.besideBuf("1 KB of protobuf", b.sharedPair("cases/proto-required-field-added", "old", "new"), "faster"),
+	})
+}
+
+func (b bench) commandRows() []row {
+	whole := b.releasePair("")
+	besideDiff := func(work string, ours []string, inputs ...string) row {
+		return row{work: work, ours: ours, inputs: inputs, beside: "diff", theirs: b.on(whole, "diff")}
+	}
+	archives := []string{b.path("archives/old.tar.gz"), b.path("archives/new.tar.gz")}
+	rows := []row{
+		besideDiff("check", b.on(whole, "check")),
+		besideDiff("notes", b.on(whole, "notes")),
+		besideDiff("validate", b.on(whole[1:], "validate")),
+		besideDiff("rules", b.apidelta("rules")),
+		besideDiff("diff of .tar.gz", b.on(archives, "diff"), "archives"),
+	}
+	for _, format := range []string{"json", "markdown", "html", "github", "gitlab", "sarif", "junit"} {
+		rows = append(rows, besideDiff("diff --format "+format, b.on(whole, "diff", "--format", format)))
+	}
+	return needing(withReleases(), b.lacksShared(), append(rows, row{
+		work: "check of CRDs, with examples", ours: b.on(b.operatorCRDs(), "check"),
+		beside: "diff of them", theirs: b.on(b.operatorCRDs(), "diff"),
+	}))
+}
+
+func (b bench) cloneRows() []row {
+	inClone := func(args ...string) []string { return b.on(args, "-C", b.clone) }
+	tags := inClone("diff", "v0.33.0", "v0.34.0")
+	return needing(nil, lacking("--clone", b.clone != ""), []row{
+		{
+			work: "diff of two tags", ours: tags, inputs: withReleases(), lack: b.lacksShared(),
+			beside: "diff of folders", theirs: b.on(b.releasePair("staging/src/k8s.io/api"), "diff"), target: "2",
+		},
+		{
+			work: "notes with credit", ours: inClone("notes", "v0.33.0", "v0.34.0"),
+			beside: "diff of two tags", theirs: tags, target: "20",
+		},
+		{
+			work: "history of every tag since v0.20", ours: inClone("history", "--tags", "v0.[23]?.0"),
+			beside: "diff of two tags", theirs: tags, target: "10",
+		},
+	})
 }
