@@ -2,11 +2,14 @@ package impact
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -39,9 +42,10 @@ func (k *kind) deprecation() (text string, deprecated bool) {
 
 // catalog is what one release serves.
 type catalog struct {
-	kinds   map[kindID]*kind
-	byName  map[string][]*kind // every group and version of a kind, the one to prefer first
-	storage map[*schema.CRD]*kind
+	kinds     map[kindID]*kind
+	byName    map[string][]*kind // every group and version of a kind, the one to prefer first
+	storage   map[*schema.CRD]*kind
+	ambiguous map[string]error // by GroupKind, for each CRD with copies that differ
 }
 
 // catalogOf takes each kind from the API that says most of it, among those that the other release has too.
@@ -50,11 +54,12 @@ func catalogOf(release, other *schema.Release) catalog {
 	if slices.ContainsFunc(other.APIs, func(api *schema.API) bool { return api.Family == schema.KubernetesV3 }) {
 		families = []schema.Family{schema.KubernetesV2, schema.KubernetesV3, schema.CRDs}
 	}
-	c := catalog{map[kindID]*kind{}, map[string][]*kind{}, map[*schema.CRD]*kind{}}
+	c := catalog{map[kindID]*kind{}, map[string][]*kind{}, map[*schema.CRD]*kind{}, map[string]error{}}
 	for _, family := range families {
 		for _, api := range release.APIs {
 			if api.Family == family {
 				c.add(api)
+				c.noteCopies(release, api)
 			}
 		}
 	}
@@ -75,6 +80,22 @@ func (c catalog) add(api *schema.API) {
 		}
 		if k.Keywords.Has(schema.Storage) {
 			c.storage[k.CRD] = k
+		}
+	}
+}
+
+// noteCopies finds the CRDs of which nobody can tell which copy would be installed.
+func (c catalog) noteCopies(release *schema.Release, api *schema.API) {
+	for groupKind, copies := range api.Copies {
+		files := map[schema.Value]string{}
+		for _, crd := range copies {
+			for _, resource := range crd.Resources {
+				files[resource.CRD.Manifest] = release.Relative(resource.Pos.File)
+			}
+		}
+		if len(files) > 1 {
+			c.ambiguous[groupKind] = fmt.Errorf("%s defines %s differently in %s; choose one with --include",
+				release.Label, groupKind, plain.Some(slices.Sorted(maps.Values(files)), 3))
 		}
 	}
 }

@@ -37,6 +37,9 @@ func (e endpoint) create(object map[string]any) apiserver.Result {
 
 func (u *Upgrade) changeOf(old *kind) (*change, error) {
 	return u.changes.Do(old.id(), func() (_ *change, err error) {
+		if err := cmp.Or(u.old.ambiguous[old.GroupKind()], u.new.ambiguous[old.GroupKind()]); err != nil {
+			return nil, err
+		}
 		c := &change{old: old, new: u.new.kinds[old.id()], successor: u.new.successor(old)}
 		target := cmp.Or(c.new, c.successor, old)
 		trust := apiserver.Trust{

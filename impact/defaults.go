@@ -44,7 +44,8 @@ func defaultsThatDiffer(path string, written, before, after any) []newDefault {
 		either := maps.Clone(oldFields)
 		maps.Copy(either, newFields)
 		for _, name := range slices.Sorted(maps.Keys(either)) {
-			found = append(found, defaultsThatDiffer(path+"."+name, writtenFields[name], oldFields[name], newFields[name])...)
+			below := defaultsThatDiffer(path+"."+name, writtenFields[name], oldFields[name], newFields[name])
+			found = append(found, below...)
 		}
 	case written == nil && !reflect.DeepEqual(before, after):
 		found = []newDefault{{path, before, after}}

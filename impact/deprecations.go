@@ -45,7 +45,8 @@ func newDeprecations(oldAPI *schema.API, old *schema.Type, newAPI *schema.API, n
 }
 
 func newlyDeprecated(old, new *schema.Type) (notice string, isNew bool) {
-	if old.Description == new.Description && old.Keywords.Has(schema.Deprecated) == new.Keywords.Has(schema.Deprecated) {
+	sameKeyword := old.Keywords.Has(schema.Deprecated) == new.Keywords.Has(schema.Deprecated)
+	if sameKeyword && old.Description == new.Description {
 		return "", false
 	}
 	_, was := old.Deprecation()

@@ -145,6 +145,17 @@ func TestRatchetingDoesNotSpareTheWholeObject(t *testing.T) {
 	}
 }
 
+func TestCopiesThatDifferAreNotGuessedAt(t *testing.T) {
+	old := crd("properties: {a: {type: string}}")
+	u := upgrade(t, old, old.With(fixture.Files{"other.yaml": crd("properties: {}")["crd.yaml"]}))
+	err := u.Read(func(read func(string, io.Reader) error) error {
+		return read("in.yaml", strings.NewReader("{apiVersion: ex.io/v1, kind: W, metadata: {name: w}}"))
+	})
+	if err == nil || !strings.Contains(err.Error(), "crd.yaml and other.yaml") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestBuiltInKinds(t *testing.T) {
 	const object = "apiVersion: v1beta1\nkind: Thing\nmetadata: {name: 'a:b'}\nsize: 1\nold: x\nmode: ''"
 	const mode = "mode: {type: string, enum: [A]}"

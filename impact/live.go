@@ -114,7 +114,7 @@ func collectionOf(k *kind) string {
 // differs reports whether the upgrade could change anything for a kind's objects.
 func (u *Upgrade) differs(old *kind) bool {
 	new := u.new.kinds[old.id()]
-	if new == nil {
+	if new == nil || u.new.ambiguous[old.GroupKind()] != nil {
 		return true
 	}
 	if _, isNew := newlyDeprecatedKind(old, new); isNew {

@@ -97,7 +97,7 @@ type Finding struct {
 	Cause string `json:"cause"`
 
 	Value     schema.Value `json:"value,omitzero"`     // the scalar that is rejected, unless it is a Secret's
-	Ratcheted *bool        `json:"ratcheted,omitzero"` // whether a stored copy of a rejected custom resource can be updated
+	Ratcheted *bool        `json:"ratcheted,omitzero"` // whether a stored copy can still be updated
 	Use       string       `json:"use,omitzero"`       // the apiVersion that replaces an unserved or deprecated one
 	Differs   []string     `json:"differs,omitempty"`  // the paths that this version would drop or refuse
 }

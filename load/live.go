@@ -105,7 +105,8 @@ func (s *side) keepWhatCouldBeServedBy(cluster *side) {
 		}
 		return off
 	}
-	hasSwagger := slices.ContainsFunc(s.release.APIs, func(a *schema.API) bool { return a.Family == schema.KubernetesV2 })
+	isSwagger := func(api *schema.API) bool { return api.Family == schema.KubernetesV2 }
+	hasSwagger := slices.ContainsFunc(s.release.APIs, isSwagger)
 	var kept []*schema.API
 	for _, api := range s.release.APIs {
 		switch {

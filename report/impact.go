@@ -73,7 +73,8 @@ func impactText(r *impact.Report, o Options) string {
 			t.paint("", first.Cause))
 		shown, more := cause.shown()
 		for _, f := range shown {
-			t.line("  ", t.paint("", objectName(f)), "  ", t.paint(dim, objectPlace(f)), "  ", t.paint("", particulars(f)))
+			name, place := t.paint("", objectName(f)), t.paint(dim, objectPlace(f))
+			t.line("  ", name, "  ", place, "  ", t.paint("", particulars(f)))
 		}
 		if more > 0 {
 			t.line("  ", t.paint(dim, fmt.Sprintf("and %d more", more)))

@@ -23,7 +23,8 @@ func joinSweeps(rows []*row) []*row {
 	for _, r := range rows {
 		if r.Kind == compare.Changed && r.Keyword != "" && r.Field != "" && !r.Operation && !r.OwnLine {
 			keys[r] = sweepKey{
-				headingOf(r.Change), r.Rule, r.Detail, r.Reason, r.Help, fmt.Sprint(r.versions), fmt.Sprint(r.Extent), r.Severity,
+				headingOf(r.Change), r.Rule, r.Detail, r.Reason, r.Help,
+				fmt.Sprint(r.versions), fmt.Sprint(r.Extent), r.Severity,
 			}
 			counts[keys[r]]++
 		}

@@ -37,7 +37,7 @@ func (a *app) impactCommand() *cobra.Command {
 		),
 	}
 	format := formatFlag(command, "the report's form", report.ImpactFormats...)
-	skip := command.Flags().StringArray("skip", nil, "in a folder of OBJECTS, leave out what matches `GLOB` (repeatable)")
+	skip := command.Flags().StringArray("skip", nil, "among OBJECTS, leave out what matches `GLOB` (repeatable)")
 	a.sourceFlags(command.Flags())
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		for _, to := range a.output.destinations(format) {
@@ -138,7 +138,8 @@ func (a *app) readObjects(upgrade *impact.Upgrade, name string, admits func(stri
 	err := upgrade.Read(func(read func(string, io.Reader) error) error {
 		return a.opener().Manifests(name, source.ManifestReader{Admits: admits, Read: read})
 	})
-	if fault, ok := errors.AsType[*schema.Error](err); ok && path.Base(fault.Pos.File) != path.Base(name) && name != "-" {
+	fault, isInFile := errors.AsType[*schema.Error](err)
+	if isInFile && name != "-" && path.Base(fault.Pos.File) != path.Base(name) {
 		return fmt.Errorf("%w (--skip GLOB leaves files out)", err)
 	}
 	if errors.Is(err, impact.ErrNoObject) {

@@ -19,7 +19,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-var moreReleases = flag.String("releases", "", "folders of CRDs whose examples a server also judges, as OLD,NEW,OLD,NEW")
+var moreReleases = flag.String("releases", "", "more folders of CRDs for the server, as OLD,NEW,OLD,NEW")
 
 // claim is an example, which says that a write works under one CRD and not under the next.
 // Each has a group of its own, so that one server can hold them all.
@@ -187,8 +187,9 @@ func (c *claim) store(server *kubetest.Server) kubetest.Reply {
 		withStatus := reply.Object.DeepCopy()
 		withStatus.Object["status"] = start.Object["status"]
 		// Without the subresource, the status is stored already.
-		if r := server.Do(http.MethodPut, collection+"/"+start.GetName()+"/status", withStatus); r.Code != http.StatusNotFound {
-			reply = r
+		update := server.Do(http.MethodPut, collection+"/"+start.GetName()+"/status", withStatus)
+		if update.Code != http.StatusNotFound {
+			reply = update
 		}
 	}
 	c.current = &reply.Object

@@ -50,7 +50,8 @@ func (w *writer) write(declared *schema.Type) apiextensions.JSONSchemaProps {
 		props = w.writeObject(t)
 	case t.Items != nil:
 		items := w.write(t.Items)
-		props = apiextensions.JSONSchemaProps{Type: "array", Items: &apiextensions.JSONSchemaPropsOrArray{Schema: &items}}
+		props.Type = "array"
+		props.Items = &apiextensions.JSONSchemaPropsOrArray{Schema: &items}
 	case t.Values != nil:
 		values := w.write(t.Values)
 		props.Type = "object"

@@ -9,9 +9,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// maxCutDepth is deeper than real schemas go. Each level that is cut reads all the text below it again.
+const maxCutDepth = 24
+
 // edit is one schema of a CRD before and after a change, as text. It is taken apart on demand.
 type edit struct {
 	old, new jsontext.Value // either is nil where a side lacks it
+	depth    int
 
 	before, after object           // their keywords, apart from those below
 	fields, below map[string]*edit // below holds items and additionalProperties
@@ -31,7 +35,7 @@ func (e *edit) open() {
 	oldFields, newFields := objectOf(e.before["properties"]), objectOf(e.after["properties"])
 	for _, side := range []object{oldFields, newFields} {
 		for name := range side {
-			e.fields[name] = &edit{old: oldFields[name], new: newFields[name]}
+			e.fields[name] = &edit{old: oldFields[name], new: newFields[name], depth: e.depth + 1}
 		}
 	}
 	if newFields != nil || e.after["properties"] == nil {
@@ -40,7 +44,7 @@ func (e *edit) open() {
 	}
 	for _, key := range []string{"items", "additionalProperties"} {
 		if e.before[key].Kind() == '{' && e.after[key].Kind() == '{' {
-			e.below[key] = &edit{old: e.before[key], new: e.after[key]}
+			e.below[key] = &edit{old: e.before[key], new: e.after[key], depth: e.depth + 1}
 			delete(e.before, key)
 			delete(e.after, key)
 		}
@@ -63,10 +67,14 @@ func (e *edit) changes(counts func(keyword string) bool) bool {
 
 // shapesValue reports whether a keyword could alter the type or the size that a rule takes a value to have.
 func shapesValue(keyword string) bool {
-	return !slices.Contains([]string{rulesKey, "description", "pattern", "minimum", "maximum", "minLength", "minItems"}, keyword)
+	switch keyword {
+	case rulesKey, "description", "pattern", "minimum", "maximum", "minLength", "minItems":
+		return false
+	}
+	return true
 }
 
-// bearsOnRulesBelow reports whether a keyword also sets how often they run, what they can read or what they must accept.
+// bearsOnRulesBelow reports whether a keyword could alter how often they run, or what they must accept.
 func bearsOnRulesBelow(keyword string) bool { return shapesValue(keyword) && keyword != "required" }
 
 // mentions is the text of keywords that may name the fields below them, as rules, defaults and list keys do.
@@ -83,7 +91,7 @@ func (e *edit) affects(rule mentions) bool {
 		return false
 	}
 	e.open()
-	if e.changes(shapesValue) {
+	if e.depth > maxCutDepth || e.changes(shapesValue) {
 		return true
 	}
 	// The least size of an item bounds the length of its list, and required fields make up that size.
@@ -100,7 +108,7 @@ func (e *edit) affects(rule mentions) bool {
 // that has not changed and that nothing above it names. With allRules, it keeps every rule.
 func (e *edit) cut(above mentions, allRules bool) jsontext.Value {
 	e.open()
-	if e.before == nil || e.after == nil {
+	if e.depth > maxCutDepth || e.before == nil || e.after == nil {
 		return e.new
 	}
 	reshaped := e.changes(bearsOnRulesBelow)

@@ -93,7 +93,8 @@ func validateDefinition(crd *apiextensions.CustomResourceDefinition) (errs field
 	return validation.ValidateCustomResourceDefinition(context.Background(), crd)
 }
 
-// withoutEchoes keeps one error for a rule that costs too much. The server gives three, which only their words tell apart.
+// withoutEchoes keeps one error for a rule that costs too much. The server gives three,
+// which only their words tell apart.
 func withoutEchoes(errs field.ErrorList) field.ErrorList {
 	starts := func(prefix string) func(*field.Error) bool {
 		return func(err *field.Error) bool { return strings.HasPrefix(err.Detail, prefix) }

@@ -151,6 +151,7 @@ func (s *screen) meetsNewRules(value any) bool {
 	value = runtime.DeepCopyJSONValue(value)
 	s.new.prune(value)
 	defaulting.Default(value, s.new.structure)
-	errs, _ := s.newRules.Validate(context.Background(), nil, s.new.structure, value, nil, celconfig.RuntimeCELCostBudget)
+	const budget = celconfig.RuntimeCELCostBudget
+	errs, _ := s.newRules.Validate(context.Background(), nil, s.new.structure, value, nil, budget)
 	return len(errs) == 0
 }

@@ -80,7 +80,8 @@ func without(swagger []byte, custom map[groupVersion]bool) ([]byte, error) {
 	if err := json.Unmarshal(swagger, &doc); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(json.Unmarshal(doc["paths"], &paths), json.Unmarshal(doc["definitions"], &definitions)); err != nil {
+	err := cmp.Or(json.Unmarshal(doc["paths"], &paths), json.Unmarshal(doc["definitions"], &definitions))
+	if err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(paths, func(path string, _ jsontext.Value) bool {

@@ -57,7 +57,8 @@ func Start(t *testing.T) *Server {
 		"--token-auth-file="+write(t, dir, "tokens.csv", tokens), "--authorization-mode=RBAC",
 		"--disable-admission-plugins=ServiceAccount,NamespaceLifecycle", "--service-account-issuer="+s.url,
 		"--service-account-key-file="+key, "--service-account-signing-key-file="+key)
-	t.Setenv("KUBECONFIG", write(t, dir, "kubeconfig", fmt.Sprintf(kubeconfig, s.url, certificate, s.token, viewerToken)))
+	config := fmt.Sprintf(kubeconfig, s.url, certificate, s.token, viewerToken)
+	t.Setenv("KUBECONFIG", write(t, dir, "kubeconfig", config))
 
 	if !Eventually(func() bool { return s.isReady(certificate) }) {
 		log, _ := os.ReadFile(filepath.Join(dir, "kube-apiserver.log"))
@@ -72,7 +73,9 @@ kind: Config
 current-context: admin
 clusters: [{name: local, cluster: {server: %q, certificate-authority: %q}}]
 users: [{name: admin, user: {token: %q}}, {name: viewer, user: {token: %q}}]
-contexts: [{name: admin, context: {cluster: local, user: admin}}, {name: viewer, context: {cluster: local, user: viewer}}]
+contexts:
+- {name: admin, context: {cluster: local, user: admin}}
+- {name: viewer, context: {cluster: local, user: viewer}}
 `
 
 // Need skips a test that lacks a program.

@@ -74,7 +74,7 @@ func (p Part) explain(err error) error {
 	pos := p.file.Pos(fault.Pos.Line + p.line - 1)
 	switch {
 	case strings.Contains(p.file.Text, "{{") && strings.Contains(p.file.Text, "Secret"):
-		return pos.Errorf("this is invalid, or an unrendered template; render it first, for example with `helm template`")
+		return pos.Errorf("this is invalid, or an unrendered template; render it first, as with `helm template`")
 	case strings.Contains(p.file.Text, "Secret"):
 		return pos.Errorf("invalid YAML or JSON; the text is not shown, since it may be a Secret's")
 	}
