@@ -63,7 +63,8 @@ func successor(release *schema.Release, r *schema.Resource) *schema.Resource {
 	var served []*schema.Resource
 	for _, api := range release.APIs {
 		for _, other := range api.Resources {
-			if other.Kind == r.Kind && other.Group == r.Group && other.Served {
+			sameGroup := other.Group == r.Group || unversioned(other.Type) == unversioned(r.Type)
+			if other.Kind == r.Kind && other.Served && sameGroup {
 				served = append(served, other)
 			}
 		}
