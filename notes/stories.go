@@ -41,8 +41,15 @@ func worthANote(changes []*compare.Change) []*compare.Change {
 		case compare.Swapping:
 			return c.Severity == compare.Info && (explained[c.Sites()[0]] || !c.PlainProto)
 		}
-		return false
+		return onlyRestates(c)
 	})
+}
+
+// onlyRestates reports whether a new limit is proved to reject nothing that was valid.
+func onlyRestates(c *compare.Change) bool {
+	rule, _ := compare.RuleNamed(c.Rule)
+	limits := rule.Effect.Request > compare.Info && c.Kind == compare.Changed
+	return limits && c.Proof == compare.Harmless && c.Severity == compare.Info
 }
 
 func leafOf(field string) string { return field[strings.LastIndexByte(field, '.')+1:] }

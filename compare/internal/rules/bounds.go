@@ -121,6 +121,31 @@ func sayLimit(s schema.Setting) string {
 	return plain.Code(string(s.Keyword)) + " of " + code(s.Value)
 }
 
+// sayRange spells what a limit allows, as in "5 items or less".
+func sayRange(s schema.Setting) string {
+	units := map[schema.Keyword]string{
+		schema.MinLength: "character", schema.MaxLength: "character", schema.MaxBytes: "byte",
+		schema.MinItems: "item", schema.MaxItems: "item",
+		schema.MinProperties: "key", schema.MaxProperties: "key",
+		schema.MinContains: "matching item", schema.MaxContains: "matching item",
+	}
+	amount := plain.Markdown(s.Value.Text())
+	if unit := units[s.Keyword]; unit != "" && s.Value == "1" {
+		amount += " " + unit
+	} else if unit != "" {
+		amount += " " + unit + "s"
+	}
+	switch {
+	case s.Keyword == schema.ExclusiveMinimum:
+		return "more than " + amount
+	case s.Keyword == schema.ExclusiveMaximum:
+		return "less than " + amount
+	case slices.Contains(lowerBounds, s.Keyword):
+		return amount + " or more"
+	}
+	return amount + " or less"
+}
+
 func sayMove(m move) Words {
 	w := sayKeyword(m.Facts)
 	name := plain.Code(string(m.Keyword))
@@ -160,7 +185,10 @@ var boundTightened = define(Rule[move]{
 	Say: func(m move) Words {
 		w := sayMove(m)
 		if limit := m.limit(); limit.Value != "" {
-			w.Advice = phrase("Keep ", " within the "+sayLimit(limit))
+			w.Advice = phrase("Keep ", " at "+sayRange(limit))
+		}
+		if m.added() && m.to.Value == "" {
+			w.Note = phrase("Limited ", " to "+sayRange(m.limit()))
 		}
 		return w
 	},

@@ -102,6 +102,7 @@ var _ = define(Rule[Facts]{
 	Effect: widens,
 	Proof:  Decided,
 	Breaks: JSON,
+	Topic:  Extending,
 	Find: each(
 		onEnum(func(f Facts) bool { return f.rewritten() && f.gained() }),
 		onKeyword(Facts.lostNothing, schema.ExtensibleEnum),
@@ -154,6 +155,7 @@ var _ = define(Rule[lostValue]{
 	Effect: narrows,
 	Proof:  Decided,
 	Breaks: Wire | JSON,
+	Topic:  Withdrawing,
 	Find: each(
 		on(func(e pair.Enum) (lostValue, bool) {
 			f, compared := enumFacts(e)
