@@ -28,6 +28,9 @@ type Options struct {
 	Only         []string            // groups, kinds or field paths to keep; all when empty
 	Unfolded     bool                // list a change at each place that repeats it, not once with Also
 	Least        Severity            // the mildest severity to keep
+	RequireBump  bool                // a document's info.version must rise as its changes call for
+
+	Terms
 }
 
 // Releases compares two releases. It is an error if they have no surface in common.
@@ -41,6 +44,7 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 			return nil, err
 		}
 	}
+	bump := bumpFor(causes)
 	unmatched := accept(causes, options.Accepted)
 	causes, err = narrow(causes, old, new, options)
 	if err != nil {
@@ -59,7 +63,9 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 		report.Changes[i] = changeOf(c, options)
 	}
 	report.Summary = summarize(report.Changes)
-	report.Notices = sets.Unique(slices.Concat(old.Notices, new.Notices, notices(plan.Gaps, unmatched), aboutAlpha))
+	report.Summary.Bump = bump
+	report.Notices = sets.Unique(slices.Concat(
+		old.Notices, new.Notices, notices(plan.Gaps, unmatched), aboutAlpha, termsNotices(old, new, options)))
 	return report, nil
 }
 
@@ -82,6 +88,7 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*cause
 
 func judge(g *pair.Graph, options Options) []*cause.Cause {
 	g.SetStability = options.Stability.of
+	g.Terms = dated(options.Terms)
 	g.Walk()
 	findings := rules.Find(g, options.Descriptions)
 	places := make([]*pair.Place, len(findings))
@@ -90,7 +97,11 @@ func judge(g *pair.Graph, options Options) []*cause.Cause {
 	}
 	g.ShareSearch(places)
 	evidence.Add(g, findings, options.Examples)
-	return cause.Describe(g, rules.Judge(findings, options.Severities))
+	findings = rules.Judge(findings, options.Severities)
+	if options.RequireBump {
+		findings = rules.DemandBump(g, findings, options.Severities)
+	}
+	return cause.Describe(g, findings)
 }
 
 func declaresSomething(api *schema.API) bool {

@@ -14,7 +14,10 @@ import (
 // last release: comparing that release with the new side finds nothing wrong at its place.
 func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options Options) error {
 	released := options.Released
-	plan, felt, err := findCauses(released, new, Options{Severities: options.Severities, Stability: options.Stability})
+	policy := Options{
+		Severities: options.Severities, Stability: options.Stability, RequireBump: options.RequireBump, Terms: options.Terms,
+	}
+	plan, felt, err := findCauses(released, new, policy)
 	if err != nil {
 		return fmt.Errorf("comparing with %s: %w", released.Label, err)
 	}

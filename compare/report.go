@@ -21,6 +21,8 @@ type Summary struct {
 	Warning  int `json:"warning"`
 	Info     int `json:"info"`
 	Accepted int `json:"accepted,omitzero"`
+
+	Bump Bump `json:"bump,omitzero"` // the step in version that all changes call for, shown or not
 }
 
 // Failures returns the changes that stop a gate whose line is at that severity.

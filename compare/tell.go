@@ -87,7 +87,7 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 	}
 
 	if !c.IsSummary {
-		w.Detail += sayOrigin(from)
+		w.Detail = strings.TrimPrefix(w.Detail+sayOrigin(from)+sayRuling(from.Ruling), "; ")
 	}
 
 	c.Detail, c.Brief = w.Detail, w.Detail
@@ -124,7 +124,7 @@ func sayOrigin(c *cause.Cause) string {
 		origin = "; from " + vendored
 	}
 	switch {
-	case c.Severity >= c.Effect.For(at.Use):
+	case c.Severity >= c.Effect.For(at.Use) || c.Allowed:
 	case at.Unserved:
 		origin += "; not served"
 	case at.Gated && at.HostStability == schema.Alpha:

@@ -97,6 +97,7 @@ func (d *draft) settleREST(n *document.Node) {
 		d.Enum = nil
 		d.Keywords.Set(schema.NullListed, "")
 	}
+	readLifecycle(&d.Keywords, n.Get("x-sunset"), "")
 	// Swagger's lists inside a list have separators of their own.
 	if format := n.Get("collectionFormat"); format != nil && d.Kinds == schema.Array {
 		d.Keywords.Set(schema.Style, swaggerStyle(format.Text, "simple").spell(schema.Array, "simple"))
@@ -109,5 +110,5 @@ func isReadElsewhere(key string) bool {
 	case "collectionFormat", "x-ms-enum", "x-speakeasy-unknown-values", "$dynamicAnchor":
 		return true
 	}
-	return slices.Contains(tagKeys, key)
+	return slices.Contains(tagKeys, key) || slices.Contains(lifecycleKeys, key)
 }

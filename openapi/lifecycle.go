@@ -3,6 +3,7 @@ package openapi
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/schema"
@@ -18,6 +19,30 @@ func statedStability(n *document.Node) schema.Stability {
 		return schema.Alpha
 	}
 	return stabilityLevels[strings.ToLower(n.Get("x-stability-level").String())]
+}
+
+// lifecycleKeys are the extensions that readLifecycle gives their meaning.
+var lifecycleKeys = []string{"x-sunset", "x-stability-level", "x-internal", "x-beta"}
+
+// readLifecycle adds a sunset, and a stability that is less than stable, to the keywords of an operation,
+// parameter or field.
+func readLifecycle(keywords *schema.Keywords, sunset *document.Node, stability schema.Stability) {
+	if sunset != nil {
+		keywords.Set(schema.Sunset, schema.Quote(dayOf(sunset.Text)))
+	}
+	if stability != "" && stability != schema.Stable {
+		keywords.Set(schema.StatedStability, schema.Quote(string(stability)))
+	}
+}
+
+// dayOf spells a date as 2006-01-02, and leaves any other text as it is. The last layout is that of the Sunset header.
+func dayOf(text string) string {
+	for _, layout := range []string{time.RFC3339, time.DateTime, time.RFC1123} {
+		if moment, err := time.Parse(layout, text); err == nil {
+			return moment.Format(time.DateOnly)
+		}
+	}
+	return text
 }
 
 // versionDepth is how far into a path the API's version can stand: /apis/group/version.

@@ -142,6 +142,7 @@ func (b *builder) value(in *origin, n *document.Node, place string) *schema.Memb
 		m = b.payload(in, n, []string{""})
 	} else {
 		b.mixed = inlineSchema(n, b.mixed.Items[:0])
+		b.mixed.Items = slices.DeleteFunc(b.mixed.Items, func(item document.Node) bool { return item.Key == "x-sunset" })
 		m = &schema.Member{Pos: in.pos(n), Content: []schema.Content{{Type: b.readType(in, &b.mixed)}}}
 	}
 	if len(m.Content) == 0 {
@@ -153,6 +154,7 @@ func (b *builder) value(in *origin, n *document.Node, place string) *schema.Memb
 	if !b.api.Family.Generated() {
 		m.Keywords.Flag(schema.Deprecated, n.Get("deprecated").True())
 		m.Keywords.Flag("allowEmptyValue", n.Get("allowEmptyValue").True())
+		readLifecycle(&m.Keywords, n.Get("x-sunset"), statedStability(n))
 		b.afterTypes = append(b.afterTypes, func() { b.settleStyle(m, n, place) })
 	}
 	return m

@@ -126,6 +126,7 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 		op.Endpoint = endpoint
 	}
 	op.Stability = cmp.Or(statedStability(node), statedStability(item.node), urlStability(endpoint.Servers, at.path))
+	readLifecycle(&op.Keywords, cmp.Or(node.Get("x-sunset"), item.node.Get("x-sunset")), op.Stability)
 	op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
 	if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
 		op.Security = readSecurity(b.root.doc.Get("security"))

@@ -11,6 +11,9 @@ import (
 // readSettings reads what holds for every operation: where it is served and how callers authenticate.
 func (b *builder) readSettings() {
 	doc := b.root.doc
+	if version := doc.Get("info", "version"); version != nil {
+		b.settings("info", b.root.pos(version)).Keywords.Set(schema.InfoVersion, schema.Quote(version.Text))
+	}
 	b.servers = b.documentServers()
 	servers := b.settings("servers", b.root.pos(cmp.Or(doc.Get("servers"), doc.Get("basePath"), doc)))
 	servers.Keywords = serverKeywords(b.servers)

@@ -138,6 +138,10 @@ func (b *builder) readFields(d *draft, n *document.Node) {
 			continue
 		}
 		fields[i] = schema.Field{Name: property.Key, Type: b.readType(d.in, property)}
+		// A whole schema that is marked as internal is only hidden from the documentation's index.
+		if b.api.Family == schema.REST {
+			readLifecycle(&fields[i].Type.Keywords, nil, statedStability(property))
+		}
 		// JSON Schema's draft 3 said it this way, and people still do.
 		if required := property.Get("required"); required.Is(document.Bool) && required.True() {
 			fields[i].Presence = schema.Required

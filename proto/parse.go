@@ -281,9 +281,7 @@ func (p *fileParser) readEnum(n *ast.EnumNode, in scope) {
 }
 
 func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
-	p.services = append(p.services, schema.Declaration{
-		Sort: schema.ServiceDeclaration, Name: in.qualify(service.Name.Val), Line: p.pos(service).Line,
-	})
+	before := len(p.operations)
 	inherited := p.readOptions(service, &in.features).keywords()
 	for _, decl := range service.Decls {
 		n, ok := decl.(*ast.RPCNode)
@@ -306,6 +304,10 @@ func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
 		}
 		p.operations = append(p.operations, op)
 	}
+	p.services = append(p.services, schema.Declaration{
+		Sort: schema.ServiceDeclaration, Name: in.qualify(service.Name.Val), Line: p.pos(service).Line,
+		IsEmptyService: len(p.operations) == before,
+	})
 }
 
 func rpcMember(role schema.MemberRole, name string, n *ast.RPCTypeNode, pos schema.Position) *schema.Member {

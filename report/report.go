@@ -78,6 +78,9 @@ func summary(r *compare.Report) string {
 	if s.Accepted > 0 {
 		text += fmt.Sprintf(" (%d accepted)", s.Accepted)
 	}
+	if s.Bump != "" && s.Bump != compare.NoBump {
+		text += "; calls for a " + string(s.Bump) + " version"
+	}
 	return text
 }
 

@@ -130,6 +130,8 @@ type Declaration struct {
 	Sort DeclarationSort
 	Name string
 	Line int
+
+	IsEmptyService bool
 }
 
 // DeclarationSort tells declarations apart.

@@ -80,6 +80,9 @@ const (
 	DynamicAnchor         Keyword = "$dynamicAnchor" // what stands in for a $dynamicRef in the schemas referred to
 )
 
+// InfoType is the entry of API.Types that holds a document's InfoVersion.
+const InfoType = "#info"
+
 // OtherTags names the Mapping that holds for every tag without one of its own, and for none.
 const OtherTags = "(any other)"
 
@@ -100,18 +103,21 @@ const (
 	PrinterColumns     Keyword = "additionalPrinterColumns"
 	Conversion         Keyword = "conversion"
 
-	OperationID Keyword = "operationId"
-	Streaming   Keyword = "streaming"
-	Style       Keyword = "style"
-	PartTypes   Keyword = "contentType"  // the media types that a part of a form may have
-	PartHeaders Keyword = "part headers" // those that a part of a form must have
-	BasePaths   Keyword = "basePath"
-	Hosts       Keyword = "host"
-	Schemes     Keyword = "schemes"
-	Servers     Keyword = "servers"      // whole URLs, of a document or of one operation
-	ListedHosts Keyword = "listed hosts" // those that are values of a server variable
-	Flows       Keyword = "flows"        // of an OAuth 2 scheme
-	Credential  Keyword = "credential"   // how a security scheme's secret is sent
+	OperationID     Keyword = "operationId"
+	Streaming       Keyword = "streaming"
+	Style           Keyword = "style"
+	PartTypes       Keyword = "contentType"  // the media types that a part of a form may have
+	PartHeaders     Keyword = "part headers" // those that a part of a form must have
+	Sunset          Keyword = "x-sunset"     // the day from which it may be removed
+	StatedStability Keyword = "stability"    // of an operation, parameter or field, where that is less than stable
+	InfoVersion     Keyword = "info.version"
+	BasePaths       Keyword = "basePath"
+	Hosts           Keyword = "host"
+	Schemes         Keyword = "schemes"
+	Servers         Keyword = "servers"      // whole URLs, of a document or of one operation
+	ListedHosts     Keyword = "listed hosts" // those that are values of a server variable
+	Flows           Keyword = "flows"        // of an OAuth 2 scheme
+	Credential      Keyword = "credential"   // how a security scheme's secret is sent
 )
 
 // Setting is a keyword with its value.

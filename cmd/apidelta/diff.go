@@ -48,6 +48,8 @@ func (a *app) checkCommand() *cobra.Command {
 	reason := command.Flags().String("accept", "", "add the current failures to the settings file, with this `REASON`")
 	prune := command.Flags().Bool("prune", false, "remove the accepted changes that match nothing from the settings file")
 	r := newReview(a, command, true)
+	command.Flags().BoolVar(&r.options.RequireBump, "require-bump", false,
+		"fail unless info.version rises as the changes call for")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if command.Flags().Changed("accept") && strings.TrimSpace(*reason) == "" {
 			return errors.New("--accept needs a reason")
@@ -72,6 +74,7 @@ func newReview(a *app, command *cobra.Command, withExamples bool) review {
 	}
 	flags.BoolVar(&r.options.Descriptions, "descriptions", false, "also show changes of wording")
 	flags.BoolVar(&r.options.Examples, "examples", withExamples, "show a value that each narrowing rejects")
+	termsFlags(command, &r.options)
 	a.sourceFlags(flags)
 	return r
 }

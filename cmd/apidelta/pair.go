@@ -92,7 +92,7 @@ func (p *pair) read(args []string) error {
 func (p *pair) compare() (*compare.Report, error) { return p.compareUnder(p.settings) }
 
 func (p *pair) compareUnder(s *settings.Settings) (*compare.Report, error) {
-	options := p.options
+	options := withTerms(p.options, s)
 	options.Severities, options.Stability, options.Accepted = s.Severities, s.Stability, s.Accepted
 	if p.isPromotion() {
 		return compare.Versions(p.releases[0], p.from, p.to, options)

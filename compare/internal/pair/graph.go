@@ -18,6 +18,7 @@ type Graph struct {
 	schema.Traits
 
 	Scope
+	Terms
 
 	// SetStability returns the stability that the user has set for a version, or none. Walk needs it.
 	SetStability func(group, version string) schema.Stability
@@ -40,7 +41,8 @@ type Graph struct {
 	arena     []Place
 	size      int // the number of places
 
-	search routeSearch
+	search     routeSearch
+	protoFiles protoFiles
 }
 
 // Walk compares the two APIs, and then works out how each place is used.
@@ -61,6 +63,10 @@ func (g *Graph) Walk() {
 	g.freshFields(names)
 	if g.comparesOperations() {
 		g.operations()
+	}
+	if g.Numbered {
+		g.indexProtoFiles()
+		g.matchProtoFiles()
 	}
 	if len(g.Matches) > 0 {
 		g.spread()

@@ -103,8 +103,10 @@ func (g *Graph) member(op *Place, old, new *schema.Member) {
 func (g *Graph) useOf(m *schema.Member, op *schema.Operation) Use {
 	sentByCaller := m.Role == schema.Parameter || m.Role == schema.RequestBody
 	switch {
+	case g.Numbered && sentByCaller:
+		return AsObject | Called
 	case g.Numbered:
-		return AsObject
+		return AsObject | Answered
 	case sentByCaller != op.Reversed:
 		return InRequest
 	}

@@ -16,8 +16,10 @@ const (
 	AsObject Use = 1 << iota // both written and read, as a Kubernetes object or a protobuf message is
 	InRequest
 	InResponse
-	Unused  // declared, and reached by no operation
-	Reached // set with the first three; stays when readOnly and writeOnly have taken them away
+	Unused   // declared, and reached by no operation
+	Reached  // set with the first three; stays when readOnly and writeOnly have taken them away
+	Called   // an RPC's request reaches it; set with AsObject
+	Answered // an RPC's response does
 
 	directions = AsObject | InRequest | InResponse
 )
@@ -93,6 +95,7 @@ func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
 	if g.Preview {
 		stability = schema.Alpha
 	}
+	stability = p.statedStability(stability)
 	moreStable := stability.Rank() > p.Stability.Rank()
 	if p.OuterUse|outer == p.OuterUse && !moreStable {
 		return

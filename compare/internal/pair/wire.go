@@ -59,6 +59,11 @@ func (g *Graph) comparableOnWire(p *Place, was, now *schema.Type) bool {
 	return r.SameOnWire && r.SameInJSON
 }
 
+// ScalarsAgree reports whether a new scalar type decodes what an old one wrote, on the wire and in JSON.
+func ScalarsAgree(old, new string) (onWire, inJSON bool) {
+	return scalarsAlike(old, new), inOneGroup(jsonGroups, old, new)
+}
+
 func inOneGroup(groups [][]string, a, b string) bool {
 	return slices.ContainsFunc(groups, func(group []string) bool {
 		return slices.Contains(group, a) && slices.Contains(group, b)

@@ -81,6 +81,7 @@ func additionOf(f pair.Field) addition {
 // removal is a field that is gone.
 type removal struct {
 	Facts
+	lapse
 	moved   bool  // an alternative of the object, or a schema around it, declares the name
 	missing guard // the tombstone that it needs, where one would have been seen
 }
@@ -92,21 +93,23 @@ var _ = define(Rule[removal]{
 	Kind:   Removed,
 	Effect: breaks,
 	Proof:  Decided,
-	Unless: func(r removal) bool { return !r.moved },
+	Unless: func(r removal) bool { return !r.moved || r.isDue },
 	Breaks: Wire | JSON,
 	Find: on(func(f pair.Field) (removal, bool) {
 		if !f.IsGone() || f.NewParent.TombstoneOf(f.OldField) != nil {
 			return removal{}, false
 		}
 		r := removal{Facts: Facts{Old: schema.Quote(f.Old.String())}, moved: f.IsDeclaredBeside()}
+		r.lapse = lapseAt(f.Place)
 		// Generated protobuf has its tombstones only in Go.
 		if wire := f.NewParent.Wire; wire != nil && (wire.GoSources || !wire.Generated) && f.OldField.Number != 0 {
 			r.missing = guardFor(f)
 		}
 		return r, true
 	}),
+	Except: []Exception[removal]{{sunsetHasCome, func(r removal) bool { return r.isDue }, harmless}},
 	Say: func(r removal) Words {
-		w := Words{Detail: "was " + r.Old.Text(), Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
+		w := Words{Detail: r.after("was " + r.Old.Text()), Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
 		if r.missing.isNeeded() {
 			w.Detail += "; no tombstone"
 		}

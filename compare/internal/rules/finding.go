@@ -15,6 +15,7 @@ type Finding struct {
 	Effect   Effect // the rule's, or that of the exception which applies
 	Breaks   Breakage
 	Severity Severity // set by Judge
+	Ruling            // likewise
 	always   bool     // it holds in alpha too
 
 	Proving  Proving // what the prover is to do

@@ -82,10 +82,14 @@ func (f *Finding) severity(settings map[string]Severity) Severity {
 	if f.Rule.ignoresAccess {
 		use = at.OuterUse
 	}
+	severity := f.Effect.For(use)
 	if f.isSheltered() && !f.always {
-		return min(f.Effect.For(use), Warning)
+		severity = min(severity, Warning)
 	}
-	return f.Effect.For(use)
+	if at.Graph.Numbered {
+		return f.underPolicy(severity)
+	}
+	return severity
 }
 
 // noteWorst tells the places above a finding about it. It stops at named types, whose changes

@@ -12,6 +12,7 @@ func isResponse(m pair.Member) bool { return cmp.Or(m.NewMember, m.OldMember).Ro
 // member is a parameter, body, header or response that comes, goes or changes its presence.
 type member struct {
 	Facts
+	lapse
 	isNew     bool
 	wasNeeded bool // it was required, or was a response that meant success
 }
@@ -36,17 +37,18 @@ var _ = define(Rule[member]{
 		if m.NewMember != nil || isResponse(m) {
 			return member{}, false
 		}
-		return member{wasNeeded: m.OldMember.Required}, true
+		return member{lapse: lapseAt(m.Place), wasNeeded: m.OldMember.Required}, true
 	}),
 	Except: []Exception[member]{
+		{sunsetHasCome, func(m member) bool { return m.isDue }, harmless},
 		{"it was optional", func(m member) bool { return !m.wasNeeded }, Effect{Breaking, Breaking, Warning}},
 	},
-	Alike: func(member) member { return member{} },
+	Alike: func(m member) member { return member{lapse: m.lapse} },
 	Say:   sayMemberRemoved,
 })
 
-func sayMemberRemoved(member) Words {
-	return Words{Detail: "removed", Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
+func sayMemberRemoved(m member) Words {
+	return Words{Detail: m.after("removed"), Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
 }
 
 var _ = define(Rule[member]{

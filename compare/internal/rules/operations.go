@@ -14,14 +14,23 @@ var _ = define(Rule[Facts]{
 	Say:    always(Words{Detail: "new operation", Several: "new operations", Note: named("Added", "operation").With("to")}),
 })
 
-var _ = define(Rule[Facts]{
+// withdrawal is an operation that is gone.
+type withdrawal struct {
+	Facts
+	lapse
+}
+
+var _ = define(Rule[withdrawal]{
 	ID:     "operation-removed",
 	Doc:    "An operation, callback, webhook or RPC is gone. Renaming a placeholder in its path is no change.",
 	Kind:   Removed,
 	Effect: breaks,
 	Breaks: Wire | JSON,
-	Find:   on(func(o pair.Operation) (Facts, bool) { return Facts{}, o.New == nil }),
-	Say:    always(Words{FollowsKind: true, Note: named("Removed", "operation").With("from"), Advice: stopUsing}),
+	Find:   on(func(o pair.Operation) (withdrawal, bool) { return withdrawal{lapse: lapseAt(o.Place)}, o.New == nil }),
+	Except: []Exception[withdrawal]{{sunsetHasCome, func(w withdrawal) bool { return w.isDue }, harmless}},
+	Say: func(w withdrawal) Words {
+		return Words{Detail: w.say(), FollowsKind: true, Note: named("Removed", "operation").With("from"), Advice: stopUsing}
+	},
 })
 
 var _ = define(Rule[Facts]{

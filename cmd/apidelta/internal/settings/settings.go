@@ -22,6 +22,9 @@ const Name = ".apidelta.yaml"
 type Settings struct {
 	Severities       map[string]compare.Severity
 	Stability        compare.Stabilities
+	Compat           schema.Compat
+	NoticeDays       map[schema.Stability]int
+	RequireBump      bool
 	Include, Exclude []string
 	Accepted         []compare.Acceptance
 
@@ -75,6 +78,10 @@ func Read(name string) (*Settings, error) {
 // Path returns the file's name.
 func (s *Settings) Path() string { return s.file.Name }
 
+var sections = []string{
+	"version", "rules", "stability", "compat", "noticeDays", "requireBump", "include", "exclude", "accepted",
+}
+
 func parse(file files.File) (*Settings, error) {
 	s := &Settings{file: file, Severities: map[string]compare.Severity{}}
 	docs, err := document.Parse(file)
@@ -86,7 +93,7 @@ func parse(file files.File) (*Settings, error) {
 	case len(docs) > 1:
 		return nil, s.fault(&docs[1], "expected one YAML document")
 	}
-	if err := s.checkKeys(&docs[0], "version", "rules", "stability", "include", "exclude", "accepted"); err != nil {
+	if err := s.checkKeys(&docs[0], sections...); err != nil {
 		return nil, err
 	}
 	for section := range docs[0].Each {
@@ -99,6 +106,12 @@ func parse(file files.File) (*Settings, error) {
 			err = s.readSeverities(section)
 		case "stability":
 			err = s.readStability(section)
+		case "compat":
+			err = s.readCompat(section)
+		case "noticeDays":
+			err = s.readNoticeDays(section)
+		case "requireBump":
+			err = s.readRequireBump(section)
 		case "include":
 			s.Include, err = s.readGlobs(section)
 		case "exclude":

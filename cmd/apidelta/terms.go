@@ -1,0 +1,34 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// termsFlags adds the flags that say what a team has promised its users.
+func termsFlags(command *cobra.Command, options *compare.Options) {
+	compat := choiceFlag(command, "compat", "", "the `LEVEL` at which protobuf must stay compatible", settings.Compats()...)
+	compat.value = "" // the settings or a buf.yaml may say
+	command.PreRun = func(*cobra.Command, []string) { options.Compat = schema.Compat(compat.value) }
+	command.Flags().Func("date", "judge sunsets on this `DAY`, such as 2030-12-31, and not today", func(day string) (err error) {
+		if options.Date, err = time.Parse(time.DateOnly, day); err != nil {
+			return errors.New("expected a day such as 2030-12-31")
+		}
+		return nil
+	})
+}
+
+// withTerms fills in from the settings what the flags left open.
+func withTerms(options compare.Options, s *settings.Settings) compare.Options {
+	options.Compat = cmp.Or(options.Compat, s.Compat)
+	options.NoticeDays = s.NoticeDays
+	options.RequireBump = options.RequireBump || s.RequireBump
+	return options
+}

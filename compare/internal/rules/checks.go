@@ -1,0 +1,274 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// This file says which of buf's checks each change of structure fails.
+
+type checks = []schema.Check
+
+// checksOf returns the checks that a finding fails, and whether it is about protobuf's structure at all.
+func checksOf(f *Finding) (failed checks, isStructural bool) {
+	switch m := f.Match.(type) {
+	case pair.Field:
+		return fieldChecks(m, f)
+	case pair.EnumValue:
+		return enumValueChecks(m.Field), true
+	case pair.Tombstone:
+		return checks{reservationCheck(m.Parent.Old)}, true
+	case pair.WireRetype, pair.Swap:
+		return retypeChecks(m.At()), true
+	case pair.Keyword:
+		return keywordChecks(m)
+	case unclaimed:
+		return keywordChecks(m.Keyword)
+	case pair.Definition:
+		return definitionChecks(m), !m.StillNeeded
+	case pair.Operation:
+		return rpcChecks(m), true
+	case pair.Alias:
+		return nil, true
+	case pair.LostProtoFile:
+		return lostFileChecks(m), true
+	case pair.FileSetting:
+		return fileSettingChecks(m), true
+	case pair.Departure:
+		return departureChecks(m), true
+	}
+	return nil, false
+}
+
+// deletionChecks returns the check of the level file, and then that of package.
+func deletionChecks(sort schema.DeclarationSort) checks {
+	check := schema.Check(strings.ToUpper(string(sort)) + "_NO_DELETE")
+	return checks{check, "PACKAGE_" + check}
+}
+
+func definitionChecks(d pair.Definition) checks {
+	switch {
+	case d.Old == nil:
+		return nil
+	case len(d.Old.Enum) > 0:
+		return deletionChecks(schema.EnumDeclaration)
+	}
+	return deletionChecks(schema.MessageDeclaration)
+}
+
+func rpcChecks(o pair.Operation) checks {
+	if o.Old == nil {
+		return nil
+	}
+	return checks{"RPC_NO_DELETE"}
+}
+
+func reservationCheck(t *schema.Type) schema.Check {
+	if len(t.Enum) > 0 {
+		return "RESERVED_ENUM_NO_DELETE"
+	}
+	return "RESERVED_MESSAGE_NO_DELETE"
+}
+
+// fieldChecks goes by numbers, as buf does. A field's name, oneof and presence each have findings of their own.
+func fieldChecks(m pair.Field, f *Finding) (checks, bool) {
+	old, new := m.OldField, m.NewField
+	if m.IsKept() && !isRenumbered(m) {
+		switch {
+		case f.Rule.Topic != Requiring && f.Rule.Topic != Relaxing:
+			return heirChecks(m, old, new), true
+		case old.WireRequired != new.WireRequired:
+			return checks{"MESSAGE_SAME_REQUIRED_FIELDS"}, true
+		}
+		return nil, false
+	}
+	var failed checks
+	if old != nil {
+		failed = numberChecks(m, old)
+	}
+	if new == nil {
+		return failed, true
+	}
+	if holder := formerHolder(m); holder != nil {
+		failed = append(failed, numberChecks(m, holder)...)
+	}
+	if takesTombstone(m) {
+		failed = append(failed, reservationCheck(m.Parent.Old))
+	}
+	if new.WireRequired {
+		failed = append(failed, "MESSAGE_SAME_REQUIRED_FIELDS")
+	}
+	return failed, f.Rule.Topic != Requiring || new.WireRequired
+}
+
+// numberChecks compares an old field with whichever now has its number.
+func numberChecks(m pair.Field, old *schema.Field) checks {
+	if heir := m.NewParent.FieldNumbered(old.Number); heir != nil {
+		return append(heirChecks(m, old, heir), typeChecks(m.Graph, old.Type, heir.Type)...)
+	}
+	if old.Extension {
+		return deletionChecks(schema.ExtensionDeclaration)
+	}
+	failed := vacancyChecks("FIELD", old, m.NewParent)
+	if old.WireRequired {
+		failed = append(failed, "MESSAGE_SAME_REQUIRED_FIELDS")
+	}
+	return failed
+}
+
+// vacancyChecks is for a field or enum value whose number nothing has now.
+func vacancyChecks(sort schema.Check, old *schema.Field, now *schema.Type) checks {
+	failed := checks{sort + "_NO_DELETE"}
+	if !slices.ContainsFunc(now.Tombstones(), func(t schema.Tombstone) bool { return t.Holds(old.Number) }) {
+		failed = append(failed, sort+"_NO_DELETE_UNLESS_NUMBER_RESERVED")
+	}
+	if !slices.ContainsFunc(now.Tombstones(), func(t schema.Tombstone) bool { return t.Names(old) }) {
+		failed = append(failed, sort+"_NO_DELETE_UNLESS_NAME_RESERVED")
+	}
+	return failed
+}
+
+func heirChecks(m pair.Field, old, new *schema.Field) checks {
+	var failed checks
+	if old.ProtoName != new.ProtoName {
+		failed = append(failed, "FIELD_SAME_NAME")
+	}
+	if old.Name != new.Name && !old.Extension {
+		failed = append(failed, "FIELD_SAME_JSON_NAME")
+	}
+	if old.Oneof != new.Oneof {
+		failed = append(failed, "FIELD_SAME_ONEOF")
+	}
+	if old.ProtoName != new.ProtoName && takesTombstone(m) {
+		failed = append(failed, reservationCheck(m.Parent.Old))
+	}
+	return failed
+}
+
+func enumValueChecks(m pair.Field) checks {
+	var failed checks
+	if m.NewField != nil && takesTombstone(m) {
+		failed = checks{"RESERVED_ENUM_NO_DELETE"}
+	}
+	switch {
+	case m.OldField == nil:
+		return failed
+	case m.NewParent.FieldNumbered(m.OldField.Number) != nil:
+		return append(failed, "ENUM_VALUE_SAME_NAME")
+	}
+	return append(failed, vacancyChecks("ENUM_VALUE", m.OldField, m.NewParent)...)
+}
+
+func retypeChecks(at *pair.Place) checks {
+	if at.Parent.Step.Kind != pair.MemberStep {
+		return typeChecks(at.Graph, at.Old, at.New)
+	}
+	if at.Parent.Use.Has(pair.Called) {
+		return checks{"RPC_SAME_REQUEST_TYPE"}
+	}
+	return checks{"RPC_SAME_RESPONSE_TYPE"}
+}
+
+var anyType = checks{"FIELD_SAME_TYPE", "FIELD_WIRE_JSON_COMPATIBLE_TYPE", "FIELD_WIRE_COMPATIBLE_TYPE"}
+
+// typeChecks is stricter than the language guide where buf is: an enum is no integer, a message is no
+// bytes and no other message, and one value is no list.
+func typeChecks(g *pair.Graph, old, new *schema.Type) checks {
+	isMany := func(t *schema.Type) bool { return t.Items != nil || t.Values != nil }
+	switch {
+	case isMany(old) != isMany(new):
+		return checks{"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY", "FIELD_WIRE_COMPATIBLE_CARDINALITY"}
+	case (old.Values == nil) != (new.Values == nil):
+		return append(checks{"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY"}, anyType...)
+	case isMany(old):
+		return append(scalarChecks(old.Scalar, new.Scalar), typeChecks(g, old.Element(), new.Element())...)
+	case old.Ref == new.Ref:
+		return scalarChecks(old.Scalar, new.Scalar)
+	case isSameEnumElsewhere(g.OldAPI.Resolve(old), g.NewAPI.Resolve(new)):
+		return anyType[:1]
+	}
+	return anyType
+}
+
+func scalarChecks(old, new string) checks {
+	onWire, inJSON := pair.ScalarsAgree(old, new)
+	switch {
+	case old == new:
+		return nil
+	case onWire && inJSON:
+		return anyType[:1:1]
+	case onWire:
+		return anyType[:2:2]
+	}
+	return anyType
+}
+
+// isSameEnumElsewhere reports whether a new enum has the own name of an old one, and all its values.
+func isSameEnumElsewhere(was, now *schema.Type) bool {
+	ownName := func(t *schema.Type) string { return t.Name[strings.LastIndexByte(t.Name, '.')+1:] }
+	isLost := func(old schema.EnumValue) bool {
+		return !slices.ContainsFunc(now.Enum, func(new schema.EnumValue) bool {
+			return new.Value == old.Value && new.Number == old.Number
+		})
+	}
+	return len(was.Enum) > 0 && ownName(was) == ownName(now) && !slices.ContainsFunc(was.Enum, isLost)
+}
+
+func keywordChecks(k pair.Keyword) (checks, bool) {
+	switch k.Name {
+	case schema.Default:
+		return checks{"FIELD_SAME_DEFAULT"}, true
+	case schema.ExplicitPresence:
+		return checks{"FIELD_SAME_CARDINALITY"}, true
+	case schema.Delimited:
+		return anyType, true
+	case schema.UncheckedUTF8:
+		return checks{"FIELD_SAME_UTF8_VALIDATION"}, true
+	case schema.ClosedEnum:
+		return checks{"ENUM_SAME_TYPE"}, true
+	case schema.Streaming:
+		if k.Use.Has(pair.Called) {
+			return checks{"RPC_SAME_CLIENT_STREAMING"}, true
+		}
+		return checks{"RPC_SAME_SERVER_STREAMING"}, true
+	case schema.Routes:
+		return nil, false
+	}
+	return settingChecks(k)
+}
+
+// settingChecks is for the keywords of which only one direction fails, and for options.
+func settingChecks(k pair.Keyword) (checks, bool) {
+	const accessor = schema.OptionPrefix + "no_standard_descriptor_accessor"
+	switch isNew := k.OldValue == ""; {
+	case k.Name == schema.BestEffortJSON && isNew && len(k.Was.Enum) > 0:
+		return checks{"ENUM_SAME_JSON_FORMAT"}, true
+	case k.Name == schema.BestEffortJSON && isNew:
+		return checks{"MESSAGE_SAME_JSON_FORMAT"}, true
+	case k.Name == schema.ExtensionRanges && losesExtensions(k.Was, k.Now):
+		return checks{"EXTENSION_MESSAGE_NO_DELETE"}, true
+	case k.Name == accessor && isNew:
+		return checks{"MESSAGE_NO_REMOVE_STANDARD_DESCRIPTOR_ACCESSOR"}, true
+	case k.Now.Role == schema.Settings:
+		return nil, true // each file has a finding of its own
+	}
+	isOption := strings.HasPrefix(string(k.Name), string(schema.OptionPrefix))
+	return optionChecks(k.Name), isOption || k.Name == schema.BestEffortJSON || k.Name == schema.ExtensionRanges
+}
+
+func optionChecks(option schema.Keyword) checks {
+	switch strings.TrimPrefix(string(option), string(schema.OptionPrefix)) {
+	case "jstype":
+		return checks{"FIELD_SAME_JSTYPE"}
+	case "ctype", "features.(pb.cpp).string_type":
+		return checks{"FIELD_SAME_CPP_STRING_TYPE"}
+	case "java_string_check_utf8", "features.(pb.java).utf8_validation":
+		return checks{"FIELD_SAME_JAVA_UTF8_VALIDATION"}
+	case "idempotency_level":
+		return checks{"RPC_SAME_IDEMPOTENCY_LEVEL"}
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// daysUntil returns the days from a graph's date to a sunset, and reports whether that is a date at all.
+func daysUntil(sunset schema.Value, g *pair.Graph) (int, bool) {
+	day, err := time.Parse(time.DateOnly, sunset.Text())
+	const secondsInADay = 24 * 60 * 60
+	return int(day.Unix()/secondsInADay - g.Date.Unix()/secondsInADay), err == nil
+}
+
+// lapse is the sunset of something that is gone.
+type lapse struct {
+	sunset string // empty where it had none
+	isDue  bool
+}
+
+func lapseAt(p *pair.Place) lapse {
+	if p.Old == nil {
+		return lapse{}
+	}
+	sunset := p.Graph.OldAPI.Resolve(p.Old).Keywords.Get(schema.Sunset)
+	days, isDate := daysUntil(sunset, p.Graph)
+	if !isDate {
+		return lapse{}
+	}
+	return lapse{sunset.Text(), days <= 0}
+}
+
+const sunsetHasCome = "its `x-sunset` has come"
+
+// say returns what follows the words for a removal.
+func (l lapse) say() string {
+	switch {
+	case l.sunset == "":
+		return ""
+	case l.isDue:
+		return "after its sunset of " + l.sunset
+	}
+	return "before its sunset of " + l.sunset
+}
+
+// after adds the sunset to some words.
+func (l lapse) after(detail string) string {
+	if l.sunset == "" {
+		return detail
+	}
+	return detail + ", " + l.say()
+}
+
+// sunset is a date of removal that comes, goes or moves.
+type sunset struct {
+	Facts
+	earlier bool
+	dubious bool // it is no date, or is announced only once it has passed
+	notice  int  // the days that the settings demand, where it gives fewer
+}
+
+var _ = define(Rule[sunset]{
+	ID:     "sunset-changed",
+	Doc:    "An `x-sunset`, the day from which an operation, parameter or field may be removed, is new, different or gone.",
+	Effect: harmless,
+	Find: on(func(k pair.Keyword) (sunset, bool) {
+		s := sunset{Facts: factsOf(k)}
+		if k.Name != schema.Sunset || s.removed() {
+			return s, k.Name == schema.Sunset
+		}
+		promised, wasDate := daysUntil(s.Old, k.Graph)
+		days, isDate := daysUntil(s.New, k.Graph)
+		s.earlier = wasDate && isDate && days < promised
+		s.dubious = !isDate || !wasDate && days < 0
+		if notice := k.Graph.NoticeDays[k.Stability]; isDate && !wasDate && notice > 0 && days < notice {
+			s.notice = notice
+		}
+		return s, true
+	}),
+	Except: []Exception[sunset]{
+		{"it is brought forward", func(s sunset) bool { return s.earlier }, breaks},
+		{"it gives less notice than `noticeDays` demands", func(s sunset) bool { return s.notice > 0 }, breaks},
+		{"it is no date, or has passed when it is announced", func(s sunset) bool { return s.dubious }, doubtful},
+	},
+	Say: func(s sunset) Words {
+		w := Words{
+			Detail: "sunset " + s.Old.Text() + " → " + s.New.Text(),
+			Note:   phrase("Set the sunset of ", " to "+code(s.New)),
+			Advice: phrase("Stop using ", " before "+code(s.New)),
+		}
+		switch {
+		case s.removed():
+			w.Detail, w.Note = "sunset "+s.Old.Text()+" withdrawn", phrase("Withdrew the sunset of ", "")
+		case s.added():
+			w.Detail = "sunset " + s.New.Text() + " announced"
+		}
+		if s.notice > 0 {
+			w.Detail += fmt.Sprintf(", with less than %d days' notice", s.notice)
+		}
+		return w
+	},
+})
+
+// promise returns the stability that a keyword's value states. Stable goes without saying.
+func promise(v schema.Value) schema.Stability {
+	if v == "" {
+		return schema.Stable
+	}
+	return schema.Stability(v.Text())
+}
+
+var _ = define(Rule[Facts]{
+	ID: "stability-changed",
+	Doc: "An operation, parameter or field is less stable than it was promised to be, " +
+		"by `x-stability-level`, `x-internal`, `x-beta` or the version in its URL.",
+	Effect: breaks,
+	Find:   onKeyword(anyDifference, schema.StatedStability),
+	Except: []Exception[Facts]{
+		{"it is more stable", func(f Facts) bool { return promise(f.New).Rank() > promise(f.Old).Rank() }, harmless},
+	},
+	Say: func(f Facts) Words {
+		old, new := string(promise(f.Old)), string(promise(f.New))
+		return Words{
+			Detail: "stability " + old + " → " + new,
+			Note:   changedFromTo("stability", old, new),
+			Advice: phrase("Stop relying on ", " to stay unchanged"),
+		}
+	},
+})

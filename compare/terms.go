@@ -1,0 +1,83 @@
+package compare
+
+import (
+	"slices"
+	"time"
+
+	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Terms is what a team has promised its users: a level of compatibility for protobuf (Compat), and how many
+// days ahead a sunset is announced (NoticeDays). Sunsets are judged on Date, which is today where it is zero.
+type Terms = pair.Terms
+
+// Bump is a step from one semantic version to the next.
+type Bump = rules.Bump
+
+// The bumps.
+const (
+	NoBump = rules.NoBump
+	Patch  = rules.Patch
+	Minor  = rules.Minor
+	Major  = rules.Major
+)
+
+func dated(terms Terms) Terms {
+	if terms.Date.IsZero() {
+		terms.Date = time.Now()
+	}
+	return terms
+}
+
+func bumpFor(causes []*cause.Cause) Bump {
+	findings := make([]*rules.Finding, len(causes))
+	for i, c := range causes {
+		findings[i] = c.Finding
+	}
+	return rules.BumpFor(findings)
+}
+
+// termsNotices tells of a promise that this very change rewrites, and of a demand that nothing can meet.
+func termsNotices(old, new *schema.Release, options Options) []string {
+	var notices []string
+	news := policiesOf(new)
+	for dir, was := range policiesOf(old) {
+		if now, kept := news[dir]; kept && !was.Equal(now) {
+			notices = []string{"The breaking section of buf.yaml changed, and the new one was applied."}
+		}
+	}
+	statesVersion := func(api *schema.API) bool { return api.Types[schema.InfoType] != nil }
+	if options.RequireBump && !slices.ContainsFunc(new.APIs, statesVersion) {
+		notices = append(notices, "No bump was demanded, since the new side has no OpenAPI document with an info.version.")
+	}
+	return notices
+}
+
+// policiesOf returns the policies of a release's buf modules, by their folders.
+func policiesOf(r *schema.Release) map[string]schema.Policy {
+	policies := map[string]schema.Policy{}
+	for _, api := range r.APIs {
+		for _, file := range api.ProtoFiles {
+			if file.Module != nil {
+				policies[file.Module.Dir] = file.Module.Policy
+			}
+		}
+	}
+	return policies
+}
+
+// sayRuling adds why a change in protobuf is more or less severe than its rule says.
+func sayRuling(r rules.Ruling) string {
+	switch {
+	case r.Forbidden != "":
+		return "; fails " + string(r.Forbidden)
+	case r.Allowed:
+		return "; allowed at this level of compatibility"
+	case r.Ignored:
+		return "; ignored by buf.yaml"
+	}
+	return ""
+}
