@@ -79,8 +79,10 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 		c.IsSummary = len(c.Also) > 0
 	} else if from.Within == pair.ItemStep {
 		w.Detail = "items: " + w.Detail
+		c.Note, c.Advice = c.Note.Left("the items of "), c.Advice.Left("the items of ")
 	} else if from.Within == pair.ValueStep {
 		w.Detail = "values: " + w.Detail
+		c.Note, c.Advice = c.Note.Left("the entries of "), c.Advice.Left("the entries of ")
 	}
 	if c.IsSummary {
 		c.Keyword, c.Old, c.New, c.Paths, c.Breaks = "", "", "", []Path{}, nil

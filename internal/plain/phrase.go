@@ -31,6 +31,15 @@ func (p Phrase) Noun(noun string) Phrase {
 	return p
 }
 
+// Left puts text right before the gap. The empty phrase stays empty.
+func (p Phrase) Left(text string) Phrase {
+	if p != (Phrase{}) {
+		p.Before += text
+		p.BeforeSeveral += text
+	}
+	return p
+}
+
 // Right puts text right after the gap.
 func (p Phrase) Right(text string) Phrase {
 	p.After, p.AfterSeveral = text+p.After, text+p.AfterSeveral
