@@ -129,14 +129,13 @@ func statedFacts(t, use *schema.Type) []fact {
 	if t == nil {
 		return nil
 	}
-	variants, rules := fact{name: "variants", form: list}, fact{name: "CEL rules", form: lines}
-	for _, variant := range t.Variants {
-		variants.items = append(variants.items, variant.String())
+	facts := []fact{
+		{"variants", list, spellEach(t.Variants, (*schema.Type).String)},
+		{"extends", list, spellEach(sets.Without(t.Bases, []string{""}), schema.ShortName)},
+		{"subschemas", list, spellEach(t.Parts, spellPart)},
+		{"enum", list, spellEach(t.EnumValues(), spell)},
+		{"CEL rules", lines, spellEach(t.Rules, schema.Validation.String)},
 	}
-	for _, rule := range t.Rules {
-		rules.items = append(rules.items, rule.String())
-	}
-	facts := []fact{variants, {"enum", list, spellAll(t.EnumValues())}, rules}
 	facts = slices.DeleteFunc(facts, func(f fact) bool { return len(f.items) == 0 })
 	for _, setting := range t.Keywords {
 		if setting.Keyword != schema.EnumMarker {
@@ -165,10 +164,22 @@ func spell(v schema.Value) string {
 	return string(v)
 }
 
-func spellAll(values []schema.Value) []string {
-	spelled := make([]string, len(values))
-	for i, v := range values {
-		spelled[i] = spell(v)
+// spellPart gives a subschema's keyword and name, and its type where that has a name, as in "mapping(cat):Cat".
+func spellPart(part schema.Subschema) string {
+	text := string(part.Keyword)
+	if part.Name != "" && part.Keyword != schema.Also {
+		text += "(" + part.Name + ")"
+	}
+	if part.Type.Ref != "" {
+		text += ":" + part.Type.String()
+	}
+	return text
+}
+
+func spellEach[T any](items []T, spell func(T) string) []string {
+	spelled := make([]string, len(items))
+	for i, item := range items {
+		spelled[i] = spell(item)
 	}
 	return spelled
 }

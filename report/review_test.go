@@ -208,6 +208,7 @@ func TestOldAndNewShowEachChange(t *testing.T) {
 		{`{default: []}`, `{}`, `default: [] →`},
 		{`{default: 1}`, `{default: "1"}`, `default: 1 → "1"`},
 		{`{enum: [a b]}`, `{enum: [a b, ""]}`, `enum: "a b" → "a b"""`},
+		{`{type: string}`, `{type: string, not: {enum: [a]}}`, `subschemas: → not`},
 		{`{type: string}`, `{type: integer}`, `type: string → integer`},
 		{`{$ref: '@Short'}`, `{type: string, maxLength: 3}`, `maxLength: 5 → 3`},
 	} {
