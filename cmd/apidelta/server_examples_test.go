@@ -6,12 +6,14 @@ import (
 	"net/http"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/kubetest"
 	"github.com/apidelta/apidelta/internal/parallel"
@@ -78,11 +80,12 @@ var claimCount int
 func claimsOf(t *testing.T, name, oldDir, newDir string) []*claim {
 	var found struct {
 		Changes []struct {
-			Rule    string       `json:"rule"`
-			Type    string       `json:"type"`
-			Field   string       `json:"field"`
-			Example schema.Value `json:"example"`
-			Stored  schema.Value `json:"exampleStored"`
+			Rule      string             `json:"rule"`
+			Type      string             `json:"type"`
+			Field     string             `json:"field"`
+			Example   schema.Value       `json:"example"`
+			Stored    schema.Value       `json:"exampleStored"`
+			Locations []compare.Location `json:"locations"`
 		} `json:"changes"`
 	}
 	code, output := apidelta("check", oldDir, newDir, "--format", "json")
@@ -95,7 +98,8 @@ func claimsOf(t *testing.T, name, oldDir, newDir string) []*claim {
 	}
 	var claims []*claim
 	for _, change := range found.Changes {
-		old, new := customResource(releases[0], change.Type), customResource(releases[1], change.Type)
+		old := customResource(releases[0], "old", change.Type, change.Locations)
+		new := customResource(releases[1], "new", change.Type, change.Locations)
 		if change.Example == "" || old == nil || new == nil {
 			continue
 		}
@@ -115,10 +119,21 @@ func claimsOf(t *testing.T, name, oldDir, newDir string) []*claim {
 	return claims
 }
 
-func customResource(release *schema.Release, name string) *schema.Resource {
-	for _, api := range release.APIs {
-		if resource := api.Resources[name]; resource != nil && resource.CRD != nil && !resource.CRD.Legacy {
-			return resource
+// customResource returns a kind from the copy of its CRD that a change points at, or nil if it has no CRD.
+func customResource(release *schema.Release, side, name string, locations []compare.Location) *schema.Resource {
+	for _, api := range slices.Concat(release.APIs, release.Fixtures) {
+		first := api.Resources[name]
+		if first == nil || first.CRD == nil || first.CRD.Legacy {
+			continue
+		}
+		for _, crd := range append([]*schema.API{api}, api.Copies[first.GroupKind()]...) {
+			resource := crd.Resources[name]
+			isMeant := func(l compare.Location) bool {
+				return l.Side == side && l.File == release.Relative(resource.Pos.File)
+			}
+			if resource != nil && slices.ContainsFunc(locations, isMeant) {
+				return resource
+			}
 		}
 	}
 	return nil
