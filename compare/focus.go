@@ -95,8 +95,11 @@ func (f *focus) takesIn(c *cause.Cause) bool {
 	if lost, ok := c.Match.(pair.Lost); ok {
 		return slices.ContainsFunc(lost.APIs, func(api *schema.API) bool { return !focusOn(f.name, api).isEmpty() })
 	}
-	if _, isAside := c.Match.(pair.Aside); isAside || f.inner[c.Type] != nil {
+	if _, isAside := c.Match.(pair.Aside); isAside {
 		return true // what was not read may bear on anything
+	}
+	if f.inner[c.Type] != nil {
+		return c.Rule.Topic != Supporting || c.Severity > Info
 	}
 	// That a holder as a whole got a new description or short name is no news about what is named.
 	matters := c.Field != "" || c.Severity > Info

@@ -158,7 +158,8 @@ func (found *Inventory) search(tree *files.Tree) error {
 			isSpec := (dir == specs || dir == specs+"/v3") && hasExtension(name, ".json")
 			return isSpec || strings.EqualFold(name, proto.GeneratedName)
 		}
-		return !strings.HasPrefix(name, ".") && (hasExtension(name, ".proto") || hasExtension(name, documentExtensions...))
+		mayBeSchema := hasExtension(name, ".proto") || hasExtension(name, documentExtensions...)
+		return mayBeSchema && !strings.HasPrefix(name, ".")
 	})
 	if err != nil {
 		return err

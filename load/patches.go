@@ -18,17 +18,20 @@ type patches struct {
 	tree   *files.Tree
 	asides []schema.Aside
 	files  map[string]bool // that hold such a patch, and so no CRD of their own
+	faults []error         // of the kustomizations that may have such patches, and cannot be parsed
 }
 
-// readPatches passes over what it cannot parse, since kustomize would install nothing from it.
 func readPatches(tree *files.Tree, candidates []string) patches {
 	p := patches{tree: tree, files: map[string]bool{}}
 	for _, name := range candidates {
 		if base := path.Base(name); base != "kustomization.yaml" && base != "kustomization.yml" {
 			continue
 		}
-		file, _ := tree.Read(name)
-		docs, _ := document.Parse(file)
+		file, _ := tree.Read(name) // the reader of schemas tells of that fault
+		docs, err := document.Parse(file)
+		if err != nil && mayPatchCRDs(file) {
+			p.faults = append(p.faults, err)
+		}
 		for i := range docs {
 			for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
 				for entry := range docs[i].Get(key).Each {
@@ -38,6 +41,14 @@ func readPatches(tree *files.Tree, candidates []string) patches {
 		}
 	}
 	return p
+}
+
+func (p patches) holdsOne(file string) bool { return p.files[file] }
+
+func mayPatchCRDs(kustomization files.File) bool {
+	text := strings.ToLower(kustomization.Name + kustomization.Text)
+	namesCRDs := strings.Contains(text, "crd") || strings.Contains(kustomization.Text, crdKind)
+	return namesCRDs && strings.Contains(text, "patch")
 }
 
 // readEntry reads one entry of a kustomization: a path or a patch, alone or beside a target.

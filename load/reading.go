@@ -30,7 +30,7 @@ func (l *Loader) scan(s *side, listed Listed) *reading {
 	}
 	patches := readPatches(s.tree, listed.Candidates)
 	r.asides = patches.asides
-	candidates := slices.DeleteFunc(slices.Clone(listed.Candidates), func(name string) bool { return patches.files[name] })
+	candidates := slices.DeleteFunc(slices.Clone(listed.Candidates), patches.holdsOne)
 	var templates []template
 	for _, file := range l.OpenAPI.Scan(s.FS, listed.Schemas, candidates) {
 		if t, ok := s.asTemplate(file); ok {
@@ -41,7 +41,7 @@ func (l *Loader) scan(s *side, listed Listed) *reading {
 	}
 	l.readTemplates(s, r, templates)
 	readers.Wait()
-	for _, err := range protoFaults {
+	for _, err := range slices.Concat(patches.faults, protoFaults) {
 		r.faults = append(r.faults, s.faultOf(err))
 	}
 	return r

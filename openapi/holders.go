@@ -87,7 +87,8 @@ func versionOfXRD(version *document.Node) *document.Node {
 		storage.Text = "true"
 	}
 	subresources := withKeys(version.Get("subresources"), object("status"))
-	made := withKeys(version, storage, under("subresources", subresources), object("schema", under("openAPIV3Schema", root)))
+	shape := object("schema", under("openAPIV3Schema", root))
+	made := withKeys(version, storage, under("subresources", subresources), shape)
 	made.Items = slices.DeleteFunc(made.Items, func(n document.Node) bool { return n.Key == "referenceable" })
 	return made
 }

@@ -17,7 +17,8 @@ func (a *app) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion " + strings.Join(shells, "|"),
 		Short: "print a completion script for a shell",
-		Long:  "Prints a script that completes commands, flags and their values. Load it from your shell's start-up file.",
+		Long: "Prints a script that completes commands, flags and their values.\n" +
+			"Load it from your shell's start-up file.",
 		Example: examples(
 			"completion bash > ~/.local/share/bash-completion/completions/apidelta",
 			`completion zsh > "${fpath[1]}/_apidelta"`,

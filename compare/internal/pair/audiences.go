@@ -82,7 +82,9 @@ func namesOf(some, all []audience) (names, others []string) {
 		}
 	}
 	if telling == nil && len(some) < len(all) {
-		telling = slices.DeleteFunc(slices.Clone(schema.Axes), func(axis schema.Axis) bool { return all[0][axis] == "" })
+		// No single axis sets them apart.
+		isUnused := func(axis schema.Axis) bool { return all[0][axis] == "" }
+		telling = slices.DeleteFunc(slices.Clone(schema.Axes), isUnused)
 	}
 	if telling == nil {
 		return nil, nil

@@ -168,7 +168,8 @@ func (s *Settings) update(edit func(current *Settings) (string, error)) error {
 
 func extend(text string, entries []entry) (string, error) {
 	var doc, added yaml.Node
-	if err := cmp.Or(yaml.Unmarshal([]byte(text), &doc), added.Encode(map[string][]entry{"accepted": entries})); err != nil {
+	section := map[string][]entry{"accepted": entries}
+	if err := cmp.Or(yaml.Unmarshal([]byte(text), &doc), added.Encode(section)); err != nil {
 		return "", err
 	}
 	if len(doc.Content) > 0 && doc.Content[0].Kind == yaml.MappingNode {
