@@ -5,23 +5,23 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// definitions returns each CRD of an API once.
-func definitions(api *schema.API) map[*schema.CRD]bool {
-	found := map[*schema.CRD]bool{}
+// definitions returns each CRD of an API, with the versions that it declares.
+func definitions(api *schema.API) map[*schema.CRD][]*schema.Resource {
+	found := map[*schema.CRD][]*schema.Resource{}
 	for _, resource := range api.Resources {
 		if resource.CRD != nil {
-			found[resource.CRD] = true
+			found[resource.CRD] = append(found[resource.CRD], resource)
 		}
 	}
 	return found
 }
 
 // definition reports why a server would not install a CRD.
-func (c *checker) definition(api *schema.API, crd *schema.CRD) {
+func (c *checker) definition(api *schema.API, crd *schema.CRD, versions []*schema.Resource) {
 	for _, refusal := range apiserver.Refusals(crd) {
 		where, pos := crd.Name, crd.Pos
-		for _, resource := range api.Resources {
-			if resource.CRD == crd && resource.Version == refusal.Version {
+		for _, resource := range versions {
+			if resource.Version == refusal.Version {
 				where = resource.Version + " " + resource.Kind + refusal.Place.String()
 				pos = refusal.Place.In(api.Types[resource.Type]).Pos
 			}

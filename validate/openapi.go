@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -107,5 +106,5 @@ func (c *checker) askKin(name string, kubernetes bool) (err error) {
 	if kubernetes {
 		options = append(options, openapi3.DisableSchemaDefaultsValidation()) // its zero defaults only say what Go does
 	}
-	return doc.Validate(context.Background(), options...)
+	return validateOnce(doc, options)
 }

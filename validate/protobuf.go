@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ import (
 // imports knows each file by the name that others import it under, as the compiler must.
 type imports struct {
 	*checker
-	own     []string
+	own     map[string][]string // the API's files, by their base names
 	byName  map[string]files.File
 	names   map[string]string // by the file's path
 	missing map[string]string // for each path, an import that it lacks, directly or not
@@ -32,10 +33,13 @@ type imports struct {
 
 // compile runs protocompile's full compiler. A file that lacks an import cannot be linked, and is checked by itself.
 func (c *checker) compile(api *schema.API) {
-	graph := imports{c, api.Files, map[string]files.File{}, map[string]string{}, map[string]string{}, map[string]bool{}}
+	graph := imports{c, map[string][]string{}, map[string]files.File{}, map[string]string{}, map[string]string{}, map[string]bool{}}
+	for _, name := range api.Files {
+		graph.own[path.Base(name)] = append(graph.own[path.Base(name)], name)
+	}
 	var own []files.File
-	for _, path := range api.Files {
-		if file, err := c.tree.Read(path); err == nil {
+	for _, name := range api.Files {
+		if file, err := c.tree.Read(name); err == nil {
 			own = append(own, file)
 			graph.visit(file)
 		}
@@ -120,13 +124,15 @@ func (g imports) find(importer, name string) (files.File, bool) {
 	if file, ok := g.byName[name]; ok {
 		return file, true
 	}
-	tree, path := g.tree.FindImport(importer, name, g.includes)
-	if i := slices.IndexFunc(g.own, func(own string) bool { return strings.HasSuffix("/"+own, "/"+name) }); i >= 0 && tree == nil {
-		tree, path = g.tree, g.own[i]
+	tree, found := g.tree.FindImport(importer, name, g.includes)
+	for _, own := range g.own[path.Base(name)] {
+		if tree == nil && strings.HasSuffix("/"+own, "/"+name) {
+			tree, found = g.tree, own
+		}
 	}
 	if tree == nil {
 		return files.File{}, false
 	}
-	file, err := tree.Read(path)
+	file, err := tree.Read(found)
 	return file, err == nil
 }

@@ -55,13 +55,13 @@ func (c *checker) report(check string, pos schema.Position, format string, args 
 
 // Release checks a release that was loaded from fsys. Includes are searched for protobuf imports.
 func Release(fsys fs.FS, release *schema.Release, includes ...fs.FS) *Result {
-	result := &Result{Version: 1, Source: release.Label, Notices: release.Notices}
+	result := &Result{Version: 1, Source: release.Label, Notices: slices.Clone(release.Notices)}
 	checks := []func(*checker){(*checker).surfaces}
 	for _, api := range release.APIs {
 		result.Files += len(api.Files)
 		checks = append(checks, func(c *checker) { c.model(api) })
-		for crd := range definitions(api) {
-			checks = append(checks, func(c *checker) { c.definition(api, crd) })
+		for crd, versions := range definitions(api) {
+			checks = append(checks, func(c *checker) { c.definition(api, crd, versions) })
 		}
 		switch api.Family {
 		case schema.Protobuf:
@@ -81,7 +81,8 @@ func Release(fsys fs.FS, release *schema.Release, includes ...fs.FS) *Result {
 		return c, nil
 	})
 	for _, c := range done {
-		result.Problems, result.Notices = append(result.Problems, c.problems...), slices.Concat(result.Notices, c.notices)
+		result.Problems = append(result.Problems, c.problems...)
+		result.Notices = append(result.Notices, c.notices...)
 	}
 	slices.SortFunc(result.Problems, func(a, b Problem) int {
 		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message))
