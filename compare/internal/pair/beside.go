@@ -29,7 +29,7 @@ func (s Step) JudgesValue() bool {
 }
 
 func (f Field) isDeclaredBy(api *schema.API, t *schema.Type) bool {
-	declared := api.Resolve(t).Field(f.Step.Name)
+	declared := f.Graph.Named(api.Resolve(t), f.Step.Name)
 	return declared != nil && !declared.Undeclared
 }
 

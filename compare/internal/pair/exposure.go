@@ -11,6 +11,7 @@ import (
 
 // exposure is how the ways to a place begin, and what they pass.
 type exposure struct {
+	reached  bool // there is a way
 	open     bool // some way from a beta or stable origin passes no alpha field
 	gated    bool // some way passes one
 	served   bool // some way begins at something that is served
@@ -31,7 +32,7 @@ func (g *Graph) expose() {
 		anchor, tail := anchorOf(p)
 		e, ok := known[anchor]
 		if !ok {
-			e = exposureOf(anchor)
+			e = exposureOf(anchor, known)
 			known[anchor] = e
 		}
 		p.Unserved = e.unserved && !e.served
@@ -48,7 +49,8 @@ func (g *Graph) expose() {
 }
 
 // exposureOf searches backwards from a place, until it has found a way that is both open and served.
-func exposureOf(target *Place) exposure {
+// It goes no further than a place that is known.
+func exposureOf(target *Place, known map[*Place]exposure) exposure {
 	type state struct {
 		*Place
 		gated bool
@@ -58,6 +60,10 @@ func exposureOf(target *Place) exposure {
 	var visit func(p *Place, gated bool)
 	visit = func(p *Place, gated bool) {
 		if p == nil || e.open && e.served {
+			return
+		}
+		if beyond, ok := known[p]; ok {
+			e.add(beyond, gated)
 			return
 		}
 		s := state{p, gated || p.WasAlpha()}
@@ -77,11 +83,21 @@ func exposureOf(target *Place) exposure {
 	return e
 }
 
+// add notes the ways to a place further out. Gated says whether they then pass an alpha field.
+func (e *exposure) add(beyond exposure, gated bool) {
+	e.reached = e.reached || beyond.reached
+	e.open = e.open || beyond.open && !gated
+	e.gated = e.gated || beyond.gated || beyond.reached && gated
+	e.served = e.served || beyond.served
+	e.unserved = e.unserved || beyond.unserved
+}
+
 // begin notes a way that begins at a kind, an operation or a type that nothing uses.
 func (e *exposure) begin(origin *Place, gated bool) {
 	if origin.OuterUse == 0 {
 		return // a fragment that nothing uses
 	}
+	e.reached = true
 	e.gated = e.gated || gated
 	e.open = e.open || !gated && origin.Stability != schema.Alpha
 	switch {

@@ -42,6 +42,7 @@ type Graph struct {
 	size      int // the number of places
 
 	search     routeSearch
+	lookups    lookups
 	protoFiles protoFiles
 }
 

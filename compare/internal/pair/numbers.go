@@ -15,14 +15,19 @@ func (g *Graph) enumValues(p *Place) {
 	note := func(old, new *schema.Field) {
 		g.note(EnumValue{Field{g.field(p, old, new).Place, olds, news}})
 	}
-	added := slices.DeleteFunc(slices.Clone(news.Fields), func(f *schema.Field) bool { return olds.Field(f.Name) != nil })
+	isKnown := func(f *schema.Field) bool { return g.Named(olds, f.Name) != nil }
+	added := slices.DeleteFunc(slices.Clone(news.Fields), isKnown)
+	heirs := map[int32][]*schema.Field{}
+	for _, new := range added {
+		heirs[new.Number] = append(heirs[new.Number], new)
+	}
+	inherits := map[*schema.Field]bool{}
 	for _, old := range olds.Fields {
-		new := news.Field(old.Name)
-		heir := slices.IndexFunc(added, func(f *schema.Field) bool { return f.Number == old.Number })
-		switch {
-		case new == nil && heir >= 0:
-			note(old, added[heir])
-			added = slices.Delete(added, heir, heir+1)
+		switch new, waiting := g.Named(news, old.Name), heirs[old.Number]; {
+		case new == nil && len(waiting) > 0:
+			note(old, waiting[0])
+			inherits[waiting[0]] = true
+			heirs[old.Number] = waiting[1:]
 		case new == nil || new.Number != old.Number:
 			note(old, new)
 		case !sameFacts(old.Type, new.Type):
@@ -30,7 +35,9 @@ func (g *Graph) enumValues(p *Place) {
 		}
 	}
 	for _, new := range added {
-		note(nil, new)
+		if !inherits[new] {
+			note(nil, new)
+		}
 	}
 	g.aliases(p, olds, news)
 }

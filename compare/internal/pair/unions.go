@@ -25,37 +25,73 @@ func (g *Graph) variants(p *Place) bool {
 		g.note(Union{Place: p})
 		return true
 	}
-	u := Union{Place: p, Gone: flatten(g.OldAPI, olds, news, 4), Fresh: flatten(g.NewAPI, news, olds, 4)}
+	olds, news = flatten(g.OldAPI, olds, news, 4), flatten(g.NewAPI, news, olds, 4)
 	// Beside an alternative that takes any string, a list of strings is only a suggestion.
-	anyString := slices.ContainsFunc(u.Gone, isAnyString) && slices.ContainsFunc(u.Fresh, isAnyString)
-	keep := func(i, j int) {
-		old, new := u.Gone[i], u.Fresh[j]
+	anyString := slices.ContainsFunc(olds, isAnyString) && slices.ContainsFunc(news, isAnyString)
+	u := Union{Place: p}
+	wasKept, isKept := map[*schema.Type]bool{}, map[*schema.Type]bool{}
+	keep := func(old, new *schema.Type) {
+		if wasKept[old] || isKept[new] {
+			return
+		}
 		if !unchangedScalar(old, new) {
 			below := g.below(p, Step{Kind: VariantStep}, old, new)
-			below.moot = anyString && g.OldAPI.Resolve(old).Kinds == schema.String && g.NewAPI.Resolve(new).Kinds == schema.String
+			below.moot = anyString &&
+				g.OldAPI.Resolve(old).Kinds == schema.String && g.NewAPI.Resolve(new).Kinds == schema.String
 			g.site(below)
 		}
 		u.Kept = append(u.Kept, old)
-		u.Gone = slices.Delete(u.Gone, i, i+1)
-		u.Fresh = slices.Delete(u.Fresh, j, j+1)
+		wasKept[old], isKept[new] = true, true
 	}
-	for i := len(u.Gone) - 1; i >= 0; i-- {
-		old := u.Gone[i]
-		isSame := func(new *schema.Type) bool { return new.Ref != "" && new.Ref == old.Ref || schema.Equal(old, new) }
-		if j := slices.IndexFunc(u.Fresh, isSame); j >= 0 {
-			keep(i, j)
+	alike := map[outward][]*schema.Type{}
+	for _, new := range news {
+		alike[outwardOf(new)] = append(alike[outwardOf(new)], new)
+	}
+	for _, old := range slices.Backward(olds) {
+		for _, new := range alike[outwardOf(old)] {
+			if !wasKept[old] && (old.Ref != "" || schema.Equal(old, new)) {
+				keep(old, new)
+			}
 		}
 	}
-	for _, c := range g.likest(u.Gone, u.Fresh) {
-		if i, j := slices.Index(u.Gone, c.old), slices.Index(u.Fresh, c.new); i >= 0 && j >= 0 {
-			keep(i, j)
-		}
+	for _, c := range g.likest(notIn(wasKept, olds), notIn(isKept, news)) {
+		keep(c.old, c.new)
 	}
+	u.Gone, u.Fresh = notIn(wasKept, olds), notIn(isKept, news)
 	if len(u.Gone)+len(u.Fresh) == 0 {
 		return false
 	}
 	g.note(u)
 	return true
+}
+
+func notIn(set map[*schema.Type]bool, types []*schema.Type) []*schema.Type {
+	return slices.DeleteFunc(slices.Clone(types), func(t *schema.Type) bool { return set[t] })
+}
+
+// outward is what two alternatives must share to be the same. It tells most of a large union's apart.
+type outward struct {
+	ref string
+	tag schema.Value // the least value that it, or one of its fields, is fixed to
+}
+
+func outwardOf(t *schema.Type) outward {
+	if t.Ref != "" {
+		return outward{ref: t.Ref}
+	}
+	var tags []schema.Value
+	if len(t.Enum) == 1 {
+		tags = append(tags, t.Enum[0].Value)
+	}
+	for _, f := range t.Fields {
+		if len(f.Type.Enum) == 1 {
+			tags = append(tags, f.Type.Enum[0].Value)
+		}
+	}
+	if len(tags) == 0 {
+		return outward{}
+	}
+	return outward{tag: slices.Min(tags)}
 }
 
 func isAnyString(t *schema.Type) bool {

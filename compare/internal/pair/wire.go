@@ -153,10 +153,10 @@ type Alias struct {
 // aliases notes the numbers whose first name, which is the one that is written, gave way to another.
 func (g *Graph) aliases(p *Place, olds, news *schema.Type) {
 	for _, old := range olds.Fields {
-		kept, first := news.Field(old.Name), news.FieldNumbered(old.Number)
-		if kept == nil || kept.Number != old.Number || first == kept || olds.FieldNumbered(old.Number) != old {
+		kept, first := g.Named(news, old.Name), g.WithNumber(news, old.Number)
+		if kept == nil || kept.Number != old.Number || first == kept || g.WithNumber(olds, old.Number) != old {
 			continue
 		}
-		g.note(Alias{g.field(p, old, kept).Place, old.Name, first.Name, olds.Field(first.Name) != nil})
+		g.note(Alias{g.field(p, old, kept).Place, old.Name, first.Name, g.Named(olds, first.Name) != nil})
 	}
 }

@@ -113,7 +113,7 @@ var _ = define(Rule[Facts]{
 			}
 			added := Facts{New: schema.Quote(v.NewField.Name)}
 			switch {
-			case v.OldParent.FieldNumbered(v.NewField.Number) != nil:
+			case v.Graph.WithNumber(v.OldParent, v.NewField.Number) != nil:
 				added.Breaks = Code
 			case v.Parent.Old.Keywords.Has(schema.ClosedEnum):
 				added.Breaks = Wire | JSON // older readers take the field for unset
@@ -186,7 +186,7 @@ func findLostValue(v pair.EnumValue) (lostValue, bool) {
 	}
 	l.Tombstone = v.NewParent.TombstoneOf(v.OldField)
 	switch {
-	case v.NewParent.FieldNumbered(l.number) != nil:
+	case v.Graph.WithNumber(v.NewParent, l.number) != nil:
 	case l.Tombstone == nil:
 		l.Breaks, l.missing = Wire|JSON, guardFor(v.Field)
 	case v.Parent.New.Keywords.Has(schema.ClosedEnum):

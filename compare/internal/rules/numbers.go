@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -23,7 +21,7 @@ func formerHolder(f pair.Field) *schema.Field {
 	if f.OldParent.Wire == nil || f.NewField.Number == 0 && f.IsNew() {
 		return nil
 	}
-	return f.OldParent.FieldNumbered(f.NewField.Number)
+	return f.Graph.WithNumber(f.OldParent, f.NewField.Number)
 }
 
 func renumbering(f pair.Field) Facts {
@@ -76,7 +74,7 @@ var _ = define(Rule[reuse]{
 			r, ok := reuseBy(f)
 			if ok {
 				r.Facts = newType(f)
-				r.nextFree = nextFreeNumber(f.OldParent, f.NewParent)
+				r.nextFree = f.NextFreeNumber()
 			}
 			return r, ok
 		}),
@@ -116,26 +114,6 @@ func reuseBy(f pair.Field) (reuse, bool) {
 		return reuse{}, false
 	}
 	return reuse{number: holder.Number, holder: holder.ProtoName, holderType: holder.Type.String()}, true
-}
-
-// nextFreeNumber returns a number above all that either side uses or has used.
-func nextFreeNumber(before, after *schema.Type) int64 {
-	var highest int64
-	for _, f := range slices.Concat(before.Fields, after.Fields) {
-		if !f.Extension {
-			highest = max(highest, int64(f.Number))
-		}
-	}
-	protobufsOwn := []schema.Tombstone{{First: 19000, Last: 19999, Reserved: true}}
-	stones := slices.Concat(before.Tombstones(), after.Tombstones(), protobufsOwn)
-	slices.SortFunc(stones, func(a, b schema.Tombstone) int { return cmp.Compare(a.First, b.First) })
-	for _, stone := range stones {
-		// A reserved range far above the fields is kept for later, and the gap below it is free.
-		if !stone.Reserved || stone.First == stone.Last || int64(stone.First) <= highest+1 {
-			highest = max(highest, int64(stone.Last))
-		}
-	}
-	return highest + 1
 }
 
 func sayNextFree(number int64) string { return fmt.Sprintf("The next free number is %d.", number) }

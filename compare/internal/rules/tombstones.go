@@ -19,7 +19,7 @@ type guard struct {
 }
 
 func guardFor(f pair.Field) guard {
-	return guard{f.OldField, f.NewParent.Wire.Generated, nextFreeNumber(f.OldParent, f.NewParent)}
+	return guard{f.OldField, f.NewParent.Wire.Generated, f.NextFreeNumber()}
 }
 
 func (g guard) isNeeded() bool { return g.field != nil }
@@ -145,7 +145,7 @@ func findTrespass(f pair.Field) (trespass, bool) {
 	t := trespass{
 		Facts: Facts{Tombstone: stone, Kind: Changed}, byNumber: byNumber, number: f.NewField.Number,
 		stoneAt:  schema.Position{File: side.Relative(stone.Pos.File), Line: stone.Pos.Line},
-		nextFree: nextFreeNumber(f.OldParent, f.NewParent),
+		nextFree: f.NextFreeNumber(),
 	}
 	return t, true
 }
