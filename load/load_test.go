@@ -94,7 +94,7 @@ func TestBrokenFilesAreErrors(t *testing.T) {
 		{swagger, "api/openapi-spec/swagger.json", "{\n\"definitions\": {", "swagger.json:2: the JSON ends unexpectedly"},
 		{swagger, "api/openapi-spec/swagger.json", "{\"a\": 1,\n\"a\": 2}", `swagger.json:2: duplicate key "a"`},
 		{swagger, "api/openapi-spec/swagger.json", strings.Repeat("[", 6000), "nested deeper than the limit"},
-		{swagger, "api/openapi-spec/swagger.json", strings.Repeat(" ", 65<<20), "larger than the limit"},
+		{swagger, "api/openapi-spec/swagger.json", strings.Repeat(" ", 257<<20), "larger than the limit"},
 		{fixture.REST("{}"), "api.yaml", fixture.Request("{$ref: '@Gone'}")["api.yaml"], `api.yaml:5: $ref "#/components/schemas/Gone" points to nothing`},
 		{fixture.REST("{}"), "api.yaml", fixture.Request("{$ref: '@A'}", "A: {$ref: '@A'}")["api.yaml"], "leads to no schema"},
 		{fixture.REST("{}"), "api.yaml", fixture.Request("{$ref: 'https://example.com/a.json'}")["api.yaml"], "is a URL, and nothing is fetched"},

@@ -14,7 +14,7 @@ import (
 // Limits on one file, far above what real schemas need.
 const (
 	maxDepth = 5000
-	maxNodes = 4_000_000
+	maxNodes = 16_000_000
 )
 
 // jsonTree builds nodes from jsontext's tokens. Their text points into the file's.

@@ -15,7 +15,7 @@ import (
 // Limits on what a file's aliases stand for, in total.
 const (
 	maxAliasedNodes = 1_000_000
-	maxAliasedText  = files.MaxSize
+	maxAliasedText  = 64 << 20
 )
 
 // yamlTree converts yaml.Node trees, which may hold duplicate keys and cyclic aliases.
@@ -43,8 +43,24 @@ type anchored struct {
 }
 
 func parseYAML(file files.File, duplicates duplicateKeys) ([]Node, error) {
-	t := yamlTree{file: file, duplicates: duplicates, anchors: map[*yaml.Node]anchored{}}
-	decoder := yaml.NewDecoder(strings.NewReader(file.Text))
+	// The library has no limit of its own, and these come with most values.
+	if len(file.Text) > maxNodes && strings.Count(file.Text, ",")+strings.Count(file.Text, "\n") > maxNodes {
+		return nil, limitError(file.Pos(0), 0)
+	}
+	if len(file.Text) > 2*pieceSize {
+		if docs, err := parseInPieces(file, pieceSize); err == nil {
+			return docs, nil
+		}
+	}
+	return newYAMLTree(file, duplicates).parse(file.Text)
+}
+
+func newYAMLTree(file files.File, duplicates duplicateKeys) *yamlTree {
+	return &yamlTree{file: file, duplicates: duplicates, anchors: map[*yaml.Node]anchored{}}
+}
+
+func (t *yamlTree) parse(text string) ([]Node, error) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var docs []Node
 	for {
 		var raw yaml.Node
@@ -53,7 +69,7 @@ func parseYAML(file files.File, duplicates duplicateKeys) ([]Node, error) {
 			return docs, nil
 		}
 		if err != nil {
-			return nil, YAMLError(file, err)
+			return nil, YAMLError(t.file, err)
 		}
 		for _, content := range raw.Content {
 			doc, err := t.convert(content, 0)

@@ -1,26 +1,27 @@
 package files
 
-import "github.com/apidelta/apidelta/internal/memo"
+import (
+	"hash/maphash"
+
+	"github.com/apidelta/apidelta/internal/memo"
+)
 
 // Cache remembers what was made of a file, for the next source that has the same name and
-// text. The zero value is ready for use, also from several goroutines.
+// text. It does not keep the text. The zero value is ready for use, also from several goroutines.
 type Cache[V any] struct {
-	firsts  memo.Map[version, string]
 	results memo.Map[version, V]
 }
 
-// version spares hashing megabytes of text: most versions of a file differ in size.
+// version stands for a file. The seed is new in each run, so no text can be made to pass for another.
 type version struct {
 	name string
 	size int
-	text string // set only where another text came first with this name and size
+	hash uint64
 }
+
+var seed = maphash.MakeSeed()
 
 // Do returns the result for a file, calling work unless an equal file came before.
 func (c *Cache[V]) Do(file File, work func() (V, error)) (V, error) {
-	key := version{name: file.Name, size: len(file.Text)}
-	if first, _ := c.firsts.Do(key, func() (string, error) { return file.Text, nil }); first != file.Text {
-		key.text = file.Text
-	}
-	return c.results.Do(key, work)
+	return c.results.Do(version{file.Name, len(file.Text), maphash.String(seed, file.Text)}, work)
 }

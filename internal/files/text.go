@@ -17,7 +17,7 @@ import (
 )
 
 // MaxSize is the size of the largest file that is read.
-const MaxSize = 64 << 20
+const MaxSize = 256 << 20
 
 // ErrTooLarge refuses a file over MaxSize.
 var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)
