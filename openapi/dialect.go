@@ -58,23 +58,15 @@ func (b *builder) withoutUnenforced(n *document.Node) *document.Node {
 	return &seen
 }
 
-var (
-	stringFormats = []string{
-		"date", "date-time", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uri", "uri-reference", "uuid",
-		"byte", "binary",
-	}
-	numberFormats = []string{"int32", "int64", "float", "double"}
-)
-
 // isIgnoredFormat reports whether a format limits no value of these kinds. A string may have the
 // format of a number, since that is how many APIs send 64 bits.
 func isIgnoredFormat(format string, kinds schema.Kinds) bool {
 	switch {
 	case format == "password": // only a hint to hide the input
 		return true
-	case slices.Contains(stringFormats, format):
+	case slices.Contains(schema.StringFormats, format):
 		return !kinds.Overlaps(schema.String)
-	case slices.Contains(numberFormats, format):
+	case slices.Contains(schema.NumberFormats, format):
 		return !kinds.Overlaps(schema.Number | schema.String)
 	}
 	return false

@@ -37,8 +37,10 @@ func (a fieldAnnotations) apply(f *schema.Field, message messageValidation, impl
 		}
 		if unsetIsZero {
 			dropLeastOfOne(&f.Type.Keywords)
+			f.ValidatesZero = !skipsZero && len(f.Type.Rules) > 0
 		}
 	}
+	isEnforced := f.Presence == schema.Required
 	var others []string
 	for _, behavior := range a.behaviors {
 		switch name := behavior.value.Text(); name {
@@ -54,6 +56,10 @@ func (a fieldAnnotations) apply(f *schema.Field, message messageValidation, impl
 		default:
 			others = append(others, name)
 		}
+	}
+	// Clients are not asked for what only the server sets.
+	if f.Type.Keywords.Has(schema.ReadOnly) && !isEnforced {
+		f.Presence = schema.Optional
 	}
 	f.Type.Keywords.Set(schema.OptionPrefix+"(google.api.field_behavior)", schema.SetOf(others))
 }

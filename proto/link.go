@@ -34,6 +34,8 @@ func link(units []unit) (*schema.API, error) {
 		}
 	}
 	l.api.Types = make(map[string]*schema.Type, len(l.symbols))
+	// A default in protobuf is only what an unset field reads as. Kubernetes fills its own in.
+	l.api.AppliesDefaults = slices.ContainsFunc(units, func(u unit) bool { return u.generated })
 	l.api.ProtoFiles = make(map[string]*schema.ProtoFile, len(units))
 	l.api.Copies = map[string][]*schema.API{}
 	for _, u := range units {

@@ -88,11 +88,12 @@ type Field struct {
 	Number    int32 // its protobuf number; 0 where it has none
 	Presence  Presence
 
-	Extension    bool // declared by a protobuf extend block, outside its message
-	WireRequired bool // proto2's required
-	NameGuessed  bool // Name is only the protobuf name
-	Inline       bool // in JSON its fields stand in the parent
-	Undeclared   bool // listed as required, and described nowhere
+	Extension     bool // declared by a protobuf extend block, outside its message
+	WireRequired  bool // proto2's required
+	NameGuessed   bool // Name is only the protobuf name
+	Inline        bool // in JSON its fields stand in the parent
+	ValidatesZero bool // left out, it is held against its CEL rules as its zero
+	Undeclared    bool // listed as required, and described nowhere
 }
 
 // Presence says whether a field must be set.

@@ -22,7 +22,7 @@
   - [{not: {enum: [a]}}, {not: {enum: [a, b]}}]
   undecided:
   - [{pattern: '^(a+)+(?=b)\1$', minLength: 40}, {pattern: '^(a+)+(?=c)\1$', minLength: 40}]
-  - [{}, {format: color}]
+  - [{format: shade}, {format: color}]
 - schema: {}
   harmless:
   - [{type: integer, minimum: 1}, {type: integer, exclusiveMinimum: 0.5}]

@@ -25,6 +25,9 @@ func (g *Graph) addDefinitions(names []string) {
 
 // orUnextended takes a message that only the other side extends as having no extensions on this one.
 func orUnextended(own, other *schema.Type) *schema.Type {
+	if own != nil && other != nil && isStub(other) && !isStub(own) {
+		return onlyExtensions(own, other)
+	}
 	if own != nil || other.Role != schema.Extended {
 		return own
 	}
@@ -32,6 +35,17 @@ func orUnextended(own, other *schema.Type) *schema.Type {
 		Name: other.Name, Kinds: other.Kinds, Role: other.Role, Keywords: other.Keywords, Wire: other.Wire,
 		Fields: slices.DeleteFunc(slices.Clone(other.Fields), func(f *schema.Field) bool { return f.Extension }),
 	}
+}
+
+// isStub reports whether a message is known only by its extensions.
+func isStub(t *schema.Type) bool { return t.Role == schema.Extended && t.Wire.Package == "" }
+
+// onlyExtensions cuts a message down to what the other side can know of it, which lacks its file.
+func onlyExtensions(own, stub *schema.Type) *schema.Type {
+	cut := *stub
+	cut.Pos = own.Pos
+	cut.Fields = slices.DeleteFunc(slices.Clone(own.Fields), func(f *schema.Field) bool { return !f.Extension })
+	return &cut
 }
 
 // addRivals compares each differing copy of a type with the other side's copy from the same

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -58,29 +59,44 @@ func findFormatRetype(k pair.Keyword) (retype, bool) {
 	return r, true
 }
 
-var formatChanged = define(Rule[Facts]{
+// reformat is a value with another format.
+type reformat struct {
+	Facts
+	isHint bool // a format comes or goes that the document's specification does not define
+}
+
+func findReformat(k pair.Keyword) (reformat, bool) {
+	r := reformat{Facts: factsOf(k)}
+	if !isAbout(k, schema.Format) {
+		return r, isAbout(k, schema.ContentEncoding, schema.ContentMediaType)
+	}
+	name := cmp.Or(r.New, r.Old).Text()
+	isDefined := slices.Contains(schema.StringFormats, name) || slices.Contains(schema.NumberFormats, name)
+	r.isHint = k.Graph.Directed && !r.rewritten() && !isDefined
+	_, isRetype := findFormatRetype(k)
+	return r, meansSomething(k) && !isRetype
+}
+
+var formatChanged = define(Rule[reformat]{
 	ID:     "format-changed",
 	Doc:    "A value's `format`, `contentEncoding` or `contentMediaType` changed.",
 	Effect: breaks,
 	Proof:  Decided,
-	Find: each(
-		onKeyword(anyDifference, schema.ContentEncoding, schema.ContentMediaType),
-		on(func(k pair.Keyword) (Facts, bool) {
-			_, isRetype := findFormatRetype(k)
-			return factsOf(k), isAbout(k, schema.Format) && meansSomething(k) && !isRetype
-		}),
-	),
-	Quiet: quietAbout(schema.Format),
-	Except: []Exception[Facts]{
-		{"there was none", Facts.added, narrows},
-		{"it is dropped", Facts.removed, widens},
-		{"the new format of Kubernetes takes all that the old one did", isWiderName, widens},
+	Unless: func(r reformat) bool { return r.isHint },
+	Find:   on(findReformat),
+	Quiet:  quietAbout(schema.Format),
+	Except: []Exception[reformat]{
+		{"a format that OpenAPI does not define comes or goes", func(r reformat) bool { return r.isHint }, doubtful},
+		{"there was none", reformat.added, narrows},
+		{"it is dropped", reformat.removed, widens},
+		{"the new format of Kubernetes takes all that the old one did",
+			func(r reformat) bool { return isWiderName(r.Facts) }, widens},
 	},
-	Say: func(f Facts) Words {
-		w := sayKeyword(f)
+	Say: func(r reformat) Words {
+		w := sayKeyword(r.Facts)
 		w.Advice = expectMore
-		if !f.removed() {
-			w.Advice = phrase("Make sure that the values of ", " are valid as "+code(f.New))
+		if !r.removed() {
+			w.Advice = phrase("Make sure that the values of ", " are valid as "+code(r.New))
 		}
 		return w
 	},

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
@@ -32,7 +33,7 @@ func (f *Finding) underPolicy(severity Severity) Severity {
 	case policy.Ignores(file.Path), policy.IgnoreUnstable && schema.StabilityOf(file.Package) != schema.Stable:
 		f.Ignored = severity > Info
 		return Info
-	case len(policy.Checks) == 0 || !isStructural:
+	case len(policy.Checks) == 0 || !isStructural && !f.isAboutUnpromisedRoutes(policy):
 		return severity
 	}
 	if f.Forbidden = firstForbidden(policy, file, checks); f.Forbidden != "" {
@@ -60,4 +61,9 @@ func (f *Finding) isAboutValues() bool {
 		return !isDefinition
 	}
 	return false
+}
+
+// isAboutUnpromisedRoutes reports whether a finding is about HTTP routes, under a policy that leaves JSON out.
+func (f *Finding) isAboutUnpromisedRoutes(policy schema.Policy) bool {
+	return f.Facts().Keyword == schema.Routes && !slices.Contains(policy.Checks, "FIELD_SAME_JSON_NAME")
 }

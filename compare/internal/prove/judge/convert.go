@@ -151,7 +151,7 @@ func (c *converter) setMembers(s *openapi3.Schema, t *schema.Type, values []any)
 	for _, f := range view.Fields(c.api, t) {
 		keywords := c.api.Resolve(f.Type).Keywords
 		isWithheld := c.withheld != "" && keywords.Has(c.withheld)
-		isFilledIn := c.api.Family.Traits().AppliesDefaults && keywords.Has(schema.Default)
+		isFilledIn := c.api.AppliesDefaults && keywords.Has(schema.Default)
 		if f.Presence == schema.Required && !isWithheld && !isFilledIn {
 			s.Required = append(s.Required, f.Name)
 		}

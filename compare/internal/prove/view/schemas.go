@@ -22,7 +22,7 @@ type Schemas struct {
 	alike, same relation
 }
 
-func (s *Schemas) traits(side Side) schema.Traits { return s.APIs[side].Family.Traits() }
+func (s *Schemas) traits(side Side) schema.Traits { return s.APIs[side].Traits }
 
 // Traits returns how the server behind the schemas treats a value.
 func (s *Schemas) Traits() schema.Traits { return s.traits(From) }
