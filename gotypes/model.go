@@ -16,10 +16,13 @@ type Scope struct {
 	Top string
 	// Plain takes in packages that show no sign of being a Kubernetes API, such as a kind or a group.
 	Plain bool
+	// Described, if set, holds the types that are known from elsewhere. They go by their names alone.
+	Described *schema.API
 }
 
 // builder makes the model of the types as they are in JSON.
 type builder struct {
+	Scope
 	api     *schema.API
 	isRoot  map[*Package]bool
 	pending []definition // declared in the API, and not yet filled in
@@ -29,7 +32,7 @@ type builder struct {
 // It follows imports into the same module, into staging/src and into vendor.
 func (t *Tree) API(scope Scope) *schema.API {
 	t.finder = &finder{tree: t, top: scope.Top, modules: map[string]goModule{}, found: map[importFrom]*Package{}}
-	b := builder{api: schema.NewAPI(schema.GoTypes), isRoot: map[*Package]bool{}}
+	b := builder{Scope: scope, api: schema.NewAPI(schema.GoTypes), isRoot: map[*Package]bool{}}
 	for _, p := range t.packages {
 		p.Name = t.finder.nameOf(p)
 		b.isRoot[p] = scope.Plain || p.isKubernetes()
@@ -202,6 +205,9 @@ func (b *builder) leaf(u unwrapped, pos schema.Position) *schema.Type {
 		return t
 	}
 	t.Ref = u.in.reference(u.leaf)
+	if b.Described != nil && b.Described.Types[t.Ref] != nil {
+		return t
+	}
 	if d := u.in.lookup(u.leaf); d.Decl != nil && d.namesStruct() {
 		b.declare(d)
 	}

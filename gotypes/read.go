@@ -53,13 +53,17 @@ type Tree struct {
 	packages []*Package          // those that were asked for
 	byDir    map[string]*Package // nil for a folder that was found to hold none
 	byName   map[string]*Package
+	names    map[string]string // by import path
 
 	finder *finder // nil while imports are not followed
 }
 
 // Open parses the named files, and goes on without those that cannot be read.
 func (r *Reader) Open(fsys fs.FS, names ...string) *Tree {
-	t := &Tree{reader: r, files: files.In(fsys), byDir: map[string]*Package{}, byName: map[string]*Package{}}
+	t := &Tree{
+		reader: r, files: files.In(fsys),
+		byDir: map[string]*Package{}, byName: map[string]*Package{}, names: map[string]string{},
+	}
 	t.packages = t.read(names)
 	return t
 }
@@ -100,7 +104,12 @@ func (t *Tree) imported(by *Package, importPath string) *Package {
 	if t.finder != nil {
 		return t.finder.find(by, importPath)
 	}
-	return t.byName[PackageName(importPath)]
+	name, known := t.names[importPath]
+	if !known {
+		name = PackageName(importPath)
+		t.names[importPath] = name
+	}
+	return t.byName[name]
 }
 
 // read parses files, and returns a package for each of their folders.

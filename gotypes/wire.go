@@ -31,6 +31,26 @@ func (p *Package) Complete(f *schema.Field, declared *Field, comment Comment) {
 	p.complete(f, declared, comment, p.unwrap(declared.expr, isMessage))
 }
 
+// IsPlainly reports whether a field's type is spelled as a protobuf type is, with the same built-in
+// type or local struct. Most are, which spares working out their WireType.
+func (p *Package) IsPlainly(declared *Field, t *schema.Type) bool {
+	e := declared.expr
+	if e.form == list && t.Items != nil {
+		e, t = e.held, t.Items
+	}
+	if e.form == pointer {
+		e = e.held
+	}
+	if e.form != named || e.importPath != "" || t.Items != nil || t.Values != nil {
+		return false
+	}
+	if t.Ref == "" {
+		return t.Scalar == basics[e.name].scalar
+	}
+	pkg, name := schema.SplitName(t.Ref)
+	return pkg == p.Name && name == e.name && p.Struct(name) != nil
+}
+
 // WireType returns the type that a field has in protobuf, with nothing that comments say.
 // A name that is not at hand is taken for a message.
 func (p *Package) WireType(declared *Field) *schema.Type {

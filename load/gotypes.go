@@ -100,6 +100,10 @@ func (l *Loader) readGo(all []*side) {
 		if inOnePlace {
 			scope.Top = "."
 		}
+		// Only a CRD has to look into the Go of a type that protobuf describes.
+		if !slices.ContainsFunc(s.own.parts, func(part *schema.API) bool { return part.Family == schema.CRDs }) {
+			scope.Described = s.own.protobuf
+		}
 		tree := l.Proto.Go.Open(s.FS, s.Own.GoTypes...)
 		s.own.goModel = tree.API(scope)
 		for _, err := range tree.Faults() {

@@ -84,13 +84,17 @@ func keywordsOf(source *gotypes.Decl) schema.Keywords {
 // checkField returns a field of a message as Go has it, and says how the two disagree if they do.
 func (r regenerator) checkField(o origin, i int) (fresh *schema.Field, disagreement string) {
 	f, g := o.message.Fields[i], o.fields[i]
+	hasOtherMarkers := len(g.Comment) > 0 && !g.Comment.SameMarkers(o.comment(i))
+	if g.Number == f.Number && !hasOtherMarkers && o.sources.IsPlainly(g, f.Type) {
+		return f, ""
+	}
 	wire := r.settle(o.sources.WireType(g), f.Type)
 	switch {
 	case g.Number != 0 && g.Number != f.Number:
 		disagreement = fmt.Sprintf("gives %s the number %d, and its Go tag says %d", g.Name, f.Number, g.Number)
 	case !sameShape(wire, f.Type):
 		disagreement = fmt.Sprintf("gives %s the type %s, and in Go it is %s", g.Name, f.Type, wire)
-	case len(g.Comment) > 0 && !g.Comment.SameMarkers(o.comment(i)):
+	case hasOtherMarkers:
 		disagreement = "has other markers on " + g.Name + " than Go has"
 	default:
 		return f, ""
