@@ -9,7 +9,6 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
-	"github.com/apidelta/apidelta/schema"
 )
 
 // changeOf turns a cause into the change that a report holds.
@@ -70,7 +69,7 @@ func directionOf(f *rules.Finding) string {
 
 // tell asks the rule for the change's words, and adds those of its qualifiers.
 func (c *Change) tell(from *cause.Cause, options Options) {
-	w := from.Words()
+	w := inCase(from.Words(), from.At().Case())
 	c.Note, c.Advice = w.Note, w.Advice
 	c.Rewrite, c.OwnLine, c.StatesNumber = w.Rewrite, w.OwnLine, w.StatesNumber
 
@@ -112,29 +111,6 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 	if where := slices.Concat(c.Documents, c.Variants); len(where) > 0 {
 		c.Message += " (in " + plain.Some(where, 3) + ")"
 	}
-}
-
-const regenerateHelp = "This edit is only in Go. Run the generators again, as `make update` does in Kubernetes."
-
-// sayOrigin adds what a reader must know to weigh a change: whose it is, and why few can have met it.
-func sayOrigin(c *cause.Cause) string {
-	at, origin := c.At(), ""
-	if c.Severity <= Info {
-		return ""
-	}
-	if vendored := at.Vendored(); vendored != "" {
-		origin = "; from " + vendored
-	}
-	switch {
-	case c.Severity >= c.Effect.For(at.Use) || c.Allowed:
-	case at.Unserved:
-		origin += "; not served"
-	case at.Gated && at.HostStability == schema.Alpha:
-		origin += "; below an alpha field"
-	case at.Gated:
-		origin += "; an alpha field"
-	}
-	return origin
 }
 
 // heading is what a message starts with.

@@ -69,7 +69,9 @@ func (d *Decl) isStruct() bool { return d.expr.form == structure }
 func (d *Decl) Fields() []*Field { return d.expr.fields }
 
 func (d *Decl) embeds(name string) bool {
-	return slices.ContainsFunc(d.Fields(), func(f *Field) bool { return f.Name == name && f.expr.element().name == name })
+	return slices.ContainsFunc(d.Fields(), func(f *Field) bool {
+		return f.Name == name && f.expr.element().name == name
+	})
 }
 
 // HasTypeMeta reports whether the struct's objects state their own apiVersion and kind.
@@ -116,10 +118,11 @@ func (d *Decl) DescribeKind(r *schema.Resource) {
 // InJSON reports whether encoding/json writes the field.
 func (f *Field) InJSON() bool { return f.jsonName != "-" }
 
+func (f *Field) hasJSONName() bool { return f.jsonName != "" && f.InJSON() }
+
 // OnWire reports whether go-to-protobuf makes a protobuf field of it.
 func (f *Field) OnWire() bool {
-	hasName := f.jsonName != "" && f.InJSON()
-	return f.Number != 0 || hasName && f.tag.Get("protobuf") != "-"
+	return f.Number != 0 || f.hasJSONName() && f.tag.Get("protobuf") != "-"
 }
 
 // WireName returns the name that go-to-protobuf gives the field.
@@ -133,7 +136,7 @@ func (f *Field) WireName() string {
 
 // presence returns what the JSON tag implies, for a field whose markers do not say.
 func (f *Field) presence() schema.Presence {
-	if f.omitEmpty || f.jsonName == "" || !f.InJSON() {
+	if f.omitEmpty || !f.hasJSONName() {
 		return schema.Optional
 	}
 	return schema.Required

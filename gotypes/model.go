@@ -1,7 +1,6 @@
 package gotypes
 
 import (
-	"cmp"
 	"go/token"
 	"path"
 	"slices"
@@ -25,14 +24,18 @@ type builder struct {
 	Scope
 	api     *schema.API
 	isRoot  map[*Package]bool
-	pending []definition // declared in the API, and not yet filled in
+	unnamed map[*expr][]*schema.Field // of the structs that are written out where they are used
+	pending []definition              // declared in the API, and not yet filled in
 }
 
 // API returns the packages' kinds and all that those hold. Of a package without kinds it returns every struct.
 // It follows imports into the same module, into staging/src and into vendor.
 func (t *Tree) API(scope Scope) *schema.API {
 	t.finder = &finder{tree: t, top: scope.Top, modules: map[string]goModule{}, found: map[importFrom]*Package{}}
-	b := builder{Scope: scope, api: schema.NewAPI(schema.GoTypes), isRoot: map[*Package]bool{}}
+	b := builder{
+		Scope: scope, api: schema.NewAPI(schema.GoTypes),
+		isRoot: map[*Package]bool{}, unnamed: map[*expr][]*schema.Field{},
+	}
 	for _, p := range t.packages {
 		p.Name = t.finder.nameOf(p)
 		b.isRoot[p] = scope.Plain || p.isKubernetes()
@@ -85,7 +88,7 @@ func (d definition) isKind() bool {
 
 func (d definition) hasTags() bool {
 	body := d.body()
-	return body.Decl != nil && slices.ContainsFunc(body.Fields(), func(f *Field) bool { return f.jsonName != "" && f.InJSON() })
+	return body.Decl != nil && slices.ContainsFunc(body.Fields(), (*Field).hasJSONName)
 }
 
 // isOpaque reports whether a type's JSON is up to a method of its own, so that its declaration proves nothing.
@@ -137,89 +140,6 @@ func (b *builder) fill(d definition) {
 	t.Description = d.Comment.Description()
 	d.allMarkers().Constrain(t)
 	d.allMarkers().readKubebuilder(t)
-	b.addFields(t, body.in, body.Fields(), []*Decl{body.Decl})
+	b.addFields(t, body.in, body.Fields(), map[*Decl]bool{body.Decl: true})
 	t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
-}
-
-// addFields gives t the fields that a struct has in JSON. Within are the structs that it is embedded in.
-func (b *builder) addFields(t *schema.Type, in *Package, fields []*Field, within []*Decl) {
-	var embedded []definition
-	for _, declared := range fields {
-		if !declared.InJSON() || declared.inline && declared.Name == "TypeMeta" {
-			continue
-		}
-		if d := in.lookup(declared.expr.element()); declared.inline && d.body().Decl != nil {
-			embedded = append(embedded, d)
-		} else if f := b.field(in, declared); t.Field(f.Name) == nil {
-			t.Fields = append(t.Fields, f)
-		}
-	}
-	// They come last, since a struct's own field hides an embedded one of the same name.
-	for _, d := range embedded {
-		body := d.body()
-		if slices.Contains(within, body.Decl) {
-			continue
-		}
-		first := len(t.Fields)
-		b.addFields(t, body.in, body.Fields(), append(within, body.Decl))
-		t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
-		for _, f := range t.Fields[first:] {
-			f.Origin = cmp.Or(f.Origin, b.declareEmbedded(d))
-		}
-	}
-}
-
-func (b *builder) field(in *Package, declared *Field) *schema.Field {
-	u := in.unwrap(declared.expr, definition.isOpaque)
-	comment := declared.Comment
-	f := &schema.Field{
-		Name:     cmp.Or(declared.jsonName, declared.Name),
-		Presence: comment.kubebuilderPresence(),
-		Type:     u.wrap(b.leaf(u, declared.Pos)),
-	}
-	f.Type.Description = comment.Description()
-	comment.Constrain(f.Type)
-	declared.readPatchTags(&f.Type.Keywords)
-	f.Type.Keywords.NormalizeMerging(f.Type.Kinds)
-	in.complete(f, declared, comment, u)
-	for _, l := range slices.Backward(u.layers) {
-		l.allMarkers().readKubebuilder(below(f.Type, l.depth))
-	}
-	comment.readKubebuilder(f.Type)
-	return f
-}
-
-// leaf returns the type of a field's values.
-func (b *builder) leaf(u unwrapped, pos schema.Position) *schema.Type {
-	t := &schema.Type{Pos: pos}
-	if basic, ok := basics[u.basic()]; ok {
-		t.Kinds = basic.kinds
-		if basic.format != "" {
-			t.Keywords.Set(schema.Format, schema.Quote(basic.format))
-		}
-		return t
-	}
-	if u.leaf.form == structure {
-		t.Kinds, t.Go = schema.Object, &schema.GoStruct{Vendored: u.in.Vendored()}
-		b.addFields(t, u.in, u.leaf.fields, nil)
-		return t
-	}
-	t.Ref = u.in.reference(u.leaf)
-	if b.Described != nil && b.Described.Types[t.Ref] != nil {
-		return t
-	}
-	if d := u.in.lookup(u.leaf); d.Decl != nil && d.namesStruct() {
-		b.declare(d)
-	}
-	return t
-}
-
-// readPatchTags reads what strategic merge patch goes by, which the markers only repeat.
-func (f *Field) readPatchTags(ks *schema.Keywords) {
-	if strategy, ok := f.tag.Lookup("patchStrategy"); ok {
-		ks.Set(schema.PatchStrategy, schema.Strategies(strategy))
-	}
-	if key, ok := f.tag.Lookup("patchMergeKey"); ok {
-		ks.Set(schema.PatchMergeKey, schema.Quote(key))
-	}
 }

@@ -118,7 +118,7 @@ func heldBy(t *schema.Type) *schema.Type {
 	case t.Values != nil:
 		return t.Values
 	}
-	return caseOf(t, schema.Item, "")
+	return caseOf(t, schema.EachVal, "")
 }
 
 // arguments spells a marker's arguments in one way, however they were quoted.

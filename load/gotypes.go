@@ -1,7 +1,6 @@
 package load
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -110,107 +109,4 @@ func (l *Loader) readGo(all []*side) {
 			s.own.faults = append(s.own.faults, s.faultOf(err))
 		}
 	})
-}
-
-// addGoSurface gives each release an API of the Go types that nothing else describes. What is
-// undescribed on one side is compared on all, so that gaining a CRD does not read as a removal.
-func addGoSurface(all []*side) {
-	roots := map[string]bool{}
-	for _, s := range all {
-		s.release.GoModel = s.own.goModel
-		for _, name := range undescribed(s.release) {
-			roots[name] = true
-		}
-	}
-	for _, s := range all {
-		if len(roots) > 0 && (s.own.goModel != nil || len(s.Own.GoSources) > 0) {
-			s.release.APIs = append(s.release.APIs, goSurface(s.release, roots))
-		}
-	}
-}
-
-// undescribed returns the Go types of the kinds that only Go declares, and the structs that no kind holds.
-func undescribed(release *schema.Release) []string {
-	model := release.GoModel
-	if model == nil {
-		return nil
-	}
-	// Go keeps the types of versions that a CRD has stopped serving, so the version does not count.
-	type groupKind struct{ group, kind string }
-	described := map[groupKind]bool{}
-	for _, api := range release.APIs {
-		for _, r := range api.Resources {
-			described[groupKind{r.Group, r.Kind}] = true
-		}
-	}
-	var names []string
-	held := map[string]*schema.Type{}
-	for _, r := range model.Resources {
-		reach(model, &schema.Type{Ref: r.Type}, held)
-		if !described[groupKind{r.Group, r.Kind}] && !declares(release, r.Type) {
-			names = append(names, r.Type)
-		}
-	}
-	// What a package shares with its neighbours is theirs to describe, the unused rest included.
-	shared := map[string]bool{}
-	for name := range held {
-		pkg, _ := schema.SplitName(name)
-		shared[pkg] = true
-	}
-	for name, t := range model.Types {
-		if pkg, _ := schema.SplitName(name); t.Role == schema.Definition && !shared[pkg] && !declares(release, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func declares(release *schema.Release, typeName string) bool {
-	return slices.ContainsFunc(release.APIs, func(api *schema.API) bool {
-		return api.Types[typeName] != nil && api.Types[typeName].Role == schema.Definition
-	})
-}
-
-// reach adds the named types that t is, holds or embeds.
-func reach(model *schema.API, t *schema.Type, found map[string]*schema.Type) {
-	t = t.Element()
-	if t.Ref != "" {
-		if found[t.Ref] != nil || model.Types[t.Ref] == nil {
-			return
-		}
-		found[t.Ref] = model.Types[t.Ref]
-		t = found[t.Ref]
-	}
-	for _, f := range t.Fields {
-		reach(model, f.Type, found)
-		if f.Origin != "" {
-			reach(model, &schema.Type{Ref: f.Origin}, found)
-		}
-	}
-}
-
-// goSurface returns the part of a release's Go model that some types reach.
-func goSurface(release *schema.Release, roots map[string]bool) *schema.API {
-	surface := schema.NewAPI(schema.GoTypes)
-	if release.GoModel == nil {
-		return surface
-	}
-	// A type that another surface has is compared there, and known here by its name.
-	own := *release.GoModel
-	own.Types = maps.Clone(own.Types)
-	maps.DeleteFunc(own.Types, func(name string, _ *schema.Type) bool { return !roots[name] && declares(release, name) })
-	for name := range roots {
-		reach(&own, &schema.Type{Ref: name}, surface.Types)
-	}
-	for key, r := range own.Resources {
-		if roots[r.Type] {
-			surface.Resources[key] = r
-		}
-	}
-	for _, t := range surface.Types {
-		surface.Files = append(surface.Files, t.Pos.File)
-	}
-	slices.Sort(surface.Files)
-	surface.Files = slices.Compact(surface.Files)
-	return surface
 }

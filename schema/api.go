@@ -116,7 +116,7 @@ type API struct {
 // HasGoSources reports whether the Go types behind any of the API's messages were read.
 func (a *API) HasGoSources() bool {
 	for _, t := range a.Types {
-		if t.Wire != nil && t.Wire.GoSources {
+		if t.Wire != nil && t.Wire.GoSources && t.Role == Definition {
 			return true
 		}
 	}

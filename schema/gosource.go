@@ -5,6 +5,7 @@ import "maps"
 // GoStruct is what only the Go declaration of an object says.
 type GoStruct struct {
 	Vendored   string      // the import path of its package, if that is a copy of another project's
+	Described  bool        // another surface has it too, and tells of its changes
 	Tombstones []Tombstone // of a struct that has no protobuf message to hold them
 }
 

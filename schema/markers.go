@@ -21,8 +21,12 @@ const (
 	IfMode     Keyword = "ifMode"     // while a sibling has one value; in a mode with no case, the field is forbidden
 	Subfield   Keyword = "subfield"   // of one field of the value
 	Item       Keyword = "item"       // of the list's item with these keys
+	EachVal    Keyword = "eachVal"    // of the items of a list that is a type of its own
 	EachKey    Keyword = "eachKey"    // of the map's keys
 )
+
+// CaseKeywords lists them.
+var CaseKeywords = []Keyword{IfEnabled, IfDisabled, IfMode, Subfield, Item, EachVal, EachKey}
 
 // Forbidden is the value of PresenceMarker for a field that must not be set.
 const Forbidden Value = `"forbidden"`

@@ -46,11 +46,12 @@ var statedDefault = sync.OnceValue(func() *regexp.Regexp {
 // SaidDefault returns the default that the description states. It returns false where it states
 // none, or several for different cases.
 func (t *Type) SaidDefault() (string, bool) {
-	if !strings.Contains(t.Description, "efault") {
+	first := strings.Index(t.Description, "efault")
+	if first < 1 {
 		return "", false
 	}
 	var said []string
-	for _, match := range statedDefault().FindAllStringSubmatch(Wording(t.Description), -1) {
+	for _, match := range statedDefault().FindAllStringSubmatch(Wording(t.Description[first-1:]), -1) {
 		value := strings.TrimSuffix(strings.TrimSuffix(match[1], " if "), " when ")
 		said = append(said, strings.Trim(strings.TrimRight(value, "., "), "\"'`"))
 	}
@@ -79,9 +80,9 @@ func plainDefault(said string) string {
 }
 
 var (
-	upperLimit = limitPattern(`(?:maximum|max)\b[^.\d]{0,60}?|at most|no (?:more|longer) than|up to|limited to|<=|` +
+	upperLimit = limitPattern(`(?:maximum|max)\b[^.\d]*?|at most|no (?:more|longer) than|up to|limited to|<=|` +
 		`(?:not|cannot)(?: be| have| contain)? (?:exceed|(?:more|longer|greater|larger) than)|less than or equal to`)
-	lowerLimit = limitPattern(`(?:minimum|min)\b[^.\d]{0,60}?|at least|no (?:fewer|less) than|>=|greater than or equal to`)
+	lowerLimit = limitPattern(`(?:minimum|min)\b[^.\d]*?|at least|no (?:fewer|less) than|>=|greater than or equal to`)
 )
 
 func limitPattern(lead string) func() *regexp.Regexp {
@@ -92,6 +93,9 @@ func limitPattern(lead string) func() *regexp.Regexp {
 
 // SaidLimits returns the numbers that the description gives for a bound such as MaxItems.
 func (t *Type) SaidLimits(bound Keyword) []Value {
+	if !strings.ContainsAny(t.Description, "0123456789") {
+		return nil
+	}
 	pattern := upperLimit()
 	if strings.HasPrefix(string(bound), "min") {
 		pattern = lowerLimit()

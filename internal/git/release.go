@@ -43,8 +43,15 @@ func (r *Repo) LastRelease(revision string) (string, error) {
 	if r.Has("HEAD") {
 		trunks += " HEAD"
 	}
-	for _, tag := range tags {
-		if tag.isRelease() && r.hasWorkOf(base, tag, append(strings.Fields(trunks), otherLines(tags, tag)...)) {
+	future := map[string]bool{}
+	for _, tag := range slices.DeleteFunc(slices.Clone(tags), func(t versionTag) bool { return !t.isRelease() }) {
+		line := semver.MajorMinor(tag.version)
+		others := append(strings.Fields(trunks), otherLines(tags, tag)...)
+		// Asking about a line's first release spares asking about each of its patches.
+		if _, asked := future[line]; !asked {
+			future[line] = !r.hasWorkOf(base, firstOfLine(tags, tag), others)
+		}
+		if !future[line] && r.hasWorkOf(base, tag, others) {
 			return tag.name, nil
 		}
 	}
@@ -69,6 +76,16 @@ func (r *Repo) versionTags(filter ...string) ([]versionTag, error) {
 	}
 	slices.SortStableFunc(tags, func(a, b versionTag) int { return semver.Compare(b.version, a.version) })
 	return tags, nil
+}
+
+// firstOfLine returns the oldest release of a tag's minor version.
+func firstOfLine(tags []versionTag, first versionTag) versionTag {
+	for _, tag := range tags {
+		if tag.isRelease() && semver.MajorMinor(tag.version) == semver.MajorMinor(first.version) {
+			first = tag
+		}
+	}
+	return first
 }
 
 // otherLines returns the newest tag of each minor version but one.

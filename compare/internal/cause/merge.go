@@ -53,6 +53,7 @@ type copyKey struct {
 	surface schema.Surface
 	site    Site
 	within  pair.StepKind
+	inCase  pair.Step
 	rule    *rules.About
 	facts   rules.Facts
 	stone   schema.Tombstone // without its place and wording
@@ -60,7 +61,7 @@ type copyKey struct {
 }
 
 func (c *Cause) copyKey() (copyKey, bool) {
-	key := copyKey{surface: c.Surfaces[0], site: c.Site, within: c.Within, rule: c.Rule}
+	key := copyKey{surface: c.Surfaces[0], site: c.Site, within: c.Within, inCase: c.At().Case(), rule: c.Rule}
 	stated := c.Facts()
 	key.facts = rules.Facts{Old: stated.Old, New: stated.New}
 	if !c.graph().Numbered {

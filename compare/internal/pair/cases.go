@@ -33,6 +33,18 @@ func (g *Graph) cases(p *Place) {
 	p.Old, p.New = withoutKeywords(p.Old, gated), withoutKeywords(p.New, gated)
 }
 
+func (s Step) isCase() bool {
+	return s.Kind == PartStep && slices.Contains(schema.CaseKeywords, s.Keyword)
+}
+
+// Case returns the step to a place that is a case, or the zero Step.
+func (p *Place) Case() Step {
+	if p.Step.isCase() {
+		return p.Step
+	}
+	return Step{}
+}
+
 func isOfGate(keyword schema.Keyword) bool {
 	return keyword == schema.IfEnabled || keyword == schema.IfDisabled
 }

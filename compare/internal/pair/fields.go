@@ -75,7 +75,7 @@ func typeOf(f *schema.Field) *schema.Type {
 // partners returns the index of each old field among the new ones, or -1.
 func (g *Graph) partners(old, new *schema.Type) []int {
 	partners := partnersByName(old.Fields, new.Fields)
-	if old.Wire == nil || !slices.Contains(partners, -1) {
+	if old.Wire == nil && old.Go == nil || !slices.Contains(partners, -1) {
 		return partners
 	}
 	// A protobuf field may live on under another name: its number, or else its JSON name, proves it.
@@ -86,7 +86,11 @@ func (g *Graph) partners(old, new *schema.Type) []int {
 	sameJSONName := func(was, now *schema.Field) bool {
 		return was.Name == now.Name && (was.Number != now.Number || was.Number == 0)
 	}
-	for _, proves := range []func(was, now *schema.Field) bool{sameNumber, sameJSONName} {
+	proofs := []func(was, now *schema.Field) bool{sameNumber, sameJSONName}
+	if old.Wire == nil {
+		proofs = []func(was, now *schema.Field) bool{sameInGo}
+	}
+	for _, proves := range proofs {
 		for i, was := range old.Fields {
 			for j := 0; partners[i] < 0 && j < len(new.Fields); j++ {
 				if proves(was, new.Fields[j]) && !slices.Contains(partners, j) {
@@ -96,6 +100,11 @@ func (g *Graph) partners(old, new *schema.Type) []int {
 		}
 	}
 	return partners
+}
+
+// sameInGo reports whether two fields have one name in Go, whatever their JSON tags say.
+func sameInGo(was, now *schema.Field) bool {
+	return was.Go != nil && now.Go != nil && was.Go.Name == now.Go.Name
 }
 
 func partnersByName(olds, news []*schema.Field) []int {

@@ -56,7 +56,9 @@ func (g *Graph) Walk() {
 	g.addDefinitions(names)
 	g.addRivals()
 	for _, p := range slices.Clone(g.tops[ready:]) {
-		g.site(p)
+		if !isDescribedElsewhere(p.Old) || !isDescribedElsewhere(p.New) {
+			g.site(p)
+		}
 	}
 	g.resources()
 	g.loneDefinitions(names)

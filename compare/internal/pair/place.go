@@ -163,8 +163,8 @@ func (w Way) spell() (path string, within StepKind) {
 	end := 0
 	for i, p := range w {
 		step := p.Step.String()
-		// An inlined struct adds nothing to a path, unless it is itself the subject.
-		if f := p.Field(); step == "" || f != nil && f.Inline && i < len(w)-1 {
+		// A case adds nothing to a path, nor does an inlined struct unless it is itself the subject.
+		if f := p.Field(); step == "" || p.Step.isCase() || f != nil && f.Inline && i < len(w)-1 {
 			continue
 		}
 		if b.Len() > 0 && p.Step.Kind != ItemStep {

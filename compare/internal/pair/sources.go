@@ -120,6 +120,8 @@ func (p *Place) IsFromGo() bool {
 	return p.Graph.ListsServed || t.Go != nil || t.Wire != nil && t.Wire.Generated
 }
 
+func isDescribedElsewhere(t *schema.Type) bool { return t.Go != nil && t.Go.Described }
+
 // addTombstones gives the objects of a CRD that gained or lost a field the tombstones of their Go structs.
 // It runs after the walk, when each type's place knows its kind.
 func (g *Graph) addTombstones() {

@@ -8,7 +8,6 @@ import (
 
 var constraintKeywords = []schema.Keyword{
 	schema.UniqueItems, schema.MultipleOf, schema.Closed, schema.DependentRequired, schema.Exclusive, schema.Embedded,
-	schema.Update, schema.NotEqual, schema.NeedsSibling, schema.BarsSibling, schema.UnionRequires,
 }
 
 // anyOfKeyword is the keyword of findings about a union that comes or goes as a whole.
@@ -87,8 +86,7 @@ func sayConstraint(c constraint) Words {
 var _ = define(Rule[constraint]{
 	ID: "constraint-added",
 	Doc: "Values must meet a new condition: `uniqueItems`, `multipleOf`, `additionalProperties: false`, " +
-		"`dependentRequired`, a marker such as `+k8s:update`, " +
-		"or a subschema such as `not`, `if`, `contains` or `propertyNames`.",
+		"`dependentRequired`, or a subschema such as `not`, `if`, `contains` or `propertyNames`.",
 	Effect: narrows,
 	Proof:  Decided,
 	Find: each(

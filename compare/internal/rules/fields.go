@@ -141,7 +141,7 @@ type rename struct {
 
 var _ = define(Rule[rename]{
 	ID: "field-renamed",
-	Doc: "A field keeps its protobuf number under another JSON name. " +
+	Doc: "A field keeps its protobuf number, or its name in Go, under another JSON name. " +
 		"JSON and YAML that use the old name lose their value.",
 	Kind:   Renamed,
 	Effect: breaks,

@@ -74,7 +74,7 @@ func changedPresence(f pair.Field) (was, now schema.Presence, ok bool) {
 func markedPresence(f pair.Field) (was, now schema.Presence, ok bool) {
 	was, now, ok = changedPresence(f)
 	unstated := was == schema.Unstated || now == schema.Unstated
-	return was, now, ok && unstated && f.OldParent.Wire.GoSources == f.NewParent.Wire.GoSources
+	return was, now, ok && unstated && (f.OldField.Go == nil) == (f.NewField.Go == nil)
 }
 
 func findRequirement(f pair.Field) (requirement, bool) {
