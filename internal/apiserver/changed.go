@@ -2,12 +2,9 @@ package apiserver
 
 import (
 	"bytes"
-	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -85,35 +82,13 @@ func changedPart(old, new *schema.CRD) *schema.CRD {
 	return &part
 }
 
-// fewRules is as many as are compiled in about the time that the ballast takes, and a rule or two beside it.
-const fewRules = 14
-
+// changedSchema keeps every CEL rule if the change affects any, since they all share one budget of cost.
 func changedSchema(old, new jsontext.Value, above mentions) jsontext.Value {
 	whole := &edit{old: old, new: new}
-	part := whole.cut(above, false)
-	if !hasRules(part) {
+	if part := whole.cut(above, false); !hasRules(part) {
 		return part
 	}
-	root := objectOf(part)
-	fields := objectOf(root["properties"])
-	if fields == nil || bytes.Count(new, []byte(`"rule":`)) <= fewRules {
-		return whole.cut(above, true)
-	}
-	fields["ballast of apidelta"] = ballast()
-	root["properties"] = textOf(fields)
-	return textOf(root)
+	return whole.cut(above, true)
 }
 
 func hasRules(text jsontext.Value) bool { return bytes.Contains(text, []byte(rulesKey)) }
-
-// ballast stands in for the rules that were cut, since all share one budget of cost. It takes up 90% of that,
-// so the whole CRD is validated if the rules that a change affects need more than the rest.
-func ballast() jsontext.Value {
-	const (
-		rule  = `{"rule":"self"}` // costs 1 for each item
-		rules = validation.StaticEstimatedCRDCostLimit / validation.StaticEstimatedCostLimit
-		items = validation.StaticEstimatedCostLimit / 10 * 9
-	)
-	return fmt.Appendf(nil, `{"type":"array","maxItems":%d,"items":{"type":"boolean",%q:[%s]}}`,
-		items, rulesKey, strings.Repeat(rule+",", rules-1)+rule)
-}

@@ -2,6 +2,7 @@ package apiserver_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"reflect"
@@ -38,21 +39,20 @@ func TestAReasonStaysOldWhenItsRuleMoves(t *testing.T) {
 }
 
 func TestAllRulesShareOneBudget(t *testing.T) {
+	// Each list's rule costs a fortieth of the budget, so the last one to be added is light.
 	withLists := func(count int) string {
 		var lists strings.Builder
 		for i := range count {
-			lists.WriteString("              list" + string(rune('a'+i)) + `: {type: array, maxItems: 1000, items: {type: integer},
-                x-kubernetes-validations: [{rule: "self.all(a, self.all(b, a + b != 7 - a))"}]}` + "\n")
+			fmt.Fprintf(&lists, `              list%d: {type: array, maxItems: 2500000,
+                items: {type: boolean, x-kubernetes-validations: [{rule: self}]}}`+"\n", i)
 		}
 		return strings.Replace(widgets, "              size:", lists.String()+"              size:", 1)
 	}
-	count := 1
-	for len(apiserver.Refusals(readCRD(t, withLists(count)))) == 0 && count < 26 {
-		count++
+	if found := apiserver.Refusals(readCRD(t, withLists(39))); len(found) > 0 {
+		t.Fatalf("within the budget, got %v", found)
 	}
-	found := apiserver.NewRefusals(readCRD(t, withLists(count-1)), readCRD(t, withLists(count)))
-	if count < 10 || len(found) == 0 {
-		t.Errorf("with %d lists, got %v", count, found)
+	if found := apiserver.NewRefusals(readCRD(t, withLists(39)), readCRD(t, withLists(41))); len(found) != 1 {
+		t.Errorf("beyond it, got %v", found)
 	}
 }
 
