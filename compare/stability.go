@@ -12,6 +12,7 @@ import (
 
 // Stabilities overrides what the names of versions say. A key is a group, a version or group/version,
 // in which * stands for any text. The core group is "core", and a protobuf package counts as group and version.
+// The group of a REST operation is its path.
 type Stabilities map[string]schema.Stability
 
 // of returns the stability that is set for a version, or none. Of several keys that match, the one

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -48,41 +49,36 @@ func dayOf(text string) string {
 // versionDepth is how far into a path the API's version can stand: /apis/group/version.
 const versionDepth = 3
 
-// urlStability returns the stability of the most stable version under which a path is offered.
-func urlStability(servers []schema.Server, path string) schema.Stability {
-	own := pathStability(path)
+// urlVersion returns the most stable version under which a path is offered. It is empty for none, which is stable.
+func urlVersion(servers []schema.Server, path string) string {
+	own := pathVersion(path)
 	if len(servers) == 0 {
 		return own
 	}
-	most := schema.Alpha
+	var versions []string
 	for _, server := range servers {
-		stability, versioned := firstVersion(strings.Split(server.Base, "/"))
-		if !versioned {
-			stability = own
-		}
-		if stability.Rank() > most.Rank() {
-			most = stability
-		}
+		versions = append(versions, cmp.Or(firstVersion(strings.Split(server.Base, "/")), own))
 	}
-	return most
+	return slices.MaxFunc(versions, func(a, b string) int {
+		return cmp.Compare(schema.StabilityOf(a).Rank(), schema.StabilityOf(b).Rank())
+	})
 }
 
-// pathStability reads the API's own version, which leads the path. A later word is only a name.
-func pathStability(path string) schema.Stability {
+// pathVersion reads the API's own version, which leads the path. A later word is only a name.
+func pathVersion(path string) string {
 	segments := strings.Split(strings.TrimPrefix(path, "/"), "/")
 	leading := segments[:max(min(versionDepth, len(segments)-1), 1)]
 	if i := slices.IndexFunc(leading, func(s string) bool { return strings.HasPrefix(s, "{") }); i >= 0 {
 		leading = leading[:i]
 	}
-	stability, _ := firstVersion(leading)
-	return stability
+	return firstVersion(leading)
 }
 
-func firstVersion(segments []string) (stability schema.Stability, found bool) {
+func firstVersion(segments []string) string {
 	for _, segment := range segments {
-		if stability, ok := schema.VersionStability(segment); ok {
-			return stability, true
+		if _, ok := schema.VersionStability(segment); ok {
+			return segment
 		}
 	}
-	return schema.Stable, false
+	return ""
 }

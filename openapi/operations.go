@@ -112,7 +112,7 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 	b.takeUnfollowed(&op.Keywords, unfollowed)
 	op.Keywords.Flag(schema.Deprecated, node.Get("deprecated").True())
 	if b.api.Family.Generated() {
-		op.Stability = pathStability(at.path)
+		op.Stability = schema.StabilityOf(pathVersion(at.path))
 		b.attach(op, at.path, node)
 		return
 	}
@@ -125,7 +125,9 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 	if at.prefix == "" {
 		op.Endpoint = endpoint
 	}
-	op.Stability = cmp.Or(statedStability(node), statedStability(item.node), urlStability(endpoint.Servers, at.path))
+	stated := cmp.Or(statedStability(node), statedStability(item.node))
+	op.StatesStability, op.URLVersion = stated != "", urlVersion(endpoint.Servers, at.path)
+	op.Stability = cmp.Or(stated, schema.StabilityOf(op.URLVersion))
 	readLifecycle(&op.Keywords, cmp.Or(node.Get("x-sunset"), item.node.Get("x-sunset")), op.Stability)
 	op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
 	if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {

@@ -15,6 +15,9 @@ type Operation struct {
 	Endpoint     *Endpoint // nil for a callback, a webhook, an RPC and in Kubernetes
 	Placeholders []string  // the names in its path, in their order
 
+	URLVersion      string // the version in a REST operation's path or server, such as v1beta1; empty for none
+	StatesStability bool   // an extension gives its Stability, and not its URL
+
 	Parent   string // the entry of API.Operations that a callback belongs to
 	Reversed bool   // the API sends the request and its user responds
 

@@ -3,6 +3,7 @@ package pair
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -12,6 +13,15 @@ import (
 func (g *Graph) comparesOperations() bool {
 	trimmed := g.ListsServed && (len(g.OldAPI.Operations) == 0 || len(g.NewAPI.Operations) == 0)
 	return !trimmed && !g.crossDialect
+}
+
+// stabilityOf lets the user's setting override what a REST operation's URL says. Its path stands for a group.
+func (g *Graph) stabilityOf(op *schema.Operation) schema.Stability {
+	if op.Endpoint == nil || op.StatesStability {
+		return op.Stability
+	}
+	_, path, _ := strings.Cut(op.Name, " ")
+	return cmp.Or(g.SetStability(path, op.URLVersion), op.Stability)
 }
 
 func (g *Graph) operations() {
@@ -25,7 +35,7 @@ func (g *Graph) operations() {
 		p := g.top(op.Name, operationType(old), operationType(new))
 		p.Operation = op
 		p.Seed = AsObject
-		p.Stability = cmp.Or(old, new).Stability
+		p.Stability = g.stabilityOf(cmp.Or(old, new))
 		g.roots = append(g.roots, p)
 		switch {
 		case old != nil && new != nil:
