@@ -1,6 +1,10 @@
 package gotypes
 
-import "github.com/apidelta/apidelta/schema"
+import (
+	"strings"
+
+	"github.com/apidelta/apidelta/schema"
+)
 
 // basic is how one of Go's built-in types is written in OpenAPI and in protobuf.
 type basic struct {
@@ -35,4 +39,20 @@ var foreignBasics = map[string]string{
 	"time.Duration":                          "int64",
 	"k8s.io/apimachinery/pkg/types.NodeName": "string",
 	"k8s.io/apimachinery/pkg/types.UID":      "string",
+}
+
+// encodedScalar returns the type of one of apimachinery's structs that JSON has as one value, or nil.
+func encodedScalar(name string) *schema.Type {
+	t := &schema.Type{Name: name, Kinds: schema.String, Role: schema.Fragment, Go: &schema.GoStruct{Described: true}}
+	switch strings.TrimPrefix(name, "io.k8s.apimachinery.pkg.") {
+	case "apis.meta.v1.Duration":
+		t.Keywords.Set(schema.Pattern, schema.Quote(`^[-+]?(0|([0-9]*\.?[0-9]+(ns|us|ms|s|m|h))+)$`))
+	case "apis.meta.v1.Time", "apis.meta.v1.MicroTime":
+		t.Keywords.Set(schema.Format, schema.Quote("date-time"))
+	case "util.intstr.IntOrString":
+		t.Kinds |= schema.Integer
+	default:
+		return nil
+	}
+	return t
 }

@@ -121,6 +121,7 @@ func (p *Package) complete(f *schema.Field, declared *Field, comment Comment, u 
 		f.Go.StatesListType = f.Go.StatesListType ||
 			slices.ContainsFunc(u.layers, func(l layer) bool { return l.allMarkers().has(listTypeMarkers...) })
 	}
+	applyPatchTags(f, declared, comment)
 	p.resolveDefault(f, u)
 }
 
@@ -147,6 +148,30 @@ func withLayers(t *schema.Type, comment Comment, u unwrapped) *schema.Type {
 	comment.Constrain(t)
 	t.Keywords.NormalizeMerging(t.Kinds)
 	return t
+}
+
+// applyPatchTags lets the struct tags that strategic merge patch goes by overrule the markers that repeat them.
+func applyPatchTags(f *schema.Field, declared *Field, comment Comment) {
+	strategy, key := declared.tag.Get("patchStrategy"), declared.tag.Get("patchMergeKey")
+	if strategy == "" && key == "" {
+		return
+	}
+	f.Type = clone(f.Type)
+	ks := &f.Type.Keywords
+	if !f.Go.StatesListType {
+		// They were implied by the markers.
+		ks.Set(schema.ListType, "")
+		ks.Set(schema.ListMapKeys, "")
+	} else if listType, stated := comment.lookup(listTypeMarkers...); stated {
+		ks.Set(schema.ListType, schema.Quote(firstWord(listType)))
+	}
+	if strategy != "" {
+		ks.Set(schema.PatchStrategy, schema.Strategies(strategy))
+	}
+	if key != "" {
+		ks.Set(schema.PatchMergeKey, schema.Quote(key))
+	}
+	ks.NormalizeMerging(f.Type.Kinds)
 }
 
 // below returns what a type holds so many lists and maps down, or nil.

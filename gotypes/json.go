@@ -48,7 +48,6 @@ func (b *builder) field(in *Package, declared *Field) *schema.Field {
 	}
 	f.Type.Description = comment.Description()
 	comment.Constrain(f.Type)
-	declared.readPatchTags(&f.Type.Keywords)
 	f.Type.Keywords.NormalizeMerging(f.Type.Kinds)
 	in.complete(f, declared, comment, u)
 	for _, l := range slices.Backward(u.layers) {
@@ -80,6 +79,10 @@ func (b *builder) leaf(u unwrapped, pos schema.Position) *schema.Type {
 		return t
 	}
 	t.Ref = u.in.reference(u.leaf)
+	if scalar := encodedScalar(t.Ref); scalar != nil {
+		b.api.Types[t.Ref] = scalar
+		return t
+	}
 	if b.Described != nil && b.Described.Types[t.Ref] != nil {
 		return t
 	}
@@ -87,14 +90,4 @@ func (b *builder) leaf(u unwrapped, pos schema.Position) *schema.Type {
 		b.declare(d)
 	}
 	return t
-}
-
-// readPatchTags reads what strategic merge patch goes by, which the markers only repeat.
-func (f *Field) readPatchTags(ks *schema.Keywords) {
-	if strategy, ok := f.tag.Lookup("patchStrategy"); ok {
-		ks.Set(schema.PatchStrategy, schema.Strategies(strategy))
-	}
-	if key, ok := f.tag.Lookup("patchMergeKey"); ok {
-		ks.Set(schema.PatchMergeKey, schema.Quote(key))
-	}
 }

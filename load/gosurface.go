@@ -95,7 +95,9 @@ func goSurface(model *schema.API, roots map[string]bool) *schema.API {
 		}
 	}
 	for _, t := range surface.Types {
-		surface.Files = append(surface.Files, t.Pos.File)
+		if t.Pos.File != "" {
+			surface.Files = append(surface.Files, t.Pos.File)
+		}
 	}
 	slices.Sort(surface.Files)
 	surface.Files = slices.Compact(surface.Files)

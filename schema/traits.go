@@ -50,7 +50,7 @@ func (f Family) Traits() Traits {
 	case CRDs:
 		return Traits{Prunes: true, WrittenOut: true, AppliesDefaults: true, Gated: true}
 	case GoTypes:
-		return Traits{Incomplete: true, AppliesDefaults: true, Gated: true}
+		return Traits{Incomplete: true, OpaqueScalars: true, AppliesDefaults: true, Gated: true}
 	case Protobuf:
 		return Traits{Numbered: true, Incomplete: true, GuessesKinds: true, AppliesDefaults: true, Gated: true}
 	}
