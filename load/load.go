@@ -45,6 +45,10 @@ type Loader struct {
 	// Include and Exclude narrow a source that is a folder. Globs gives their form.
 	Include, Exclude []string
 
+	// OnlyChanges lets it leave out the fields of what is the same in all sources, and that no difference
+	// concerns. Such releases can be compared with each other, and serve for little else.
+	OnlyChanges bool
+
 	// Progress, if set, is called after each source, perhaps from several goroutines.
 	Progress func()
 
@@ -87,7 +91,9 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 // read fills in each side's release.
 func (l *Loader) read(all []*side) {
 	skipSuperseded(all)
+	outlines := l.findOutlines(all)
 	forEach(all, func(s *side) {
+		s.outlines = outlines
 		s.fixtures = l.scan(s, s.Fixtures)
 		s.own = l.scan(s, s.Own)
 		if l.Progress != nil {
@@ -104,6 +110,7 @@ func (l *Loader) read(all []*side) {
 	}
 	l.readGo(all)
 	dropArchived(all)
+	l.fillInCRDs(all, outlines.crds)
 	forEach(all, (*side).assemble)
 	addGoSurface(all)
 }

@@ -25,14 +25,15 @@ func (l *Loader) scan(s *side, listed Listed) *reading {
 	var readers sync.WaitGroup
 	if len(listed.Protos) > 0 {
 		readers.Go(func() {
-			r.protobuf, protoFaults = l.Proto.Scan(s.FS, slices.Concat(listed.Protos, listed.GoSources)...)
+			names := slices.Concat(listed.Protos, listed.GoSources)
+			r.protobuf, protoFaults = l.Proto.ScanWith(s.outlines.protos, s.FS, names...)
 		})
 	}
 	patches := readPatches(s.tree, listed.Candidates)
 	r.asides = patches.asides
 	candidates := slices.DeleteFunc(slices.Clone(listed.Candidates), patches.holdsOne)
 	var templates []template
-	for _, file := range l.OpenAPI.Scan(s.FS, listed.Schemas, candidates) {
+	for _, file := range l.scanDocuments(s, listed.Schemas, candidates) {
 		if t, ok := s.asTemplate(file); ok {
 			templates = append(templates, t)
 		} else {

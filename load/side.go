@@ -16,6 +16,7 @@ type side struct {
 	Source
 	*Inventory
 	tree          *files.Tree
+	outlines      outlines
 	own, fixtures *reading
 	release       *schema.Release
 }

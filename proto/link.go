@@ -3,6 +3,7 @@ package proto
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -169,16 +170,12 @@ func replaceElement(declared *schema.Type, edit func(*schema.Type)) *schema.Type
 // resolve finds a name from the innermost scope outwards. For a type of a missing import it
 // returns the full name that those rules suggest, so that respelling it is no change.
 func (l *linker) resolve(u unit, scope, written string) symbol {
-	name, absolute := strings.CutPrefix(written, ".")
-	for !absolute && scope != "" {
-		if s, ok := l.symbols[scope+"."+name]; ok {
+	for name := range meaningsOf(scope, written) {
+		if s, ok := l.symbols[name]; ok {
 			return s
 		}
-		scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)]
 	}
-	if s, ok := l.symbols[name]; ok {
-		return s
-	}
+	name, absolute := strings.CutPrefix(written, ".")
 	if pkg, _ := schema.SplitName(name); !absolute && pkg == "" {
 		name = strings.TrimPrefix(u.pkg+"."+name, ".")
 	} else if first, _, _ := strings.Cut(name, "."); !absolute && !strings.HasPrefix(name, "google.protobuf.") && !u.generated {
@@ -191,6 +188,20 @@ func (l *linker) resolve(u unit, scope, written string) symbol {
 		l.api.Types[name] = &schema.Type{Name: name, Kinds: schema.Object, Role: schema.Fragment, Wire: &schema.Wire{}}
 	}
 	return symbol{name: name}
+}
+
+// meaningsOf yields the full names that a name could stand for in a scope, from the innermost outwards.
+func meaningsOf(scope, written string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		name, absolute := strings.CutPrefix(written, ".")
+		for !absolute && scope != "" {
+			if !yield(scope + "." + name) {
+				return
+			}
+			scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)]
+		}
+		yield(name)
+	}
 }
 
 // emptyMessage is the one well-known type that is written in JSON as any other message is.

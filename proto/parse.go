@@ -37,6 +37,7 @@ type protoFile struct {
 	extensions []extension
 	operations []*schema.Operation
 	options    schema.Keywords
+	leftOut    []string                         // in an outline, what may be the types of the fields that it lacks
 	comments   map[*schema.Type]gotypes.Comment // of a generated file's messages and fields
 }
 
@@ -86,10 +87,15 @@ func parseProto(file files.File) (*protoFile, error) {
 	p := fileParser{tree: tree, prose: comments, protoFile: &protoFile{
 		name:      file.Name,
 		comments:  map[*schema.Type]gotypes.Comment{},
-		generated: strings.EqualFold(path.Base(file.Name), GeneratedName) || strings.Contains(file.Text[:min(len(file.Text), 1024)], "go-to-protobuf"),
+		generated: isGenerated(file),
 	}}
 	p.readFile()
 	return p.protoFile, p.err
+}
+
+func isGenerated(file files.File) bool {
+	head := file.Text[:min(len(file.Text), 1024)]
+	return strings.EqualFold(path.Base(file.Name), GeneratedName) || strings.Contains(head, "go-to-protobuf")
 }
 
 // tooDeep returns the line at which brackets nest past the limit, or 0. The parser has no limit of its own.

@@ -44,7 +44,11 @@ func (r *Reader) Read(fsys fs.FS, names ...string) (*schema.API, error) {
 
 // Scan is Read that goes on without the files that cannot be read, and returns the fault of each.
 func (r *Reader) Scan(fsys fs.FS, names ...string) (*schema.API, []error) {
-	tree := files.In(fsys)
+	return r.ScanWith(nil, fsys, names...)
+}
+
+// ScanWith is Scan that takes some outlines in place of their files.
+func (r *Reader) ScanWith(outlines Outlines, fsys fs.FS, names ...string) (*schema.API, []error) {
 	var protos, gos []string
 	for _, name := range names {
 		if path.Ext(name) == ".go" {
@@ -54,9 +58,20 @@ func (r *Reader) Scan(fsys fs.FS, names ...string) (*schema.API, []error) {
 		}
 	}
 	sources := r.Go.Open(fsys, gos...)
-	parsed, _ := parallel.Map(protos, func(name string) (u unit, _ error) {
-		u.protoFile, u.fault = r.readProto(tree, name)
-		return u, nil
+	units, faults := r.readUnits(files.In(fsys), protos, outlines)
+	addSources(units, sources)
+	api, linkFaults := linkSound(units)
+	return api, slices.Concat(sources.Faults(), faults, linkFaults)
+}
+
+// readUnits reads the named files, and those that they import.
+func (r *Reader) readUnits(tree *files.Tree, names []string, outlines Outlines) ([]unit, []error) {
+	parsed, _ := parallel.Map(names, func(name string) (unit, error) {
+		if outline, ok := outlines[name]; ok {
+			return unit{protoFile: outline.protoFile}, nil
+		}
+		file, err := r.readProto(tree, name)
+		return unit{protoFile: file, fault: err}, nil
 	})
 	var units []unit
 	var faults []error
@@ -67,10 +82,8 @@ func (r *Reader) Scan(fsys fs.FS, names ...string) (*schema.API, []error) {
 			units = append(units, u)
 		}
 	}
-	units, importFaults := r.withImports(tree, protos, units)
-	addSources(units, sources)
-	api, linkFaults := linkSound(units)
-	return api, slices.Concat(sources.Faults(), faults, importFaults, linkFaults)
+	units, importFaults := r.withImports(tree, names, units)
+	return units, append(faults, importFaults...)
 }
 
 // addSources gives each generated file the Go package beside it, a vendored one too.

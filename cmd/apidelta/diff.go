@@ -81,6 +81,10 @@ func newReview(a *app, command *cobra.Command, withExamples bool) review {
 
 // find compares the sides. What reaches the line is kept whatever --severity says, so that no failure is hidden.
 func (r review) find(args []string, line compare.Severity) (*compare.Report, error) {
+	isPage := func(d destination) bool { return d.format == "html" }
+	writesPage := slices.ContainsFunc(r.output.destinations(r.format), isPage)
+	// The page shows what did not change too, and --only may name it.
+	r.loader.OnlyChanges = !writesPage && len(r.options.Only) == 0
 	err := r.read(args)
 	if why := r.whyNothingCanBreak(err); why != "" {
 		return &compare.Report{Version: compare.FormatVersion, Notices: []string{why}}, nil
@@ -88,9 +92,8 @@ func (r review) find(args []string, line compare.Severity) (*compare.Report, err
 	if err != nil {
 		return nil, err
 	}
-	isPage := func(d destination) bool { return d.format == "html" }
 	r.options.Least = min(r.least.severity(), line)
-	r.options.Examples = r.options.Examples || slices.ContainsFunc(r.output.destinations(r.format), isPage)
+	r.options.Examples = r.options.Examples || writesPage
 	return r.compare()
 }
 

@@ -1,8 +1,11 @@
 package files
 
 import (
+	"crypto/sha1"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 )
@@ -35,6 +38,35 @@ func (t *Tree) Identity(name string) (string, bool) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return "bytes " + string(hash.Sum(nil)), err == nil
+}
+
+// Holds reports whether the tree has a file with the same name and text. One in a git revision is not read for that.
+// It errs towards no.
+func (t *Tree) Holds(file File) bool {
+	_, info, err := t.Resolve(file.Name)
+	if err != nil {
+		return false
+	}
+	if objectID, ok := info.Sys().(func() (string, error)); ok && objectID != nil {
+		id, err := objectID()
+		return err == nil && isObjectID(id, file)
+	}
+	if size := info.Size(); size != 0 && size != int64(len(file.Text)) {
+		return false
+	}
+	own, err := t.Read(file.Name)
+	return err == nil && own.Text == file.Text
+}
+
+// isObjectID reports whether git would give a file that name.
+func isObjectID(id string, file File) bool {
+	hash := sha1.New()
+	if len(id) == 2*sha256.Size {
+		hash = sha256.New()
+	}
+	hash.Write(fmt.Appendf(nil, "blob %d\x00", len(file.Text)))
+	hash.Write(file.Bytes())
+	return hex.EncodeToString(hash.Sum(nil)) == id
 }
 
 // Digest returns a short stand-in for some text.

@@ -104,7 +104,21 @@ func (r *Repo) content(id string) ([]byte, error) {
 	return found.data, err
 }
 
-// Tree returns the files of a revision. An object that several revisions share is read once.
+// maxKept is the size of the files that are kept for the next revision, which mostly has them too.
+const maxKept = 24 << 20
+
+func (r *Repo) blob(id string) ([]byte, error) {
+	return r.blobs.Do(id, func() ([]byte, error) {
+		data, err := r.content(id)
+		if r.kept.Add(int64(len(data))) > maxKept {
+			r.kept.Store(0)
+			r.blobs.Clear()
+		}
+		return data, err
+	})
+}
+
+// Tree returns the files of a revision.
 func (r *Repo) Tree(revision string) (fs.FS, error) {
 	found, err := r.object(revision + "^{tree}")
 	if err != nil {
@@ -128,7 +142,7 @@ func (r *Repo) entry(base, mode, id string) *lazyfs.Entry {
 	case "120000":
 		e.Kind = fs.ModeSymlink
 	}
-	e.Read = func() ([]byte, error) { return r.blobs.Do(id, func() ([]byte, error) { return r.content(id) }) }
+	e.Read = func() ([]byte, error) { return r.blob(id) }
 	return e
 }
 

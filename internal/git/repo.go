@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/apidelta/apidelta/internal/lazyfs"
@@ -29,6 +30,7 @@ type Repo struct {
 
 	batch func() (*batch, error)
 	blobs memo.Map[string, []byte]
+	kept  atomic.Int64 // the size of the blobs
 	trees memo.Map[string, []*lazyfs.Entry]
 }
 

@@ -1,0 +1,211 @@
+package load_test
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"pgregory.net/rapid"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/load"
+	"github.com/apidelta/apidelta/report"
+)
+
+// project is files by their names.
+type project map[string]string
+
+// padding makes a project large enough for outlines. It never changes, and nothing refers to it.
+var padding = project{
+	"padding.proto": "package padding;\nmessage Padding { optional bool set = 1; }\n//" + strings.Repeat("x", 1<<20),
+	"padding.yaml":  crdText("Padding", "v1", "set: {type: boolean}") + "          #" + strings.Repeat("x", 1<<20),
+}
+
+// answer returns all that check would say, and how many fields were read for that.
+func answer(onlyChanges bool, sides ...project) (text string, fields int) {
+	var sources []load.Source
+	for _, side := range sides {
+		fsys := fstest.MapFS{}
+		for name, text := range side {
+			fsys[name] = &fstest.MapFile{Data: []byte(text)}
+		}
+		sources = append(sources, load.Source{FS: fsys, Consulted: len(sources) == 2})
+	}
+	loader := load.Loader{OnlyChanges: onlyChanges}
+	releases, err := loader.Load(sources...)
+	if err != nil {
+		return err.Error(), 0
+	}
+	options := compare.Options{Examples: true}
+	if len(releases) == 3 {
+		options.Released = releases[2]
+	}
+	found, err := compare.Releases(releases[0], releases[1], options)
+	if err != nil {
+		return err.Error(), 0
+	}
+	for _, api := range releases[1].APIs {
+		for _, t := range api.Types {
+			fields += len(t.Fields)
+		}
+	}
+	var out strings.Builder
+	if err := report.Write(&out, "json", found, report.Options{}); err != nil {
+		return err.Error(), 0
+	}
+	return out.String(), fields
+}
+
+// holdAgainstPlain fails if outlines change the answer. It reports whether they spared anything.
+func holdAgainstPlain(t rapid.TB, pad string, sides ...project) bool {
+	for i, side := range sides {
+		sides[i] = maps.Clone(side)
+		sides[i][pad] = padding[pad]
+	}
+	want, allFields := answer(false, sides...)
+	got, fields := answer(true, sides...)
+	if got != want {
+		same := 0
+		for same < min(len(got), len(want)) && got[same] == want[same] {
+			same++
+		}
+		from := max(same-400, 0)
+		t.Fatalf("with outlines:\n%.800s\nwithout:\n%.800s", got[from:], want[from:])
+	}
+	return fields < allFields
+}
+
+func crdText(kind, version, field string) string {
+	return fmt.Sprintf(`---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[2]ss.example.com}
+spec:
+  group: example.com
+  names: {kind: %[1]s, plural: %[2]ss}
+  scope: Cluster
+  versions:
+  - name: %[3]s
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          %[4]s
+`, kind, strings.ToLower(kind), version, field)
+}
+
+func pick(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
+
+func drawCRDFile(t *rapid.T) (name, text string) {
+	for range rapid.IntRange(1, 2).Draw(t, "CRDs") {
+		text += crdText(pick(t, "Ant", "Bee", "Cat", "Dog", "Eel", "Fox"), pick(t, "v1", "v1", "v1alpha1"), pick(t,
+			"size: {type: integer}", "size: {type: integer, maximum: 3}", "size: {type: string}", "size: {}"))
+	}
+	return pick(t, "", "bases/", "experimental/", "1.2.0/") + pick(t, "a", "b", "c") + ".yaml", text
+}
+
+// protoPath is where the file of a package lies. That of the last package is only imported.
+func protoPath(pkg string) string { return strings.Replace(pkg+"/api.proto", "f/", "vendor/f/", 1) }
+
+func drawProtoFile(t *rapid.T) (name, text string) {
+	packages := []string{"a", "b", "c", "d", "e", "f"}
+	own, used := pick(t, packages...), pick(t, packages...)
+	text = fmt.Sprintf("syntax = \"proto2\";\npackage %s;\nimport \"%s/api.proto\";\n", own, used)
+	text += fmt.Sprintf("message M { /* } */ optional %s size = 1 [(x) = {a: \"];\"; b: [1]}]; // {\n"+
+		"  optional %s link = 2; oneof o { bool p = 3; } enum E { %s = 0; } extensions 9 to 20; }\n",
+		pick(t, "int32", "string"), pick(t, used+".M", used+" . M.E", "."+used+".M", "M", "google.protobuf.Empty"), pick(t, "X", "Y"))
+	text += pick(t, "", "", "option go_package = \"p\";", "service S { rpc Get(M) returns ("+used+".M); }",
+		"message P { map<string,"+used+".M> m = 1; }", "message C { optional /* = */ "+used+".M c = 1; }",
+		"extend "+used+".M { optional M more = 9; }", "message G { optional group H = 1 { optional bool i = 2; } }")
+	return pick(t, protoPath(own), protoPath(own), own+"/copy.proto"), text
+}
+
+// edited returns a project in which a few files are written, deleted, moved or copied.
+func edited(t *rapid.T, p project, draw func(*rapid.T) (name, text string)) project {
+	p = maps.Clone(p)
+	for range rapid.IntRange(1, 2).Draw(t, "edits") {
+		name, text := draw(t)
+		existing := pick(t, slices.Sorted(maps.Keys(p))...)
+		switch edit := pick(t, "write", "write", "copy", "move", "delete"); {
+		case edit == "write" || len(p) == 1:
+			p[name] = text
+		case edit == "copy":
+			p[name] = p[existing]
+		case edit == "move":
+			text = p[existing]
+			delete(p, existing)
+			p[name] = text
+		default:
+			delete(p, existing)
+		}
+	}
+	return p
+}
+
+func TestOutlinesOfGeneratedEdits(t *testing.T) {
+	for pad, draw := range map[string]func(*rapid.T) (string, string){
+		"padding.yaml": drawCRDFile, "padding.proto": drawProtoFile,
+	} {
+		t.Run(pad, func(t *testing.T) {
+			spared := false
+			rapid.Check(t, func(t *rapid.T) {
+				old := project{}
+				for range 7 {
+					name, text := draw(t)
+					old[name] = text
+				}
+				sides := []project{old, edited(t, old, draw)}
+				if pick(t, "two sides", "released") == "released" {
+					sides = append(sides, edited(t, old, draw))
+				}
+				spared = holdAgainstPlain(t, pad, sides...) || spared
+			})
+			if !spared {
+				t.Error("no outline was used")
+			}
+		})
+	}
+}
+
+func readProject(t *testing.T, dir string) project {
+	p := project{}
+	fsys := os.DirFS("../../shared/" + dir)
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(fsys, name)
+		p[name] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Skip("there is no ../shared:", err)
+	}
+	return p
+}
+
+// Each file of a release in turn is the only one that is upgraded.
+func TestOutlinesOfRealReleases(t *testing.T) {
+	for _, release := range []struct{ dir, old, new, pad string }{
+		{"crds/gateway-api", "v1.2.0", "v1.3.0", "padding.yaml"},
+		{"protobuf/opentelemetry-proto", "v0.15.0", "v0.19.0", "padding.proto"},
+	} {
+		old, new := readProject(t, release.dir+"/"+release.old), readProject(t, release.dir+"/"+release.new)
+		spared := false
+		for name, text := range new {
+			upgraded := maps.Clone(old)
+			upgraded[name] = text
+			spared = holdAgainstPlain(t, release.pad, old, upgraded) || spared
+		}
+		if !spared {
+			t.Errorf("%s: no outline was used", release.dir)
+		}
+	}
+}
