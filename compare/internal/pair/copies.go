@@ -25,13 +25,12 @@ type pairing struct {
 type lane struct {
 	variants, others    string
 	preview, disposable bool
-	file                string // of a further copy
+	file, newFile       string // of a further copy
 }
 
 // withCopies returns the graphs that it takes to compare every copy in a graph's APIs with its own counterpart.
 func (p *Plan) withCopies(whole *Graph) []*Graph {
-	names := sets.Unique(slices.Concat(
-		slices.Collect(maps.Keys(whole.OldAPI.Copies)), slices.Collect(maps.Keys(whole.NewAPI.Copies))))
+	names := sets.Keys(whole.OldAPI.Copies, whole.NewAPI.Copies)
 	if len(names) == 0 {
 		return []*Graph{whole}
 	}
@@ -93,6 +92,7 @@ func (p *Plan) laneOf(paired *pairing, all []audience) (lane, Scope) {
 	if !paired.isFirst {
 		key.file = cmp.Or(paired.old, paired.new).Files[0]
 		scope.Copy = p.newFile(paired.new)
+		key.newFile = scope.Copy
 	}
 	return key, scope
 }
