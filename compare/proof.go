@@ -61,6 +61,8 @@ func (c *Change) tellProof(found rules.Evidence) {
 		remark = "proved to reject nothing that was valid"
 	case c.Proof == Harmless:
 		remark = "proved harmless"
+	case found.Through == rules.Overlap && found.InResponse:
+		remark = "a value that matched two alternatives is now valid"
 	case found.Through == rules.Overlap:
 		remark = "a valid value now matches two alternatives, which oneOf rejects"
 	case found.Through == rules.Defaulting:

@@ -88,6 +88,8 @@ func commonKinds(a, b schema.Kinds) schema.Kinds {
 
 func isAlso(part schema.Subschema) bool { return part.Keyword == schema.Also }
 
+func judgesUnevaluated(part schema.Subschema) bool { return part.Keyword == schema.UnevaluatedProperties }
+
 // merger flattens each allOf into the type that has it.
 type merger struct {
 	*builder
@@ -153,7 +155,8 @@ func (m *merger) flatten(t *schema.Type) {
 	}
 	// A closed part still forbids the fields that only the others declare.
 	for _, part := range resolved {
-		if part.Keywords.Has(schema.Closed) && len(part.Fields) < len(t.Fields) {
+		isClosed := part.Keywords.Has(schema.Closed) || slices.ContainsFunc(part.Parts, judgesUnevaluated)
+		if isClosed && len(part.Fields) < len(t.Fields) {
 			keepBeside(t, part)
 		}
 	}

@@ -15,9 +15,9 @@ func (b *builder) settleUnions(d *draft) {
 		union := b.readUnion(d.in, n)
 		d.Nullable = d.Nullable || union.Nullable && (!d.typed || d.nullInType)
 		switch {
-		case len(union.Variants) > 0 && len(d.Variants) == 0:
+		case isOnlyAlternatives(union) && len(d.Variants) == 0:
 			d.Variants = union.Variants
-			d.Keywords.Flag(schema.Exclusive, n == d.oneOf)
+			d.Keywords.Flag(schema.Exclusive, union.Keywords.Has(schema.Exclusive))
 		case d.intOrString && isBare(union):
 		default:
 			d.addPart(schema.Also, n.Key, union)
@@ -26,6 +26,14 @@ func (b *builder) settleUnions(d *draft) {
 	if d.discriminator != nil {
 		b.readDiscriminator(d)
 	}
+}
+
+// isOnlyAlternatives is false for the one alternative of a union, if that says more than its own alternatives.
+func isOnlyAlternatives(t *schema.Type) bool {
+	rest := *t
+	rest.Variants, rest.Keywords = nil, slices.Clone(t.Keywords)
+	rest.Keywords.Set(schema.Exclusive, "")
+	return len(t.Variants) > 0 && isBlank(&rest)
 }
 
 // readUnion reads a oneOf or anyOf. It keeps variants only where nothing simpler says the same.

@@ -25,3 +25,8 @@ func (v Value) Members() map[string]Value {
 	}
 	return members
 }
+
+// DeclaresFields reports whether a type describes a field, as opposed to only requiring some.
+func (t *Type) DeclaresFields() bool {
+	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return !f.Undeclared })
+}

@@ -21,6 +21,7 @@ import (
 type Server struct {
 	definitions memo.Map[*schema.CRD, *apiextensions.CustomResourceDefinition]
 	versions    memo.Map[versionKey, *Version]
+	outlines    memo.Map[*schema.CRD, *outline]
 }
 
 type versionKey struct {

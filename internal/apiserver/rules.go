@@ -1,45 +1,75 @@
 package apiserver
 
 import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"github.com/apidelta/apidelta/internal/memo"
 )
 
 // A server compiles every CEL rule of a CRD at once, which takes milliseconds for each schema that has any.
 // Here a schema's rules are compiled when a value first reaches it.
+
+// compiled holds validators by their rules and all that those can see. Two versions of a schema, and
+// the kinds that repeat a type, mostly agree on that.
+var compiled memo.Map[string, *cel.Validator]
 
 // compile returns a validator for some rules of this schema and none of those below, or nil for no rules.
 func (s *Schema) compile(rules v1.ValidationRules) *cel.Validator {
 	if len(rules) == 0 {
 		return nil
 	}
-	alone := withoutRules(s.structure)
-	alone.XValidations = rules
-	return cel.NewValidator(alone, s.isRoot || alone.XEmbeddedResource, celconfig.PerCallLimit)
+	isResource := s.isRoot || s.structure.XEmbeddedResource
+	text, _ := json.Marshal(rules) // they were read as JSON
+	var key strings.Builder
+	fmt.Fprint(&key, isResource, string(text))
+	visible := typesIn(s.structure, mentions(text), &key)
+	visible.XValidations = rules
+	shared, _ := compiled.Do(key.String(), func() (*cel.Validator, error) {
+		return cel.NewValidator(visible, isResource, celconfig.PerCallLimit), nil
+	})
+	if shared == nil {
+		return nil
+	}
+	validator := *shared
+	validator.Schema = s.structure // by which it reads values
+	return &validator
 }
 
-func withoutRules(s *structural.Structural) *structural.Structural {
+// typesIn returns what decides the types that some rules see, and writes that to a key.
+func typesIn(s *structural.Structural, rules mentions, key io.Writer) *structural.Structural {
 	if s == nil {
 		return nil
 	}
-	bare := *s
-	bare.XValidations = nil
-	bare.Items = withoutRules(s.Items)
+	visible := &structural.Structural{ValueValidation: &structural.ValueValidation{Format: keywordsOf(s).Format}}
+	visible.Type, visible.XIntOrString, visible.XEmbeddedResource = s.Type, s.XIntOrString, s.XEmbeddedResource
+	fmt.Fprintf(key, "(%s %s %t %t", s.Type, keywordsOf(s).Format, s.XIntOrString, s.XEmbeddedResource)
+	visible.Items = typesIn(s.Items, rules, key)
 	if values := s.AdditionalProperties; values != nil {
-		bare.AdditionalProperties = &structural.StructuralOrBool{
-			Structural: withoutRules(values.Structural),
+		fmt.Fprint(key, " map")
+		visible.AdditionalProperties = &structural.StructuralOrBool{
+			Structural: typesIn(values.Structural, rules, key),
 			Bool:       values.Bool,
 		}
 	}
-	if s.Properties != nil {
-		bare.Properties = make(map[string]structural.Structural, len(s.Properties))
+	visible.Properties = map[string]structural.Structural{}
+	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+		if rules.include(name) {
+			fmt.Fprintf(key, " %q", name)
+			visible.Properties[name] = *typesIn(new(s.Properties[name]), rules, key)
+		}
 	}
-	for name, property := range s.Properties {
-		bare.Properties[name] = *withoutRules(&property)
-	}
-	return &bare
+	fmt.Fprint(key, ")")
+	return visible
 }
 
 // rulesFor returns a validator with every rule that one of the values reaches, or nil if they reach none.
@@ -51,19 +81,7 @@ func (s *Schema) rulesFor(values []any) *cel.Validator {
 	if own := s.ownRules(); own != nil {
 		validator = *own
 	}
-	var items, members []any
-	fields := map[string][]any{}
-	for _, value := range values {
-		switch value := value.(type) {
-		case []any:
-			items = append(items, value...)
-		case map[string]any:
-			for name, member := range value {
-				fields[name] = append(fields[name], member)
-				members = append(members, member)
-			}
-		}
-	}
+	items, fields, members := partsOf(values)
 	validator.Items = s.Items().rulesFor(items)
 	validator.AdditionalProperties = s.Values().rulesFor(members)
 	validator.Properties = map[string]cel.Validator{}

@@ -12,11 +12,12 @@ import (
 // for only if examples are wanted.
 func Add(g *pair.Graph, findings []*rules.Finding, wanted bool) {
 	prover := prove.New(g.OldAPI, g.NewAPI)
+	known := versions{map[repeat]*rules.Finding{}, map[[2]*schema.Resource]bool{}}
 	for _, f := range findings {
 		if f.Proving == 0 || f.At().OuterUse == 0 {
 			continue
 		}
-		if c, ok := inquiryInto(f); ok {
+		if c, ok := inquiryInto(f); ok && !known.copyTo(f) {
 			c.prover, c.wanted = prover, wanted
 			c.settle()
 		}
@@ -36,28 +37,36 @@ const (
 	read    = pair.InResponse
 )
 
-// settle asks about each direction that the finding could break.
+// settle sets the finding's effect by what can be proved of it.
 func (c *inquiry) settle() {
-	use, effect := c.At().Use, c.Effect
-	negated := c.Proving == rules.Decided && isNegated(c.At())
-	if negated {
-		// Under a not, a keyword's own direction says little.
-		use, effect = outerUse(c.At()), rules.Effect{Object: rules.Breaking, Request: rules.Breaking, Response: rules.Breaking}
+	at := c.At()
+	if !isNegated(at) {
+		c.Effect = c.proved(c.Effect, at.Use)
+		return
 	}
+	// Under a not, a keyword's own direction says little, so each is asked about.
+	least := rules.Info
+	if c.Proving == rules.Illustrated {
+		least, c.Proving = c.Effect.For(at.Use), rules.Decided
+	}
+	use := outerUse(at)
+	c.Effect = everywhere(max(least, c.proved(everywhere(rules.Breaking), use).For(use)))
+}
+
+func everywhere(severity rules.Severity) rules.Effect {
+	return rules.Effect{Object: severity, Request: severity, Response: severity}
+}
+
+// proved asks about each direction that an effect could break, and returns what is left of it.
+func (c *inquiry) proved(effect rules.Effect, use pair.Use) rules.Effect {
 	narrows, widens := effect.Request == rules.Breaking, effect.Response == rules.Breaking
 	if use.Has(written) {
 		c.settleWritten(&effect, use, narrows, widens)
 	}
-	if use.Has(read) && widens && c.Proving == rules.Decided {
-		if c.record(c.decide(c.question(read), true, negated)) == prove.Harmless {
-			effect.Response = rules.Info
-		}
+	if use.Has(read) && (c.Proving == rules.Decided || !widens) {
+		c.settleRead(&effect, narrows, widens)
 	}
-	if negated {
-		severity := effect.For(use)
-		effect = rules.Effect{Object: severity, Request: severity, Response: severity}
-	}
-	c.Effect = effect
+	return effect
 }
 
 func (c *inquiry) settleWritten(effect *rules.Effect, use pair.Use, narrows, widens bool) {
@@ -92,10 +101,22 @@ func (c *inquiry) settleWritten(effect *rules.Effect, use pair.Use, narrows, wid
 	}
 }
 
+// settleRead is the mirror of settleWritten: what widens breaks a response, and so can what narrows.
+func (c *inquiry) settleRead(effect *rules.Effect, narrows, widens bool) {
+	switch answer := c.decide(c.question(read), widens, narrows); {
+	case answer.Proof != prove.Harmless:
+		c.record(answer)
+		effect.Response = rules.Breaking
+	case widens:
+		c.record(answer)
+		effect.Response = rules.Info
+	}
+}
+
 // isRespelling reports whether the change lets no new value in either.
 func (c *inquiry) isRespelling(q prove.Question) bool {
-	q.Reversed, q.ProofOnly = true, true
-	return c.prover.Decide(c.along(q, localWay(c.place))).Proof == prove.Harmless
+	q.Reversed = true
+	return c.prover.IsPlainlyHarmless(c.along(q, localWay(c.place)))
 }
 
 // record keeps the most telling of the answers for a finding.
@@ -132,7 +153,7 @@ func (c *inquiry) decide(q prove.Question, directly, indirectly bool) rules.Evid
 	if !indirectly {
 		return harmless
 	}
-	for _, way := range indirectWays(c.place, c.wholeWays(q)) {
+	for _, way := range indirectWays(c.place, c.wholeWays(q), q.Reversed) {
 		q := q
 		q.Typical = c.At().Graph.Directed && !way.negated
 		answer := c.ask(q, way.inner)

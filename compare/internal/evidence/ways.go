@@ -94,9 +94,17 @@ func isNegated(p *pair.Place) bool {
 	return hasNegation(localWay(p)) || slices.ContainsFunc(p.Ways(), hasNegation)
 }
 
-// isExclusive reports whether a type is a oneOf that no discriminator decides.
-func isExclusive(t *schema.Type) bool {
-	return len(t.Variants) > 0 && t.Keywords.Has(schema.Exclusive) && !t.Keywords.Has(schema.Discriminator)
+// mayOverlap reports whether a place is a oneOf in which it matters that a value matches twice.
+// It does not where a discriminator decides, nor between the kinds of object that a server sends:
+// it sent them already, whatever else they matched.
+func mayOverlap(p *pair.Place, inResponse bool) bool {
+	union := p.New
+	if inResponse {
+		union = p.Old
+	}
+	isObject := func(t *schema.Type) bool { return t.Ref != "" || t.Kinds == schema.Object }
+	return len(union.Variants) > 0 && union.Keywords.Has(schema.Exclusive) && !union.Keywords.Has(schema.Discriminator) &&
+		(!inResponse || !slices.ContainsFunc(union.Variants, isObject))
 }
 
 // indirectWay leads through a oneOf or a not, where letting more values in can keep some out.
@@ -107,13 +115,14 @@ type indirectWay struct {
 }
 
 // indirectWays returns one way for each such schema around a place.
-func indirectWays(to *pair.Place, ways []pair.Way) []indirectWay {
+func indirectWays(to *pair.Place, ways []pair.Way, inResponse bool) []indirectWay {
 	const most = 16
 	var found []indirectWay
 	seen := map[*pair.Place]bool{}
 	for _, way := range ways {
 		for i, p := range way {
-			inOneOf := p.Step.Kind == pair.VariantStep && isExclusive(p.Parent.New) || p == to && isExclusive(p.New)
+			inOneOf := p.Step.Kind == pair.VariantStep && mayOverlap(p.Parent, inResponse) ||
+				p == to && mayOverlap(p, inResponse)
 			if !inOneOf && !negates(p) || seen[p] || len(found) == most {
 				continue
 			}

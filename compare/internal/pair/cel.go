@@ -1,15 +1,20 @@
 package pair
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// celRules matches validation rules by their text. Their order and messages do not matter.
+// celRules matches validation rules by what they parse to. Their order and messages do not matter.
 func (g *Graph) celRules(p *Place, was, now *schema.Type) {
 	gone, fresh := rulesWithout(was.Rules, now.Rules), rulesWithout(now.Rules, was.Rules)
+	if len(gone) > 0 && len(fresh) > 0 {
+		gone, fresh = withoutRespelled(gone, fresh), withoutRespelled(fresh, gone)
+	}
 	for _, rule := range fresh {
 		m := CELRule{Place: p, Was: was, Now: now, NewRule: &rule}
 		if i := predecessor(rule, gone); i >= 0 {
@@ -27,6 +32,19 @@ func rulesWithout(a, b []schema.Validation) []schema.Validation {
 	return slices.DeleteFunc(slices.Clone(a), func(rule schema.Validation) bool {
 		return slices.ContainsFunc(b, rule.SameText)
 	})
+}
+
+// withoutRespelled drops the rules that parse to the same expression as one of the others.
+func withoutRespelled(rules, others []schema.Validation) []schema.Validation {
+	respelled := func(rule schema.Validation) schema.Validation {
+		text := cmp.Or(celtree.Text(celtree.Parse(rule.Rule)), rule.Rule)
+		return schema.Validation{Rule: text, OptionalOldSelf: rule.OptionalOldSelf}
+	}
+	known := map[schema.Validation]bool{}
+	for _, other := range others {
+		known[respelled(other)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(rules), func(rule schema.Validation) bool { return known[respelled(rule)] })
 }
 
 // predecessor returns the index of the rule that a new one rewrites: it has the same message,

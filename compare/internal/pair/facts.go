@@ -41,6 +41,15 @@ func (g *Graph) keywords(p *Place, was, now *schema.Type) {
 	}
 }
 
+// access matches readOnly and writeOnly alone. They decide whom a change of type can hurt.
+func (g *Graph) access(p *Place, was, now *schema.Type) {
+	for _, name := range []schema.Keyword{schema.ReadOnly, schema.WriteOnly} {
+		if old, new := was.Keywords.Get(name), now.Keywords.Get(name); old != new {
+			g.note(Keyword{Place: p, Was: was, Now: now, Name: name, OldValue: old, NewValue: new})
+		}
+	}
+}
+
 // wording matches descriptions, and the deprecation that they may state.
 func (g *Graph) wording(p *Place) {
 	old, new := p.Old, p.New

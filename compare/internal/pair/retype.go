@@ -2,6 +2,7 @@ package pair
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -31,7 +32,7 @@ func (g *Graph) comparable(p *Place, was, now *schema.Type) bool {
 func (g *Graph) comparableKinds(p *Place, was, now *schema.Type) bool {
 	wasKinds, nowKinds := impliedKinds(g.OldAPI, was, now), impliedKinds(g.NewAPI, now, was)
 	// Kubernetes' dialects spell a named scalar's kinds differently.
-	if wasKinds == nowKinds || g.crossDialect && p.Owner != "" && wasKinds.Overlaps(nowKinds) {
+	if wasKinds.Allowed() == nowKinds.Allowed() || g.crossDialect && p.Owner != "" && wasKinds.Overlaps(nowKinds) {
 		return true
 	}
 	isParameter := p.Textual && p.Parent.Step.Kind == MemberStep
@@ -47,10 +48,16 @@ func (g *Graph) comparableKinds(p *Place, was, now *schema.Type) bool {
 	g.note(r)
 	if was.Kinds == schema.Any || now.Kinds == schema.Any {
 		// Stating a type, or no longer stating one, leaves every other value as it was.
-		return was.HasBody() == now.HasBody()
+		return was.HasBody() == now.HasBody() || !saysNothing(was) && !saysNothing(now)
 	}
 	wasSent, nowSent := r.AsSent()
 	return wasSent.Overlaps(nowSent)
+}
+
+// saysNothing reports whether a type takes every value.
+func saysNothing(t *schema.Type) bool {
+	constrains := func(s schema.Setting) bool { return !slices.Contains(annotations, s.Keyword) }
+	return t.Kinds == schema.Any && !t.HasBody() && !slices.ContainsFunc(t.Keywords, constrains)
 }
 
 // AsSent returns the kinds that each side takes. In a URL or header, a string takes every scalar.

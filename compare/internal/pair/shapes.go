@@ -28,6 +28,7 @@ func (g *Graph) site(p *Place) {
 	was, now = asOneEnum(g.OldAPI, was, now), asOneEnum(g.NewAPI, now, was)
 	was, now = alignUnions(p.Old, was, now), alignUnions(p.New, now, was)
 	if !g.comparable(p, was, now) {
+		g.access(p, was, now)
 		return
 	}
 	if g.isSwap(p) {

@@ -25,7 +25,7 @@ func (g *Graph) variants(p *Place) bool {
 		g.note(Union{Place: p})
 		return true
 	}
-	olds, news = flatten(g.OldAPI, olds, news, 4), flatten(g.NewAPI, news, olds, 4)
+	olds, news = flatten(g.OldAPI, p.Old, news, 4), flatten(g.NewAPI, p.New, olds, 4)
 	// Beside an alternative that takes any string, a list of strings is only a suggestion.
 	anyString := slices.ContainsFunc(olds, isAnyString) && slices.ContainsFunc(news, isAnyString)
 	u := Union{Place: p}
@@ -99,13 +99,15 @@ func isAnyString(t *schema.Type) bool {
 }
 
 // flatten replaces each alternative that is itself a union by its alternatives, unless the other side names it too.
-func flatten(api *schema.API, variants, others []*schema.Type, depth int) []*schema.Type {
+// One that is written out stays whole where only it, or only the outer one, is a oneOf.
+func flatten(api *schema.API, union *schema.Type, others []*schema.Type, depth int) []*schema.Type {
 	var flat []*schema.Type
-	for _, v := range variants {
+	for _, v := range union.Variants {
 		inner := api.Resolve(v)
 		isPlainUnion := isOnlyUnion(inner) && !slices.ContainsFunc(inner.Keywords, constrainsUnion)
-		if isPlainUnion && depth > 0 && len(flat) <= maxVariants && !names(others, v.Ref) {
-			flat = append(flat, flatten(api, inner.Variants, others, depth-1)...)
+		isAlike := v.Ref != "" || inner.Keywords.Has(schema.Exclusive) == union.Keywords.Has(schema.Exclusive)
+		if isPlainUnion && isAlike && depth > 0 && len(flat) <= maxVariants && !names(others, v.Ref) {
+			flat = append(flat, flatten(api, inner, others, depth-1)...)
 		} else {
 			flat = append(flat, v)
 		}

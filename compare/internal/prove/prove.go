@@ -55,22 +55,39 @@ func New(old, new *schema.API) *Prover {
 
 // Decide answers a question.
 func (p *Prover) Decide(q Question) Answer {
+	// Translating rules is most of the work, and those around a difference seldom bear on it.
+	answer, trusted := p.attempt(&q, q.isElsewhere)
+	if answer.Proof == Undecided && trusted {
+		answer, _ = p.attempt(&q, nil)
+	}
+	return answer
+}
+
+// IsPlainlyHarmless looks only for a proof, and only for one that needs no rule of another place.
+func (p *Prover) IsPlainlyHarmless(q Question) bool {
+	q.ProofOnly = true
+	answer, _ := p.attempt(&q, q.isElsewhere)
+	return answer.Proof == Harmless
+}
+
+// attempt also reports whether it took a rule on trust.
+func (p *Prover) attempt(q *Question, trusts func(schema.Validation) bool) (Answer, bool) {
 	schemas := &p.forward
 	if q.Reversed {
 		schemas = &p.backward
 	}
 	steps := budget.Of(questionSteps)
 	reader := view.NewReader(schemas, q.schema(q.Way[0], view.From).Type, q.schema(q.Way[0], view.To).Type)
-	for {
+	for !steps.Exhausted() {
 		reader.Restart(symbolic.New(&p.patterns, steps))
-		reader.Assert(statement{accept.NewEncoder(reader, &p.rules, q.Reading), &q}.formula())
-		if answer := p.solve(&q, reader); answer.Proof == ByExample || !reader.Stale {
-			return answer
-		}
-		if steps.Exhausted() {
-			return Answer{Proof: Undecided}
+		encoder := accept.NewEncoder(reader, &p.rules, q.Reading)
+		encoder.Trusts = trusts
+		reader.Assert(statement{encoder, q}.formula())
+		if answer := p.solve(q, encoder); answer.Proof == ByExample || !reader.Stale {
+			return answer, encoder.Trusted
 		}
 	}
+	return Answer{Proof: Undecided}, false
 }
 
 // IsReachable reports whether some value that From accepts may get to the end of a question's way.
@@ -79,7 +96,8 @@ func (p *Prover) IsReachable(q Question) bool {
 	return p.Decide(q).Proof != Harmless
 }
 
-func (p *Prover) solve(q *Question, reader *view.Reader) Answer {
+func (p *Prover) solve(q *Question, encoder *accept.Encoder) Answer {
+	reader := encoder.Reader
 	for range mostAttempts {
 		solution := reader.Solve(func() bool { return reader.Stale })
 		if solution == nil && reader.Impossible() {
@@ -94,6 +112,9 @@ func (p *Prover) solve(q *Question, reader *view.Reader) Answer {
 		}
 		if verdict := p.confirm(q, example, reader); verdict != judge.Refuted {
 			return Answer{ByExample, example, verdict}
+		}
+		if encoder.Trusted {
+			break
 		}
 		reader.Discard(solution)
 	}
@@ -110,16 +131,8 @@ func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader
 	if q.Old == nil || q.New == nil || q.Old.CRD == nil || q.New.CRD == nil {
 		return judge.Refuted
 	}
-	from, err := p.server.Version(q.Old.CRD, q.Old.Version)
-	if err != nil {
-		return judge.Refuted
-	}
-	to, err := p.server.Version(q.New.CRD, q.New.Version)
-	if err != nil {
-		return judge.Refuted
-	}
 	if q.Reversed {
-		from, to = to, from
+		return judge.Objects(&p.server, q.New, q.Old, example)
 	}
-	return judge.Objects(from, to, example)
+	return judge.Objects(&p.server, q.Old, q.New, example)
 }

@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"slices"
+
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/schema"
@@ -55,6 +57,12 @@ type Step struct {
 }
 
 func (s Step) staysAtValue() bool { return s.Kind == ToAlternative || s.Kind == ToBeside }
+
+// isElsewhere reports whether a rule belongs to another place than the difference.
+func (q *Question) isElsewhere(rule schema.Validation) bool {
+	last := q.Way[len(q.Way)-1]
+	return !slices.Contains(last.Old.Rules, rule) && !slices.Contains(last.New.Rules, rule)
+}
 
 func (q *Question) schema(step Step, side view.Side) accept.Schema {
 	if (side == view.From) == q.Reversed {

@@ -1,8 +1,6 @@
 package prove
 
 import (
-	"slices"
-
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
@@ -97,7 +95,7 @@ func (s statement) breaks(way []Step, v view.Value) sat.Formula {
 		return s.And(s.accepts(here[1], view.From, v), s.breaks(way[1:], v))
 	case len(here) > 1 || len(rest) > 0 && rest[0].Kind == ToWithin:
 		// Among alternatives and negations, only the whole tells what a difference does.
-		direct = s.And(s.accepts(step, view.To, v).Not(), s.matters(way, v))
+		direct = s.And(s.accepts(step, view.To, v).Not(), s.matters(way, v), s.isTypical(step, v))
 	case len(rest) > 0:
 		direct = s.below(step, rest[0], v, func(part view.Value) sat.Formula { return s.breaks(rest, part) })
 	case s.Concern == nil:
@@ -121,8 +119,7 @@ func (s statement) breaks(way []Step, v view.Value) sat.Formula {
 
 // isObject reports whether a step leads to an alternative that has fields of its own.
 func (s statement) isObject(step Step) bool {
-	isDeclared := func(f *schema.Field) bool { return !f.Undeclared }
-	return step.Kind == ToAlternative && slices.ContainsFunc(s.resolved(step, view.From).Fields, isDeclared)
+	return step.Kind == ToAlternative && s.resolved(step, view.From).DeclaresFields()
 }
 
 // below holds if the part of a value that a step leads to passes a test.
@@ -159,7 +156,7 @@ func (s statement) matters(way []Step, v view.Value) sat.Formula {
 		deeper = s.Iff(s.Concern(s.Encoder, from, v.Under(view.From)), s.Concern(s.Encoder, to, v)).Not()
 	case len(way) == 1 || way[1].Kind == ToWithin:
 	case way[1].staysAtValue():
-		deeper = s.And(s.matters(way[1:], v), s.isTypical(step, v))
+		deeper = s.matters(way[1:], v)
 	default:
 		deeper = s.below(step, way[1], v, func(part view.Value) sat.Formula { return s.matters(way[1:], part) })
 	}

@@ -18,7 +18,7 @@ type alternatives struct {
 func (a alternatives) areDistinct() bool { return a.distinct }
 
 func alternativesOf(u pair.Union, api *schema.API, variants []*schema.Type, stated Facts) alternatives {
-	isObject := func(t *schema.Type) bool { return len(api.Resolve(t).Fields) > 0 }
+	isObject := func(t *schema.Type) bool { return api.Resolve(t).DeclaresFields() }
 	distinct := u.Old.Keywords.Has(schema.Discriminator) || u.Graph.Directed && slices.ContainsFunc(variants, isObject)
 	return alternatives{stated, distinct}
 }

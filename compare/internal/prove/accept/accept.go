@@ -15,6 +15,12 @@ import (
 type Encoder struct {
 	*view.Reader
 	Reading
+
+	// Trusts picks the rules that a value is taken to pass unless it must fail them. It may be nil.
+	// Trusted is set once it has picked one.
+	Trusts  func(schema.Validation) bool
+	Trusted bool
+
 	rules    *cel.Translator
 	accepted map[view.Value][]verdict
 }
@@ -37,7 +43,10 @@ type Reading struct {
 
 // NewEncoder returns an encoder for the reader's present problem.
 func NewEncoder(reader *view.Reader, library *cel.Library, reading Reading) *Encoder {
-	return &Encoder{reader, reading, cel.NewTranslator(library, reader), map[view.Value][]verdict{}}
+	return &Encoder{
+		Reader: reader, Reading: reading,
+		rules: cel.NewTranslator(library, reader), accepted: map[view.Value][]verdict{},
+	}
 }
 
 // Schema is a type of one side.
@@ -124,7 +133,9 @@ func (e *Encoder) unknown(name string, v view.Value) sat.Formula {
 func (e *Encoder) Rules(rules []schema.Validation, v view.Value) sat.Formula {
 	passes := make([]sat.Formula, len(rules))
 	for i, rule := range rules {
-		passes[i] = e.rules.Passes(rule, v)
+		onTrust := e.Trusts != nil && e.Trusts(rule)
+		e.Trusted = e.Trusted || onTrust
+		passes[i] = e.rules.Passes(rule, v, onTrust)
 	}
 	return e.And(passes...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -151,7 +152,7 @@ func comprehensionOf(macro string, args []ast.Expr) (comprehension, bool) {
 func (t *Translator) comprehend(loop comprehension, over operand, whole ast.Expr, names *scope) outcome {
 	isList, isMap := t.is(over, schema.Array), t.is(over, schema.Object)
 	// The slots of a list are in no order, so its indexes are unknown.
-	readsIndex := len(loop.variables) == 2 && slices.Contains(identifiers(loop.condition), loop.variables[0])
+	readsIndex := len(loop.variables) == 2 && slices.Contains(celtree.Identifiers(loop.condition), loop.variables[0])
 	if readsIndex && isList != sat.False {
 		return t.unknown(whole, names)
 	}

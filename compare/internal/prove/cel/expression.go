@@ -6,11 +6,11 @@ import (
 
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
-	"github.com/google/cel-go/parser"
 	kubernetes "k8s.io/apiserver/pkg/cel"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -57,11 +57,11 @@ func (t *Translator) evaluateAll(exprs []ast.Expr, names *scope) []outcome {
 
 // unknown returns a value of which nothing is known, except that the same text gives the same value.
 func (t *Translator) unknown(e ast.Expr, names *scope) outcome {
-	key, err := parser.Unparse(e, ast.NewSourceInfo(nil))
-	if err != nil {
+	key := celtree.Text(e)
+	if key == "" {
 		key = t.Unknown().Name()
 	}
-	for _, name := range identifiers(e) {
+	for _, name := range celtree.Identifiers(e) {
 		value, _ := names.lookup(name)
 		key += value.name()
 	}

@@ -5,58 +5,20 @@
 package cel
 
 import (
-	"sync"
+	"slices"
 
-	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
-	"github.com/google/cel-go/parser"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // Library keeps the work on rules that problems can share. The zero value is ready for use.
 type Library struct {
-	parsed    memo.Map[string, *parsedRule]
 	functions memo.Map[signature, function]
-}
-
-type parsedRule struct {
-	expr         ast.Expr // nil if the rule does not parse
-	readsOldSelf bool
-}
-
-// Without macros, `self.all(x, p)` stays a call, which says more than the loop that it stands for.
-var plainParser = sync.OnceValue(func() *parser.Parser {
-	p, _ := parser.NewParser(parser.EnableOptionalSyntax(true)) // that option cannot fail
-	return p
-})
-
-func (l *Library) parse(text string) *parsedRule {
-	rule, _ := l.parsed.Do(text, func() (*parsedRule, error) {
-		tree, errors := plainParser().Parse(common.NewTextSource(text))
-		if len(errors.GetErrors()) > 0 {
-			return &parsedRule{}, nil
-		}
-		rule := &parsedRule{expr: tree.Expr()}
-		for _, name := range identifiers(rule.expr) {
-			rule.readsOldSelf = rule.readsOldSelf || name == "oldSelf"
-		}
-		return rule, nil
-	})
-	return rule
-}
-
-func identifiers(e ast.Expr) []string {
-	var names []string
-	ast.PostOrderVisit(e, ast.NewExprVisitor(func(e ast.Expr) {
-		if e.Kind() == ast.IdentKind {
-			names = append(names, e.AsIdent())
-		}
-	}))
-	return names
 }
 
 // Translator translates the rules of one problem.
@@ -78,22 +40,23 @@ func NewTranslator(library *Library, reader *view.Reader) *Translator {
 }
 
 // Passes holds if a rule lets a value through: it is true, or it does not run.
-func (t *Translator) Passes(rule schema.Validation, self view.Value) sat.Formula {
+// If it is taken on trust, only its failing is looked into.
+func (t *Translator) Passes(rule schema.Validation, self view.Value, onTrust bool) sat.Formula {
 	rule.Message = ""
 	key := application{rule, self}
 	if _, known := t.passes[key]; !known {
-		t.passes[key] = t.Deferred(func() sat.Formula { return t.translate(rule, self) })
+		t.passes[key] = t.Deferred(func() sat.Formula { return t.translate(rule, self) }, onTrust)
 	}
 	return t.passes[key]
 }
 
 func (t *Translator) translate(rule schema.Validation, self view.Value) sat.Formula {
-	parsed := t.library.parse(rule.Rule)
-	if parsed.expr == nil || !t.followsKubernetes(self) {
+	e := celtree.Parse(rule.Rule)
+	if e == nil || !t.followsKubernetes(self) {
 		return t.Defined()
 	}
-	if !parsed.readsOldSelf {
-		return t.holds(parsed.expr, self, nil)
+	if !slices.Contains(celtree.Identifiers(e), "oldSelf") {
+		return t.holds(e, self, nil)
 	}
 	if self.IsStored() {
 		return sat.True // it held when the value was written, of values that are gone
@@ -103,7 +66,7 @@ func (t *Translator) translate(rule schema.Validation, self view.Value) sat.Form
 		if rule.OptionalOldSelf {
 			oldSelf = t.optional(oldSelf, sat.True)
 		}
-		return t.Implies(t.succeeds(oldSelf), t.holds(parsed.expr, self, (*scope)(nil).with("oldSelf", oldSelf)))
+		return t.Implies(t.succeeds(oldSelf), t.holds(e, self, (*scope)(nil).with("oldSelf", oldSelf)))
 	}
 	previous := self.Previous()
 	passes := after(previous)

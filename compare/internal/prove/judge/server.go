@@ -5,23 +5,29 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Objects judges an object of a CRD by two versions of a server.
-func Objects(from, to *apiserver.Version, example Example) Verdict {
+func Objects(server *apiserver.Server, before, after *schema.Resource, example Example) Verdict {
 	object, stored := decodeObject(example)
-	if object == nil {
+	from, err := server.VersionFor(before.CRD, before.Version, object, stored)
+	if object == nil || err != nil {
 		return Refuted
 	}
 	if stored != nil {
-		before := write(from, stored, nil)
-		if !isKeptWhole(before) {
+		created := write(from, stored, nil)
+		if !isKeptWhole(created) {
 			return Refuted
 		}
-		stored = before.Value.(map[string]any)
+		stored = created.Value.(map[string]any)
 	}
 	was := write(from, object, stored)
 	if !isKeptWhole(was) {
+		return Refuted
+	}
+	to, err := server.VersionFor(after.CRD, after.Version, was.Value, stored)
+	if err != nil {
 		return Refuted
 	}
 	switch now := write(to, object, stored); {

@@ -39,6 +39,9 @@ func (s Sum) IsConstant() bool { return len(s.Addends) == 0 }
 
 // Times returns the sum multiplied by a constant.
 func (s Sum) Times(factor *big.Rat) Sum {
+	if factor.IsInt() && factor.Num().IsInt64() && factor.Num().Int64() == 1 {
+		return s
+	}
 	product := Number(new(big.Rat).Mul(s.Constant, factor))
 	if factor.Sign() == 0 {
 		return product
@@ -50,7 +53,13 @@ func (s Sum) Times(factor *big.Rat) Sum {
 }
 
 // Negated returns the sum with its sign changed.
-func (s Sum) Negated() Sum { return s.Times(big.NewRat(-1, 1)) }
+func (s Sum) Negated() Sum {
+	negated := Sum{Addends: make([]Addend, len(s.Addends)), Constant: new(big.Rat).Neg(s.Constant)}
+	for i, a := range s.Addends {
+		negated.Addends[i] = Addend{a.Variable, new(big.Rat).Neg(a.Factor)}
+	}
+	return negated
+}
 
 // Plus adds two sums.
 func (s Sum) Plus(other Sum) Sum {

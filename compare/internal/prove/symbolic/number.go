@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/linear"
@@ -91,7 +92,7 @@ func (p *Problem) Count(key string, atLeast func(n int) sat.Formula) *Term {
 			}
 			return p.And(links...)
 		}
-		count = p.newVariable(variable{measure: size, atLeast: atLeast, definition: definition})
+		count = p.newVariable(variable{measure: size, atLeast: atLeast, definition: sync.OnceValue(definition)})
 		return count
 	})
 }
@@ -118,7 +119,7 @@ func (p *Problem) OneOf(options []Option) *Term {
 			}
 			return p.And(links...)
 		}
-		chosen = p.newVariable(variable{measure: choice, mayBeHuge: mayBeHuge, definition: definition})
+		chosen = p.newVariable(variable{measure: choice, mayBeHuge: mayBeHuge, definition: sync.OnceValue(definition)})
 		return chosen
 	})
 }

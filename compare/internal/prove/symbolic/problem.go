@@ -150,10 +150,15 @@ func (p *Problem) Lazy(build func() sat.Formula) sat.Formula {
 	return p.Defined(Definition{Defining, func(holds bool) sat.Formula { return build().Is(holds) }})
 }
 
-// Deferred is Lazy for a formula that is costly to build, and that most values meet.
-func (p *Problem) Deferred(build func() sat.Formula) sat.Formula {
+// Deferred is Lazy for a formula that is costly to build, and that most values meet. If it is taken on
+// trust, nothing follows from its being true, and a solution may not meet it.
+func (p *Problem) Deferred(build func() sat.Formula, onTrust bool) sat.Formula {
 	build = sync.OnceValue(build)
-	return p.Defined(When(true, Completing, build), When(false, Defining, func() sat.Formula { return build().Not() }))
+	fails := When(false, Defining, func() sat.Formula { return build().Not() })
+	if onTrust {
+		return p.Defined(fails)
+	}
+	return p.Defined(fails, When(true, Completing, build))
 }
 
 // When returns a definition that says something only where the atom has one value.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -40,13 +41,7 @@ func (v Value) Entries() Elements {
 }
 
 func (v Value) names() []string {
-	names := slices.Clone(v.site.names)
-	for _, name := range slices.Sorted(maps.Keys(v.Fixed.Members())) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return sets.Unique(slices.Concat(v.r.Schemas.keys(v.site), slices.Sorted(maps.Keys(v.Fixed.Members()))))
 }
 
 func (e Elements) entry(element symbolic.Element) Entry {

@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -16,7 +17,7 @@ type site struct {
 	// belowDefault is set at and below a field whose default differs between the sides.
 	belowDefault bool
 
-	names  []string // the keys that anything has asked for here
+	asked  []string // the keys that were asked for here, and that neither side declares
 	sealed bool     // some formula speaks of all the other keys
 }
 
@@ -25,6 +26,7 @@ type shape struct {
 	declared *schema.Type // as its parent has it; nil where there is no schema
 	resolved *schema.Type // never nil
 	keeps    bool         // fields that are not declared stay
+	isField  bool         // its parent names it
 	dropped  bool         // the value is itself pruned
 }
 
@@ -33,14 +35,18 @@ var anything = &schema.Type{}
 func (s *Schemas) newSite(from, to shape, belowDefault bool) *site {
 	created := &site{shapes: [2]shape{from, to}, fields: map[string]*site{}}
 	created.belowDefault = belowDefault || s.defaultOf(From, from) != s.defaultOf(To, to)
-	for side, one := range created.shapes {
+	return created
+}
+
+// keys returns the keys that either side declares at a site, and any others that were asked for.
+func (s *Schemas) keys(at *site) []string {
+	var names []string
+	for side, one := range at.shapes {
 		for _, f := range Fields(s.APIs[side], one.resolved) {
-			if !slices.Contains(created.names, f.Name) {
-				created.names = append(created.names, f.Name)
-			}
+			names = append(names, f.Name)
 		}
 	}
-	return created
+	return sets.Unique(append(names, at.asked...))
 }
 
 func (s *Schemas) shapeOf(side Side, declared *schema.Type) shape {
@@ -77,7 +83,9 @@ func (s *Schemas) entryShape(side Side, object shape) shape {
 func (s *Schemas) fieldShape(side Side, object shape, name string) shape {
 	for _, f := range Fields(s.APIs[side], object.resolved) {
 		if f.Name == name && !f.Undeclared {
-			return s.shapeOf(side, f.Type)
+			field := s.shapeOf(side, f.Type)
+			field.isField = true
+			return field
 		}
 	}
 	return s.entryShape(side, object)

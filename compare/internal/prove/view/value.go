@@ -117,11 +117,12 @@ func (v Value) child(t *symbolic.Term, at *site, key *symbolic.Term) Value {
 
 // Sent returns a field as it was written, before any default. It is nil where that cannot have been.
 func (v Value) Sent(name string) *symbolic.Term {
-	if v.Fixed == "" && v.r.Schemas.fieldSite(v.site, name).shapes[From].dropped {
+	shapes := v.r.Schemas.fieldSite(v.site, name).shapes
+	if v.Fixed == "" && shapes[From].dropped {
 		return nil
 	}
-	if v.Fixed == "" && !slices.Contains(v.site.names, name) {
-		v.site.names = append(v.site.names, name)
+	if v.Fixed == "" && !shapes[From].isField && !shapes[To].isField && !slices.Contains(v.site.asked, name) {
+		v.site.asked = append(v.site.asked, name)
 		v.r.Stale = v.r.Stale || v.site.sealed
 	}
 	return v.r.Field(v.Term, name)
