@@ -55,6 +55,10 @@ func (b *builder) withoutUnenforced(n *document.Node) *document.Node {
 			item.Key = "unenforced " + item.Key
 		}
 	}
+	// Authors mean this one, so it stays, and rules are told that validators ignore it.
+	if n.Get("nullable").True() || n.Get("x-nullable").True() {
+		seen.Items = append(seen.Items, document.Node{Key: string(schema.NullUnenforced), Kind: document.Bool, Text: "true"})
+	}
 	return &seen
 }
 
@@ -89,6 +93,7 @@ func (d *draft) settleREST(n *document.Node) {
 		d.Enum = nil
 		d.Keywords.Set(schema.NullListed, "")
 	}
+	d.Keywords.Flag(schema.Unlisted, d.oneOf.Is(document.List) && d.oneOf.Len() == 0)
 	readLifecycle(&d.Keywords, n.Get("x-sunset"), "")
 	// Swagger's lists inside a list have separators of their own.
 	if format := n.Get("collectionFormat"); format != nil && d.Kinds == schema.Array {

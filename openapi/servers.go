@@ -103,6 +103,22 @@ var usualPorts = map[string]string{"http": ":80", "https": ":443"}
 
 func basePath(path string) string { return strings.TrimSuffix("/"+strings.Trim(path, "/"), "/") }
 
+// openServers returns the hosts and base paths that hold a variable with no enum, which has * in its place.
+func openServers(list *document.Node) schema.Value {
+	var patterns []string
+	for entry := range list.Each {
+		url := entry.Get("url").String()
+		for variable := range entry.Get("variables").Each {
+			if variable.Get("enum").Len() == 0 {
+				url = strings.ReplaceAll(url, "{"+variable.Key+"}", "*")
+			}
+		}
+		server := parseServer(url)
+		patterns = append(patterns, server.Host, server.Base)
+	}
+	return schema.SetOf(slices.DeleteFunc(patterns, func(part string) bool { return !strings.Contains(part, "*") }))
+}
+
 // serverKeywords says where the document's operations are offered.
 func serverKeywords(servers []schema.Server) schema.Keywords {
 	var schemes, hosts, listed, bases []string

@@ -17,6 +17,7 @@ func (b *builder) readSettings() {
 	b.servers = b.documentServers()
 	servers := b.settings("servers", b.root.pos(cmp.Or(doc.Get("servers"), doc.Get("basePath"), doc)))
 	servers.Keywords = serverKeywords(b.servers)
+	servers.Keywords.Set(schema.OpenServers, openServers(doc.Get("servers")))
 
 	in, security := b.section("components", "securitySchemes")
 	if b.dialect == swagger2 {

@@ -37,9 +37,11 @@ const (
 	ContentEncoding   Keyword = "contentEncoding"
 	ContentMediaType  Keyword = "contentMediaType"
 	ExtensibleEnum    Keyword = "x-extensible-enum"
-	Choices           Keyword = "in"           // the only values allowed, spelled as a protobuf validation rule does
-	NullListed        Keyword = "null in enum" // present when nullable stands beside an enum
-	Exclusive         Keyword = "oneOf"        // present when exactly one variant must match
+	Choices           Keyword = "in"                  // the only values allowed, spelled as a protobuf validation rule does
+	Unlisted          Keyword = "unlisted values"     // an empty oneOf, with which generators keep an enum to themselves
+	NullUnenforced    Keyword = "unenforced nullable" // present when nullable stands beside a $ref before OpenAPI 3.1
+	NullListed        Keyword = "null in enum"        // present when nullable stands beside an enum
+	Exclusive         Keyword = "oneOf"               // present when exactly one variant must match
 	Discriminator     Keyword = "discriminator"
 	FeatureGate       Keyword = "featureGate"
 	EnumMarker        Keyword = "enum"         // the values come from a +enum marker
@@ -115,6 +117,7 @@ const (
 	Hosts           Keyword = "host"
 	Schemes         Keyword = "schemes"
 	Servers         Keyword = "servers"      // whole URLs, of a document or of one operation
+	OpenServers     Keyword = "open servers" // hosts and base paths, with * for a variable that may be anything
 	ListedHosts     Keyword = "listed hosts" // those that are values of a server variable
 	Flows           Keyword = "flows"        // of an OAuth 2 scheme
 	Credential      Keyword = "credential"   // how a security scheme's secret is sent

@@ -13,16 +13,19 @@ type Terms struct {
 	NoticeDays map[schema.Stability]int // how far ahead a sunset must be announced
 }
 
-// statedStability lowers a stability to what the old side said of a field or parameter itself.
-func (p *Place) statedStability(inherited schema.Stability) schema.Stability {
+// applyStatedStability lowers a stability to what the old side said of a field or parameter itself.
+func (p *Place) applyStatedStability(inherited schema.Stability) schema.Stability {
 	if p.Old == nil || p.Parent == nil || !p.Graph.Directed {
 		return inherited
 	}
 	stated := schema.Stability(p.Old.Keywords.Get(schema.StatedStability).Text())
-	if stated != "" && stated.Rank() < inherited.Rank() {
-		return stated
+	if stated == "" || stated.Rank() >= inherited.Rank() {
+		return inherited
 	}
-	return inherited
+	if inherited.Rank() > p.HostStability.Rank() {
+		p.HostStability = inherited
+	}
+	return stated
 }
 
 // Version is the place where a document states its version. Unlike other matches, the sides may agree.

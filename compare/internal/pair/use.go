@@ -95,7 +95,7 @@ func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
 	if g.Preview {
 		stability = schema.Alpha
 	}
-	stability = p.statedStability(stability)
+	stability = p.applyStatedStability(stability)
 	moreStable := stability.Rank() > p.Stability.Rank()
 	if p.OuterUse|outer == p.OuterUse && !moreStable {
 		return

@@ -53,7 +53,7 @@ var enumImposed = define(Rule[Facts]{
 			if isMarked(e) {
 				return f, compared && f.added() && dropsOldConstant(e)
 			}
-			return f, f.added() && !listsOldConstants(e)
+			return f, f.added() && !listsOldConstants(e) && !e.Was.Keywords.Has(schema.Unlisted)
 		}),
 		onKeyword(Facts.added, schema.Choices),
 	),
@@ -217,6 +217,17 @@ func sayLostValue(l lostValue) Words {
 	return w
 }
 
+func nullFacts(n pair.Null) Facts {
+	if n.Was.Keywords.Has(schema.NullUnenforced) || n.Now.Keywords.Has(schema.NullUnenforced) {
+		return Facts{Keyword: schema.NullUnenforced}
+	}
+	return Facts{}
+}
+
+const nullBesideRef = "`nullable` stands beside a `$ref` before OpenAPI 3.1"
+
+func isNullUnenforced(f Facts) bool { return f.Keyword == schema.NullUnenforced }
+
 // isStated is false where a side states nothing of a value, and so allows null without saying so.
 func isStated(n pair.Null) bool {
 	isOpen := func(t *schema.Type) bool { return t.Kinds == schema.Any && !t.HasBody() }
@@ -228,7 +239,10 @@ var _ = define(Rule[Facts]{
 	Doc:    "A value may now be null, which readers did not have to expect.",
 	Effect: widens,
 	Proof:  Decided,
-	Find:   on(func(n pair.Null) (Facts, bool) { return Facts{}, n.Now.Nullable && isStated(n) }),
+	Find:   on(func(n pair.Null) (Facts, bool) { return nullFacts(n), n.Now.Nullable && isStated(n) }),
+	Unless: isNullUnenforced,
+	Quiet:  quietAbout(schema.NullUnenforced),
+	Except: []Exception[Facts]{{nullBesideRef, isNullUnenforced, Effect{Warning, Info, Warning}}},
 	Say: always(Words{
 		Detail: "may now be null",
 		Note:   phrase("Allowed ", " to be null"),
@@ -243,11 +257,13 @@ var _ = define(Rule[Facts]{
 	Effect: narrows,
 	Proof:  Decided,
 	Find: each(
-		on(func(n pair.Null) (Facts, bool) { return Facts{}, n.Was.Nullable && isStated(n) }),
+		on(func(n pair.Null) (Facts, bool) { return nullFacts(n), n.Was.Nullable && isStated(n) }),
 		onKeyword(func(f Facts) bool { return f.Old == schema.True && f.New == schema.False }, schema.NullListed),
 	),
 	// People mean nullable to lift an enum that lacks null, so listing null says nothing new.
-	Quiet: quietAbout(schema.NullListed),
+	Quiet:  quietAbout(schema.NullListed),
+	Unless: isNullUnenforced,
+	Except: []Exception[Facts]{{nullBesideRef, isNullUnenforced, mayNarrow}},
 	Say: func(f Facts) Words {
 		w := Words{
 			Detail: "may no longer be null",

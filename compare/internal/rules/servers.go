@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -29,7 +30,7 @@ var _ = define(Rule[serving]{
 			return serving{Facts: f, keepsURLs: len(r.Lost) == 0}, true
 		}),
 	),
-	Quiet: quietAbout(schema.BasePaths, schema.Servers, schema.ListedHosts),
+	Quiet: quietAbout(schema.BasePaths, schema.Servers, schema.ListedHosts, schema.OpenServers),
 	Except: []Exception[serving]{
 		{"every old URL still works", func(s serving) bool { return s.keepsURLs }, harmless},
 		{"the schemes are no longer stated", func(s serving) bool { return s.Keyword == schema.Schemes && s.removed() }, harmless},
@@ -49,7 +50,7 @@ var _ = define(Rule[serving]{
 
 func findServing(k pair.Keyword) (serving, bool) {
 	s := serving{Facts: factsOf(k)}
-	s.keepsURLs = s.lostNothing()
+	s.keepsURLs = !slices.ContainsFunc(s.losses(), func(part schema.Value) bool { return !isNewlyOpen(k, part) })
 	switch k.Name {
 	case schema.Schemes:
 		return s, true
@@ -62,4 +63,13 @@ func findServing(k pair.Keyword) (serving, bool) {
 	// Each part can stay while they are put together differently.
 	partDiffers := slices.ContainsFunc(serverParts, func(part schema.Keyword) bool { return !k.Same(part) })
 	return s, k.Name == schema.Servers && k.Operation == nil && !partDiffers
+}
+
+// isNewlyOpen reports whether a host or base path is covered by a variable that has lost its enum.
+func isNewlyOpen(k pair.Keyword, part schema.Value) bool {
+	opened := Facts{Old: k.Was.Keywords.Get(schema.OpenServers), New: k.Now.Keywords.Get(schema.OpenServers)}.gains()
+	return slices.ContainsFunc(opened, func(pattern schema.Value) bool {
+		matches, _ := path.Match(pattern.Text(), part.Text()) // a malformed pattern covers nothing
+		return matches
+	})
 }
