@@ -78,33 +78,48 @@ func (g *Graph) partners(old, new *schema.Type) []int {
 	if old.Wire == nil && old.Go == nil || !slices.Contains(partners, -1) {
 		return partners
 	}
-	// A protobuf field may live on under another name: its number, or else its JSON name, proves it.
-	sameNumber := func(was, now *schema.Field) bool {
-		return was.Number != 0 && was.Number == now.Number && g.sameOnWire(was.Type, now.Type) &&
-			(was.Name == now.Name || new.TombstoneOf(was) == nil)
-	}
-	sameJSONName := func(was, now *schema.Field) bool {
-		return was.Name == now.Name && (was.Number != now.Number || was.Number == 0)
-	}
-	proofs := []func(was, now *schema.Field) bool{sameNumber, sameJSONName}
 	if old.Wire == nil {
-		proofs = []func(was, now *schema.Field) bool{sameInGo}
+		// A field keeps its name in Go, whatever its JSON tag says.
+		takeOver(partners, old, new, nameInGo, func(was, _ *schema.Field) bool { return was.Go != nil })
+		return partners
 	}
-	for _, proves := range proofs {
-		for i, was := range old.Fields {
-			for j := 0; partners[i] < 0 && j < len(new.Fields); j++ {
-				if proves(was, new.Fields[j]) && !slices.Contains(partners, j) {
-					partners[i] = j
-				}
-			}
-		}
-	}
+	// A protobuf field may live on under another name: its number, or else its JSON name, proves it.
+	takeOver(partners, old, new, func(f *schema.Field) int32 { return f.Number }, func(was, now *schema.Field) bool {
+		return was.Number != 0 && g.sameOnWire(was.Type, now.Type) &&
+			(was.Name == now.Name || new.TombstoneOf(was) == nil)
+	})
+	takeOver(partners, old, new, func(f *schema.Field) string { return f.Name }, func(was, now *schema.Field) bool {
+		return was.Number != now.Number || was.Number == 0
+	})
 	return partners
 }
 
-// sameInGo reports whether two fields have one name in Go, whatever their JSON tags say.
-func sameInGo(was, now *schema.Field) bool {
-	return was.Go != nil && now.Go != nil && was.Go.Name == now.Go.Name
+// takeOver gives each old field without a partner the first free new one that has its key, and proves to be it.
+func takeOver[K comparable](
+	partners []int, old, new *schema.Type, key func(*schema.Field) K, proves func(was, now *schema.Field) bool,
+) {
+	taken := map[int]bool{}
+	for _, j := range partners {
+		taken[j] = true
+	}
+	positions := map[K][]int{}
+	for j, now := range new.Fields {
+		positions[key(now)] = append(positions[key(now)], j)
+	}
+	for i, was := range old.Fields {
+		for _, j := range positions[key(was)] {
+			if partners[i] < 0 && !taken[j] && proves(was, new.Fields[j]) {
+				partners[i], taken[j] = j, true
+			}
+		}
+	}
+}
+
+func nameInGo(f *schema.Field) string {
+	if f.Go == nil {
+		return ""
+	}
+	return f.Go.Name
 }
 
 func partnersByName(olds, news []*schema.Field) []int {
@@ -142,7 +157,7 @@ func (g *Graph) sameOnWire(old, new *schema.Type) bool {
 		return false
 	}
 	return !slices.ContainsFunc(was.Fields, func(f *schema.Field) bool {
-		heir := now.FieldNumbered(f.Number)
+		heir := g.WithNumber(now, f.Number)
 		return heir == nil || heir.Type.Kinds != f.Type.Kinds
 	})
 }
