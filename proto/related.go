@@ -76,28 +76,21 @@ func referencesAmong(all map[*protoFile]int) (uses, users edges) {
 		for _, t := range file.types {
 			declarers[t.Name] = append(declarers[t.Name], file)
 		}
-	}
-	meantBy := func(file *protoFile, written string) (meant []*protoFile) {
-		for name := range meaningsOf(file.pkg, written) {
-			meant = append(meant, declarers[name]...)
-		}
-		return meant
-	}
-	uses, users = edges{}, edges{}
-	link := func(user, used *protoFile) {
-		uses[user] = append(uses[user], used)
-		users[used] = append(users[used], user)
-	}
-	for file := range all {
-		for _, written := range sets.Unique(file.references()) {
-			for _, used := range meantBy(file, written) {
-				link(file, used)
+		// An extension declares a part of its message, which need not be at hand.
+		for _, e := range file.extensions {
+			for name := range meaningsOf(file.pkg, e.extendee) {
+				declarers[name] = append(declarers[name], file)
 			}
 		}
-		// A message holds the fields that it is extended with.
-		for _, e := range file.extensions {
-			for _, extended := range meantBy(file, e.extendee) {
-				link(extended, file)
+	}
+	uses, users = edges{}, edges{}
+	for file := range all {
+		for _, written := range sets.Unique(file.references()) {
+			for name := range meaningsOf(file.pkg, written) {
+				for _, declarer := range declarers[name] {
+					uses[file] = append(uses[file], declarer)
+					users[declarer] = append(users[declarer], file)
+				}
 			}
 		}
 	}
