@@ -146,5 +146,5 @@ func (t *jsonTree) explain(err error) error {
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return pos.Errorf("duplicate key %q", syntax.JSONPointer.LastToken())
 	}
-	return pos.Errorf("invalid JSON: %v", syntax.Err)
+	return syntaxError(t.file, pos, "JSON", syntax.Err.Error())
 }

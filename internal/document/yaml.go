@@ -102,7 +102,7 @@ func invalidYAML(file files.File, line int, cause string) error {
 			return file.Pos(number).Errorf("this is an unrendered template, not YAML; render it first, for example with `helm template`")
 		}
 	}
-	return file.Pos(line).Errorf("invalid YAML: %s", cause)
+	return syntaxError(file, file.Pos(line), "YAML", cause)
 }
 
 func limitError(pos schema.Position, depth int) error {

@@ -65,20 +65,13 @@ func (p Part) collect(objects []Object, n *document.Node, apiVersion, kind strin
 	return objects
 }
 
-// explain moves a parser's error to its line of the file. It keeps back one that might quote a Secret.
+// explain moves a parser's error to its line of the file.
 func (p Part) explain(err error) error {
 	fault, ok := errors.AsType[*schema.Error](err)
 	if !ok {
 		return err
 	}
-	pos := p.file.Pos(fault.Pos.Line + p.line - 1)
-	switch {
-	case strings.Contains(p.file.Text, "{{") && strings.Contains(p.file.Text, "Secret"):
-		return pos.Errorf("this is invalid, or an unrendered template; render it first, as with `helm template`")
-	case strings.Contains(p.file.Text, "Secret"):
-		return pos.Errorf("invalid YAML or JSON; the text is not shown, since it may be a Secret's")
-	}
-	return pos.Errorf("%s", fault.Cause)
+	return p.file.Pos(fault.Pos.Line+p.line-1).Errorf("%s", fault.Cause)
 }
 
 // IsSecret reports whether the object's values must never be shown.
