@@ -3,6 +3,7 @@ package load
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -63,7 +64,25 @@ func groupsOf(api *schema.API) map[string]bool {
 	return groups
 }
 
-func (s *side) keepGroups(wanted map[string]bool) {
+// builtInGroups returns a cluster's groups that come with Kubernetes, and not from an aggregated server.
+func (s *side) builtInGroups() map[string]bool {
+	groups := map[string]bool{}
+	for _, api := range s.release.APIs {
+		for _, resource := range api.Resources {
+			if resource.CRD == nil && strings.HasPrefix(resource.Type, "io.k8s.api.") {
+				groups[resource.Group] = true
+			}
+		}
+	}
+	return groups
+}
+
+func (s *side) keepGroups(released map[string]bool) {
+	wanted := maps.Clone(released)
+	// A release that has the core group is Kubernetes itself, so a built-in group that it lacks is gone.
+	if released[""] {
+		maps.Copy(wanted, s.builtInGroups())
+	}
 	others := map[string]bool{}
 	var kept []*schema.API
 	for _, api := range s.release.APIs {
@@ -81,7 +100,7 @@ func (s *side) keepGroups(wanted map[string]bool) {
 	if len(others) == 0 {
 		return
 	}
-	compared := "the release's " + plain.Count(len(wanted), "group")
+	compared := "the release's " + plain.Count(len(released), "group")
 	if len(wanted) <= 4 && !wanted[""] {
 		compared = plain.List(slices.Sorted(maps.Keys(wanted)))
 	}
