@@ -42,6 +42,7 @@ func (k *kind) deprecation() (text string, deprecated bool) {
 
 // catalog is what one release serves.
 type catalog struct {
+	release   *schema.Release
 	kinds     map[kindID]*kind
 	byName    map[string][]*kind // every group and version of a kind, the one to prefer first
 	storage   map[*schema.CRD]*kind
@@ -54,12 +55,15 @@ func catalogOf(release, other *schema.Release) catalog {
 	if slices.ContainsFunc(other.APIs, func(api *schema.API) bool { return api.Family == schema.KubernetesV3 }) {
 		families = []schema.Family{schema.KubernetesV2, schema.KubernetesV3, schema.CRDs}
 	}
-	c := catalog{map[kindID]*kind{}, map[string][]*kind{}, map[*schema.CRD]*kind{}, map[string]error{}}
+	c := catalog{
+		release: release, kinds: map[kindID]*kind{}, byName: map[string][]*kind{},
+		storage: map[*schema.CRD]*kind{}, ambiguous: map[string]error{},
+	}
 	for _, family := range families {
 		for _, api := range release.APIs {
 			if api.Family == family {
 				c.add(api)
-				c.noteCopies(release, api)
+				c.noteCopies(api)
 			}
 		}
 	}
@@ -85,17 +89,17 @@ func (c catalog) add(api *schema.API) {
 }
 
 // noteCopies finds the CRDs of which nobody can tell which copy would be installed.
-func (c catalog) noteCopies(release *schema.Release, api *schema.API) {
+func (c catalog) noteCopies(api *schema.API) {
 	for groupKind, copies := range api.Copies {
 		files := map[schema.Value]string{}
 		for _, crd := range copies {
 			for _, resource := range crd.Resources {
-				files[resource.CRD.Manifest] = release.Relative(resource.Pos.File)
+				files[resource.CRD.Manifest] = c.release.Relative(resource.Pos.File)
 			}
 		}
 		if len(files) > 1 {
 			c.ambiguous[groupKind] = fmt.Errorf("%s defines %s differently in %s; choose one with --include",
-				release.Label, groupKind, plain.Some(slices.Sorted(maps.Values(files)), 3))
+				c.release.Label, groupKind, plain.Some(slices.Sorted(maps.Values(files)), 3))
 		}
 	}
 }
@@ -130,7 +134,7 @@ func (c catalog) successor(old *kind) *kind {
 // Without a conversion webhook, an object is stored as it is, under the storage version's schema.
 func (c catalog) storedAs(k *kind) *kind {
 	stored := c.storage[k.CRD]
-	if stored == nil || stored.Resource == k.Resource || k.CRD.Conversion != schema.NoConverter {
+	if stored == nil || stored.Resource == k.Resource || c.release.ConverterOf(k.CRD) != schema.NoConverter {
 		return nil
 	}
 	return stored

@@ -3,8 +3,10 @@ package impact
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -15,6 +17,9 @@ type change struct {
 
 	before, after endpoint // after is the successor's, if the version is no longer served
 	screens       []*apiserver.Screen
+
+	spared             memo.Map[refusal, bool] // by ratcheting
+	hasOptionalOldSelf bool                    // some CEL rule runs both with a stored value and without
 
 	isNewlyDeprecated bool
 	deprecationNotice string
@@ -52,6 +57,7 @@ func (u *Upgrade) changeOf(old *kind) (*change, error) {
 		if c.after, err = u.endpointOf(u.new, target, trust); err != nil || c.new == nil {
 			return c, err
 		}
+		c.hasOptionalOldSelf = c.new.CRD != nil && strings.Contains(string(c.new.CRD.Manifest), "optionalOldSelf")
 		c.deprecationNotice, c.isNewlyDeprecated = newlyDeprecatedKind(old, c.new)
 		c.deprecations = newDeprecations(old.api, old.root(), c.new.api, c.new.root())
 		c.screens = []*apiserver.Screen{apiserver.NewScreen(c.before.Version, c.after.Version)}
@@ -77,6 +83,11 @@ func (u *Upgrade) endpointOf(side catalog, k *kind, trust apiserver.Trust) (e en
 		}
 	}
 	return e, nil
+}
+
+// changesScope reports whether a CRD's kind moves into or out of namespaces, which no server allows in place.
+func changesScope(old, new *kind) bool {
+	return old.CRD != nil && new.CRD != nil && old.Keywords.Get(schema.Scope) != new.Keywords.Get(schema.Scope)
 }
 
 // leavesAlone reports whether the server surely treats an object as it did.

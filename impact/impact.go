@@ -2,11 +2,9 @@
 package impact
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -25,19 +23,20 @@ type Upgrade struct {
 	server   apiserver.Server
 	changes  memo.Map[kindID, *change]
 
-	mu     sync.Mutex
-	report Report
+	mu        sync.Mutex
+	report    Report
+	untouched []*verdict // of objects that may yet prove invalid; none once there are more than fewObjects
 }
 
 // New returns the upgrade from one release to another. Both must describe Kubernetes kinds in CRDs or OpenAPI.
 func New(old, new *schema.Release) (*Upgrade, error) {
 	u := &Upgrade{old: catalogOf(old, new), new: catalogOf(new, old)}
-	if len(u.old.kinds) == 0 || len(u.new.kinds) == 0 {
-		empty := old
-		if len(u.old.kinds) > 0 {
-			empty = new
-		}
-		return nil, fmt.Errorf("%s serves no Kubernetes kind; impact needs CRDs or Kubernetes' OpenAPI", empty.Label)
+	switch {
+	case len(u.new.kinds) == 0:
+		return nil, fmt.Errorf("%s serves no Kubernetes kind; impact needs CRDs or Kubernetes' OpenAPI", new.Label)
+	case len(u.old.kinds) == 0:
+		return nil, fmt.Errorf("%s serves none of the kinds of %s; impact needs CRDs or Kubernetes' OpenAPI on both sides",
+			old.Label, new.Label)
 	}
 	u.report = Report{Version: 1, Old: old.Label, New: new.Label}
 	for _, notice := range slices.Concat(old.Notices, new.Notices) {
@@ -50,6 +49,7 @@ func New(old, new *schema.Release) (*Upgrade, error) {
 
 // Report returns what has been found so far.
 func (u *Upgrade) Report() *Report {
+	u.validateUntouched()
 	slices.SortFunc(u.report.Findings, (*Finding).compare)
 	return &u.report
 }
@@ -67,51 +67,6 @@ func (u *Upgrade) Read(streams Streams) error {
 		return ErrNoObject
 	}
 	return nil
-}
-
-// eachObject parses and visits on every processor, and holds only a few parts of the streams at a time.
-// Its error is that of the first part that failed, so the same input always gives the same message.
-func eachObject(streams Streams, visit func(manifest.Object) error) error {
-	type job struct {
-		part   manifest.Part
-		result chan error
-	}
-	processors := runtime.GOMAXPROCS(0)
-	jobs, inOrder := make(chan job, 4*processors), make(chan job, 8*processors)
-	var firstErr error
-	var running sync.WaitGroup
-	for range processors {
-		running.Go(func() {
-			for j := range jobs {
-				j.result <- visitPart(j.part, visit)
-			}
-		})
-	}
-	running.Go(func() {
-		for j := range inOrder {
-			firstErr = cmp.Or(firstErr, <-j.result)
-		}
-	})
-	var splitter manifest.Splitter
-	err := streams(func(name string, stream io.Reader) error {
-		return splitter.Split(name, stream, func(part manifest.Part) {
-			j := job{part, make(chan error, 1)}
-			inOrder <- j
-			jobs <- j
-		})
-	})
-	close(jobs)
-	close(inOrder)
-	running.Wait()
-	return cmp.Or(firstErr, err)
-}
-
-func visitPart(part manifest.Part, visit func(manifest.Object) error) error {
-	objects, err := part.Objects()
-	for i := 0; i < len(objects) && err == nil; i++ {
-		err = visit(objects[i])
-	}
-	return err
 }
 
 func (u *Upgrade) judgeManifest(object manifest.Object) error {
@@ -135,9 +90,7 @@ func (u *Upgrade) record(v *verdict) {
 		summary.Unknown++
 		summary.UnknownKinds[v.object.APIVersion+" "+v.object.Kind]++
 	}
-	if v.alreadyInvalid {
-		summary.AlreadyInvalid++
-	}
+	u.recordValidity(v)
 	if slices.ContainsFunc(v.findings, func(f *Finding) bool { return f.Outcome.Breaks() }) {
 		summary.Broken++
 	}

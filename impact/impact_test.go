@@ -121,9 +121,50 @@ func TestTheStorageVersionPrunesToo(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	const annotated = "metadata: {annotations: {controller-gen.kubebuilder.io/version: v1}, "
-	generated := fixture.Files{"crd.yaml": strings.Replace(crd(without, with)["crd.yaml"], "metadata: {", annotated, 1)}
-	if got := outcomes(judge(t, crd(with, with), generated, object)); got != "" {
-		t.Errorf("where a patch may add a webhook, got %q", got)
+	generated := strings.Replace(crd(without, with)["crd.yaml"], "metadata: {", annotated, 1)
+	for file, want := range map[string]string{"crd.yaml": "pruned spec.a", "bases/crd.yaml": ""} {
+		if got := outcomes(judge(t, crd(with, with), fixture.Files{file: generated}, object)); got != want {
+			t.Errorf("from controller-gen, in %s: got %q", file, got)
+		}
+	}
+}
+
+func TestAChangeOfScopeUnservesTheObjects(t *testing.T) {
+	old := crd("properties: {}")
+	new := fixture.Files{"crd.yaml": strings.Replace(old["crd.yaml"], "Cluster", "Namespaced", 1)}
+	if got := outcomes(judge(t, old, new, "{apiVersion: ex.io/v1, kind: W, metadata: {name: w}}")); got != "unserved" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestUntouchedObjectsCanBeInvalid(t *testing.T) {
+	for keywords, value := range map[string]string{
+		"type: string, format: ipv4":                                      "abc",
+		"type: integer, x-kubernetes-validations: [{rule: self < 5}]":     "9",
+		"type: array, items: {type: string}, x-kubernetes-list-type: set": "[a, a]",
+	} {
+		same := crd("properties: {a: {" + keywords + "}}")
+		found := judge(t, same, same, "apiVersion: ex.io/v1\nkind: W\nmetadata: {name: w}\nspec: {a: "+value+"}")
+		if found.Summary.AlreadyInvalid != 1 || found.Faults[0].Line != 4 {
+			t.Errorf("%s under {%s}: got %+v", value, keywords, found)
+		}
+	}
+}
+
+func TestAVariableHidesNoBreak(t *testing.T) {
+	old, new := crd("properties: {a: {type: string}}"), crd("properties: {}")
+	found := judge(t, old, new, "{apiVersion: ex.io/v1, kind: W, metadata: {name: '${APP}'}, spec: {a: x}}")
+	if got := outcomes(found); got != "pruned spec.a" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestValuesDoNotSplitACause(t *testing.T) {
+	const object = "---\n{apiVersion: ex.io/v1, kind: W, metadata: {name: w}, spec: {a: %s}}\n"
+	old, new := crd("properties: {a: {type: string}}"), crd("properties: {a: {type: string, format: ipv4}}")
+	found := judge(t, old, new, "# two\n"+fmt.Sprintf(object+object, "one", "two")).Findings
+	if len(found) != 2 || found[0].CompareCause(found[1]) != 0 {
+		t.Errorf("got %+v", found)
 	}
 }
 

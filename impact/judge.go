@@ -5,10 +5,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/manifest"
@@ -17,9 +16,11 @@ import (
 
 // verdict is all that is found about one object.
 type verdict struct {
-	object                  manifest.Object
-	unknown, alreadyInvalid bool
-	findings                []*Finding
+	object      manifest.Object
+	unknown     bool    // neither side has its kind
+	fault       *Fault  // set if the old side refuses it too
+	untouchedBy *change // set if the upgrade leaves it alone, so that it has not been validated
+	findings    []*Finding
 }
 
 var index = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\d+\]`) })
@@ -50,7 +51,9 @@ func (u *Upgrade) judge(object manifest.Object) (*verdict, error) {
 	old := u.old.kinds[id]
 	if old == nil {
 		v.unknown = len(u.old.versionsOf(id))+len(u.new.versionsOf(id)) == 0
-		v.alreadyInvalid = !v.unknown && u.new.kinds[id] == nil
+		if !v.unknown && u.new.kinds[id] == nil {
+			v.fault = faultAt(object, "apiVersion", "neither side serves this version")
+		}
 		return v, nil
 	}
 	c, err := u.changeOf(old)
@@ -62,14 +65,19 @@ func (u *Upgrade) judge(object manifest.Object) (*verdict, error) {
 		v.unserved(c, value)
 		return v, nil
 	}
+	if changesScope(old, c.new) {
+		v.add(Unserved, "", "the kind's scope changes, which takes deleting its CRD and all its objects")
+		return v, nil
+	}
 	if c.leavesAlone(value) {
+		v.untouchedBy = c
 		v.deprecated(c)
 		return v, nil
 	}
 	before := c.before.create(value)
-	v.alreadyInvalid = !before.Accepted()
+	v.fault = c.faultOf(object, before)
 	// A stored object is in use, valid or not. And OpenAPI is too rough to be sure that a built-in kind is refused.
-	if v.alreadyInvalid && old.CRD != nil && object.Get("metadata", "uid") == nil {
+	if v.fault != nil && old.CRD != nil && object.Get("metadata", "uid") == nil {
 		return v, nil
 	}
 	after := c.after.create(value)
@@ -103,32 +111,29 @@ func (v *verdict) unserved(c *change, value map[string]any) {
 }
 
 func (v *verdict) rejected(c *change, value map[string]any, errs []apiserver.Error) {
-	if len(errs) == 0 {
-		return
-	}
-	var remaining []apiserver.Error
-	if c.new.CRD != nil {
-		remaining = c.after.Update(relabelled(value), value, apiserver.Ratcheted).Errors
-	}
 	for _, err := range errs {
-		// The schema's errors repeat the path, as in "spec.size in body should be less than 5".
-		cause := strings.TrimPrefix(cmp.Or(err.Detail, err.Summary), err.Path+" in body ")
-		if v.object.IsSecret() {
-			cause, err.Message = err.Summary, err.Summary
+		f := v.add(Rejected, err.Path, causeOf(v.object, err))
+		if !v.object.IsSecret() {
+			f.Message, f.Value = err.Message, v.object.ScalarAt(err.Path)
 		}
-		f := v.add(Rejected, err.Path, cause)
-		f.Message, f.Value = err.Message, v.object.ScalarAt(err.Path)
 		if c.new.CRD != nil {
-			f.Ratcheted = new(!slices.ContainsFunc(remaining, sameFault(err)))
+			f.Ratcheted = new(c.ratchetingSpares(value, err, refusal{f.Field, f.Cause}))
 		}
 	}
 }
 
-// relabelled returns the least update of an object. Ratcheting spares nothing that is said of the object as a whole.
-func relabelled(object map[string]any) map[string]any {
-	updated := (&unstructured.Unstructured{Object: object}).DeepCopy()
-	updated.SetLabels(map[string]string{"apidelta": "updated"})
-	return updated.Object
+// causeOf returns the server's words without what is particular to the object.
+func causeOf(object manifest.Object, err apiserver.Error) string {
+	if object.IsSecret() {
+		return err.Summary
+	}
+	cause := cmp.Or(err.Detail, err.Summary)
+	if err.Check != apiserver.Keywords {
+		return cause
+	}
+	// These repeat the path and may quote the value, as in `spec.ip in body must be of type ipv4: "a"`.
+	cause = strings.TrimPrefix(cause, err.Path+" in body ")
+	return strings.TrimSuffix(cause, ": "+strconv.Quote(object.ScalarAt(err.Path).Text()))
 }
 
 func (v *verdict) pruned(c *change, value map[string]any, before, after apiserver.Result) {

@@ -67,6 +67,10 @@ func (u *Upgrade) list(live Lister, k *kind) error {
 		for _, f := range v.findings {
 			f.Line = 0
 		}
+		if v.fault != nil {
+			v.fault.Line = 0
+		}
+		v.untouchedBy = nil // the server has taken it
 		u.record(v)
 		return nil
 	})
@@ -114,7 +118,7 @@ func collectionOf(k *kind) string {
 // differs reports whether the upgrade could change anything for a kind's objects.
 func (u *Upgrade) differs(old *kind) bool {
 	new := u.new.kinds[old.id()]
-	if new == nil || u.new.ambiguous[old.GroupKind()] != nil {
+	if new == nil || changesScope(old, new) || u.new.ambiguous[old.GroupKind()] != nil {
 		return true
 	}
 	if _, isNew := newlyDeprecatedKind(old, new); isNew {

@@ -47,6 +47,7 @@ type Report struct {
 	New      string     `json:"new"`
 	Summary  Summary    `json:"summary"`
 	Notices  []string   `json:"notices,omitempty"` // what was left out
+	Faults   []*Fault   `json:"faults,omitempty"`  // of the first few objects that are already invalid
 	Findings []*Finding `json:"findings"`          // worst first, and those of one cause together
 }
 

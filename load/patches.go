@@ -19,10 +19,12 @@ type patches struct {
 	asides []schema.Aside
 	files  map[string]bool // that hold such a patch, and so no CRD of their own
 	faults []error         // of the kustomizations that may have such patches, and cannot be parsed
+
+	resources map[string]bool // the files that the kustomizations list
 }
 
 func readPatches(tree *files.Tree, candidates []string) patches {
-	p := patches{tree: tree, files: map[string]bool{}}
+	p := patches{tree: tree, files: map[string]bool{}, resources: map[string]bool{}}
 	for _, name := range candidates {
 		if base := path.Base(name); base != "kustomization.yaml" && base != "kustomization.yml" {
 			continue
@@ -33,6 +35,9 @@ func readPatches(tree *files.Tree, candidates []string) patches {
 			p.faults = append(p.faults, err)
 		}
 		for i := range docs {
+			for _, resource := range docs[i].Get("resources").Strings() {
+				p.resources[path.Join(path.Dir(name), resource)] = true
+			}
 			for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
 				for entry := range docs[i].Get(key).Each {
 					p.readEntry(file.Pos(int(entry.Line)), entry)
@@ -75,6 +80,7 @@ func (p *patches) readEntry(pos schema.Position, entry *document.Node) {
 			crd := cmp.Or(target.Get("name").String(), doc.Get("metadata", "name").String())
 			p.asides = append(p.asides, schema.Aside{
 				Kind: schema.KustomizePatch, Subject: crd, Content: content, Folder: folder, Pos: pos,
+				AddsWebhook: addsWebhook(doc),
 			})
 		}
 	}
@@ -86,6 +92,20 @@ func patchesCRD(target, patch *document.Node) bool {
 	}
 	// A CRD's name is its plural, and then a group that has a dot of its own.
 	return target.Get("group").String() == "apiextensions.k8s.io" || strings.Count(target.Get("name").String(), ".") > 1
+}
+
+// addsWebhook reports whether a patch, to be merged or a list of operations, sets the strategy of conversion to that.
+func addsWebhook(patch *document.Node) bool {
+	strategy := patch.Get("spec", "conversion", "strategy")
+	for operation := range patch.Each {
+		switch operation.Get("path").String() {
+		case "/spec/conversion":
+			strategy = operation.Get("value", "strategy")
+		case "/spec/conversion/strategy":
+			strategy = operation.Get("value")
+		}
+	}
+	return strategy.String() == "Webhook"
 }
 
 // effectOf returns what a patch does to the API. Labels, annotations and the address of a

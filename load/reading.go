@@ -17,6 +17,8 @@ type reading struct {
 	others   []string      // candidates that held no schema
 	asides   []schema.Aside
 	faults   []fault
+
+	kustomized map[string]bool // the files that kustomizations list
 }
 
 func (l *Loader) scan(s *side, listed Listed) *reading {
@@ -30,7 +32,7 @@ func (l *Loader) scan(s *side, listed Listed) *reading {
 		})
 	}
 	patches := readPatches(s.tree, listed.Candidates)
-	r.asides = patches.asides
+	r.asides, r.kustomized = patches.asides, patches.resources
 	candidates := slices.DeleteFunc(slices.Clone(listed.Candidates), patches.holdsOne)
 	var templates []template
 	for _, file := range l.scanDocuments(s, listed.Schemas, candidates) {

@@ -40,7 +40,7 @@ func (s *side) assemble() {
 	s.release.APIs = s.own.combine(s.filtered)
 	markDerived(s.release.APIs)
 	s.release.Fixtures = s.fixtures.combine(s.filtered)
-	s.release.Asides = s.own.asides
+	s.release.Asides, s.release.Kustomized = s.own.asides, s.own.kustomized
 	s.placeProtoFiles()
 	if !s.isFile && s.Files == nil {
 		gates, err := ReadGates(s.FS, s.Dir)

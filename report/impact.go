@@ -189,11 +189,16 @@ func impactSummary(s impact.Summary) string {
 }
 
 func impactNotices(r *impact.Report) []string {
-	if r.Summary.Unknown == 0 {
-		return r.Notices
+	notices := slices.Clone(r.Notices)
+	for _, f := range r.Faults {
+		place := strings.TrimSpace(schema.Position{File: f.File, Line: f.Line}.String() + " " + f.Path)
+		notices = append(notices, "Already invalid: "+place+": "+clip(f.Cause, 120))
 	}
-	kinds := plain.Some(slices.Sorted(maps.Keys(r.Summary.UnknownKinds)), 5)
-	return append(slices.Clip(r.Notices), "Not judged, since neither side has the kind: "+kinds+".")
+	if r.Summary.Unknown > 0 {
+		kinds := plain.Some(slices.Sorted(maps.Keys(r.Summary.UnknownKinds)), 5)
+		notices = append(notices, "Not judged, since neither side has the kind: "+kinds+".")
+	}
+	return notices
 }
 
 func impactForCI(r *impact.Report, o Options) ciReport {

@@ -21,6 +21,8 @@ type Release struct {
 	Unread   []string        // the files that could not be read, and are the same on all sides
 	Gates    map[string]Gate // nil when the source has no feature list
 	Notices  []string        // what was seen and left out
+
+	Kustomized map[string]bool // the files that its kustomizations list as resources
 }
 
 // Relative spells a model's file name relative to the source that the user named.

@@ -8,6 +8,8 @@ type Aside struct {
 	Copied  string // for a TemplateCopy, the Content of the plain files that were read in its place
 	Folder  string // the kustomization or chart that renders it
 	Pos     Position
+
+	AddsWebhook bool // it is a KustomizePatch that gives the CRD a conversion webhook
 }
 
 // AsideKind says why a file was not read into the API.

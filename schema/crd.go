@@ -1,5 +1,10 @@
 package schema
 
+import (
+	"path"
+	"slices"
+)
+
 // Converter is what turns an object of one version of a CRD into another.
 type Converter uint8
 
@@ -16,7 +21,7 @@ type CRD struct {
 	Legacy    bool   // it is an apiextensions.k8s.io/v1beta1 CRD, which no server since 1.22 takes
 	Installed bool   // it was printed by a cluster
 
-	Conversion Converter
+	Conversion Converter // as its own file has it; Release.ConverterOf knows better
 
 	// Manifest holds its apiVersion, name, approval annotation and spec, with each description cut to
 	// one character. Two CRDs with equal manifests are the same to a server.
@@ -26,4 +31,18 @@ type CRD struct {
 	StoredVersions []string
 
 	Pos Position
+}
+
+// ConverterOf returns a CRD's converter once it is installed. That stays unstated only for a
+// Kustomize base whose kustomization, and so any patch, lies outside the source.
+func (r *Release) ConverterOf(crd *CRD) Converter {
+	addsWebhook := func(a Aside) bool { return a.AddsWebhook && (a.Subject == crd.Name || a.Subject == "") }
+	if slices.ContainsFunc(r.Asides, addsWebhook) {
+		return WebhookConverter
+	}
+	isBase := path.Base(path.Dir(path.Join(r.Root, crd.Pos.File))) == "bases" // as Kubebuilder names the folder
+	if crd.Conversion == UnstatedConverter && (!isBase || r.Kustomized[crd.Pos.File]) {
+		return NoConverter
+	}
+	return crd.Conversion
 }

@@ -143,6 +143,9 @@ func (a *app) readObjects(upgrade *impact.Upgrade, name string, admits func(stri
 		return fmt.Errorf("%w (--skip GLOB leaves files out)", err)
 	}
 	if errors.Is(err, impact.ErrNoObject) {
+		if name == "-" {
+			name = "stdin"
+		}
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return err

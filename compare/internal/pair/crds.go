@@ -19,18 +19,20 @@ type Refusal struct {
 // Unstored is a part of a served version that the storage version prunes, where it did not before.
 type Unstored struct {
 	*Place
-	Storage *schema.Resource
-	Keys    bool // only the keys that the object here does not declare are lost
+	Storage  *schema.Resource
+	Keys     bool // only the keys that the object here does not declare are lost
+	Unstated bool // a patch outside the source may yet add a conversion webhook
 }
 
 // definition is a CRD, and the kinds that it declares.
 type definition struct {
 	*schema.CRD
-	versions map[string]*schema.Resource
-	storage  *schema.Resource
+	versions  map[string]*schema.Resource
+	storage   *schema.Resource
+	converter schema.Converter
 }
 
-func definitionsOf(api *schema.API) map[[2]string]*definition {
+func definitionsOf(release *schema.Release, api *schema.API) map[[2]string]*definition {
 	all := map[[2]string]*definition{}
 	for _, r := range api.Resources {
 		if r.CRD == nil {
@@ -39,6 +41,7 @@ func definitionsOf(api *schema.API) map[[2]string]*definition {
 		key := [2]string{r.Group, r.Kind}
 		if all[key] == nil {
 			all[key] = &definition{CRD: r.CRD, versions: map[string]*schema.Resource{}}
+			all[key].converter = release.ConverterOf(r.CRD)
 		}
 		all[key].versions[r.Version] = r
 		// A faulty CRD may have several.
@@ -51,10 +54,10 @@ func definitionsOf(api *schema.API) map[[2]string]*definition {
 
 // crds matches each changed CRD as a whole. Roots holds the place of each kind, by its ID.
 func (g *Graph) crds(roots map[string]*Place) {
-	olds, news := definitionsOf(g.OldAPI), definitionsOf(g.NewAPI)
+	olds, news := definitionsOf(g.OldRelease, g.OldAPI), definitionsOf(g.NewRelease, g.NewAPI)
 	var changed [][2]string
 	for key, new := range news {
-		if old := olds[key]; old == nil || old.Manifest != new.Manifest {
+		if old := olds[key]; old == nil || old.Manifest != new.Manifest || old.converter != new.converter {
 			changed = append(changed, key)
 		}
 	}
@@ -111,7 +114,8 @@ func (g *Graph) unstored(root *Place, old, new *definition) {
 	before := old.losses(g.OldAPI, name)
 	for _, lost := range new.losses(g.NewAPI, name) {
 		if !slices.ContainsFunc(before, lost.liesIn) {
-			g.note(Unstored{g.placeIn(root, lost.place), new.storage, lost.keys})
+			unstated := new.converter == schema.UnstatedConverter
+			g.note(Unstored{g.placeIn(root, lost.place), new.storage, lost.keys, unstated})
 		}
 	}
 }
@@ -130,7 +134,7 @@ func (l loss) liesIn(other loss) bool {
 }
 
 func (d *definition) losses(api *schema.API, version string) []loss {
-	if d == nil || d.Conversion == schema.WebhookConverter || d.storage == nil {
+	if d == nil || d.converter == schema.WebhookConverter || d.storage == nil {
 		return nil
 	}
 	served := d.versions[version]

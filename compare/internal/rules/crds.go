@@ -57,12 +57,12 @@ var _ = define(Rule[unstored]{
 			storage:  u.Storage.Version,
 			keys:     u.Keys,
 			isNew:    u.Old == nil,
-			unstated: u.Storage.CRD.Conversion == schema.UnstatedConverter,
+			unstated: u.Unstated,
 		}, true
 	}),
 	Except: []Exception[unstored]{
 		{"the field or its version is new", func(u unstored) bool { return u.isNew }, doubtful},
-		{"the CRD is controller-gen's and states no conversion, so that a patch may add a webhook",
+		{"the CRD is a Kustomize base, and the kustomization that may add a webhook is outside the source",
 			func(u unstored) bool { return u.unstated }, doubtful},
 	},
 	Say: func(u unstored) Words {
@@ -86,7 +86,7 @@ var _ = define(Rule[unstored]{
 	},
 	Help: func(u unstored) string {
 		if u.unstated {
-			return ""
+			return "To be sure, compare the folder that holds the kustomization too."
 		}
 		return "Declare it in " + u.storage + " too, or add a conversion webhook."
 	},
