@@ -99,20 +99,32 @@ func isAnyString(t *schema.Type) bool {
 }
 
 // flatten replaces each alternative that is itself a union by its alternatives, unless the other side names it too.
-// One that is written out stays whole where only it, or only the outer one, is a oneOf.
 func flatten(api *schema.API, union *schema.Type, others []*schema.Type, depth int) []*schema.Type {
 	var flat []*schema.Type
 	for _, v := range union.Variants {
 		inner := api.Resolve(v)
-		isPlainUnion := isOnlyUnion(inner) && !slices.ContainsFunc(inner.Keywords, constrainsUnion)
-		isAlike := v.Ref != "" || inner.Keywords.Has(schema.Exclusive) == union.Keywords.Has(schema.Exclusive)
-		if isPlainUnion && isAlike && depth > 0 && len(flat) <= maxVariants && !names(others, v.Ref) {
+		mayFlatten := isPlainUnion(inner) && (v.Ref != "" || regroups(inner, union, others))
+		if mayFlatten && depth > 0 && len(flat) <= maxVariants && !names(others, v.Ref) {
 			flat = append(flat, flatten(api, inner, others, depth-1)...)
 		} else {
 			flat = append(flat, v)
 		}
 	}
 	return sets.Unique(flat)
+}
+
+// isPlainUnion reports whether a type demands nothing but that a value matches an alternative.
+func isPlainUnion(t *schema.Type) bool {
+	constrains := func(part schema.Subschema) bool { return part.Keyword != schema.Mapping }
+	return isOnlyUnion(t) && len(t.Enum)+len(t.Rules) == 0 &&
+		!slices.ContainsFunc(t.Parts, constrains) && !slices.ContainsFunc(t.Keywords, constrainsUnion)
+}
+
+// regroups reports whether a union inside another only groups some alternatives. A oneOf can do more
+// than that, so it is taken apart only to be matched with a union that has no groups.
+func regroups(inner, outer *schema.Type, others []*schema.Type) bool {
+	isExclusive := inner.Keywords.Has(schema.Exclusive)
+	return isExclusive == outer.Keywords.Has(schema.Exclusive) && (!isExclusive || !slices.ContainsFunc(others, isOnlyUnion))
 }
 
 // names reports whether one of the alternatives refers to a named type.
