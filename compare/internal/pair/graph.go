@@ -87,9 +87,6 @@ func (g *Graph) Trial(old, new *schema.Type) *Graph {
 	return trial
 }
 
-// IsTrial reports whether Trial made the graph. A trial within a trial might never end.
-func (g *Graph) IsTrial() bool { return g.isTrial }
-
 func (g *Graph) note(m Match) { g.Matches = append(g.Matches, m) }
 
 // newPlace allocates in blocks, since a release has tens of thousands of places.

@@ -132,7 +132,6 @@ type Bases struct{ *Place }
 type Union struct {
 	*Place
 	Gone, Fresh []*schema.Type // the alternatives without a counterpart, where both sides are unions
-	Kept        []*schema.Type // the old alternatives that have one
 }
 
 // Part is a subschema that only one side has, or a discriminator's value that selects another type.

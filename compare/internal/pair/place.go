@@ -33,7 +33,6 @@ type Place struct {
 
 	child, older *Place // the newest child, and the sibling before this one
 	leadsTo      *Place // the named type or shared body that this place uses
-	moot         bool   // what changes here leaves the same values valid
 	lastSearch   int    // the last search for routes that came here
 }
 

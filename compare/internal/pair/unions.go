@@ -26,8 +26,6 @@ func (g *Graph) variants(p *Place) bool {
 		return true
 	}
 	olds, news = flatten(g.OldAPI, p.Old, news, 4), flatten(g.NewAPI, p.New, olds, 4)
-	// Beside an alternative that takes any string, a list of strings is only a suggestion.
-	anyString := slices.ContainsFunc(olds, isAnyString) && slices.ContainsFunc(news, isAnyString)
 	u := Union{Place: p}
 	wasKept, isKept := map[*schema.Type]bool{}, map[*schema.Type]bool{}
 	keep := func(old, new *schema.Type) {
@@ -35,12 +33,8 @@ func (g *Graph) variants(p *Place) bool {
 			return
 		}
 		if !unchangedScalar(old, new) {
-			below := g.below(p, Step{Kind: VariantStep}, old, new)
-			below.moot = anyString &&
-				g.OldAPI.Resolve(old).Kinds == schema.String && g.NewAPI.Resolve(new).Kinds == schema.String
-			g.site(below)
+			g.site(g.below(p, Step{Kind: VariantStep}, old, new))
 		}
-		u.Kept = append(u.Kept, old)
 		wasKept[old], isKept[new] = true, true
 	}
 	alike := map[outward][]*schema.Type{}
@@ -92,10 +86,6 @@ func outwardOf(t *schema.Type) outward {
 		return outward{}
 	}
 	return outward{tag: slices.Min(tags)}
-}
-
-func isAnyString(t *schema.Type) bool {
-	return t.Kinds == schema.String && len(t.Enum) == 0 && len(t.Keywords) == 0 && !t.HasBody()
 }
 
 // flatten replaces each alternative that is itself a union by its alternatives, unless the other side names it too.

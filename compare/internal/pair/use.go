@@ -20,8 +20,6 @@ const (
 	Reached  // set with the first three; stays when readOnly and writeOnly have taken them away
 	Called   // an RPC's request reaches it; set with AsObject
 	Answered // an RPC's response does
-
-	directions = AsObject | InRequest | InResponse
 )
 
 // Has reports whether the set holds any of these uses.
@@ -119,8 +117,6 @@ func (g *Graph) innerUse(p *Place) Use {
 	switch {
 	case p.Step.Kind == FieldStep && g.Directed:
 		return use &^ g.excludedUses(p)
-	case p.moot:
-		return use &^ directions
 	case p.Step.Keyword == schema.Not:
 		return use.negated()
 	case p.Step.Keyword == schema.If,
