@@ -15,78 +15,90 @@ type chapter struct {
 	Articles    []*article
 }
 
-// articleKey is an article's place on the page.
+// articleKey is an article's place on the page, and what it is about.
 type articleKey struct {
 	heading, name string
 	sort          articleSort
+	root          rootName // set for a kind or a type
 }
 
 // book sorts changes into articles.
 type book struct {
-	reversed map[string]bool // the operations whose request the API sends
-	chapters map[string]*chapter
-	articles map[articleKey]*article
+	chapters   map[string]*chapter
+	articles   map[articleKey]*article
+	operations map[string][]declaredOperation // by name, which several documents may share
+}
+
+type declaredOperation struct {
+	*schema.Operation
+	document string
 }
 
 func chaptersOf(cards []*card, r *compare.Report) []*chapter {
-	b := book{reversed: reversedIn(r.New.Release), chapters: map[string]*chapter{}, articles: map[articleKey]*article{}}
-	sides := newComparison(r)
+	b := book{chapters: map[string]*chapter{}, articles: map[articleKey]*article{}, operations: operationsOf(r)}
 	for _, c := range cards {
 		b.enter(c)
 	}
+	sides := newComparison(r)
+	for key, a := range b.articles {
+		a.finish(sides.shapesOf(key.root), "", a.touched)
+	}
 	var chapters []*chapter
 	for _, c := range b.chapters {
-		for _, a := range c.Articles {
-			a.finish(sides.shapesOf(a.root), "", a.touched)
-		}
-		slices.SortFunc(c.Articles, func(x, y *article) int {
-			return cmp.Or(compareArticles(x, y), strings.Compare(x.urlOrder(), y.urlOrder()), strings.Compare(x.ID, y.ID))
+		slices.SortStableFunc(c.Articles, func(x, y *article) int {
+			// The operations of one URL stand together.
+			return cmp.Or(compareArticles(x, y), cmp.Compare(urlOf(x.Name), urlOf(y.Name)), cmp.Compare(x.Name, y.Name))
 		})
 		chapters = append(chapters, c)
 	}
 	slices.SortFunc(chapters, func(x, y *chapter) int {
-		return cmp.Or(compareArticles(x.Articles[0], y.Articles[0]), strings.Compare(x.Heading, y.Heading))
+		return cmp.Or(compareArticles(x.Articles[0], y.Articles[0]), cmp.Compare(x.Heading, y.Heading))
 	})
 	return chapters
 }
 
-func reversedIn(release *schema.Release) map[string]bool {
-	reversed := map[string]bool{}
-	for _, api := range apisOf(release) {
-		for _, operation := range api.Operations {
-			reversed[operation.Name] = operation.Reversed
+// compareArticles puts the worst first, and a kind with its own changes before those that embed it.
+func compareArticles(a, b *article) int {
+	order := cmp.Or(cmp.Compare(b.Worst, a.Worst), cmp.Compare(a.Sort, b.Sort))
+	if order == 0 && a.Sort == kindArticle {
+		return cmp.Compare(b.worstCard, a.worstCard)
+	}
+	return order
+}
+
+func operationsOf(r *compare.Report) map[string][]declaredOperation {
+	all := map[string][]declaredOperation{}
+	for _, release := range []*schema.Release{r.New.Release, r.Old.Release} {
+		for _, api := range apisOf(release) {
+			for _, op := range api.Operations {
+				all[op.Name] = append(all[op.Name], declaredOperation{op, release.Relative(api.Files[0])})
+			}
 		}
 	}
-	return reversed
+	return all
 }
-
-func compareArticles(a, b *article) int {
-	return cmp.Or(cmp.Compare(b.Worst, a.Worst), cmp.Compare(a.Sort, b.Sort))
-}
-
-// urlOrder is a name by which the operations of one URL stand together.
-func (a *article) urlOrder() string { return urlOf(a.Name) + " " + a.Name }
 
 // enter gives a change its card, and an echo under each further kind and operation that it reaches.
 func (b *book) enter(c *card) {
 	var keys []articleKey
 	paths := map[articleKey][]compare.Path{}
 	for _, p := range c.Paths {
-		key := keyOf(p, c.Change)
+		key := b.keyOf(p, c.Change)
 		if paths[key] == nil {
 			keys = append(keys, key)
 		}
 		paths[key] = append(paths[key], p)
 	}
-	isHome := len(keys) > 0 && (c.Operation || c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion)
-	if !isHome {
+	startsAtHome := len(keys) > 0 && (c.Operation || c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion)
+	if !startsAtHome {
 		b.enterAtSite(c)
 	}
 	for i, key := range keys {
-		first := paths[key][0]
-		a := b.article(key, rootName{apiVersion: first.APIVersion, kind: first.Kind})
-		a.isReversed = b.reversed[first.Operation]
-		a.enterAtPaths(entry{card: c, IsEcho: i > 0 || !isHome}, paths[key])
+		e := entry{card: c, IsEcho: i > 0 || !startsAtHome}
+		for _, op := range b.operations[paths[key][0].Operation] {
+			e.isReversed = op.Reversed
+		}
+		b.article(key).enterAtPaths(e, paths[key])
 	}
 }
 
@@ -94,29 +106,33 @@ func (b *book) enterAtSite(c *card) {
 	heading := headingOf(c.Change)
 	switch {
 	case c.IsSummary:
-		a := b.article(articleKey{heading, "Many types", listArticle}, rootName{})
+		a := b.article(articleKey{heading: heading, name: "Many types", sort: listArticle})
 		a.add(entry{card: c}, nil)
 	case c.IsSupporting():
-		a := b.article(articleKey{heading, "Supporting types", listArticle}, rootName{})
+		a := b.article(articleKey{heading: heading, name: "Supporting types", sort: listArticle})
 		a.add(entry{card: c, Label: c.Name()}, nil)
 	default:
-		a := b.article(articleKey{heading, schema.ShortName(c.Type), typeArticle}, rootName{typeName: c.Type})
+		a := b.article(articleKey{heading, schema.ShortName(c.Type), typeArticle, rootName{typeName: c.Type}})
 		a.touch(c.Field)
 		a.addAt(entry{card: c}, c.Field)
 	}
 }
 
-func keyOf(p compare.Path, c *compare.Change) articleKey {
+func (b *book) keyOf(p compare.Path, c *compare.Change) articleKey {
 	if p.Kind != "" {
-		return articleKey{versionHeading(p.APIVersion), p.Kind, kindArticle}
+		root := rootName{apiVersion: p.APIVersion, kind: p.Kind}
+		return articleKey{versionHeading(p.APIVersion), p.Kind, kindArticle, root}
 	}
-	return articleKey{operationHeading(p.Operation, c), schema.ShortName(p.Operation), operationArticle}
+	heading := b.operationHeading(p.Operation, c.Documents)
+	return articleKey{heading: heading, name: schema.ShortName(p.Operation), sort: operationArticle}
 }
 
-// operationHeading is an operation's document or package, or else the first step of its URL.
-func operationHeading(name string, c *compare.Change) string {
-	if len(c.Documents) > 0 {
-		return c.Documents[0]
+// operationHeading is an operation's document among those of a change, or its package, or the first step of its URL.
+func (b *book) operationHeading(name string, documents []string) string {
+	for _, op := range b.operations[name] {
+		if slices.Contains(documents, op.document) {
+			return op.document
+		}
 	}
 	if url := urlOf(name); url != "" {
 		first, _, _ := strings.Cut(url[1:], "/")
@@ -135,17 +151,15 @@ func urlOf(operation string) string {
 	return ""
 }
 
-func (b *book) article(key articleKey, root rootName) *article {
+func (b *book) article(key articleKey) *article {
 	if a := b.articles[key]; a != nil {
 		return a
 	}
 	if b.chapters[key.heading] == nil {
 		b.chapters[key.heading] = &chapter{ID: anchor("group", key.heading), Heading: key.heading}
 	}
-	a := &article{
-		branch: branch{Name: key.name}, ID: anchor(key.sort.String(), key.heading, key.name), Sort: key.sort,
-		root: root, touched: map[string]bool{},
-	}
+	id := anchor(key.sort.String(), key.heading, cmp.Or(key.root.typeName, key.name))
+	a := &article{branch: branch{Name: key.name}, ID: id, Sort: key.sort, touched: map[string]bool{}}
 	b.articles[key] = a
 	b.chapters[key.heading].Articles = append(b.chapters[key.heading].Articles, a)
 	return a

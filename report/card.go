@@ -113,7 +113,8 @@ type entry struct {
 	Where  string // all of its paths in this article, for the search
 	IsEcho bool   // the card stands in another article
 
-	spared bool // this operation has it only in the direction where it is milder
+	isReversed bool // it is in an operation whose request the API sends
+	spared     bool // this operation has it only in the direction where it is milder
 }
 
 // Remarks leave out an echo's reach, which is told from where the card stands.
@@ -135,10 +136,10 @@ func (e entry) Remarks() string {
 }
 
 // hurtsAt reports whether a path of an operation uses the changed thing in the way that makes it this severe.
-func (e entry) hurtsAt(p compare.Path, isReversed bool) bool {
+func (e entry) hurtsAt(p compare.Path) bool {
 	if e.Direction == "" || e.Operation || e.Severity == compare.Info {
 		return true
 	}
-	isReceived := strings.HasPrefix(p.Path, "responses") != isReversed
+	isReceived := strings.HasPrefix(p.Path, "responses") != e.isReversed
 	return isReceived == (e.Direction == "response")
 }

@@ -116,8 +116,8 @@ func (r *row) foldedVersions() []string {
 
 // urlPath returns an HTTP operation's name without its method.
 func (r *row) urlPath() string {
-	if _, path, _ := strings.Cut(r.Type, " "); r.Operation && strings.HasPrefix(path, "/") {
-		return path
+	if r.Operation {
+		return urlOf(r.Type)
 	}
 	return ""
 }

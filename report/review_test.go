@@ -259,3 +259,16 @@ example: note example example
 button: Copied
 copied: true 901`)
 }
+
+func TestOperationStandsUnderItsOwnDocument(t *testing.T) {
+	version := func(parameters string) fixture.Files {
+		document := fixture.REST("{parameters: [" + parameters + "]}")["api.yaml"]
+		other := strings.NewReplacer("things", "users", "Things", "Users").Replace(document)
+		return fixture.Files{"things.yaml": document, "users.yaml": other}
+	}
+	page, _ := reviewOf(t, version(""), version("{name: limit, in: query}"))
+	got := textOf(page, `<h[23]>(.*?)</h[23]>`)
+	if want := []string{"things.yaml", "POST /things", "users.yaml", "POST /users"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

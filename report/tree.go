@@ -17,9 +17,8 @@ type article struct {
 	Worst compare.Severity
 	Count int
 
-	root       rootName
-	isReversed bool            // it is an operation whose request the API sends
-	touched    map[string]bool // every path on the way to a change, as its field names with dots between
+	worstCard compare.Severity // of the entries that are no echoes
+	touched   map[string]bool  // every path on the way to a change, as its field names with dots between
 }
 
 // articleSort is what an article is about. Articles that are as severe stand in this order.
@@ -57,7 +56,7 @@ func (a *article) enterAtPaths(e entry, paths []compare.Path) {
 		a.addAt(e, paths[0].Path)
 		return
 	}
-	hurts := slices.IndexFunc(paths, func(p compare.Path) bool { return e.hurtsAt(p, a.isReversed) })
+	hurts := slices.IndexFunc(paths, e.hurtsAt)
 	e.Label, e.spared = paths[max(hurts, 0)].Path, hurts < 0
 	a.add(e, nil)
 }
@@ -80,6 +79,9 @@ func (a *article) addAt(e entry, path string) {
 func (a *article) add(e entry, steps []string) {
 	a.Count++
 	a.Worst = max(a.Worst, e.Severity)
+	if !e.IsEcho {
+		a.worstCard = max(a.worstCard, e.Severity)
+	}
 	b := &a.branch
 	for _, step := range steps {
 		b = b.child(step)
