@@ -92,6 +92,16 @@ Widget.spec.size: present 1, changed 2, changed 3`,
 Widget: present 1, removed 3, added 4, removed 5
 Widget.spec.size: added 2, (removed 3), (added 4), (removed 5)`,
 	}, {
+		name: "a version that comes with a warning is added once",
+		versions: []fixture.Files{
+			fixture.CRD(object(size)),
+			fixture.CRDWith("",
+				fixture.Version("v1", "storage: false", object(size)), fixture.Version("v2", "storage: true", object(size))),
+		},
+		only: []string{"kit.io/v2"},
+		want: `
+Widget: added 2, changed 2`,
+	}, {
 		name: "a field goes with the one that holds it",
 		versions: []fixture.Files{
 			fixture.CRD(object("box: " + object("old: {type: string}"))),

@@ -73,12 +73,18 @@ func reusedNames(releases []*schema.Release, changes []change) []Reuse {
 		switch {
 		case ends(c.Kind):
 			drops[c.address()] = c
-		case c.Kind == compare.Added && wasDropped && drop.release < c.release:
+		case c.Kind == compare.Added && wasDropped && drop.release < c.release && shareVariant(drop, c):
 			delete(drops, c.address())
 			reuses = append(reuses, nameReuse(drop, c, releases))
 		}
 	}
 	return reuses
+}
+
+// shareVariant reports whether some user meets both changes. One without Variants is in them all.
+func shareVariant(a, b change) bool {
+	isInB := func(variant string) bool { return slices.Contains(b.Variants, variant) }
+	return len(a.Variants) == 0 || len(b.Variants) == 0 || slices.ContainsFunc(a.Variants, isInB)
 }
 
 func nameReuse(drop, comeback change, releases []*schema.Release) Reuse {

@@ -216,7 +216,7 @@ func (j *joint) join(known *census) (t *thread, sources []*thread) {
 			sources = append(sources, part)
 		}
 	}
-	slices.SortStableFunc(t.changes, func(a, b change) int { return cmp.Compare(a.release, b.release) })
+	slices.SortStableFunc(t.changes, inOrderOfLife)
 	t.paths = slices.DeleteFunc(pathsOf(t.changes), j.avoids)
 	return t, sources
 }

@@ -56,9 +56,24 @@ func threadsOf(changes []change, known *census) []*thread {
 		t.changes = append(t.changes, c)
 	}
 	for _, t := range threads {
+		slices.SortStableFunc(t.changes, inOrderOfLife)
 		t.paths = pathsOf(t.changes)
 	}
 	return joinAcrossSwaps(threads, swapsIn(changes), known)
+}
+
+// inOrderOfLife sorts changes by release. Within one, a field goes, comes back, and only then changes.
+func inOrderOfLife(a, b change) int {
+	rank := func(c change) int {
+		switch kind := c.kind(); {
+		case ends(kind):
+			return 0
+		case kind == compare.Added:
+			return 1
+		}
+		return 2
+	}
+	return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(rank(a), rank(b)))
 }
 
 // isEvent leaves out what users meet no difference in.
