@@ -123,14 +123,17 @@ func (b *book) keyOf(p compare.Path, c *compare.Change) articleKey {
 		root := rootName{apiVersion: p.APIVersion, kind: p.Kind}
 		return articleKey{versionHeading(p.APIVersion), p.Kind, kindArticle, root}
 	}
-	heading := b.operationHeading(p.Operation, c.Documents)
+	heading := b.operationHeading(p.Operation, c)
 	return articleKey{heading: heading, name: schema.ShortName(p.Operation), sort: operationArticle}
 }
 
-// operationHeading is an operation's document among those of a change, or its package, or the first step of its URL.
-func (b *book) operationHeading(name string, documents []string) string {
+// operationHeading is an operation's API version, document or package, or else the first step of its URL.
+func (b *book) operationHeading(name string, c *compare.Change) string {
+	if c.Operation && c.APIVersion != "" {
+		return versionHeading(c.APIVersion)
+	}
 	for _, op := range b.operations[name] {
-		if slices.Contains(documents, op.document) {
+		if slices.Contains(c.Documents, op.document) {
 			return op.document
 		}
 	}

@@ -45,13 +45,13 @@ func browse(t *testing.T, page, scenario string) string {
 		stop()
 		<-exited
 		return text
-	case err := <-exited:
-		t.Fatalf("the browser ended before the scenario did: %v", err)
+	case <-exited:
+		t.Fatal("the browser ended before the scenario did")
 		return ""
 	}
 }
 
-func startBrowser(ctx context.Context, t *testing.T, url string) (exited <-chan error) {
+func startBrowser(ctx context.Context, t *testing.T, url string) (exited <-chan struct{}) {
 	path, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Skip("chromium is not on PATH, so the page is not tried in a browser")
@@ -68,8 +68,11 @@ func startBrowser(ctx context.Context, t *testing.T, url string) (exited <-chan 
 	browser.WaitDelay = 10 * time.Second
 	// Its helper processes share this pipe, so Run returns once they too have let go of the profile.
 	browser.Stderr = io.Discard
-	done := make(chan error, 1)
-	go func() { done <- browser.Run() }()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		t.Log("the browser ended:", browser.Run())
+	}()
 	return done
 }
 

@@ -67,7 +67,8 @@ func wrapPoints(name string) []string {
 // executePage fills in the frame, with the body that a file of page/ defines.
 func executePage[T any](body string, data T) (string, error) {
 	functions := template.FuncMap{"apiGroup": apiGroup, "wrapPoints": wrapPoints}
-	templates, err := template.New("frame.html").Funcs(functions).ParseFS(pageTemplates, "page/frame.html", "page/"+body)
+	files := []string{"page/frame.html", "page/" + body}
+	templates, err := template.New("frame.html").Funcs(functions).ParseFS(pageTemplates, files...)
 	if err != nil {
 		return "", err
 	}

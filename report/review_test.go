@@ -110,16 +110,16 @@ loaded: 0`)
 
 // shop returns a REST API whose operations share schemas, and a parameter that each writes out.
 func shop(order, item, limit string) fixture.Files {
-	var paths []string
+	body := func(name string) string { return "{content: {application/json: {schema: {$ref: '@" + name + "'}}}}" }
+	var lines []string
 	for i := range 20 {
-		answer := []string{"'@Order'", "'@Item'"}[i%2]
-		paths = append(paths, fmt.Sprintf(
-			"  /shelf%02d: {get: {parameters: [%s], responses: {200: {content: {application/json: {schema: {$ref: %s}}}}}}}",
-			i, limit, answer))
+		answer := body([]string{"Order", "Item"}[i%2])
+		lines = append(lines, fmt.Sprintf("  /shelf%02d: {get: {parameters: [%s], responses: {200: %s}}}", i, limit, answer))
 	}
-	schemas := "components: {schemas: {Order: {type: object, properties: {items: {type: array, items: {$ref: '@Item'}}, " +
-		order + "}}, Item: {type: object, properties: {" + item + "}}}}"
-	return fixture.REST("{requestBody: {content: {application/json: {schema: {$ref: '@Order'}}}}}", append(paths, schemas)...)
+	lines = append(lines, "components:", "  schemas:",
+		"    Order: {type: object, properties: {items: {type: array, items: {$ref: '@Item'}}, "+order+"}}",
+		"    Item: {type: object, properties: {"+item+"}}")
+	return fixture.REST("{requestBody: "+body("Order")+"}", lines...)
 }
 
 func TestEachOperationHasItsChanges(t *testing.T) {
@@ -184,7 +184,8 @@ func textOf(page, pattern string) []string {
 func TestUnchangedFieldsAreUnchanged(t *testing.T) {
 	version := func(more, inner string) fixture.Files {
 		return fixture.Swagger("v1",
-			`"properties": {"same": {"$ref": "#Same"}, "loop": {"$ref": "#Loop"}, "list": {"items": {"$ref": "#Inner"}}`+more+`}`,
+			`"properties": {"same": {"$ref": "#Same"}, "loop": {"$ref": "#Loop"},
+				"list": {"items": {"$ref": "#Inner"}}`+more+`}`,
 			`"@Same": {"properties": {"next": {"$ref": "#Same"}}}`,
 			`"@Loop": {"properties": {"next": {"$ref": "#Loop"}, "inner": {"$ref": "#Inner"}}}`,
 			`"@Inner": {"properties": {`+inner+`}}`)

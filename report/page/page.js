@@ -71,8 +71,12 @@ function entriesFoundBy(query) {
   const found = entries.filter((entry) => words.every((word) => byName(entry, word)));
   if (found.length > 0) return found;
   // Descriptions mention so much that they only count when no name matches.
-  const factsOf = (item) => (item.facts ??= fold(all(".facts tbody td", item.element).map((e) => e.textContent).join(" ")));
   return entries.filter((entry) => words.every((word) => byName(entry, word) || factsOf(entry.item).includes(word)));
+}
+
+function factsOf(item) {
+  item.facts ??= fold(all(".facts tbody td", item.element).map((cell) => cell.textContent).join(" "));
+  return item.facts;
 }
 
 function passes(entry, chosen, except) {
@@ -150,10 +154,10 @@ function showBreaks(shownItems, held) {
   byID("all-breaks").hidden = listed.size === breaks.length;
   byID("all-breaks").textContent = `Show all ${breaks.length}`;
 
-  const broken = [...held].filter(([, inside]) => worstOf(inside) === "breaking").map(([holder]) => holder.dataset.sort);
+  const broken = [...held.keys()].filter((holder) => worstOf(held.get(holder)) === "breaking");
   const counts = [count(breaks.length, "change")];
   for (const sort of ["kind", "operation"]) {
-    const n = broken.filter((other) => other === sort).length;
+    const n = broken.filter((holder) => holder.dataset.sort === sort).length;
     if (n > 0) counts.push(`in ${count(n, sort)}`);
   }
   document.querySelector("#breaks h2 small").textContent = counts.join(", ");
