@@ -95,10 +95,24 @@ type merger struct {
 	*builder
 	waiting map[*schema.Type]bool
 	work    int
+
+	subtypes map[*schema.Type]map[string]bool // the names that each type with a discriminator leads to
+}
+
+// weight is the work of merging a type into another. Its mapping is not passed on.
+func weight(t *schema.Type) int {
+	work := 1 + len(t.Fields)
+	for i := range t.Parts {
+		if t.Parts[i].Keyword != schema.Mapping {
+			work++
+		}
+	}
+	return work
 }
 
 func (b *builder) mergeAll() {
 	m := merger{builder: b, waiting: make(map[*schema.Type]bool, len(b.unmerged))}
+	m.subtypes = map[*schema.Type]map[string]bool{}
 	for _, t := range b.unmerged {
 		m.waiting[t] = true
 	}
@@ -137,7 +151,8 @@ func (m *merger) flatten(t *schema.Type) {
 			continue
 		}
 		one := m.api.Resolve(part.Type)
-		if m.work += 1 + len(one.Fields) + len(one.Parts); m.work > maxMerged {
+		m.work += weight(one)
+		if m.work > maxMerged {
 			m.fail(t.Pos.Errorf("allOf expands past the limit of %d fields", maxMerged))
 			return
 		}

@@ -69,16 +69,31 @@ func (m *merger) linkSubtype(t *schema.Type, parent string) {
 		if ancestor == nil || ancestor == t {
 			continue
 		}
-		linked := slices.ContainsFunc(ancestor.Parts, func(p schema.Subschema) bool { return p.Type.Ref == t.Name })
-		if ancestor.Keywords.Has(schema.Discriminator) && !linked {
-			ancestor.Parts = append(ancestor.Parts, schema.Subschema{
-				Keyword: schema.Mapping, Name: m.tagOf(t.Name), Type: &schema.Type{Ref: t.Name, Pos: t.Pos},
-			})
+		if ancestor.Keywords.Has(schema.Discriminator) {
+			m.mapTo(ancestor, t)
 		}
 		for _, base := range ancestor.Bases {
 			if !slices.Contains(ancestors, base) {
 				ancestors = append(ancestors, base)
 			}
 		}
+	}
+}
+
+// mapTo adds a subtype to the mapping of its ancestor, unless that leads to it already.
+func (m *merger) mapTo(ancestor, t *schema.Type) {
+	linked := m.subtypes[ancestor]
+	if linked == nil {
+		linked = map[string]bool{}
+		for _, part := range ancestor.Parts {
+			linked[part.Type.Ref] = true
+		}
+		m.subtypes[ancestor] = linked
+	}
+	if !linked[t.Name] {
+		linked[t.Name] = true
+		ancestor.Parts = append(ancestor.Parts, schema.Subschema{
+			Keyword: schema.Mapping, Name: m.tagOf(t.Name), Type: &schema.Type{Ref: t.Name, Pos: t.Pos},
+		})
 	}
 }
