@@ -75,13 +75,18 @@ func (c Comment) SameMarkers(other Comment) bool {
 	return slices.Equal(c, other) || slices.Equal(slices.Sorted(c.markers()), slices.Sorted(other.markers()))
 }
 
-// Presence returns what the +optional and +required markers say.
+// Presence returns what the +optional and +required markers say. Validation has the last word,
+// unless a default is filled in before it runs.
 func (c Comment) Presence() schema.Presence {
 	switch {
+	case c.has("k8s:required") && !c.has("default"):
+		return schema.Required
 	case c.has("optional"):
 		return schema.Optional
 	case c.has("required"):
 		return schema.Required
+	case c.has("k8s:optional"):
+		return schema.Optional
 	}
 	return schema.Unstated
 }

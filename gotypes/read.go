@@ -46,6 +46,9 @@ func (r *Reader) Read(fsys fs.FS, names ...string) (*schema.API, error) {
 
 // Tree is the Go packages of one source. It is not for use from several goroutines.
 type Tree struct {
+	// Excludes, if set, picks the files that no import may bring in.
+	Excludes func(name string) bool
+
 	reader *Reader
 	files  *files.Tree
 	faults []error
@@ -90,8 +93,9 @@ func (t *Tree) Import(dir string) {
 	entries, _ := t.files.List(dir) // a package that is not at hand is no fault
 	var names []string
 	for _, entry := range entries {
-		if !entry.IsDir() && IsSource(entry.Name()) {
-			names = append(names, path.Join(dir, entry.Name()))
+		name := path.Join(dir, entry.Name())
+		if !entry.IsDir() && IsSource(entry.Name()) && (t.Excludes == nil || !t.Excludes(name)) {
+			names = append(names, name)
 		}
 	}
 	for _, p := range t.read(names) {

@@ -104,6 +104,7 @@ func (l *Loader) readGo(all []*side) {
 			scope.Described = s.own.protobuf
 		}
 		tree := l.Proto.Go.Open(s.FS, s.Own.GoTypes...)
+		tree.Excludes = func(name string) bool { return matchesAny(s.globs.Exclude, s.below(name)) }
 		s.own.goModel = tree.API(scope)
 		for _, err := range tree.Faults() {
 			s.own.faults = append(s.own.faults, s.faultOf(err))

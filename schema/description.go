@@ -85,7 +85,8 @@ func (t *Type) Stage() Stability {
 
 var gateMention = sync.OnceValue(func() *regexp.Regexp {
 	const name = "[`\"']?([A-Z][a-z0-9]*[A-Z][A-Za-z0-9]+)[`\"']?"
-	return regexp.MustCompile(`(?:` + name + ` and )?` + name + ` (?:alpha |beta )?feature\b|[fF]eature[ -]?(?:[gG]ate|flag):? ` + name)
+	return regexp.MustCompile(`(?:` + name + ` and )?` + name + ` (?:alpha |beta )?feature\b|` +
+		`[fF]eature[ -]?(?:[gG]ate|flag):? ` + name)
 })
 
 // Gates returns the feature gates that guard a field: those of its marker, or else the last
@@ -99,7 +100,8 @@ func (t *Type) Gates() []string {
 		return gates
 	}
 	text := Wording(t.Description)
-	if matches := gateMention().FindAllStringSubmatch(text, -1); matches != nil && (t.Stage() != "" || strings.Contains(text, "equires")) {
+	matches := gateMention().FindAllStringSubmatch(text, -1)
+	if matches != nil && (t.Stage() != "" || strings.Contains(text, "equires")) {
 		return strings.Fields(strings.Join(matches[len(matches)-1][1:], " "))
 	}
 	return nil

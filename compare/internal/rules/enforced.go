@@ -117,8 +117,11 @@ func isListItems(p *pair.Place) bool {
 // isListKey reports whether a field's type is used only in lists that the field is a key of.
 func isListKey(p *pair.Place) bool {
 	name := schema.Quote(p.OldField.Name)
-	users := p.Label().Top.Users
-	return len(users) > 0 && p.Label().Field == p.OldField.Name && !slices.ContainsFunc(users, func(user *pair.Place) bool {
+	label := p.Label()
+	if len(label.Top.Users) == 0 || label.Field != p.OldField.Name {
+		return false
+	}
+	return !slices.ContainsFunc(label.Top.Users, func(user *pair.Place) bool {
 		if user.Step.Kind != pair.ItemStep {
 			return true
 		}

@@ -24,9 +24,9 @@ var _ = define(Rule[Facts]{
 	Find: on(func(k pair.Keyword) (Facts, bool) {
 		return Facts{}, isAbout(k, schema.PresenceMarker) && k.NewValue == schema.Forbidden
 	}),
-	// +k8s:optional says only what holds without it.
+	// What else the marker says of a field is its presence, and +k8s:optional only what holds without it.
 	Quiet: func(k pair.Keyword) bool {
-		return k.Name == schema.PresenceMarker && k.OldValue == `"optional"` && k.NewValue == ""
+		return k.Name == schema.PresenceMarker && (k.NewField != nil || k.OldValue == `"optional"`)
 	},
 	Say: always(Words{Detail: "now forbidden", Note: phrase("Forbade ", ""), Advice: phrase("Stop setting ", "")}),
 })

@@ -41,16 +41,11 @@ func isRespelled(k pair.Keyword) bool {
 }
 
 func contradictsOldSide(k pair.Keyword) bool {
-	switch {
-	case k.Name == schema.Update:
+	if k.Name == schema.Update {
 		return k.Was.SaysMutable()
-	case k.Name != schema.PresenceMarker:
-		return false
-	case k.NewValue == schema.Forbidden:
-		return k.Step.Keyword != schema.IfMode // a union's members have always excluded each other
 	}
-	staysOptional := k.OldField != nil && k.OldField.Presence == schema.Optional && k.NewField.Presence == schema.Optional
-	return k.NewValue == `"required"` && staysOptional && !hasDefault(k.NewField) && !wasRequired(k.Place)
+	// The members of a union have always excluded each other.
+	return k.Name == schema.PresenceMarker && k.NewValue == schema.Forbidden && k.Step.Keyword != schema.IfMode
 }
 
 var _ = define(Rule[Facts]{

@@ -106,7 +106,7 @@ var fieldRequired = define(Rule[requirement]{
 		on(findRequirement),
 		on(func(k pair.Keyword) (requirement, bool) {
 			isRequired := isAbout(k, schema.PresenceMarker) && k.NewValue == `"required"`
-			return requirement{byMarker: true}, isRequired && !wasRequired(k.Place)
+			return requirement{byMarker: true}, isRequired && k.NewField == nil // a field's own is its presence
 		}),
 	),
 	Except: []Exception[requirement]{
