@@ -2,6 +2,9 @@ package compare
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +23,7 @@ type Acceptance struct {
 	// Keyword, Old and New must be those of the change, where they are set.
 	Keyword  schema.Keyword
 	Old, New schema.Value
+	Digest   string // likewise; it stands for what those do not show, such as the text of a new subschema
 
 	// Exact pins one change: names are taken to the letter, and the change may have no values but those
 	// above. Without it, * in Rule, Type, Field and Document stands for any text.
@@ -30,7 +34,7 @@ type Acceptance struct {
 func (c *Change) Acceptances(reason string) []Acceptance {
 	a := Acceptance{
 		Rule: c.Rule, Type: c.Type, Field: c.Field, Reason: reason,
-		Keyword: c.Keyword, Old: respelt(c.Old), New: respelt(c.New), Exact: true,
+		Keyword: c.Keyword, Old: respelt(c.Old), New: respelt(c.New), Digest: c.digest, Exact: true,
 	}
 	var all []Acceptance
 	for _, document := range orUnnamed(c.Documents) {
@@ -64,8 +68,18 @@ func (a Acceptance) matches(c *cause.Cause) bool {
 		return false
 	}
 	stated := c.Facts()
-	return a.pins(string(a.Keyword), string(stated.Keyword)) &&
+	return a.pins(string(a.Keyword), string(stated.Keyword)) && a.pins(a.Digest, digestOf(c)) &&
 		a.pins(string(a.Old), string(respelt(stated.Old))) && a.pins(string(a.New), string(respelt(stated.New)))
+}
+
+// digestOf stands for what tells a cause from another with its rule, site and values. It is empty if nothing does.
+func digestOf(c *cause.Cause) string {
+	pin := c.Pin()
+	if strings.Join(pin, "") == "" {
+		return ""
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", pin))
+	return hex.EncodeToString(sum[:6])
 }
 
 func (a Acceptance) names(pattern, name string) bool {

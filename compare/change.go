@@ -40,6 +40,8 @@ type Change struct {
 	Extent
 	Context `json:"-"`
 	Words   `json:"-"`
+
+	digest string // for an Acceptance
 }
 
 // Context is what is known of a change beyond its JSON form.

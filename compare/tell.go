@@ -15,6 +15,7 @@ import (
 func changeOf(c *cause.Cause, options Options) *Change {
 	change := factsOf(c)
 	change.Evidence = evidenceOf(c.Evidence, options)
+	change.digest = digestOf(c)
 	change.tell(c, options)
 	return change
 }

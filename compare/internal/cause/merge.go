@@ -64,11 +64,11 @@ func (c *Cause) copyKey() (copyKey, bool) {
 	key := copyKey{surface: c.Surfaces[0], site: c.Site, within: c.Within, inCase: c.At().Case(), rule: c.Rule}
 	stated := c.Facts()
 	key.facts = rules.Facts{Old: stated.Old, New: stated.New}
-	if !c.graph().Numbered {
+	if !c.graph().Numbered && stated.Tombstone == nil {
 		key.gist = c.Gist()
 		return key, true
 	}
-	// The facts of a protobuf change point into its own copy of a message.
+	// These facts point into their own copy of a message, or of a tombstone.
 	key.facts.Keyword, key.facts.Kind = stated.Keyword, c.Kind
 	if stone := stated.Tombstone; stone != nil {
 		key.stone = schema.Tombstone{Name: stone.Name, First: stone.First, Last: stone.Last}

@@ -20,6 +20,16 @@ type constraint struct {
 	partAdded bool         // that subschema is new, whichever way it works
 	minItems  schema.Value // of a parameter that became a list
 	mapValues string       // the type that the undeclared keys of an object may now hold
+	content   string       // a digest of the subschema, or of the alternatives
+}
+
+func (c constraint) pin() []string {
+	return []string{c.part.Name, c.content, string(c.minItems), c.mapValues}
+}
+
+// wholeUnion returns the condition that some alternatives make.
+func wholeUnion(variants []*schema.Type) constraint {
+	return constraint{Facts: Facts{Keyword: anyOfKeyword}, content: schema.Digest(variants...)}
 }
 
 // isWholeUnion reports whether oneOf came or went with the alternatives as a whole, which is told as that.
@@ -52,6 +62,7 @@ func onPart(narrowing bool) finders[constraint] {
 			Facts:     Facts{Keyword: part.Keyword},
 			part:      pair.Step{Kind: pair.PartStep, Keyword: part.Keyword, Name: part.Name},
 			partAdded: p.OldPart == nil,
+			content:   schema.Digest(part.Type),
 		}
 		// In a closed object, a pattern lets keys in.
 		isClosed := p.Old.Keywords.Has(schema.Closed) && p.New.Keywords.Has(schema.Closed)
@@ -94,7 +105,10 @@ var _ = define(Rule[constraint]{
 			return constraint{Facts: factsOf(k)}, imposes(k, k.NewValue, k.OldValue)
 		}),
 		on(func(u pair.Union) (constraint, bool) {
-			return constraint{Facts: Facts{Keyword: anyOfKeyword}}, len(u.Old.Variants) == 0
+			if len(u.Old.Variants) > 0 {
+				return constraint{}, false
+			}
+			return wholeUnion(u.New.Variants), true
 		}),
 		on(func(l pair.Listed) (constraint, bool) {
 			least := l.Now.Keywords.Get(schema.MinItems)
@@ -103,6 +117,7 @@ var _ = define(Rule[constraint]{
 		onPart(true),
 	),
 	Quiet:  isWholeUnion,
+	Pin:    constraint.pin,
 	Except: []Exception[constraint]{{prefixItemCaveat, isPrefixItem, Effect{Breaking, Breaking, Warning}}},
 	Say: func(c constraint) Words {
 		if c.Keyword != anyOfKeyword {
@@ -125,7 +140,10 @@ var _ = define(Rule[constraint]{
 			return constraint{Facts: factsOf(k)}, imposes(k, k.OldValue, k.NewValue)
 		}),
 		on(func(u pair.Union) (constraint, bool) {
-			return constraint{Facts: Facts{Keyword: anyOfKeyword}}, len(u.New.Variants) == 0
+			if len(u.New.Variants) > 0 {
+				return constraint{}, false
+			}
+			return wholeUnion(u.Old.Variants), true
 		}),
 		on(func(m pair.MapValues) (constraint, bool) {
 			if m.New.Values == nil {
@@ -135,6 +153,7 @@ var _ = define(Rule[constraint]{
 		}),
 		onPart(false),
 	),
+	Pin:    constraint.pin,
 	Except: []Exception[constraint]{{prefixItemCaveat, isPrefixItem, Effect{Warning, Warning, Breaking}}},
 	Say: func(c constraint) Words {
 		if c.Keyword != anyOfKeyword {

@@ -90,6 +90,7 @@ var _ = define(Rule[breaches]{
 		"It is cheap to mend now, and breaking after the release.",
 	Effect: doubtful,
 	Topic:  Housekeeping,
+	Pin:    func(b breaches) []string { return b.each(func(c convention) string { return c.breach }) },
 	Find: on(func(m pair.Fresh) (b breaches, found bool) {
 		f := m.NewField
 		// Every kind has these in the same form.

@@ -24,6 +24,7 @@ var _ = define(Rule[refusal]{
 	Find: on(func(r pair.Refusal) (refusal, bool) {
 		return refusal{key: r.Key, message: r.Message}, true
 	}),
+	Pin: func(r refusal) []string { return []string{r.key, r.message} },
 	Say: func(r refusal) Words {
 		reason := r.message
 		if r.key != "" {
@@ -65,6 +66,7 @@ var _ = define(Rule[unstored]{
 		{"the CRD is a Kustomize base, and the kustomization that may add a webhook is outside the source",
 			func(u unstored) bool { return u.unstated }, doubtful},
 	},
+	Pin: func(u unstored) []string { return []string{u.storage} },
 	Say: func(u unstored) Words {
 		where := " lost in the storage version, " + u.storage
 		if u.unstated {

@@ -38,6 +38,7 @@ var _ = define(Rule[mapping]{
 		{"a tag that was sent is lost", mapping.losesTag, Effect{Breaking, Breaking, Warning}},
 		{"a tag is new", mapping.gainsTag, widens},
 	},
+	Pin: func(m mapping) []string { return []string{m.tag, m.oldType, m.newType} },
 	Say: func(m mapping) Words {
 		detail, tag := "discriminator value "+m.tag, "the discriminator value "+plain.Code(m.tag)
 		switch {

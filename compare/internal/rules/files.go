@@ -53,13 +53,16 @@ type unread struct {
 	aside   schema.AsideKind
 	subject string
 	folder  string // that renders it, from the top of the repository
+	content string // of the newest side that has it
 }
+
+func (u unread) pin() []string { return []string{string(u.Kind), u.content} }
 
 func onAside(kinds ...schema.AsideKind) finders[unread] {
 	return on(func(a pair.Aside) (unread, bool) {
 		aside := cmp.Or(a.NewAside, a.OldAside)
 		release := a.Graph.NewRelease
-		found := unread{aside: aside.Kind, subject: aside.Subject}
+		found := unread{aside: aside.Kind, subject: aside.Subject, content: aside.Content}
 		switch {
 		case a.OldAside == nil:
 			found.Kind = Added
@@ -77,6 +80,7 @@ var _ = define(Rule[unread]{
 		"Patches are not applied, so what it does to the installed CRD is not judged.",
 	Effect: doubtful,
 	Find:   onAside(schema.KustomizePatch),
+	Pin:    unread.pin,
 	Say: func(u unread) Words {
 		return Words{
 			Detail: "patches " + cmp.Or(u.subject, "CRDs") +
@@ -93,6 +97,7 @@ var _ = define(Rule[unread]{
 		"Its chart's defaults leave it out, or it is a copy of plain files that stayed the same.",
 	Effect: doubtful,
 	Find:   onAside(schema.TemplateCopy, schema.TemplateOff),
+	Pin:    unread.pin,
 	Say: func(u unread) Words {
 		why := "its chart's defaults leave it out"
 		if u.aside == schema.TemplateCopy {

@@ -50,6 +50,8 @@ type Statement interface {
 	Join(twin Statement) (Statement, bool)
 	// Restates returns the edit that OpenAPI would show in this one's place, if the rule names one.
 	Restates() (Edit, bool)
+	// Pin returns what else tells it from another statement of its rule at its place. Most have nothing.
+	Pin() []string
 	// Words and Help put the facts into words.
 	Words() Words
 	Help() string
@@ -85,6 +87,13 @@ func (s statement[F]) Restates() (Edit, bool) {
 		return Edit{}, false
 	}
 	return s.rule.Restates(s.facts)
+}
+
+func (s statement[F]) Pin() []string {
+	if s.rule.Pin == nil {
+		return nil
+	}
+	return s.rule.Pin(s.facts)
 }
 
 func (s statement[F]) Words() Words { return s.rule.Say(s.facts) }

@@ -43,6 +43,9 @@ type Rule[F facts] struct {
 
 	// AlwaysIf is Always for only some findings.
 	AlwaysIf func(F) bool
+	// Pin returns what tells a finding from another at its place, where its keyword and values do not.
+	// Accepted changes keep a digest of it, so it holds no position, and should not be reworded.
+	Pin func(F) []string
 	// Alike clears the facts in which findings may differ and still be folded into one.
 	Alike func(F) F
 	// ByKeyword folds all its findings about one keyword into one, wherever they are.

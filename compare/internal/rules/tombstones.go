@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -112,11 +113,21 @@ func takenTombstone(f pair.Field) (stone *schema.Tombstone, byNumber bool) {
 		case stone.Tentative:
 		case stone.Holds(f.NewField.Number) && (f.IsNew() || isRenumbered(f)):
 			return &stone, true
-		case stone.Names(f.NewField) && (f.IsNew() || !stone.Names(f.OldField)):
+		case takesName(f.NewField, stone) && (f.IsNew() || !takesName(f.OldField, stone)):
 			return &stone, false
 		}
 	}
 	return nil, false
+}
+
+// takesName reports whether a field has a tombstone's name. Case matters in JSON, but a
+// tombstone that has only Go's name for its field starts with a capital.
+func takesName(f *schema.Field, stone schema.Tombstone) bool {
+	isJSONName := stone.Name != "" && unicode.IsLower(rune(stone.Name[0]))
+	if isJSONName && !stone.Reserved {
+		return stone.Name == f.Name || stone.Name == f.ProtoName
+	}
+	return stone.Names(f)
 }
 
 func takesTombstone(f pair.Field) bool {
@@ -169,6 +180,7 @@ var _ = define(Rule[trespass]{
 		}),
 		on(func(v pair.EnumValue) (trespass, bool) { return findTrespass(v.Field) }),
 	),
+	Pin: func(t trespass) []string { return []string{t.Tombstone.Name, fmt.Sprint(t.number)} },
 	Say: sayTrespass,
 	Help: func(t trespass) string {
 		if t.number == 0 && !t.Tombstone.Reserved {

@@ -113,6 +113,7 @@ var _ = define(Rule[inheritance]{
 	Except: []Exception[inheritance]{
 		{"the type is lost", func(i inheritance) bool { return i.lost != "" }, Effect{Warning, Info, Warning}},
 	},
+	Pin: func(i inheritance) []string { return []string{string(i.gained), string(i.lost)} },
 	Say: func(i inheritance) Words {
 		if lost := i.lost.Items(); lost != nil {
 			return Words{

@@ -28,11 +28,12 @@ type entry struct {
 	Keyword  string     `yaml:"keyword,omitempty"`
 	Old      *yaml.Node `yaml:"old,omitempty"`
 	New      *yaml.Node `yaml:"new,omitempty"`
+	Digest   string     `yaml:"digest,omitempty"`
 	Exact    bool       `yaml:"exact,omitempty"`
 	Reason   string     `yaml:"reason"`
 }
 
-var entryKeys = []string{"rule", "document", "type", "field", "keyword", "old", "new", "exact", "reason"}
+var entryKeys = []string{"rule", "document", "type", "field", "keyword", "old", "new", "digest", "exact", "reason"}
 
 func (s *Settings) readAccepted(section *document.Node) error {
 	if section.Kind != document.List && section.Kind != document.Null {
@@ -51,6 +52,7 @@ func (s *Settings) readAccepted(section *document.Node) error {
 			Keyword:  schema.Keyword(entry.Get("keyword").String()),
 			Old:      entry.Get("old").Value(),
 			New:      entry.Get("new").Value(),
+			Digest:   entry.Get("digest").String(),
 			Exact:    entry.Get("exact").True(),
 			Reason:   strings.TrimSpace(entry.Get("reason").String()),
 		}
@@ -80,7 +82,7 @@ func (s *Settings) Accept(changes []*compare.Change, reason string) (int, error)
 		for _, a := range sets.Without(wanted, current.Accepted) {
 			entries = append(entries, entry{
 				Rule: a.Rule, Document: a.Document, Type: a.Type, Field: a.Field, Keyword: string(a.Keyword),
-				Old: nodeOf(a.Old), New: nodeOf(a.New), Exact: a.Exact, Reason: a.Reason,
+				Old: nodeOf(a.Old), New: nodeOf(a.New), Digest: a.Digest, Exact: a.Exact, Reason: a.Reason,
 			})
 		}
 		return extend(current.file.Text, entries)
