@@ -43,10 +43,10 @@ func link(units []unit) (*schema.API, error) {
 		l.addTypes(u)
 	}
 	l.addUngenerated()
+	l.addExtensions(units)
 	for _, u := range units {
 		if !u.imported {
 			l.api.Files = append(l.api.Files, u.name)
-			l.addExtensions(u)
 			l.addOperations(u)
 			l.addOptions(u)
 			l.addFile(u)
@@ -206,22 +206,6 @@ func meaningsOf(scope, written string) iter.Seq[string] {
 
 // emptyMessage is the one well-known type that is written in JSON as any other message is.
 const emptyMessage = "google.protobuf.Empty"
-
-func (l *linker) addExtensions(u unit) {
-	for _, e := range u.extensions {
-		name := l.resolve(u, e.scope, e.extendee).name
-		t := l.api.Types[name]
-		if t == nil {
-			t = &schema.Type{Name: name, Kinds: schema.Object, Pos: e.field.Type.Pos, Role: schema.Extended, Wire: &schema.Wire{}}
-			l.api.Types[name] = t
-		} else if t.Role == schema.Fragment {
-			t.Role = schema.Extended
-		}
-		if t.Field(e.field.Name) == nil {
-			t.Fields = append(t.Fields, l.linkField(u, e.scope, e.field))
-		}
-	}
-}
 
 func (l *linker) addOperations(u unit) {
 	for _, declared := range u.operations {
