@@ -61,6 +61,19 @@ func (a audience) gets(copies []*schema.API) []*schema.API {
 	return meant
 }
 
+// formerly returns who the audience was on the old side. A choice that did not exist there, and is no preview,
+// has split off from the usual one.
+func (a audience) formerly(olds []*schema.API) audience {
+	before := maps.Clone(a)
+	for axis, value := range a {
+		usual, ok := axis.Usual()
+		if ok && !axis.IsPreview(value) && !slices.Contains(valuesOn(axis, olds), value) {
+			before[axis] = usual
+		}
+	}
+	return before
+}
+
 func (a audience) isStable() bool {
 	for axis, value := range a {
 		if axis.IsPreview(value) {

@@ -91,7 +91,7 @@ func (p *Plan) laneOf(paired *pairing, all []audience) (lane, Scope) {
 	}
 	if !paired.isFirst {
 		key.file = cmp.Or(paired.old, paired.new).Files[0]
-		scope.Copy = p.newFile(paired.new)
+		scope.Copy = p.fileOf(paired.counterparts)
 		key.newFile = scope.Copy
 	}
 	return key, scope
@@ -102,7 +102,7 @@ func (p *Plan) pairings(olds, news []*schema.API, audiences []audience) []*pairi
 	var all []*pairing
 	known := map[counterparts]*pairing{}
 	for _, a := range audiences {
-		for i, c := range p.match(a.gets(olds), a.gets(news)) {
+		for i, c := range p.match(a.formerly(olds).gets(olds), a.gets(news)) {
 			if known[c] == nil {
 				known[c] = &pairing{counterparts: c}
 				all = append(all, known[c])
@@ -112,31 +112,6 @@ func (p *Plan) pairings(olds, news []*schema.API, audiences []audience) []*pairi
 		}
 	}
 	return all
-}
-
-// match gives each old copy a counterpart: the one in the same file, or else one that it may have moved to,
-// or else the one that its users are left with. A further new copy has had no users, so it breaks none.
-func (p *Plan) match(olds, news []*schema.API) []counterparts {
-	switch {
-	case len(olds) == 0 && len(news) == 0:
-		return nil
-	case len(olds) == 0 || len(news) == 0:
-		return []counterparts{{cmp.Or(olds...), cmp.Or(news...)}}
-	}
-	found := p.byFile(olds, news, func(old, new *schema.API) int { return 1 + SharedNames(old, new) })
-	var matched []counterparts
-	for _, old := range olds {
-		likest := slices.MaxFunc(news, func(a, b *schema.API) int { return SharedNames(old, a) - SharedNames(old, b) })
-		matched = append(matched, counterparts{old, cmp.Or(found[old], likest)})
-	}
-	// Some projects keep each version of a CRD in a file of its own.
-	for _, new := range news {
-		isKnown := func(c counterparts) bool { return SharedNames(new, c.new) > 0 }
-		if !slices.ContainsFunc(matched, isKnown) {
-			matched = append(matched, counterparts{nil, new})
-		}
-	}
-	return matched
 }
 
 // withoutCopies returns an API without the definitions of some names.

@@ -32,13 +32,15 @@ func (p *Plan) documents() []*Graph {
 func (p *Plan) severalDocuments(olds, news []*schema.API) []*Graph {
 	found := p.byFile(olds, news, likeness)
 	var graphs []*Graph
+	var lost []*schema.API
 	paired := map[*schema.API]bool{}
 	for _, old := range olds {
 		new := cmp.Or(found[old], twinOf(old, news))
 		paired[new] = true
 		if new != nil || len(old.Operations) > 0 {
 			graphs = append(graphs, p.graph(old, new))
-		} else if !p.isReferredTo(p.oldFile(old), news) {
+		} else if !p.isReferredTo(p.oldFile(old), news) && twinOf(old, lost) == nil {
+			lost = append(lost, old)
 			p.lose(old)
 		}
 	}
@@ -75,7 +77,10 @@ func twinOf(old *schema.API, news []*schema.API) *schema.API {
 	oldStem, oldExtension := splitExtension(old.Files[0])
 	for _, new := range news {
 		stem, extension := splitExtension(new.Files[0])
-		if stem == oldStem && extension != oldExtension && sameServers(old, new) && likeness(old, new) > 0 {
+		if stem != oldStem || extension == oldExtension || !sameServers(old, new) {
+			continue
+		}
+		if likeness(old, new) > 0 || SharedNames(old, old) == 0 {
 			return new
 		}
 	}

@@ -18,7 +18,7 @@ func (g *Graph) resources() {
 		p.Seed = AsObject
 		p.Stability = schema.StabilityOf(resource.Version)
 		// A CRD's alpha version is on by default. With nothing more stable to move to, its users depend on it.
-		if old != nil && old.CRD != nil && old.Served && p.Stability == schema.Alpha && !settled[old.CRD] {
+		if old != nil && old.CRD != nil && old.Served && p.Stability == schema.Alpha && !settled[old.GroupKind()] {
 			p.Stability = schema.Beta
 		}
 		g.roots = append(g.roots, p)
@@ -28,12 +28,18 @@ func (g *Graph) resources() {
 	g.crds(roots)
 }
 
-// stablyServed returns the CRDs that serve a beta or stable version.
-func stablyServed(api *schema.API) map[*schema.CRD]bool {
-	found := map[*schema.CRD]bool{}
-	for _, r := range api.Resources {
-		if r.Served && schema.StabilityOf(r.Version) != schema.Alpha {
-			found[r.CRD] = true
+// stablyServed returns the kinds that have a beta or stable version, here or in another copy that is no preview.
+func stablyServed(api *schema.API) map[string]bool {
+	holders := []*schema.API{api}
+	for _, copies := range api.Copies {
+		holders = append(holders, copies...)
+	}
+	found := map[string]bool{}
+	for _, holder := range holders {
+		for _, r := range holder.Resources {
+			if r.Served && schema.StabilityOf(r.Version) != schema.Alpha && !holder.Variant.IsPreview() {
+				found[r.GroupKind()] = true
+			}
 		}
 	}
 	return found
