@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -18,6 +19,8 @@ import (
 const (
 	chartFile  = "Chart.yaml"
 	valuesFile = "values.yaml"
+
+	helperExtension = ".tpl" // of the templates that define what others include
 )
 
 // chart is the files that it takes to render some templates of a Helm chart: text by path in the chart.
@@ -31,7 +34,7 @@ func (l *Loader) readChart(s *side, r *reading, dir string, templates []template
 		rendered, err = l.charts.Do(c.digest(), func() (map[string]string, error) { return helm.Render(c) })
 	}
 	for _, t := range templates {
-		text := rendered[schema.RelativeTo(dir, t.Name)]
+		text := c.outputOf(schema.RelativeTo(dir, t.Name), rendered)
 		switch {
 		case err != nil:
 			cause := t.Pos(0).Errorf("this Helm template cannot be rendered: %v", err)
@@ -46,6 +49,39 @@ func (l *Loader) readChart(s *side, r *reading, dir string, templates []template
 			r.parts = append(r.parts, apis...)
 		}
 	}
+}
+
+// whyEmpty returns ErrNoSchema, with the reason if there are templates of CRDs.
+func (s *side) whyEmpty() error {
+	for _, aside := range s.own.asides {
+		if aside.Kind == schema.TemplateOff {
+			return fmt.Errorf("%w; %s has a CRD, but its chart's defaults leave it out, "+
+				"so compare what each side gives for: helm template CHART --set KEY=true",
+				ErrNoSchema, s.relative(aside.Pos.File))
+		}
+	}
+	return ErrNoSchema
+}
+
+// outputOf returns what a template gave, by itself or where others include it.
+func (c chart) outputOf(name string, rendered map[string]string) string {
+	text := rendered[name]
+	for _, other := range slices.Sorted(maps.Keys(rendered)) {
+		if other != name && includes(c[other], c[name]) {
+			text += "\n---\n" + rendered[other]
+		}
+	}
+	return text
+}
+
+// includes reports whether a template names something that another one defines, and has no CRD of its own.
+func includes(user, helper string) bool {
+	for _, match := range definition().FindAllStringSubmatch(helper, -1) {
+		if match[1] != "" && strings.Contains(user, match[1]) {
+			return !openapi.MentionsCRD(user)
+		}
+	}
+	return false
 }
 
 // readChartFiles leaves out what could only get in the way: other templates, which may demand values
@@ -64,7 +100,8 @@ func readChartFiles(tree *files.Tree, dir string, templates []template) (chart, 
 			return nil, err
 		}
 		name = schema.RelativeTo(dir, name)
-		if !strings.Contains("/"+name, "/templates/") || definition().MatchString(file.Text) {
+		isUser := slices.ContainsFunc(templates, func(t template) bool { return includes(file.Text, t.Text) })
+		if isUser || !strings.Contains("/"+name, "/templates/") || definition().MatchString(file.Text) {
 			c[name] = file.Text
 		}
 	}
@@ -96,7 +133,7 @@ func (c chart) digest() string {
 }
 
 var (
-	definition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{-?\s*define\s`) })
+	definition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{-?\s*define\s+("[^"]*")?`) })
 	valuePath  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.Values((?:\.\w+)*)`) })
 	inclusion  = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\{\{[^}]*(?:\b(?:include|template|tpl)\s|\.Files\b)`)

@@ -2,24 +2,28 @@ package load
 
 import (
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // settleDangling makes a fault of each $ref that newly leads nowhere. One that the side before has too
-// is compared by name. So is any of the oldest side, or the change that mends it could never pass,
-// and any in a history, whose releases nobody can mend.
+// is compared by name, even if what it names has moved to another package. So is any of the oldest side,
+// or the change that mends it could never pass, and any in a history, whose releases nobody can mend.
 func settleDangling(compared []*side) {
 	var known map[string]bool
 	for i, s := range compared {
-		names, holders := map[string]bool{}, map[string]bool{}
+		names, holders, shortNames := map[string]bool{}, map[string]bool{}, map[string]bool{}
 		for _, api := range s.release.APIs {
 			for _, ref := range api.Dangling {
 				f := s.danglingFault(api, ref)
 				names[ref.Name], holders[s.relative(f.file)] = true, true
-				if s.standsAlone(compared) || len(compared) == 2 && i == 1 && !known[ref.Name] {
+				shortNames[withoutPackage(ref.Name)] = true
+				isNew := len(compared) == 2 && i == 1 && !known[withoutPackage(ref.Name)]
+				if isNew || s.standsAlone(compared) {
 					s.own.faults = append(s.own.faults, f)
 				}
 			}
@@ -28,8 +32,15 @@ func settleDangling(compared []*side) {
 			s.notice("Compared by name, since the $ref in %s leads to nothing at hand: %s.",
 				plain.Some(slices.Sorted(maps.Keys(holders)), 2), plain.Some(slices.Sorted(maps.Keys(names)), 2))
 		}
-		known = names
+		known = shortNames
 	}
+}
+
+// withoutPackage shortens a $ref such as #/definitions/shop.v1.Cart to #/definitions/Cart.
+func withoutPackage(ref string) string {
+	file, pointer, _ := strings.Cut(ref, "#")
+	section, name := path.Split(pointer)
+	return file + "#" + section + name[strings.LastIndexByte(name, '.')+1:]
 }
 
 func (s *side) danglingFault(api *schema.API, ref schema.Dangling) fault {

@@ -55,7 +55,7 @@ func (l Listed) with(more Listed) Listed {
 func (l *Listed) add(name string) {
 	if hasExtension(name, ".proto") {
 		l.Protos = append(l.Protos, name)
-	} else if hasExtension(name, documentExtensions...) {
+	} else if hasExtension(name, documentExtensions...) || hasExtension(name, helperExtension) {
 		l.Candidates = append(l.Candidates, name)
 	} else if hasExtension(name, ".go") {
 		l.GoTypes = append(l.GoTypes, name)
@@ -154,6 +154,8 @@ func (found *Inventory) search(tree *files.Tree) error {
 			return found.entersFolder(tree, path.Join(dir, name))
 		case found.marksGoPackage(dir, name):
 			return true
+		case hasExtension(name, helperExtension):
+			return chartOf(tree, path.Join(dir, name)) != ""
 		case onlyGenerated:
 			isSpec := (dir == specs || dir == specs+"/v3") && hasExtension(name, ".json")
 			return isSpec || strings.EqualFold(name, proto.GeneratedName)

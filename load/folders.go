@@ -29,7 +29,7 @@ const vendorFolder = "vendor"
 // entersFolder reports whether a search goes into the folder at a path.
 func (found *Inventory) entersFolder(tree *files.Tree, folder string) bool {
 	switch name := path.Base(folder); {
-	case found.globs.spells(name):
+	case found.globs.spells(name), name == ".well-known": // the one hidden folder that servers publish
 		return true
 	case name == vendorFolder:
 		return !tree.Exists(folder+"/modules.txt") && !tree.Exists(folder+"/autoload.php") // Go's and Composer's

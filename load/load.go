@@ -79,7 +79,7 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	for i, s := range all {
 		if s.Files == nil && s.own.isEmpty() {
 			if !s.MayBeEmpty {
-				return nil, s.explain(ErrNoSchema)
+				return nil, s.explain(s.whyEmpty())
 			}
 			s.release.APIs = nil
 		}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -26,15 +27,15 @@ func (s *side) asTemplate(scanned openapi.File) (template, bool) {
 	if err != nil || file.Damage() != nil || !strings.Contains(file.Text, "{{") {
 		return template{}, false
 	}
-	t := template{File: file, chart: s.chartOf(file.Name), fault: scanned.Fault}
+	t := template{File: file, chart: chartOf(s.tree, file.Name), fault: scanned.Fault}
 	// Outside a chart, braces may as well stand in a description of a file that is simply broken.
 	return t, t.chart != "" || openapi.MentionsCRD(file.Text) && hasActionLine(file.Text)
 }
 
 // chartOf returns the folder of the chart that a file is a template of, or nothing.
-func (s *side) chartOf(name string) string {
+func chartOf(tree *files.Tree, name string) string {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if chart := path.Dir(dir); path.Base(dir) == "templates" && s.tree.Exists(path.Join(chart, chartFile)) {
+		if chart := path.Dir(dir); path.Base(dir) == "templates" && tree.Exists(path.Join(chart, chartFile)) {
 			return chart
 		}
 	}
@@ -59,7 +60,7 @@ func (l *Loader) readTemplates(s *side, r *reading, templates []template) {
 		switch {
 		case originals != nil:
 			aside := t.aside(schema.TemplateCopy)
-			aside.Copied = s.identity(originals...)
+			aside.Copied = s.specsIn(originals)
 			r.asides = append(r.asides, aside)
 		case t.chart != "" && openapi.MentionsCRD(t.Text):
 			charts[t.chart] = append(charts[t.chart], t)
@@ -70,6 +71,16 @@ func (l *Loader) readTemplates(s *side, r *reading, templates []template) {
 	for _, chart := range slices.Sorted(maps.Keys(charts)) {
 		l.readChart(s, r, chart, charts[chart])
 	}
+}
+
+// specsIn stands for what some plain files say of their CRDs, so that a new annotation there excuses no template.
+func (s *side) specsIn(names []string) string {
+	var all strings.Builder
+	for _, name := range names {
+		file, _ := s.tree.Read(name) // it has been read before
+		all.WriteString(cmp.Or(template{File: file}.specs(), file.Text))
+	}
+	return files.Digest(all.String())
 }
 
 // examplesOf returns the CRDs of a fixture that says just what a template does, and that no other plain file defines.

@@ -11,7 +11,7 @@ import (
 // crdsIn returns the CRDs that a manifest is, holds or stands for.
 func crdsIn(doc *document.Node) []*document.Node {
 	switch kind := doc.Get("kind").String(); {
-	case kind == crdKind && !isPatch(doc):
+	case kind == crdKind && !isPatch(doc) && !isGroupless(doc):
 		return []*document.Node{doc}
 	case kind == xrdKind && !isPatch(doc):
 		return crdsOfXRD(doc)
@@ -30,6 +30,13 @@ func crdsIn(doc *document.Node) []*document.Node {
 		return crdsInEach(doc)
 	}
 	return nil
+}
+
+// isGroupless recognizes what controller-gen writes for a Go package that is no API group. Nothing can install it.
+func isGroupless(crd *document.Node) bool {
+	group := crd.Get("spec", "group")
+	_, groupInName, _ := strings.Cut(crd.Get("metadata", "name").String(), ".")
+	return group.Is(document.String) && group.Text == "" && groupInName == ""
 }
 
 func crdsInEach(list *document.Node) []*document.Node {

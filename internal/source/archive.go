@@ -87,7 +87,7 @@ func (a *archive) admit(name string, mode fs.FileMode, size int64) (string, erro
 	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	base := strings.ToLower(path.Base(clean))
 	wanted := mode&fs.ModeSymlink != 0 || mode.IsRegular() && !strings.HasPrefix(base, "._") && (base == "go.mod" || base == "owners" ||
-		slices.Contains([]string{".json", ".yaml", ".yml", ".proto", ".go"}, path.Ext(base)))
+		slices.Contains([]string{".json", ".yaml", ".yml", ".tpl", ".proto", ".go"}, path.Ext(base)))
 	if a.count++; wanted {
 		a.kept += size
 	}
