@@ -48,8 +48,14 @@ func splitMarker(marker string) (name, value string) {
 // lookup returns the value of the first marker that has one of the names.
 func (c Comment) lookup(names ...string) (value string, found bool) {
 	for marker := range c.markers() {
-		if name, value := splitMarker(withoutStage(marker)); slices.Contains(names, name) {
-			return value, true
+		marker = withoutStage(marker)
+		for _, name := range names {
+			if !strings.HasPrefix(marker, name) {
+				continue
+			}
+			if whole, value := splitMarker(marker); whole == name {
+				return value, true
+			}
 		}
 	}
 	return "", false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/apidelta/apidelta/gotypes"
 	"github.com/apidelta/apidelta/schema"
@@ -23,17 +24,14 @@ func (l *linker) ungenerated() *schema.Ungenerated {
 type regenerator struct {
 	*linker
 	packages map[string]*gotypes.Package // by name
-	messages map[string]bool             // the names that some field uses as a message, at hand or not
+	used     func() map[string]bool      // usedMessages, which most releases never need
 }
 
 // addUngenerated notes each message that disagrees with its Go struct.
 func (l *linker) addUngenerated() {
-	r := regenerator{l, map[string]*gotypes.Package{}, map[string]bool{}}
+	r := regenerator{l, map[string]*gotypes.Package{}, sync.OnceValue(l.usedMessages)}
 	for _, o := range l.origins {
 		r.packages[o.sources.Name] = o.sources
-		for _, f := range o.message.Fields {
-			r.messages[f.Type.Element().Ref] = true
-		}
 	}
 	for _, o := range l.origins {
 		if !o.imported && !o.source.HasOwnEncoding() {
@@ -133,8 +131,20 @@ var commonMessages = []string{
 	"Condition", "Duration", "IntOrString", "LabelSelector", "MicroTime", "ObjectMeta", "Quantity", "RawExtension", "Time",
 }
 
+// isMessage reports whether a name that has no Go struct at hand is known to be a message.
 func (r regenerator) isMessage(name string) bool {
-	return r.messages[name] || slices.Contains(commonMessages, schema.ShortName(name))
+	return r.api.Types[name] != nil || r.used()[name] || slices.Contains(commonMessages, schema.ShortName(name))
+}
+
+// usedMessages returns the names that some field has as its type, whether or not they are at hand.
+func (l *linker) usedMessages() map[string]bool {
+	used := map[string]bool{}
+	for _, o := range l.origins {
+		for _, f := range o.message.Fields {
+			used[f.Type.Element().Ref] = true
+		}
+	}
+	return used
 }
 
 // declaration returns the Go struct that has a name of the model, or nil.
