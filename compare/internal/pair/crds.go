@@ -85,6 +85,19 @@ func (g *Graph) crds(roots map[string]*Place) {
 	}
 }
 
+// WebhookIsPatchedIn reports whether one side states a kind's conversion webhook, and the other leaves it to a patch.
+// A patch that is out of sight is taken on trust only from a cluster, which shows what the project installs.
+func (p *Place) WebhookIsPatchedIn() bool {
+	g := p.Graph
+	old, new := g.OldAPI.Resources[p.Resource.ID()].CRD, g.NewAPI.Resources[p.Resource.ID()].CRD
+	patches := func(release *schema.Release, crd, other *schema.CRD) bool {
+		converter := release.ConverterOf(crd)
+		return crd.Conversion != schema.WebhookConverter &&
+			(converter == schema.WebhookConverter || converter == schema.UnstatedConverter && other.Installed)
+	}
+	return old != nil && new != nil && (patches(g.OldRelease, old, new) || patches(g.NewRelease, new, old))
+}
+
 // placeIn makes the places that lead from a kind to a part of its new schema.
 func (g *Graph) placeIn(root *Place, steps apiserver.Place) *Place {
 	if len(steps) == 0 {

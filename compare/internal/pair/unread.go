@@ -98,7 +98,8 @@ func changedAsides(own, others []schema.Aside) map[string]*schema.Aside {
 func (p *Plan) isExplained(m Aside) bool {
 	switch a := cmp.Or(m.NewAside, m.OldAside); a.Kind {
 	case schema.KustomizePatch:
-		return hasCRD(p.old, a.Subject) != hasCRD(p.new, a.Subject)
+		old, new := crdNamed(p.old, a.Subject), crdNamed(p.new, a.Subject)
+		return (old == nil) != (new == nil) || a.AddsWebhook && (runsWebhook(old) || runsWebhook(new))
 	case schema.TemplateCopy:
 		return m.OldAside == nil || m.NewAside == nil || m.OldAside.Copied != m.NewAside.Copied
 	default:
@@ -106,15 +107,20 @@ func (p *Plan) isExplained(m Aside) bool {
 	}
 }
 
-func hasCRD(r *schema.Release, name string) bool {
+func crdNamed(r *schema.Release, name string) *schema.CRD {
 	for _, api := range ofFamily(r, schema.CRDs) {
 		for _, resource := range api.Resources {
 			if resource.CRD.Name == name {
-				return true
+				return resource.CRD
 			}
 		}
 	}
-	return false
+	return nil
+}
+
+// runsWebhook reports whether a CRD is a cluster's, and has a conversion webhook. It may be given nil.
+func runsWebhook(crd *schema.CRD) bool {
+	return crd != nil && crd.Installed && crd.Conversion == schema.WebhookConverter
 }
 
 func asideType(a *schema.Aside) *schema.Type {

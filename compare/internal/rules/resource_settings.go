@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -87,7 +88,10 @@ var _ = define(Rule[Facts]{
 	ID:     "conversion-changed",
 	Doc:    "A CRD's conversion strategy or review versions changed.",
 	Effect: doubtful,
-	Find:   onKeyword(anyDifference, schema.Conversion),
+	Find: on(func(k pair.Keyword) (Facts, bool) {
+		return factsOf(k), isAbout(k, schema.Conversion) && !k.WebhookIsPatchedIn()
+	}),
+	Quiet:  quietAbout(schema.Conversion),
 	Except: []Exception[Facts]{{"the webhook is dropped, so that versions are only relabelled", Facts.removed, breaks}},
 	Say: func(f Facts) Words {
 		w := sayKeyword(f)
