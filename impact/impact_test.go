@@ -221,6 +221,28 @@ func (r *recorder) List(path string, _ func([]byte) error) error {
 	return nil
 }
 
+// oneObject is a cluster that gives the same object in every version.
+type oneObject struct{}
+
+func (oneObject) String() string { return "k8s://" }
+
+func (oneObject) List(path string, each func([]byte) error) error {
+	apiVersion := strings.TrimSuffix(strings.TrimPrefix(path, "/apis/"), "/ws")
+	return each(fmt.Appendf(nil, `{"apiVersion": %q, "kind": "WList", "items": [{"spec": {"a": "x"}, "metadata":
+		{"name": "w", "uid": "1", "managedFields": [{"apiVersion": "ex.io/v1"}, {"apiVersion": "ex.io/v2"}]}}]}`, apiVersion))
+}
+
+func TestALiveObjectCountsOnce(t *testing.T) {
+	const with, without = "properties: {a: {type: string}}", "properties: {}"
+	u := upgrade(t, crd(with, with), crd(without, without))
+	if err := u.ReadLive(oneObject{}, func(string, int, int) {}); err != nil {
+		t.Fatal(err)
+	}
+	if r := u.Report(); len(r.Findings) != 2 || r.Summary.Objects != 1 || r.Summary.Broken != 1 {
+		t.Errorf("got %q, %+v", outcomes(r), r.Summary)
+	}
+}
+
 func TestSecretsStaySecret(t *testing.T) {
 	const data = "data: {type: object, additionalProperties: {type: string%s}}"
 	for kind, listed := range map[string]int{"Secret": 0, "ConfigMap": 1} {

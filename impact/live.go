@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apidelta/apidelta/internal/cluster"
 	"github.com/apidelta/apidelta/internal/manifest"
@@ -34,13 +35,14 @@ func (u *Upgrade) ReadLive(live Lister, progress Progress) error {
 		}
 	}
 	slices.SortFunc(changed, func(a, b *kind) int { return cmp.Compare(a.ID(), b.ID()) })
+	shared := &sharedObjects{byUID: map[string]*verdict{}}
 	for i, k := range changed {
 		progress(k.Kind, i, len(changed))
 		if k.id() == (kindID{"v1", "Secret"}) {
 			u.report.Notices = append(u.report.Notices, "The schema of Secrets changed, but they are never listed.")
 			continue
 		}
-		err := u.list(live, k)
+		err := u.list(live, k, shared)
 		switch {
 		case errors.Is(err, cluster.ErrNotFound) && live.String() != u.report.Old:
 			u.report.Notices = append(u.report.Notices, fmt.Sprintf("%s does not serve %s.", live, k.ID()))
@@ -48,32 +50,60 @@ func (u *Upgrade) ReadLive(live Lister, progress Progress) error {
 			return fmt.Errorf("%s: listing %s: %w", live, k.ID(), err)
 		}
 	}
+	for _, v := range shared.byUID {
+		u.record(v)
+	}
 	return nil
 }
 
-func (u *Upgrade) list(live Lister, k *kind) error {
+func (u *Upgrade) list(live Lister, k *kind, shared *sharedObjects) error {
 	pages := func(read func(string, io.Reader) error) error {
 		return live.List(collectionOf(k), func(page []byte) error { return read(live.String(), bytes.NewReader(page)) })
 	}
 	main := u.mainVersion(k)
 	return eachObject(pages, func(object manifest.Object) error {
-		if !slices.Contains(u.versionsInUse(object, main), k.APIVersion()) {
+		versions := u.versionsInUse(object, main)
+		if !versions[k.APIVersion()] {
 			return nil
 		}
 		v, err := u.judge(object)
 		if err != nil {
 			return err
 		}
-		for _, f := range v.findings {
-			f.Line = 0
+		v.forgetPage()
+		if uid := object.Get("metadata", "uid").String(); len(versions) > 1 && uid != "" {
+			shared.add(uid, v)
+		} else {
+			u.record(v)
 		}
-		if v.fault != nil {
-			v.fault.Line = 0
-		}
-		v.untouchedBy = nil // the server has taken it
-		u.record(v)
 		return nil
 	})
+}
+
+// forgetPage drops the text of a live object, whose lines mean nothing to the user. Its kind is a known one.
+func (v *verdict) forgetPage() {
+	v.object, v.untouchedBy = manifest.Object{}, nil
+	for _, f := range v.findings {
+		f.Line = 0
+	}
+	if v.fault != nil {
+		v.fault.Line = 0
+	}
+}
+
+// sharedObjects are those that clients write in several versions. Each is judged in all of them, and counts once.
+type sharedObjects struct {
+	mu    sync.Mutex
+	byUID map[string]*verdict
+}
+
+func (s *sharedObjects) add(uid string, v *verdict) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if earlier := s.byUID[uid]; earlier != nil {
+		v.findings, v.fault = append(earlier.findings, v.findings...), cmp.Or(earlier.fault, v.fault)
+	}
+	s.byUID[strings.Clone(uid)] = v
 }
 
 // mainVersion is the version of an object that does not tell which one its clients use: the one that it is
@@ -86,17 +116,17 @@ func (u *Upgrade) mainVersion(k *kind) *kind {
 }
 
 // versionsInUse returns the versions in which clients have written an object, since a server gives it in any.
-func (u *Upgrade) versionsInUse(object manifest.Object, main *kind) []string {
-	var used []string
+func (u *Upgrade) versionsInUse(object manifest.Object, main *kind) map[string]bool {
+	used := map[string]bool{}
 	for entry := range object.Get("metadata", "managedFields").Each {
 		apiVersion := entry.Get("apiVersion").String()
 		if entry.Get("subresource") == nil && u.old.kinds[kindID{apiVersion, object.Kind}] != nil {
-			used = append(used, apiVersion)
+			used[apiVersion] = true
 		}
 	}
 	// An object cannot be read once the version that it is stored in is gone.
 	if len(used) == 0 || main.CRD != nil && u.new.kinds[main.id()] == nil {
-		used = append(used, main.APIVersion())
+		used[main.APIVersion()] = true
 	}
 	return used
 }
@@ -113,46 +143,4 @@ func collectionOf(k *kind) string {
 		}
 	}
 	return ""
-}
-
-// differs reports whether the upgrade could change anything for a kind's objects.
-func (u *Upgrade) differs(old *kind) bool {
-	new := u.new.kinds[old.id()]
-	if new == nil || changesScope(old, new) || u.new.ambiguous[old.GroupKind()] != nil {
-		return true
-	}
-	if _, isNew := newlyDeprecatedKind(old, new); isNew {
-		return true
-	}
-	for _, keyword := range []schema.Keyword{schema.StatusSubresource, schema.ScaleSubresource} {
-		if old.Keywords.Get(keyword) != new.Keywords.Get(keyword) {
-			return true
-		}
-	}
-	if stored := u.new.storedAs(new); stored != nil && typesDiffer(cmp.Or(u.old.storedAs(old), old), stored) {
-		return true
-	}
-	return typesDiffer(old, new)
-}
-
-// typesDiffer compares two kinds through their references. Of descriptions, only a new deprecation counts.
-func typesDiffer(old, new *kind) bool {
-	seen := map[string]bool{}
-	var differ func(a, b *schema.Type) bool
-	differ = func(a, b *schema.Type) bool {
-		if a == nil || b == nil {
-			return a != b
-		}
-		if _, isNew := newlyDeprecated(a, b); isNew {
-			return true
-		}
-		if a.Ref != "" && !seen[a.Ref] {
-			seen[a.Ref] = true
-			x, y := old.api.Types[a.Ref], new.api.Types[b.Ref]
-			return !schema.Equal(x, y) || differ(x, y)
-		}
-		return differ(a.Items, b.Items) || differ(a.Values, b.Values) ||
-			slices.ContainsFunc(a.Fields, func(f *schema.Field) bool { return differ(f.Type, b.Field(f.Name).Type) })
-	}
-	return !schema.Equal(old.root(), new.root()) || differ(old.root(), new.root())
 }
