@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/go-json-experiment/json"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
@@ -50,6 +52,8 @@ type screen struct {
 
 	opaque        bool           // they differ in more than simple keywords, defaults and rules
 	newRules      *cel.Validator // of those that only the new version has here
+	passed        passedValues   // by those rules
+	sameKeywords  bool           // then a value need only meet those of one version
 	oldPattern    *regexp.Regexp
 	newPattern    *regexp.Regexp
 	fields        map[string]*screen
@@ -72,6 +76,7 @@ func (s *screen) compare() {
 	s.oldPattern, oldErr = regexp.Compile(keywordsOf(old).Pattern)
 	s.newPattern, newErr = regexp.Compile(keywordsOf(new).Pattern)
 	s.opaque = oldErr != nil || newErr != nil || !reflect.DeepEqual(opaquePart(old), opaquePart(new))
+	s.sameKeywords = len(old.Properties)+len(new.Properties) == 0 && reflect.DeepEqual(keywordsOf(old), keywordsOf(new))
 	added := slices.DeleteFunc(slices.Clone(new.XValidations), func(rule v1.ValidationRule) bool {
 		return slices.ContainsFunc(old.XValidations, func(earlier v1.ValidationRule) bool {
 			return earlier.Rule == rule.Rule && reflect.DeepEqual(earlier.OptionalOldSelf, rule.OptionalOldSelf)
@@ -100,8 +105,10 @@ func (s *screen) clears(value any) bool {
 		return false
 	}
 	s.prepare.Do(s.compare)
-	if s.opaque || value == nil ||
-		!meets(value, s.old.structure, s.oldPattern) || !meets(value, s.new.structure, s.newPattern) {
+	if s.opaque || value == nil || !meets(value, s.old.structure, s.oldPattern) {
+		return false
+	}
+	if !s.sameKeywords && !meets(value, s.new.structure, s.newPattern) {
 		return false
 	}
 	switch value := value.(type) {
@@ -148,10 +155,37 @@ func (s *screen) sameDefault() bool {
 }
 
 func (s *screen) meetsNewRules(value any) bool {
+	text, _ := json.Marshal(value, json.Deterministic(true)) // it was decoded from JSON
+	if s.passed.has(text) {
+		return true
+	}
 	value = runtime.DeepCopyJSONValue(value)
 	s.new.prune(value)
 	defaulting.Default(value, s.new.structure)
 	const budget = celconfig.RuntimeCELCostBudget
 	errs, _ := s.newRules.Validate(context.Background(), nil, s.new.structure, value, nil, budget)
+	if len(errs) == 0 {
+		s.passed.add(text)
+	}
 	return len(errs) == 0
+}
+
+// passedValues remembers some values as JSON. A fleet's objects repeat their parts, and CEL is slow.
+type passedValues struct {
+	texts sync.Map
+	size  atomic.Int64
+}
+
+// maxPassedBytes keeps memory from growing with the number of objects.
+const maxPassedBytes = 64 << 10
+
+func (p *passedValues) has(text []byte) bool {
+	_, known := p.texts.Load(string(text))
+	return known
+}
+
+func (p *passedValues) add(text []byte) {
+	if p.size.Add(int64(len(text))) <= maxPassedBytes {
+		p.texts.Store(string(text), true)
+	}
 }
