@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/schema"
@@ -61,7 +63,7 @@ func respelt(value schema.Value) schema.Value {
 }
 
 func (a Acceptance) matches(c *cause.Cause) bool {
-	if !a.names(a.Rule, c.Rule.ID) || !a.names(a.Field, c.Field) {
+	if !a.namesRule(c) || !a.names(a.Field, c.Field) {
 		return false
 	}
 	if !a.names(a.Type, c.Type) && (a.Exact || !Match(a.Type, schema.ShortName(c.Type))) {
@@ -74,12 +76,24 @@ func (a Acceptance) matches(c *cause.Cause) bool {
 
 // digestOf stands for what tells a cause from another with its rule, site and values. It is empty if nothing does.
 func digestOf(c *cause.Cause) string {
-	pin := c.Pin()
+	pin := slices.Concat(c.Pin(), slices.Sorted(slices.Values(c.Variants)))
+	switch c.Within {
+	case pair.ItemStep:
+		pin = append(pin, "items")
+	case pair.ValueStep:
+		pin = append(pin, "values")
+	}
 	if strings.Join(pin, "") == "" {
 		return ""
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", pin))
 	return hex.EncodeToString(sum[:6])
+}
+
+// namesRule lets an entry for a CRD's removed field hold where Go shows that the field was tombstoned.
+func (a Acceptance) namesRule(c *cause.Cause) bool {
+	isRemoval := c.Kind == rules.Tombstoned && !slices.Contains(c.Surfaces, schema.Proto)
+	return a.names(a.Rule, c.Rule.ID) || isRemoval && a.names(a.Rule, "field-removed")
 }
 
 func (a Acceptance) names(pattern, name string) bool {

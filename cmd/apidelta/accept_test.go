@@ -41,6 +41,11 @@ func TestAcceptedBreakCoversNoOther(t *testing.T) {
 			document, `"title": "t"`,
 			`"patternProperties": {"^a": {"type": "string"}}`, `"patternProperties": {"^b": {"type": "string"}}`,
 		},
+		"items": {
+			crd, `"a": {"type": "array", "nullable": true, "items": {"type": "string", "nullable": true}}`,
+			`"a": {"type": "array", "items": {"type": "string", "nullable": true}}`,
+			`"a": {"type": "array", "items": {"type": "string"}}`,
+		},
 		"refusal": {
 			crd, `"a": {"type": "string"}`,
 			`"a": {"type": "string"}, "b": {"type": "integer", "default": 4, "maximum": 3}`,
