@@ -27,9 +27,10 @@ type app struct {
 	repo           *git.Repo
 	interrupted    sync.Mutex
 
-	dir    string
-	output outputs
-	inputs []string // the files that were read, which no output may replace
+	dir     string
+	output  outputs
+	inputs  []string // the files that were read, which no output may replace
+	folders []string // that were searched for them
 
 	configPath, root string
 	importPaths      []string
