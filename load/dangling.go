@@ -14,25 +14,30 @@ import (
 // is compared by name, even if what it names has moved to another package. So is any of the oldest side,
 // or the change that mends it could never pass, and any in a history, whose releases nobody can mend.
 func settleDangling(compared []*side) {
-	var known map[string]bool
-	for i, s := range compared {
-		names, holders, shortNames := map[string]bool{}, map[string]bool{}, map[string]bool{}
-		for _, api := range s.release.APIs {
-			for _, ref := range api.Dangling {
-				f := s.danglingFault(api, ref)
-				names[ref.Name], holders[s.relative(f.file)] = true, true
-				shortNames[withoutPackage(ref.Name)] = true
-				isNew := len(compared) == 2 && i == 1 && !known[withoutPackage(ref.Name)]
-				if isNew || s.standsAlone(compared) {
-					s.own.faults = append(s.own.faults, f)
-				}
+	if len(compared) == 0 {
+		return
+	}
+	newest := compared[len(compared)-1]
+	known := map[string]bool{}
+	for _, api := range compared[0].release.APIs {
+		for _, ref := range api.Dangling {
+			known[withoutPackage(ref.Name)] = true
+		}
+	}
+	names, holders := map[string]bool{}, map[string]bool{}
+	for _, api := range newest.release.APIs {
+		for _, ref := range api.Dangling {
+			f := newest.danglingFault(api, ref)
+			names[ref.Name], holders[newest.relative(f.file)] = true, true
+			isNew := len(compared) == 2 && !known[withoutPackage(ref.Name)]
+			if isNew || newest.standsAlone(compared) {
+				newest.own.faults = append(newest.own.faults, f)
 			}
 		}
-		if len(names) > 0 && i == len(compared)-1 {
-			s.notice("Compared by name, since the $ref in %s leads to nothing at hand: %s.",
-				plain.Some(slices.Sorted(maps.Keys(holders)), 2), plain.Some(slices.Sorted(maps.Keys(names)), 2))
-		}
-		known = shortNames
+	}
+	if len(names) > 0 {
+		newest.notice("Compared by name, since the $ref in %s leads to nothing at hand: %s.",
+			plain.Some(slices.Sorted(maps.Keys(holders)), 2), plain.Some(slices.Sorted(maps.Keys(names)), 2))
 	}
 }
 

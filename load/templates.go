@@ -60,11 +60,11 @@ func (l *Loader) readTemplates(s *side, r *reading, templates []template) {
 		switch {
 		case originals != nil:
 			aside := t.aside(schema.TemplateCopy)
-			aside.Copied = s.specsIn(originals)
+			aside.Copied = s.digestOfSpecs(originals)
 			r.asides = append(r.asides, aside)
 		case t.chart != "" && openapi.MentionsCRD(t.Text):
 			charts[t.chart] = append(charts[t.chart], t)
-		case t.chart == "" && t.specs() != "":
+		case t.chart == "" && specsOf(t.Text) != "":
 			r.faults = append(r.faults, s.faultOf(t.fault))
 		}
 	}
@@ -73,12 +73,12 @@ func (l *Loader) readTemplates(s *side, r *reading, templates []template) {
 	}
 }
 
-// specsIn stands for what some plain files say of their CRDs, so that a new annotation there excuses no template.
-func (s *side) specsIn(names []string) string {
+// digestOfSpecs stands for what some plain files say of their CRDs, so that a new annotation there excuses no template.
+func (s *side) digestOfSpecs(names []string) string {
 	var all strings.Builder
 	for _, name := range names {
 		file, _ := s.tree.Read(name) // it has been read before
-		all.WriteString(cmp.Or(template{File: file}.specs(), file.Text))
+		all.WriteString(cmp.Or(specsOf(file.Text), file.Text))
 	}
 	return files.Digest(all.String())
 }
@@ -91,7 +91,7 @@ func (s *side) examplesOf(t template, plain []*schema.API) []*schema.API {
 	}
 	for _, name := range t.originals(s.fixtures.parts) {
 		file, _ := s.tree.Read(name) // it has been read before
-		if (template{File: file}).specs() == withoutLastActions(t.specs()) {
+		if specsOf(file.Text) == withoutLastActions(specsOf(t.Text)) {
 			return slices.DeleteFunc(slices.Clone(s.fixtures.parts), func(part *schema.API) bool {
 				return part.Files[0] != name
 			})
@@ -113,7 +113,7 @@ func (t template) aside(kind schema.AsideKind) schema.Aside {
 	return schema.Aside{
 		Kind:    kind,
 		Subject: strings.Join(t.plurals(), " "),
-		Content: files.Digest(t.specs()),
+		Content: files.Digest(specsOf(t.Text)),
 		Folder:  t.chart,
 		Pos:     t.Pos(1),
 	}
@@ -132,11 +132,11 @@ func (t template) plurals() []string {
 	return slices.Compact(plurals)
 }
 
-// specs returns the lines of the template's spec sections, without comments and empty lines.
-func (t template) specs() string {
+// specsOf returns the lines of the spec sections of some manifests, without comments and empty lines.
+func specsOf(text string) string {
 	var specs strings.Builder
 	inSpec := false
-	for line := range strings.Lines(t.Text) {
+	for line := range strings.Lines(text) {
 		if !strings.ContainsAny(line[:1], " {#\r\n") {
 			inSpec = strings.HasPrefix(line, "spec:")
 		}
