@@ -211,6 +211,27 @@ func TestBuiltInKinds(t *testing.T) {
 	}
 }
 
+func TestAClustersBuiltInGroupCanBeGone(t *testing.T) {
+	definition := func(name, group string) string {
+		return fmt.Sprintf("\n  %s.v1.Thing: {properties: {metadata: {type: object}},\n"+
+			"    x-kubernetes-group-version-kind: [{group: %s, version: v1, kind: Thing}]}", name, group)
+	}
+	release := swagger("v1", "Pod", "")
+	served := release["swagger.yaml"] + definition("io.k8s.api.gone", "gone") + definition("io.metrics", "metrics.io")
+	live := fixture.Files{"swagger.yaml": served}.Source()
+	live.Live = true
+	releases := fixture.Load(t, live, release.Source())
+	u, err := impact.New(releases[0], releases[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	const objects = "apiVersion: gone/v1\nkind: Thing\n---\napiVersion: metrics.io/v1\nkind: Thing"
+	err = u.Read(func(read func(string, io.Reader) error) error { return read("in.yaml", strings.NewReader(objects)) })
+	if summary := u.Report().Summary; err != nil || summary.Unserved != 1 || summary.Unknown != 1 {
+		t.Errorf("got %+v (%v)", summary, err)
+	}
+}
+
 // recorder is a cluster without objects.
 type recorder struct{ listed []string }
 
