@@ -31,12 +31,12 @@ type Upgrade struct {
 // New returns the upgrade from one release to another. Both must describe Kubernetes kinds in CRDs or OpenAPI.
 func New(old, new *schema.Release) (*Upgrade, error) {
 	u := &Upgrade{old: catalogOf(old, new), new: catalogOf(new, old)}
+	const need = "impact needs CRDs or Kubernetes' OpenAPI on both sides"
 	switch {
 	case len(u.new.kinds) == 0:
-		return nil, fmt.Errorf("%s serves no Kubernetes kind; impact needs CRDs or Kubernetes' OpenAPI", new.Label)
+		return nil, fmt.Errorf("%s serves no Kubernetes kind; %s", new.Label, need)
 	case len(u.old.kinds) == 0:
-		return nil, fmt.Errorf("%s serves none of the kinds of %s; impact needs CRDs or Kubernetes' OpenAPI on both sides",
-			old.Label, new.Label)
+		return nil, fmt.Errorf("%s serves none of the kinds of %s; %s", old.Label, new.Label, need)
 	}
 	u.report = Report{Version: 1, Old: old.Label, New: new.Label}
 	for _, notice := range slices.Concat(old.Notices, new.Notices) {
