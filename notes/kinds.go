@@ -48,7 +48,8 @@ func (w writer) adviseOnKind(p plain.Phrase, f *fact) plain.Phrase {
 }
 
 func (w writer) useInstead(f *fact) string {
-	if next := successor(w.new, f.Resource); next != nil {
+	// A generated file that is stale may still have the version that went.
+	if next := successor(w.new, f.Resource); next != nil && !slices.Contains(f.apiVersions, next.APIVersion()) {
 		return "; use " + plain.Code(next.APIVersion()) + " instead"
 	}
 	return ""
