@@ -3,7 +3,6 @@ package apiserver
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func (s *Schema) compile(rules v1.ValidationRules) *cel.Validator {
 }
 
 // typesIn returns what decides the types that some rules see, and writes that to a key.
-func typesIn(s *structural.Structural, rules mentions, key io.Writer) *structural.Structural {
+func typesIn(s *structural.Structural, rules mentions, key *strings.Builder) *structural.Structural {
 	if s == nil {
 		return nil
 	}
