@@ -51,7 +51,7 @@ func termsNotices(old, new *schema.Release, options Options) []string {
 	}
 	statesVersion := func(api *schema.API) bool { return api.Types[schema.InfoType] != nil }
 	if options.RequireBump && !slices.ContainsFunc(new.APIs, statesVersion) {
-		notices = append(notices, "No bump was demanded, since the new side has no OpenAPI document with an info.version.")
+		notices = append(notices, "No bump was demanded, since no OpenAPI document states an info.version.")
 	}
 	return notices
 }

@@ -88,7 +88,9 @@ func commonKinds(a, b schema.Kinds) schema.Kinds {
 
 func isAlso(part schema.Subschema) bool { return part.Keyword == schema.Also }
 
-func judgesUnevaluated(part schema.Subschema) bool { return part.Keyword == schema.UnevaluatedProperties }
+func judgesUnevaluated(part schema.Subschema) bool {
+	return part.Keyword == schema.UnevaluatedProperties
+}
 
 // merger flattens each allOf into the type that has it.
 type merger struct {

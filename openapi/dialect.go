@@ -57,7 +57,8 @@ func (b *builder) withoutUnenforced(n *document.Node) *document.Node {
 	}
 	// Authors mean this one, so it stays, and rules are told that validators ignore it.
 	if n.Get("nullable").True() || n.Get("x-nullable").True() {
-		seen.Items = append(seen.Items, document.Node{Key: string(schema.NullUnenforced), Kind: document.Bool, Text: "true"})
+		mark := document.Node{Key: string(schema.NullUnenforced), Kind: document.Bool, Text: "true"}
+		seen.Items = append(seen.Items, mark)
 	}
 	return &seen
 }

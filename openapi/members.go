@@ -87,7 +87,8 @@ func withFormField(form, parameter *document.Node) *document.Node {
 	if parameter.Get("type").String() == "array" {
 		written := swaggerStyle(parameter.Get("collectionFormat").String(), "form").spell(schema.Array, "form")
 		if written != "" {
-			field.Items = append(field.Items, document.Node{Key: string(schema.Style), Kind: document.String, Text: written.Text()})
+			style := document.Node{Key: string(schema.Style), Kind: document.String, Text: written.Text()}
+			field.Items = append(field.Items, style)
 		}
 	}
 	properties := form.Get("schema", "properties")

@@ -57,7 +57,7 @@ func (b *builder) readServers(in *origin, list *document.Node) []schema.Server {
 		for variable := range entry.Get("variables").Each {
 			if urls = substitute(urls, variable); len(urls) > maxServers {
 				b.fail(in.pos(entry).Errorf("this server's variables make more than %d URLs", maxServers))
-				return nil
+				return []schema.Server{{}}
 			}
 		}
 		for _, url := range urls {

@@ -245,8 +245,10 @@ func addRule(t *schema.Type, rule string) { t.Rules = append(t.Rules, schema.Val
 func addCustomRule(t *schema.Type, rule option) {
 	switch rule.name {
 	case "cel":
-		expression := rule.fields.get("expression").Text()
-		t.Rules = append(t.Rules, schema.Validation{Rule: schema.OneLine(expression), Message: rule.fields.get("message").Text()})
+		t.Rules = append(t.Rules, schema.Validation{
+			Rule:    schema.OneLine(rule.fields.get("expression").Text()),
+			Message: rule.fields.get("message").Text(),
+		})
 	case "cel_expression":
 		addRule(t, schema.OneLine(rule.value.Text()))
 	default:

@@ -161,12 +161,20 @@ func (p *fileParser) readFile() {
 	}
 }
 
+// hide notes a type that edition 2024 keeps other files from naming.
+func hide(t *schema.Type, visibility *ast.KeywordNode) {
+	t.Keywords.Flag(schema.OptionPrefix+"local", visibility != nil && visibility.Val == "local")
+}
+
 func (p *fileParser) readDeclaration(decl ast.Node, in scope) {
+	next := len(p.types) // where the type that it declares will stand
 	switch n := decl.(type) {
 	case *ast.MessageNode:
 		p.readMessage(n, n.Name.Val, &n.MessageBody, in)
+		hide(p.types[next], n.Visibility)
 	case *ast.EnumNode:
 		p.readEnum(n, in)
+		hide(p.types[next], n.Visibility)
 	case *ast.ServiceNode:
 		p.readService(n, in)
 	case *ast.ExtendNode:
@@ -284,41 +292,4 @@ func (p *fileParser) readEnum(n *ast.EnumNode, in scope) {
 	if len(t.Enum) > 0 && t.Enum[0].Number != 0 {
 		t.Keywords.Set(schema.Default, t.Enum[0].Value)
 	}
-}
-
-func (p *fileParser) readService(service *ast.ServiceNode, in scope) {
-	before := len(p.operations)
-	inherited := p.readOptions(service, &in.features).keywords()
-	for _, decl := range service.Decls {
-		n, ok := decl.(*ast.RPCNode)
-		if !ok {
-			continue
-		}
-		stated := p.readOptions(n, &in.features)
-		routes := p.takeRoutes(&stated)
-		op := &schema.Operation{
-			Name:        in.qualify(service.Name.Val + "." + n.Name.Val),
-			Description: strings.Join(p.comment(n), "\n"),
-			Stability:   schema.StabilityOf(p.pkg),
-			Keywords:    stated.keywords().Over(inherited),
-			Pos:         p.pos(n),
-		}
-		op.Keywords.Set(schema.Routes, routes)
-		op.Members = []*schema.Member{
-			rpcMember(schema.RequestBody, "request", n.Input, op.Pos),
-			rpcMember(schema.Response, "response", n.Output, op.Pos),
-		}
-		p.operations = append(p.operations, op)
-	}
-	p.services = append(p.services, schema.Declaration{
-		Sort: schema.ServiceDeclaration, Name: in.qualify(service.Name.Val), Line: p.pos(service).Line,
-		IsEmptyService: len(p.operations) == before,
-	})
-}
-
-func rpcMember(role schema.MemberRole, name string, n *ast.RPCTypeNode, pos schema.Position) *schema.Member {
-	message := &schema.Type{Ref: string(n.MessageType.AsIdentifier()), Pos: pos}
-	m := &schema.Member{Role: role, Key: name, Name: name, Pos: pos, Content: []schema.Content{{Type: message}}}
-	m.Keywords.Flag(schema.Streaming, n.Stream != nil)
-	return m
 }

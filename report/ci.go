@@ -59,7 +59,8 @@ func forCI(render func(ciReport) (string, error)) func(*compare.Report, Options)
 
 func ciEntryOf(c *compare.Change, o Options) ciEntry {
 	e := ciEntry{
-		rule: c.Rule, severity: c.Severity.String(), level: ciNote, fails: c.Fails(o.line()), excuse: plain.Line(c.Reason),
+		rule: c.Rule, severity: c.Severity.String(), level: ciNote,
+		fails: c.Fails(o.line()), excuse: plain.Line(c.Reason),
 		group: plain.Line(headingOf(c)), subject: plain.Line(c.Name()),
 		brief: plain.Line(c.Message), message: fullMessage(c),
 		fingerprint: fingerprint(c),

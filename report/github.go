@@ -46,7 +46,8 @@ func gather(entries []ciEntry) ciEntry {
 			lines[i] = fmt.Sprintf("%s:%d: %s", plain.Line(e.file), e.line, lines[i])
 		}
 	}
-	return ciEntry{rule: fmt.Sprintf("%d more", len(entries)), level: entries[0].level, message: strings.Join(lines, "\n")}
+	title := fmt.Sprintf("%d more", len(entries))
+	return ciEntry{rule: title, level: entries[0].level, message: strings.Join(lines, "\n")}
 }
 
 func annotate(b *strings.Builder, e ciEntry) {

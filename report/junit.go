@@ -44,7 +44,8 @@ func (r ciReport) junit() (string, error) {
 	suite := junitSuite{Name: "apidelta", Output: plain.Lines(strings.Join(r.notices, "\n"))}
 	names := numbering{}
 	for _, e := range r.entries {
-		test := junitCase{Class: e.group, Name: names.next(e.subject + " " + e.rule), File: plain.Line(e.file), Line: e.line}
+		name := names.next(e.subject + " " + e.rule)
+		test := junitCase{Class: e.group, Name: name, File: plain.Line(e.file), Line: e.line}
 		switch {
 		case e.fails:
 			test.Failure = &junitOutcome{e.brief, cmp.Or(e.severity, e.rule), e.message}

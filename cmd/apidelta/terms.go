@@ -14,13 +14,15 @@ import (
 
 // termsFlags adds the flags that say what a team has promised its users.
 func termsFlags(command *cobra.Command, options *compare.Options) {
-	compat := choiceFlag(command, "compat", "", "the `LEVEL` at which protobuf must stay compatible", settings.Compats()...)
+	compat := choiceFlag(command, "compat", "", "the `LEVEL` that protobuf must keep", settings.Compats()...)
 	compat.value = "" // the settings or a buf.yaml may say
 	command.PreRun = func(*cobra.Command, []string) { options.Compat = schema.Compat(compat.value) }
-	command.Flags().Func("date", "judge sunsets on this `DAY`, such as 2030-12-31, and not today", func(day string) (err error) {
-		if options.Date, err = time.Parse(time.DateOnly, day); err != nil {
+	command.Flags().Func("date", "judge sunsets on this `DAY`, such as 2030-12-31, and not today", func(day string) error {
+		date, err := time.Parse(time.DateOnly, day)
+		if err != nil {
 			return errors.New("expected a day such as 2030-12-31")
 		}
+		options.Date = date
 		return nil
 	})
 }

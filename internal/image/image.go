@@ -108,8 +108,10 @@ func imports(data []byte, set *descriptorpb.FileDescriptorSet) map[string]bool {
 	imported := map[string]bool{}
 	// A set lists each file after those that it imports.
 	for _, file := range slices.Backward(set.File) {
+		// A set that is built of shared files alone is about them.
+		isSubject := isShared(file.GetName()) && !imported[file.GetName()]
 		for _, name := range file.Dependency {
-			if isShared(name) && (imported[file.GetName()] || !isShared(file.GetName()) || strings.HasPrefix(name, sharedDirs[0])) {
+			if isShared(name) && !isSubject || strings.HasPrefix(name, "google/protobuf/") {
 				imported[name] = true
 			}
 		}

@@ -180,7 +180,9 @@ func typeChecks(g *pair.Graph, old, new *schema.Type) checks {
 	isMany := func(t *schema.Type) bool { return t.Items != nil || t.Values != nil }
 	switch {
 	case isMany(old) != isMany(new):
-		return checks{"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY", "FIELD_WIRE_COMPATIBLE_CARDINALITY"}
+		return checks{
+			"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY", "FIELD_WIRE_COMPATIBLE_CARDINALITY",
+		}
 	case (old.Values == nil) != (new.Values == nil):
 		return append(checks{"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY"}, anyType...)
 	case isMany(old):

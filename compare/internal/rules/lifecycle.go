@@ -63,8 +63,9 @@ type sunset struct {
 }
 
 var _ = define(Rule[sunset]{
-	ID:     "sunset-changed",
-	Doc:    "An `x-sunset`, the day from which an operation, parameter or field may be removed, is new, different or gone.",
+	ID: "sunset-changed",
+	Doc: "An `x-sunset`, the day from which an operation, parameter or field may be removed, " +
+		"is new, different or gone.",
 	Effect: harmless,
 	Find: on(func(k pair.Keyword) (sunset, bool) {
 		s := sunset{Facts: factsOf(k)}
