@@ -194,6 +194,7 @@ func (c *inquiry) decideDirectly(q prove.Question) rules.Evidence {
 
 // example returns the first example along some ways, or else Undecided.
 func (c *inquiry) example(q prove.Question, ways []pair.Way) rules.Evidence {
+	q.ExampleOnly = true
 	for _, way := range ways[:min(len(ways), mostWays)] {
 		if found := c.ask(q, way); found.Proof == prove.ByExample {
 			return found

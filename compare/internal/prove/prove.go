@@ -43,6 +43,7 @@ type Prover struct {
 	patterns          symbolic.Library
 	rules             cel.Library
 	server            apiserver.Server
+	members           int // that have counted towards wideMembers
 }
 
 // New returns a prover for two versions.
@@ -55,6 +56,13 @@ func New(old, new *schema.API) *Prover {
 
 // Decide answers a question.
 func (p *Prover) Decide(q Question) Answer {
+	if !q.ProofOnly && !p.affords(q.Way) {
+		if q.ExampleOnly {
+			return Answer{Proof: Undecided}
+		}
+		q = p.belowWideObjects(q)
+		q.ProofOnly = true
+	}
 	// Translating rules is most of the work, and those around a difference seldom bear on it.
 	answer, trusted := p.attempt(&q, q.isElsewhere)
 	if answer.Proof == Undecided && trusted {
@@ -65,6 +73,7 @@ func (p *Prover) Decide(q Question) Answer {
 
 // IsPlainlyHarmless looks only for a proof, and only for one that needs no rule of another place.
 func (p *Prover) IsPlainlyHarmless(q Question) bool {
+	q = p.belowWideObjects(q)
 	q.ProofOnly = true
 	answer, _ := p.attempt(&q, q.isElsewhere)
 	return answer.Proof == Harmless

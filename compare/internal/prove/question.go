@@ -26,6 +26,9 @@ type Question struct {
 	// ProofOnly spares the search for an example. The answer is then Harmless or Undecided.
 	ProofOnly bool
 
+	// ExampleOnly says that a proof would be of no use.
+	ExampleOnly bool
+
 	// Defaulted names a field of the last step's object whose default differs. That can break any
 	// constraint on the way, so those are asked about too, and Concern may be nil.
 	Defaulted string

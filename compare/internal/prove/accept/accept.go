@@ -22,8 +22,16 @@ type Encoder struct {
 	Trusted bool
 
 	rules    *cel.Translator
-	accepted map[view.Value][]verdict
+	accepted map[shelf][]verdict
 }
+
+// shelf holds verdicts on one value. Once the common one is full, as in a huge union, each name has its own.
+type shelf struct {
+	view.Value
+	ref string
+}
+
+const fullShelf = 128
 
 // verdict is the atom that says that a schema accepts some value.
 type verdict struct {
@@ -45,7 +53,7 @@ type Reading struct {
 func NewEncoder(reader *view.Reader, library *cel.Library, reading Reading) *Encoder {
 	return &Encoder{
 		Reader: reader, Reading: reading,
-		rules: cel.NewTranslator(library, reader), accepted: map[view.Value][]verdict{},
+		rules: cel.NewTranslator(library, reader), accepted: map[shelf][]verdict{},
 	}
 }
 
@@ -67,16 +75,23 @@ func (e *Encoder) Accepts(s Schema, v view.Value) sat.Formula {
 	if s.Type == nil {
 		return sat.True
 	}
-	for _, known := range e.accepted[v] {
-		if e.same(known.Schema, s) {
-			return known.Formula
+	common := shelf{Value: v}
+	own := common
+	if len(e.accepted[common]) >= fullShelf {
+		own.ref = s.Ref
+	}
+	for _, at := range slices.Compact([]shelf{own, common}) {
+		for _, known := range e.accepted[at] {
+			if e.same(known.Schema, s) {
+				return known.Formula
+			}
 		}
 	}
 	f := e.Lazy(func() sat.Formula {
 		s := e.Resolve(s)
 		return e.UnlessNull(s, v, e.And(e.Constraints(s, v), e.Rules(s.Rules, v), e.contents(s, v)))
 	})
-	e.accepted[v] = append(e.accepted[v], verdict{s, f})
+	e.accepted[own] = append(e.accepted[own], verdict{s, f})
 	return f
 }
 

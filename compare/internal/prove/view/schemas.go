@@ -20,6 +20,12 @@ type Schemas struct {
 	APIs [2]*schema.API
 
 	alike, same relation
+	fieldTypes  map[sidedType]map[string]*schema.Type
+}
+
+type sidedType struct {
+	side Side
+	t    *schema.Type
 }
 
 func (s *Schemas) traits(side Side) schema.Traits { return s.APIs[side].Traits }
@@ -63,6 +69,10 @@ func (s *Schemas) Same(from, to *schema.Type) bool {
 	if from == nil || to == nil {
 		return from == to
 	}
+	// The members of a large union differ in their tags, and that is not worth remembering.
+	if from.Ref == "" && to.Ref == "" && (from.Kinds != to.Kinds || !sameEnum(from, to)) {
+		return false
+	}
 	return s.same.holds(from, to, func() bool {
 		a, b := s.APIs[From].Resolve(from), s.APIs[To].Resolve(to)
 		sameField := func(x, y *schema.Field) bool {
@@ -74,10 +84,14 @@ func (s *Schemas) Same(from, to *schema.Type) bool {
 		}
 		return a.Ref == b.Ref && a.Kinds == b.Kinds && a.Nullable == b.Nullable && a.Scalar == b.Scalar &&
 			slices.Equal(a.Keywords, b.Keywords) && slices.Equal(a.Rules, b.Rules) &&
-			slices.EqualFunc(a.Enum, b.Enum, func(x, y schema.EnumValue) bool { return x.Value == y.Value }) &&
+			sameEnum(a, b) &&
 			slices.EqualFunc(a.Fields, b.Fields, sameField) && slices.EqualFunc(a.Parts, b.Parts, samePart) &&
 			slices.EqualFunc(a.Variants, b.Variants, s.Same) && s.Same(a.Items, b.Items) && s.Same(a.Values, b.Values)
 	})
+}
+
+func sameEnum(a, b *schema.Type) bool {
+	return slices.EqualFunc(a.Enum, b.Enum, func(x, y schema.EnumValue) bool { return x.Value == y.Value })
 }
 
 // readingKeywords change what a server makes of a value, or what type a rule sees.

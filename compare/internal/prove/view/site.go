@@ -80,13 +80,29 @@ func (s *Schemas) entryShape(side Side, object shape) shape {
 	return entry
 }
 
-func (s *Schemas) fieldShape(side Side, object shape, name string) shape {
-	for _, f := range Fields(s.APIs[side], object.resolved) {
-		if f.Name == name && !f.Undeclared {
-			field := s.shapeOf(side, f.Type)
-			field.isField = true
-			return field
+// typesOfFields returns the types of the fields that an object declares, by their names.
+func (s *Schemas) typesOfFields(side Side, object *schema.Type) map[string]*schema.Type {
+	if types, known := s.fieldTypes[sidedType{side, object}]; known {
+		return types
+	}
+	types := map[string]*schema.Type{}
+	for _, f := range slices.Backward(Fields(s.APIs[side], object)) {
+		if !f.Undeclared {
+			types[f.Name] = f.Type
 		}
+	}
+	if s.fieldTypes == nil {
+		s.fieldTypes = map[sidedType]map[string]*schema.Type{}
+	}
+	s.fieldTypes[sidedType{side, object}] = types
+	return types
+}
+
+func (s *Schemas) fieldShape(side Side, object shape, name string) shape {
+	if declared := s.typesOfFields(side, object.resolved)[name]; declared != nil {
+		field := s.shapeOf(side, declared)
+		field.isField = true
+		return field
 	}
 	return s.entryShape(side, object)
 }
