@@ -83,7 +83,11 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*cause
 	found, _ := parallel.Map(slices.Concat(plan.Graphs, plan.Beside), func(g *pair.Graph) ([]*cause.Cause, error) {
 		return judge(g, options), nil
 	})
-	return plan, cause.Merge(slices.Concat(found...), old, new), nil
+	deferred, err := judgeDeferred(old, new, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return plan, cause.Merge(append(slices.Concat(found...), deferred...), old, new), nil
 }
 
 func judge(g *pair.Graph, options Options) []*cause.Cause {

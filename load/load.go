@@ -91,9 +91,8 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 // read fills in each side's release.
 func (l *Loader) read(all []*side) {
 	skipSuperseded(all)
-	outlines := l.findOutlines(all)
+	l.findOutlines(all)
 	forEach(all, func(s *side) {
-		s.outlines = outlines
 		s.fixtures = l.scan(s, s.Fixtures)
 		s.own = l.scan(s, s.Own)
 		if l.Progress != nil {
@@ -110,7 +109,7 @@ func (l *Loader) read(all []*side) {
 	}
 	l.readGo(all)
 	dropArchived(all)
-	l.fillInCRDs(all, outlines.crds)
+	l.fillInCRDs(all)
 	forEach(all, (*side).assemble)
 	addGoSurface(all)
 }

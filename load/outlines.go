@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/proto"
 	"github.com/apidelta/apidelta/schema"
@@ -20,44 +21,66 @@ import (
 // worthOutlining is the least text for which outlines are used. Less is parsed in a few hundredths of a second.
 const worthOutlining = 1 << 20
 
-// outlines stand in for files that are the same on all sides.
+// outlines stand in for files that are the same on all sides, or deferred.
 type outlines struct {
 	crds   map[string][]*schema.API
 	protos proto.Outlines
 }
 
-func (l *Loader) findOutlines(all []*side) outlines {
+// findOutlines gives each side its outlines.
+func (l *Loader) findOutlines(all []*side) {
 	if !l.OnlyChanges || len(all) < 2 {
-		return outlines{}
+		return
 	}
 	newest := newestOf(all)
 	candidates := slices.DeleteFunc(slices.Clone(newest.Own.Candidates), newest.isSnapshot)
-	found := outlines{crds: outlineShared(all, newest, candidates, openapi.Outline)}
-	isGenerated := func(name string) bool { return path.Base(name) == proto.GeneratedName }
-	if slices.ContainsFunc(newest.Own.Protos, isGenerated) {
-		return found // Unrelated would keep none
+	crds, changed := outlineShared(all, candidates, openapi.Outline)
+	protos := l.outlineProtos(all)
+	for _, s := range all {
+		s.outlines = outlines{maps.Clone(crds), protos}
 	}
-	if protos := outlineShared(all, newest, newest.Own.Protos, proto.OutlineOf); protos != nil {
-		var sources []proto.Source
-		for _, s := range all {
-			sources = append(sources, proto.Source{FS: s.FS, Names: s.Own.Protos})
-		}
-		found.protos = l.Proto.Unrelated(protos, sources...)
+	if len(all) == 2 && changed.size >= worthDeferring {
+		deferCRDs(all[0], all[1], changed.names)
 	}
-	return found
 }
 
-// outlineShared outlines those of a side's files that all sides have, with the same name and text.
-func outlineShared[T any](all []*side, s *side, names []string, outline func(files.File) (T, bool)) map[string]T {
+func (l *Loader) outlineProtos(all []*side) proto.Outlines {
+	names := newestOf(all).Own.Protos
+	if slices.ContainsFunc(names, func(name string) bool { return path.Base(name) == proto.GeneratedName }) {
+		return nil // Unrelated would keep none
+	}
+	shared, _ := outlineShared(all, names, proto.OutlineOf)
+	if len(shared) == 0 {
+		return nil
+	}
+	var sources []proto.Source
+	for _, s := range all {
+		sources = append(sources, proto.Source{FS: s.FS, Names: s.Own.Protos})
+	}
+	return l.Proto.Unrelated(shared, sources...)
+}
+
+// fileSet is some files, and the size of their text.
+type fileSet struct {
+	names []string
+	size  int
+}
+
+// outlineShared outlines those of the newest side's files that all sides have, with the same name and text.
+func outlineShared[T any](all []*side, names []string, outline func(files.File) (T, bool)) (map[string]T, fileSet) {
 	var mu sync.Mutex
-	found, size := map[string]T{}, 0
-	_, _ = parallel.Map(names, func(name string) (struct{}, error) { // the work cannot fail
-		file, err := s.tree.Read(name)
-		differs := func(other *side) bool { return other != s && !other.tree.Holds(file) }
-		if err != nil || slices.ContainsFunc(all, differs) {
-			return struct{}{}, nil
+	var changed fileSet
+	newest, found, size := newestOf(all), map[string]T{}, 0
+	_, _ = parallel.Map(names, func(name string) (struct{}, error) {
+		file, err := newest.tree.Read(name)
+		if err != nil {
+			return struct{}{}, nil // reading it in full will tell
 		}
-		if made, ok := outline(file); ok {
+		if slices.ContainsFunc(all, func(s *side) bool { return s != newest && !s.tree.Holds(file) }) {
+			mu.Lock()
+			defer mu.Unlock()
+			changed = fileSet{append(changed.names, name), changed.size + len(file.Text)}
+		} else if made, ok := outline(file); ok {
 			mu.Lock()
 			defer mu.Unlock()
 			found[name] = made
@@ -66,9 +89,9 @@ func outlineShared[T any](all []*side, s *side, names []string, outline func(fil
 		return struct{}{}, nil
 	})
 	if size < worthOutlining {
-		return nil
+		clear(found)
 	}
-	return found
+	return found, changed
 }
 
 // scanDocuments is the OpenAPI reader's Scan, with outlines in place of some candidates.
@@ -87,8 +110,8 @@ func (l *Loader) scanDocuments(s *side, schemas, candidates []string) []openapi.
 }
 
 // fillInCRDs reads in full the outlined files whose schemas the comparison needs.
-func (l *Loader) fillInCRDs(all []*side, outlined map[string][]*schema.API) {
-	needed := neededCRDs(all, outlined)
+func (l *Loader) fillInCRDs(all []*side) {
+	needed := neededCRDs(all)
 	if len(needed) == 0 {
 		return
 	}
@@ -96,6 +119,7 @@ func (l *Loader) fillInCRDs(all []*side, outlined map[string][]*schema.API) {
 		whole := map[string]openapi.File{}
 		for _, file := range l.OpenAPI.Scan(s.FS, nil, needed) {
 			whole[file.Name] = file
+			delete(s.release.Deferred, file.Name)
 		}
 		parts := s.own.parts
 		s.own.parts = nil
@@ -104,33 +128,42 @@ func (l *Loader) fillInCRDs(all []*side, outlined map[string][]*schema.API) {
 			switch {
 			case !isNeeded:
 				s.own.parts = append(s.own.parts, part)
-			case part == outlined[file.Name][0]:
+			case part == s.outlines.crds[file.Name][0]:
 				s.own.add(s, file)
 			}
 		}
 	})
 }
 
-// neededCRDs returns the outlined files with a kind that is also in a file which was read, and may have changed.
-func neededCRDs(all []*side, outlined map[string][]*schema.API) []string {
-	if len(outlined) == 0 {
+// neededCRDs returns the outlined files that define a CRD together with another file, where one of them may have changed.
+func neededCRDs(all []*side) []string {
+	if len(all) == 0 || len(all[0].outlines.crds) == 0 {
 		return nil
 	}
+	outlined, deferred := all[0].outlines.crds, all[0].release.Deferred
 	names := slices.Sorted(maps.Keys(outlined))
 	// What a server refuses in a new CRD is excused if it refused the same in any other.
 	if addsRefusedCRD(all) {
 		return names
 	}
-	kinds := map[string]bool{}
+	definers := map[string][]string{}
 	for _, s := range all {
 		for _, part := range s.own.parts {
-			if r := someVersion(part); r != nil && outlined[part.Files[0]] == nil {
-				kinds[r.GroupKind()] = true
+			if r := someVersion(part); r != nil {
+				definers[r.GroupKind()] = append(definers[r.GroupKind()], part.Files[0])
 			}
 		}
 	}
-	hasKind := func(crd *schema.API) bool { return kinds[crd.GroupKind()] }
-	return slices.DeleteFunc(names, func(name string) bool { return !slices.ContainsFunc(outlined[name], hasKind) })
+	mayHaveChanged := func(name string) bool { return outlined[name] == nil || deferred[name] != nil }
+	needed := map[string]bool{}
+	for _, files := range definers {
+		if files = sets.Unique(files); len(files) > 1 && slices.ContainsFunc(files, mayHaveChanged) {
+			for _, name := range files {
+				needed[name] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !needed[name] })
 }
 
 // someVersion returns a version of a part that is a CRD, or nil.

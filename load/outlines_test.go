@@ -105,7 +105,7 @@ func pick(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choic
 
 func drawCRDFile(t *rapid.T) (name, text string) {
 	for range rapid.IntRange(1, 2).Draw(t, "CRDs") {
-		text += crdText(pick(t, "Ant", "Bee", "Cat", "Dog", "Eel", "Fox"), pick(t, "v1", "v1", "v1alpha1"), pick(t,
+		text += crdText(pick(t, "Ant", "Bee", "Cat", "Dog", "Eel", "Fox", "Gnu", "Hen", "Jay"), pick(t, "v1", "v1", "v1alpha1"), pick(t,
 			"size: {type: integer}", "size: {type: integer, maximum: 3}", "size: {type: string}", "size: {}"))
 	}
 	return pick(t, "", "bases/", "experimental/", "1.2.0/") + pick(t, "a", "b", "c") + ".yaml", text
@@ -133,9 +133,11 @@ func edited(t *rapid.T, p project, draw func(*rapid.T) (name, text string)) proj
 	for range rapid.IntRange(1, 2).Draw(t, "edits") {
 		name, text := draw(t)
 		existing := pick(t, slices.Sorted(maps.Keys(p))...)
-		switch edit := pick(t, "write", "write", "copy", "move", "delete"); {
+		switch edit := pick(t, "write", "retype", "retype", "copy", "move", "delete"); {
 		case edit == "write" || len(p) == 1:
 			p[name] = text
+		case edit == "retype":
+			p[existing] = strings.NewReplacer("integer", "number", "string", "boolean", "int32", "bool").Replace(p[existing])
 		case edit == "copy":
 			p[name] = p[existing]
 		case edit == "move":
@@ -195,6 +197,7 @@ func readProject(t *testing.T, dir string) project {
 func TestOutlinesOfRealReleases(t *testing.T) {
 	for _, release := range []struct{ dir, old, new, pad string }{
 		{"crds/gateway-api", "v1.2.0", "v1.3.0", "padding.yaml"},
+		{"crds/gateway-api", "v1.2.0/experimental", "v1.3.0/experimental", "padding.yaml"},
 		{"protobuf/opentelemetry-proto", "v0.15.0", "v0.19.0", "padding.proto"},
 	} {
 		old, new := readProject(t, release.dir+"/"+release.old), readProject(t, release.dir+"/"+release.new)
@@ -204,6 +207,7 @@ func TestOutlinesOfRealReleases(t *testing.T) {
 			upgraded[name] = text
 			spared = holdAgainstPlain(t, release.pad, old, upgraded) || spared
 		}
+		holdAgainstPlain(t, release.pad, old, new)
 		if !spared {
 			t.Errorf("%s: no outline was used", release.dir)
 		}

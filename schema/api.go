@@ -23,6 +23,9 @@ type Release struct {
 	Notices  []string        // what was seen and left out
 
 	Kustomized map[string]bool // the files that its kustomizations list as resources
+
+	// Deferred reads in full, by its file, what APIs has only in outline although it has changed.
+	Deferred map[string]func() ([]*API, error)
 }
 
 // Relative spells a model's file name relative to the source that the user named.

@@ -1,0 +1,72 @@
+package pair
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Shed lets go of all that a judged graph of CRDs holds, but for some places and the ways to them.
+// It cuts down the types themselves, so no other graph may have those.
+func (g *Graph) Shed(kept []*Place) {
+	onWay := map[*Place]bool{}
+	var climb func(p *Place)
+	climb = func(p *Place) {
+		if p == nil || onWay[p] {
+			return
+		}
+		onWay[p] = true
+		climb(p.Parent)
+		for _, user := range p.Users {
+			climb(user)
+		}
+	}
+	whole := map[*schema.Type]bool{}
+	for _, p := range kept {
+		climb(p)
+		whole[p.Old], whole[p.New] = true, true
+	}
+	leads := map[*schema.Type]bool{}
+	for p := range onWay {
+		leads[p.Old], leads[p.New] = true, true
+	}
+	for t := range leads {
+		if t != nil && !whole[t] {
+			dropFields(t, leads)
+		}
+	}
+	for _, top := range g.tops {
+		top.forgetAllBut(onWay)
+	}
+	g.Matches, g.bodies, g.lookups = nil, nil, lookups{}
+	for _, api := range []*schema.API{g.OldAPI, g.NewAPI} {
+		for name, r := range api.Resources {
+			r.CRD.Manifest = ""
+			if t := api.Types[name]; t != nil && !leads[t] {
+				dropFields(t, leads)
+			}
+		}
+	}
+}
+
+// dropFields leaves an object the fields of some types.
+func dropFields(object *schema.Type, kept map[*schema.Type]bool) {
+	for _, f := range object.Fields {
+		if !kept[f.Type] {
+			f.Type = nil // the field shares a block of memory with those that stay
+		}
+	}
+	object.Fields = slices.DeleteFunc(object.Fields, func(f *schema.Field) bool { return f.Type == nil })
+}
+
+// forgetAllBut clears the places from here down, which share blocks of memory too.
+func (p *Place) forgetAllBut(kept map[*Place]bool) {
+	for child := p.child; child != nil; {
+		next := child.older
+		child.forgetAllBut(kept)
+		child = next
+	}
+	if !kept[p] {
+		*p = Place{}
+	}
+}
