@@ -8,10 +8,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
+	_ "github.com/apidelta/apidelta/cmd/apidelta/internal/collector" // for its init
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -33,21 +33,7 @@ var errVerdict = errors.New("verdict")
 var version string
 
 func main() {
-	postponeCollection()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
-
-// postponeCollection lets the heap reach a release's size before the collector first runs.
-// Starting from nothing, it would run a dozen times on the way there.
-func postponeCollection() {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
-	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(80<<20)
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}, struct{}{})
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
