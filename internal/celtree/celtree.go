@@ -2,6 +2,7 @@
 package celtree
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/google/cel-go/common"
@@ -41,6 +42,9 @@ func Text(e ast.Expr) string {
 	text, _ := parser.Unparse(e, ast.NewSourceInfo(nil))
 	return text
 }
+
+// Respell is Text for a rule. It leaves one that does not parse as it is.
+func Respell(rule string) string { return cmp.Or(Text(Parse(rule)), rule) }
 
 // Identifiers returns the names that an expression reads or binds.
 func Identifiers(e ast.Expr) []string {

@@ -312,3 +312,25 @@
   - [{x-kubernetes-preserve-unknown-fields: true}, {x-kubernetes-preserve-unknown-fields: true, maxProperties: 3}]
   - [{additionalProperties: {type: string}}, {properties: {a: {type: string}}}]
   - [{x-kubernetes-preserve-unknown-fields: true}, {x-kubernetes-preserve-unknown-fields: true, x-kubernetes-embedded-resource: true}]
+- schema:
+    type: array
+    maxItems: 8
+    items: {type: object, properties: {tags: {type: array, maxItems: 4, items: {type: boolean}}}}
+  harmless:
+  - [{}, "(size(self) > 0 && has(self[0].tags) ? size(self[0].tags) : 0) +
+      (size(self) > 1 && has(self[1].tags) ? size(self[1].tags) : 0) +
+      (size(self) > 2 && has(self[2].tags) ? size(self[2].tags) : 0) +
+      (size(self) > 3 && has(self[3].tags) ? size(self[3].tags) : 0) +
+      (size(self) > 4 && has(self[4].tags) ? size(self[4].tags) : 0) +
+      (size(self) > 5 && has(self[5].tags) ? size(self[5].tags) : 0) +
+      (size(self) > 6 && has(self[6].tags) ? size(self[6].tags) : 0) +
+      (size(self) > 7 && has(self[7].tags) ? size(self[7].tags) : 0) <= 32"]
+  breaking:
+  - [{}, "(size(self) > 0 && has(self[0].tags) ? size(self[0].tags) : 0) +
+      (size(self) > 1 && has(self[1].tags) ? size(self[1].tags) : 0) +
+      (size(self) > 2 && has(self[2].tags) ? size(self[2].tags) : 0) +
+      (size(self) > 3 && has(self[3].tags) ? size(self[3].tags) : 0) +
+      (size(self) > 4 && has(self[4].tags) ? size(self[4].tags) : 0) +
+      (size(self) > 5 && has(self[5].tags) ? size(self[5].tags) : 0) +
+      (size(self) > 6 && has(self[6].tags) ? size(self[6].tags) : 0) +
+      (size(self) > 7 && has(self[7].tags) ? size(self[7].tags) : 0) <= 5"]

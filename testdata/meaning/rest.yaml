@@ -36,6 +36,7 @@
   breaking:
   - [{anyOf: [{type: integer, maximum: 5}, {type: integer, minimum: 5}]}, {oneOf: [{type: integer, maximum: 5}, {type: integer, minimum: 5}]}]
   - [{type: [string, "null"]}, {type: string}]
+  - [{type: [string, "null"], format: date}, {type: string, format: date}]
   - [{type: array}, {type: array, uniqueItems: true}]
   - [{type: array}, {type: array, contains: {const: 1}}]
   - [{type: array, prefixItems: [{type: string}]}, {type: array, prefixItems: [{type: string}], items: false}]

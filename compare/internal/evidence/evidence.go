@@ -30,6 +30,7 @@ type inquiry struct {
 	subject
 	prover *prove.Prover
 	wanted bool
+	oneOf  *pair.Place // set while the question is whether a value now matches two of its alternatives
 }
 
 const (
@@ -154,8 +155,8 @@ func (c *inquiry) decide(q prove.Question, directly, indirectly bool) rules.Evid
 		return harmless
 	}
 	for _, way := range indirectWays(c.place, c.wholeWays(q), q.Reversed) {
-		q := q
-		q.Typical = c.At().Graph.Directed && !way.negated
+		q, c := q, *c
+		q.Typical, c.oneOf = c.At().Graph.Directed && way.oneOf != nil, way.oneOf
 		answer := c.ask(q, way.inner)
 		if answer.Proof == prove.Harmless {
 			continue
@@ -165,7 +166,7 @@ func (c *inquiry) decide(q prove.Question, directly, indirectly bool) rules.Evid
 				answer = whole
 			}
 		}
-		if !way.negated {
+		if way.oneOf != nil {
 			answer.Through = rules.Overlap
 		}
 		return answer

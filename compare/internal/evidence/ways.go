@@ -109,9 +109,9 @@ func mayOverlap(p *pair.Place, inResponse bool) bool {
 
 // indirectWay leads through a oneOf or a not, where letting more values in can keep some out.
 type indirectWay struct {
-	whole   pair.Way
-	inner   pair.Way // the part from the type that has the oneOf or the not
-	negated bool
+	whole pair.Way
+	inner pair.Way    // the part from the type that has the oneOf or the not
+	oneOf *pair.Place // nil where a not lies on the way
 }
 
 // indirectWays returns one way for each such schema around a place.
@@ -121,15 +121,24 @@ func indirectWays(to *pair.Place, ways []pair.Way, inResponse bool) []indirectWa
 	seen := map[*pair.Place]bool{}
 	for _, way := range ways {
 		for i, p := range way {
-			inOneOf := p.Step.Kind == pair.VariantStep && mayOverlap(p.Parent, inResponse) ||
-				p == to && mayOverlap(p, inResponse)
-			if !inOneOf && !negates(p) || seen[p] || len(found) == most {
+			var oneOf *pair.Place
+			if p.Step.Kind == pair.VariantStep && mayOverlap(p.Parent, inResponse) {
+				oneOf = p.Parent
+			}
+			if oneOf == nil && !negates(p) || seen[p] || len(found) == most {
 				continue
 			}
 			seen[p] = true
 			inner := slices.Concat(localWay(p), way[i+1:])
-			found = append(found, indirectWay{way, inner, slices.ContainsFunc(inner, negates)})
+			indirect := indirectWay{whole: way, inner: inner}
+			if !slices.ContainsFunc(inner, negates) {
+				indirect.oneOf = oneOf
+			}
+			found = append(found, indirect)
 		}
+	}
+	if mayOverlap(to, inResponse) && !isNegated(to) {
+		found = append(found, indirectWay{whole: ways[0], inner: localWay(to), oneOf: to})
 	}
 	return found
 }
@@ -151,6 +160,9 @@ func (c *inquiry) along(q prove.Question, way pair.Way) prove.Question {
 		default:
 			// The place is what the one before refers to, in the form in which its two sides were matched.
 			q.Way[last].Old, q.Way[last].New = p.Old, p.New
+		}
+		if p == c.oneOf {
+			q.Way[len(q.Way)-1].Overlaps = true
 		}
 	}
 	if c.was != nil {

@@ -1,7 +1,6 @@
 package pair
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/apidelta/apidelta/internal/celtree"
@@ -37,8 +36,7 @@ func rulesWithout(a, b []schema.Validation) []schema.Validation {
 // withoutRespelled drops the rules that parse to the same expression as one of the others.
 func withoutRespelled(rules, others []schema.Validation) []schema.Validation {
 	respelled := func(rule schema.Validation) schema.Validation {
-		text := cmp.Or(celtree.Text(celtree.Parse(rule.Rule)), rule.Rule)
-		return schema.Validation{Rule: text, OptionalOldSelf: rule.OptionalOldSelf}
+		return schema.Validation{Rule: celtree.Respell(rule.Rule), OptionalOldSelf: rule.OptionalOldSelf}
 	}
 	known := map[schema.Validation]bool{}
 	for _, other := range others {

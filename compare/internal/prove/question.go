@@ -57,6 +57,8 @@ type Step struct {
 	Kind     StepKind
 	Name     string // of a field
 	Old, New *schema.Type
+
+	Overlaps bool // only a value that matches two alternatives of To's oneOf here is in question
 }
 
 func (s Step) staysAtValue() bool { return s.Kind == ToAlternative || s.Kind == ToBeside }

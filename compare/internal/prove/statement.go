@@ -3,7 +3,6 @@ package prove
 import (
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
-	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -101,20 +100,12 @@ func (s statement) breaks(way []Step, v view.Value) sat.Formula {
 	case s.Concern == nil:
 		direct = sat.False
 	default:
-		direct = s.And(s.Concern(s.Encoder, s.resolved(step, view.To), v).Not(), s.isTypical(step, v))
+		direct = s.And(s.Concern(s.Encoder, s.resolved(step, view.To), v).Not(), s.isTypical(step, v), s.overlaps(step, v))
 	}
 	if s.Defaulted == "" {
 		return direct
 	}
-	object := s.resolved(step, view.To)
-	misread := s.misreads(object, v)
-	if f := object.Field(s.Defaulted); f != nil && len(rest) == 0 {
-		misread = s.Or(misread, s.Some(v.Field(f.Name), func(field view.Value) sat.Formula {
-			return s.misreads(s.Resolve(object.Below(f.Type)), field)
-		}))
-	}
-	inStored := s.And(s.Stored.Present, s.takesDefault(s.Way, s.StoredRoot(view.To)))
-	return s.Or(direct, s.And(misread, s.Or(s.takesDefault(way, v), inStored)))
+	return s.Or(direct, s.defaultBreaks(way, v))
 }
 
 // isObject reports whether a step leads to an alternative that has fields of its own.
@@ -158,9 +149,19 @@ func (s statement) matters(way []Step, v view.Value) sat.Formula {
 	case way[1].staysAtValue():
 		deeper = s.matters(way[1:], v)
 	default:
-		deeper = s.below(step, way[1], v, func(part view.Value) sat.Formula { return s.matters(way[1:], part) })
+		deeper = s.below(step, way[1], v, func(part view.Value) sat.Formula {
+			return s.And(s.matters(way[1:], part), s.isTypical(way[1], part))
+		})
 	}
-	return s.And(disagree, deeper)
+	return s.And(disagree, deeper, s.overlaps(step, v))
+}
+
+func (s statement) overlaps(step Step, v view.Value) sat.Formula {
+	const nestedUnions = 4
+	if !step.Overlaps {
+		return sat.True
+	}
+	return s.Overlaps(s.schema(step, view.To), v, nestedUnions)
 }
 
 func (s statement) isTypical(step Step, v view.Value) sat.Formula {
@@ -180,26 +181,4 @@ func (s statement) losesDeclaration(step Step, v view.Value) sat.Formula {
 		s.Is(v.Term, schema.Object), s.Exists(v.Field(s.Moved)),
 		s.Declares(s.schema(step, old), v, s.Moved), s.Declares(s.schema(step, new), v, s.Moved).Not(),
 	)
-}
-
-// misreads holds if one of To's constraints fails on a value as To reads it, but not as From does.
-func (s statement) misreads(to accept.Schema, v view.Value) sat.Formula {
-	before := v.Under(view.From)
-	unharmed := []sat.Formula{s.Implies(s.Constraints(to, before), s.Constraints(to, v))}
-	for i := range to.Rules {
-		rule := to.Rules[i : i+1]
-		unharmed = append(unharmed, s.Implies(s.Rules(rule, before), s.Rules(rule, v)))
-	}
-	return s.UnlessNull(to, v, s.And(unharmed...)).Not()
-}
-
-// takesDefault holds if the defaulted field is left out of a value.
-func (s statement) takesDefault(way []Step, v view.Value) sat.Formula {
-	if len(way) > 1 {
-		return s.below(way[0], way[1], v, func(part view.Value) sat.Formula { return s.takesDefault(way[1:], part) })
-	}
-	if sent := v.Sent(s.Defaulted); sent != nil {
-		return s.Or(sent.Present.Not(), s.Is(sent, symbolic.Null))
-	}
-	return sat.True
 }

@@ -200,6 +200,22 @@ func (e *Encoder) Union(s Schema, v view.Value) sat.Formula {
 	return e.And(matchesAny, e.AtLeast(2, matches).Not())
 }
 
+// Overlaps holds if a value matches two alternatives of a oneOf, or of one among its alternatives.
+func (e *Encoder) Overlaps(s Schema, v view.Value, depth int) sat.Formula {
+	s = e.Resolve(s)
+	var matches, options []sat.Formula
+	for _, variant := range s.Variants {
+		matches = append(matches, e.Accepts(s.Below(variant), v))
+		if depth > 0 && e.Steps.Spend(1) {
+			options = append(options, e.Overlaps(s.Below(variant), v, depth-1))
+		}
+	}
+	if s.Keywords.Has(schema.Exclusive) {
+		options = append(options, e.AtLeast(2, matches))
+	}
+	return e.Or(options...)
+}
+
 func (e *Encoder) fields(s Schema) []*schema.Field {
 	return view.Fields(e.Schemas.APIs[s.Side], s.Type)
 }

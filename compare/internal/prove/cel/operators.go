@@ -77,7 +77,9 @@ func (t *Translator) size(o operand) outcome {
 	var sizes outcome
 	add := func(kind schema.Kinds, size func() *symbolic.Term) {
 		if when := t.is(o, kind); when != sat.False {
-			sizes = append(sizes, choice{when, t.operand(size(), integer)})
+			measured := t.operand(size(), integer)
+			measured.most = ceilingOfSize(o, kind)
+			sizes = append(sizes, choice{when, measured})
 		}
 	}
 	add(schema.String, func() *symbolic.Term { return t.Whole(t.length(o)) })
@@ -159,6 +161,9 @@ func (t *Translator) below(a, b operand, wanted bool) (outcome, bool) {
 	if !a.isNumber() && !b.isNumber() {
 		return nil, false
 	}
+	if neverExceeds(b, a) {
+		return t.decided(sat.Constant(!wanted)), true
+	}
 	comparable := t.And(t.is(a, schema.Number), t.is(b, schema.Number))
 	return t.onlyIf(comparable, t.decided(t.Below(t.Number(a.Term), t.Number(b.Term)).Is(wanted))), true
 }
@@ -181,7 +186,11 @@ func (t *Translator) arithmetic(name string, a, b operand) (outcome, bool) {
 	x, y := t.Number(a.Term), t.Number(b.Term)
 	switch {
 	case name == operators.Add:
-		return t.whole(x.Plus(y)), true
+		sum := t.whole(x.Plus(y))
+		for i := range sum {
+			sum[i].most = ceilingOfSum(a, b)
+		}
+		return sum, true
 	case name == operators.Subtract:
 		return t.whole(x.Minus(y)), true
 	case name == operators.Multiply && x.IsConstant():

@@ -2,6 +2,7 @@ package cel
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/google/cel-go/common/types/ref"
@@ -34,6 +35,7 @@ type operand struct {
 	list    sequence // set on a list that the rule itself makes
 	content *operand // of an optional
 
+	most        *big.Rat    // the ceiling of an integer, if it has one
 	remainderOf *[2]operand // set on the result of %, so that a comparison with zero is understood
 	joins       *[2]operand // set on two strings that were added, so that the length is
 
@@ -182,7 +184,9 @@ func (t *Translator) merged(o outcome) outcome {
 	for i, c := range joined {
 		options[i] = symbolic.Option{When: c.when, Sum: t.Number(c.Term)}
 	}
-	return outcome{{t.succeeds(joined), t.operand(t.OneOf(options), integer)}}
+	chosen := t.operand(t.OneOf(options), integer)
+	chosen.most = ceilingOfAll(joined)
+	return outcome{{t.succeeds(joined), chosen}}
 }
 
 // optional wraps what an expression has, and is empty where that is an error but the condition holds.

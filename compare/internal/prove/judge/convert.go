@@ -59,12 +59,22 @@ func (c *converter) convert(declared *schema.Type, values []any, beside int) *op
 	c.setMembers(s, t, values)
 	c.setAlternatives(s, t, values, beside)
 	c.setParts(s, t, values, beside)
-	isOpen := t.Kinds == schema.Any && len(t.Variants)+len(t.Parts) == 0
-	if slices.ContainsFunc(values, func(v any) bool { return v == nil }) && (t.Nullable || isOpen) {
-		null := &openapi3.Schema{Enum: []any{nil}, Nullable: true}
-		s = &openapi3.Schema{AnyOf: openapi3.SchemaRefs{null.NewRef(), s.NewRef()}, Nullable: true}
+	if slices.ContainsFunc(values, func(v any) bool { return v == nil }) {
+		s = withNull(s, t)
 	}
 	return s.NewRef()
+}
+
+// withNull spells out what a type says of null. The validator lets null through any allOf that takes it.
+func withNull(s *openapi3.Schema, t *schema.Type) *openapi3.Schema {
+	null := (&openapi3.Schema{Enum: []any{nil}, Nullable: true}).NewRef()
+	switch {
+	case t.Nullable || t.Kinds == schema.Any && len(t.Variants)+len(t.Parts) == 0:
+		return &openapi3.Schema{AnyOf: openapi3.SchemaRefs{null, s.NewRef()}, Nullable: true}
+	case t.Kinds != schema.Any:
+		return &openapi3.Schema{AllOf: openapi3.SchemaRefs{s.NewRef()}, Not: null}
+	}
+	return s
 }
 
 func (c *converter) noteOmissions(t *schema.Type) {

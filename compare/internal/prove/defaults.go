@@ -1,0 +1,60 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/celtree"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// defaultBreaks holds if the field's default makes a constraint at the start of a way fail.
+func (s statement) defaultBreaks(way []Step, v view.Value) sat.Formula {
+	from, to := s.resolved(way[0], view.From), s.resolved(way[0], view.To)
+	misread := s.misreads(from, to, v)
+	if was, now := from.Field(s.Defaulted), to.Field(s.Defaulted); len(way) == 1 && was != nil && now != nil {
+		misread = s.Or(misread, s.Some(v.Field(s.Defaulted), func(field view.Value) sat.Formula {
+			return s.misreads(from.Below(was.Type), to.Below(now.Type), field)
+		}))
+	}
+	inStored := s.And(s.Stored.Present, s.takesDefault(s.Way, s.StoredRoot(view.To)))
+	return s.And(misread, s.Or(s.takesDefault(way, v), inStored))
+}
+
+// misreads holds if one of To's constraints fails on a value as To reads it, but not as From does.
+// It leaves out those that are new, which are asked about by themselves.
+func (s statement) misreads(from, to accept.Schema, v view.Value) sat.Formula {
+	to, before := to.Below(withoutNew(from.Type, to.Type)), v.Under(view.From)
+	unharmed := []sat.Formula{s.Implies(s.Constraints(to, before), s.Constraints(to, v))}
+	for i := range to.Rules {
+		rule := to.Rules[i : i+1]
+		unharmed = append(unharmed, s.Implies(s.Rules(rule, before), s.Rules(rule, v)))
+	}
+	return s.UnlessNull(to, v, s.And(unharmed...)).Not()
+}
+
+func withoutNew(from, to *schema.Type) *schema.Type {
+	kept := *to
+	kept.Keywords = slices.DeleteFunc(slices.Clone(to.Keywords), func(s schema.Setting) bool {
+		return !from.Keywords.Has(s.Keyword)
+	})
+	kept.Rules = slices.DeleteFunc(slices.Clone(to.Rules), func(rule schema.Validation) bool {
+		parsesAlike := func(old schema.Validation) bool { return celtree.Respell(old.Rule) == celtree.Respell(rule.Rule) }
+		return !slices.ContainsFunc(from.Rules, rule.SameText) && !slices.ContainsFunc(from.Rules, parsesAlike)
+	})
+	return &kept
+}
+
+// takesDefault holds if the defaulted field is left out of a value.
+func (s statement) takesDefault(way []Step, v view.Value) sat.Formula {
+	if len(way) > 1 {
+		return s.below(way[0], way[1], v, func(part view.Value) sat.Formula { return s.takesDefault(way[1:], part) })
+	}
+	if sent := v.Sent(s.Defaulted); sent != nil {
+		return s.Or(sent.Present.Not(), s.Is(sent, symbolic.Null))
+	}
+	return sat.True
+}
