@@ -46,15 +46,12 @@ func readFeatureList(tree *files.Tree, name string) (map[string]schema.Gate, err
 	if err != nil {
 		return nil, err
 	}
-	docs, err := document.Parse(file)
+	list, err := document.ParseList(file, "feature gates")
 	if err != nil {
 		return nil, err
 	}
-	if len(docs) != 1 || docs[0].Kind != document.List {
-		return nil, cmp.Or(file.Damage(), file.Pos(1).Errorf("expected a list of feature gates"))
-	}
 	gates := map[string]schema.Gate{}
-	for entry := range docs[0].Each {
+	for entry := range list.Each {
 		var gate schema.Gate
 		for spec := range entry.Get("versionedSpecs").Each {
 			gate = append(gate, schema.GateStage{

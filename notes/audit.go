@@ -97,22 +97,37 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 	})
 	draft := Write(&rest, sources)
 	audit := &Audit{Traced: sources.History != nil}
-	audit.Uncovered = slices.DeleteFunc(slices.Concat(draft.APIChanges, draft.Deprecations), func(n Note) bool { return n.Changes == nil })
+	for _, note := range slices.Concat(draft.APIChanges, draft.Deprecations) {
+		// A note on gates alone tells of no schema.
+		if note.Changes != nil {
+			audit.Uncovered = append(audit.Uncovered, note)
+		}
+	}
 	for _, pull := range sources.History {
-		at := slices.IndexFunc(written, func(w Written) bool { return slices.Contains(w.Pulls, pull.Number) })
-		changes := worthANote(pull.Changes)
-		if pull.Number == 0 || at < 0 || len(changes) == 0 || slices.ContainsFunc(changes, func(c *compare.Change) bool { return shipped(c, report) }) {
-			continue
+		if note, ok := unshipped(pull, written, report); ok {
+			audit.Unshipped = append(audit.Unshipped, note)
 		}
-		var subjects []string
-		for _, f := range factsOf(changes) {
-			subjects = append(subjects, f.Name())
-		}
-		text := strings.TrimSpace(strings.SplitN(written[at].Text, "([#", 2)[0])
-		audit.Unshipped = append(audit.Unshipped, Note{PullRequest: pull, Changes: changes,
-			Text: "“" + clip(markdown(openingSentence(text)), longestPurpose) + ".” Its change to " + plain.CodeList(subjects) + " is not in " + plain.Markdown(report.New.Source) + "."})
 	}
 	return audit
+}
+
+// unshipped returns a note where one was written for a pull request, and none of its changes reached the new release.
+func unshipped(pull PullRequest, written []Written, report *compare.Report) (Note, bool) {
+	at := slices.IndexFunc(written, func(w Written) bool { return slices.Contains(w.Pulls, pull.Number) })
+	changes := worthANote(pull.Changes)
+	isShipped := func(c *compare.Change) bool { return shipped(c, report) }
+	if pull.Number == 0 || at < 0 || len(changes) == 0 || slices.ContainsFunc(changes, isShipped) {
+		return Note{}, false
+	}
+	var subjects []string
+	for _, f := range factsOf(changes) {
+		subjects = append(subjects, f.Name())
+	}
+	uncredited, _, _ := strings.Cut(written[at].Text, "([#")
+	quote := clip(markdown(openingSentence(uncredited)), longestPurpose)
+	text := "“" + quote + ".” Its change to " + plain.CodeList(subjects) +
+		" is not in " + plain.Markdown(report.New.Source) + "."
+	return Note{PullRequest: pull, Changes: changes, Text: text}, true
 }
 
 // mentionOf returns a test for whether a text names a change. A common word such as "status"
@@ -133,7 +148,8 @@ func mentionOf(c *compare.Change, old *schema.Release) func(text string) bool {
 		qualifiers = owners
 	}
 	return func(text string) bool {
-		return hasWord(text, name) && (qualifiers == nil || slices.ContainsFunc(qualifiers, func(word string) bool { return hasWord(text, word) }))
+		says := func(word string) bool { return hasWord(text, word) }
+		return says(name) && (qualifiers == nil || slices.ContainsFunc(qualifiers, says))
 	}
 }
 
@@ -189,11 +205,14 @@ func movedOn(c *compare.Change, release *schema.Release) bool {
 // Markdown returns the audit's two lists.
 func (a *Audit) Markdown() string {
 	var b strings.Builder
-	section(&b, "## Schema changes that no note covers", a.Uncovered)
-	if section(&b, "## Notes whose schema change did not ship", a.Unshipped); !a.Traced {
-		return strings.Replace(strings.TrimSuffix(b.String()[1:], nothing), nothing, "_None._\n", 1) + "_Not checked: this needs two git revisions as the sides._\n"
+	const none = "_None._\n"
+	whyEmpty := none
+	if !a.Traced {
+		whyEmpty = "_Not checked: this needs two git revisions as the sides._\n"
 	}
-	return strings.ReplaceAll(b.String()[1:], nothing, "_None._\n")
+	sectionOr(&b, "## Schema changes that no note covers", a.Uncovered, none)
+	sectionOr(&b, "## Notes whose schema change did not ship", a.Unshipped, whyEmpty)
+	return strings.TrimPrefix(b.String(), "\n")
 }
 
 // JSON returns the audit's two lists.

@@ -42,7 +42,8 @@ func (w writer) adviseOnKind(p plain.Phrase, f *fact) plain.Phrase {
 	p = p.Then(w.useInstead(f) + ".")
 	// An API server migrates the objects of its own kinds.
 	if f.Resource.CRD != nil && successor(w.new, f.Resource) != nil && !defines(w.new, f.Resource) {
-		return p.Then(" If objects were ever stored in that version, migrate them first, and drop it from the CRD's `status.storedVersions`.")
+		return p.Then(" If objects were ever stored in that version, migrate them first, " +
+			"and drop it from the CRD's `status.storedVersions`.")
 	}
 	return p
 }

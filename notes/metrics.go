@@ -43,15 +43,12 @@ func ReadMetrics(fsys fs.FS, dir string) (Metrics, error) {
 	if err != nil {
 		return nil, err
 	}
-	docs, err := document.Parse(file)
+	list, err := document.ParseList(file, "metrics")
 	if err != nil {
 		return nil, err
 	}
-	if len(docs) != 1 || docs[0].Kind != document.List {
-		return nil, cmp.Or(file.Damage(), file.Pos(1).Errorf("expected a list of metrics"))
-	}
 	metrics := Metrics{}
-	for entry := range docs[0].Each {
+	for entry := range list.Each {
 		text := func(key string) string { return entry.Get(key).String() }
 		if text("name") == "" {
 			return nil, file.Pos(int(entry.Line)).Errorf("a metric needs a `name`")

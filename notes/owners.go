@@ -21,7 +21,11 @@ type owners struct {
 }
 
 func newOwners(sources Sources, report *compare.Report) owners {
-	o := owners{map[string]*files.Tree{}, map[string]*schema.Release{"old": report.Old.Release, "new": report.New.Release}, map[compare.Location][]string{}}
+	o := owners{
+		trees:    map[string]*files.Tree{},
+		releases: map[string]*schema.Release{"old": report.Old.Release, "new": report.New.Release},
+		known:    map[compare.Location][]string{},
+	}
 	for side, fsys := range map[string]fs.FS{"old": sources.Old, "new": sources.New} {
 		if fsys != nil {
 			o.trees[side] = files.In(fsys)

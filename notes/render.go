@@ -68,12 +68,16 @@ func (n Note) Markdown() string {
 }
 
 func section[T interface{ Markdown() string }](b *strings.Builder, heading string, entries []T) {
+	sectionOr(b, heading, entries, nothing)
+}
+
+func sectionOr[T interface{ Markdown() string }](b *strings.Builder, heading string, entries []T, ifEmpty string) {
 	b.WriteString("\n" + heading + "\n\n")
 	for _, entry := range entries {
 		b.WriteString("- " + entry.Markdown() + "\n")
 	}
 	if len(entries) == 0 {
-		b.WriteString(nothing)
+		b.WriteString(ifEmpty)
 	}
 }
 

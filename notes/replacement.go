@@ -31,7 +31,8 @@ func deprecationReason(f *fact) string {
 }
 
 var replacement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)\\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|use|renamed to|moved to)(?: the)?(?: new)?(?: field)? [`\"']?([\\w.]+)")
+	return regexp.MustCompile("(?i)\\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|use|renamed to|moved to)" +
+		"(?: the)?(?: new)?(?: field)? [`\"']?([\\w.]+)")
 })
 
 // replacementOf names the field that takes over from one that is gone or deprecated, given evidence:

@@ -17,7 +17,8 @@ const (
 
 func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 	var b strings.Builder
-	fmt.Fprintf(&b, "## API changes from %s to %s\n\n**%s**\n", plain.Code(clip(r.Old.Source, 200)), plain.Code(clip(r.New.Source, 200)), summary(r))
+	fmt.Fprintf(&b, "## API changes from %s to %s\n\n**%s**\n",
+		plain.Code(clip(r.Old.Source, 200)), plain.Code(clip(r.New.Source, 200)), summary(r))
 	for i, notice := range r.Notices {
 		if i == 10 {
 			fmt.Fprintf(&b, "\n> And %d more notices.\n", len(r.Notices)-i)
@@ -77,7 +78,9 @@ func markdownSections(b *strings.Builder, sections []*section) (left int) {
 func markdownItem(r *row) string {
 	var blocks []string
 	if r.Rewrite != "" {
-		blocks = append(blocks, "Was: "+plain.Markdown(clip(r.Old.Text(), 1000)), "Now: "+plain.Markdown(clip(r.New.Text(), 1000)))
+		blocks = append(blocks,
+			"Was: "+plain.Markdown(clip(r.Old.Text(), 1000)),
+			"Now: "+plain.Markdown(clip(r.New.Text(), 1000)))
 	}
 	if r.Accepted {
 		blocks = append(blocks, "Accepted: "+plain.Markdown(r.Reason))
@@ -88,7 +91,8 @@ func markdownItem(r *row) string {
 		blocks = append(blocks, markdownExample(r.Change)...)
 	}
 	subject := r.subject(func(name string) string { return plain.Code(clip(name, 500)) })
-	item := strings.TrimSuffix(fmt.Sprintf("- %s %s: %s", r.Kind, subject, plain.Markdown(clip(strings.ReplaceAll(r.detail(), "  (", " ("), 1000))), ": ") + "\n"
+	detail := plain.Markdown(clip(strings.ReplaceAll(r.detail(), "  (", " ("), 1000))
+	item := strings.TrimSuffix(fmt.Sprintf("- %s %s: %s", r.Kind, subject, detail), ": ") + "\n"
 	for _, block := range blocks {
 		if len(item)+len(block) < longestItem {
 			item += "\n" + indent(block, "  ") + "\n"

@@ -61,14 +61,29 @@ func splitHeading(heading string) (group, version string) {
 	return heading[:i], heading[i+1:]
 }
 
+// lineKey is equal for the changes whose lines would read the same.
+type lineKey struct {
+	heading, subject       string // as far as they must agree
+	rule, detail, reason   string
+	severity               compare.Severity
+	extent, help, versions string
+}
+
+func keyOf(c *compare.Change, heading, subject string) lineKey {
+	return lineKey{
+		heading: heading, subject: subject,
+		rule: c.Rule, detail: c.Detail, reason: c.Reason, severity: c.Severity, extent: fmt.Sprint(c.Extent),
+	}
+}
+
 // outline groups changes by API version, and folds the same change in several versions, then
 // the changes that differ only in their subject.
 func outline(changes []*compare.Change) []*section {
 	var rows []*row
-	acrossVersions := map[string]*row{}
+	acrossVersions := map[lineKey]*row{}
 	for _, c := range changes {
 		group, version := splitHeading(headingOf(c))
-		key := strings.Join([]string{group, c.Name(), c.Rule, c.Detail, c.Severity.String(), c.Reason, fmt.Sprint(c.Extent)}, "\x00")
+		key := keyOf(c, group, c.Name())
 		if first := acrossVersions[key]; first != nil && version != "" && first.APIVersion != c.APIVersion {
 			first.versions = append(first.versions, version)
 			first.count++
@@ -78,14 +93,15 @@ func outline(changes []*compare.Change) []*section {
 		rows = append(rows, acrossVersions[key])
 	}
 	var sections []*section
-	byHeading, alike := map[string]*section{}, map[string]*row{}
+	byHeading, alike := map[string]*section{}, map[lineKey]*row{}
 	for _, r := range joinSweeps(rows) {
 		heading := headingOf(r.Change)
 		if byHeading[heading] == nil {
 			byHeading[heading] = &section{heading: heading}
 			sections = append(sections, byHeading[heading])
 		}
-		key := strings.Join([]string{heading, r.Rule, r.Detail, r.Severity.String(), r.Reason, r.Help, fmt.Sprint(r.foldedVersions()), r.family(), fmt.Sprint(r.Extent)}, "\x00")
+		key := keyOf(r.Change, heading, r.family())
+		key.help, key.versions = r.Help, fmt.Sprint(r.foldedVersions())
 		if first := alike[key]; first != nil && r.joinsOthers() {
 			first.subjects = append(first.subjects, r.subjects...)
 			first.count += r.count
@@ -98,7 +114,10 @@ func outline(changes []*compare.Change) []*section {
 	}
 	for _, s := range sections {
 		slices.SortStableFunc(s.rows, func(a, b *row) int {
-			return cmp.Or(cmp.Compare(b.urgency(), a.urgency()), cmp.Compare(a.rank(), b.rank()), strings.Compare(a.subjects[0], b.subjects[0]))
+			return cmp.Or(
+				cmp.Compare(b.urgency(), a.urgency()),
+				cmp.Compare(a.rank(), b.rank()),
+				strings.Compare(a.subjects[0], b.subjects[0]))
 		})
 	}
 	slices.SortStableFunc(sections, func(a, b *section) int {
@@ -211,6 +230,10 @@ func (r *row) detail() string {
 	return strings.TrimSpace(text)
 }
 
+var breakNames = map[compare.Break]string{
+	compare.Wire: "the wire", compare.JSON: "JSON", compare.Code: "only generated code",
+}
+
 func remarksOn(c *compare.Change) []string {
 	var remarks []string
 	if c.IsSummary {
@@ -225,7 +248,7 @@ func remarksOn(c *compare.Change) []string {
 	if c.PlainProto && len(c.Breaks) > 0 {
 		var broken []string
 		for _, b := range c.Breaks {
-			broken = append(broken, map[compare.Break]string{compare.Wire: "the wire", compare.JSON: "JSON", compare.Code: "only generated code"}[b])
+			broken = append(broken, breakNames[b])
 		}
 		remarks = append(remarks, "affects "+plain.List(broken))
 	}

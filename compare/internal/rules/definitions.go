@@ -46,7 +46,8 @@ var _ = define(Rule[deletion]{
 	}),
 	Except: []Exception[deletion]{
 		{"it is still referred to", func(d deletion) bool { return d.stillNeeded }, breaks},
-		{"it stood alone, in protobuf that is not generated from Go", func(d deletion) bool { return d.stoodAlone && d.plainProto }, breaks},
+		{"it stood alone, in protobuf that is not generated from Go",
+			func(d deletion) bool { return d.stoodAlone && d.plainProto }, breaks},
 		{"it stood alone", func(d deletion) bool { return d.stoodAlone }, doubtful},
 	},
 	Say: func(d deletion) Words {

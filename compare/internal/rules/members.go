@@ -61,7 +61,8 @@ var _ = define(Rule[member]{
 	}),
 	Say: func(m member) Words {
 		if m.isNew {
-			return Words{Detail: "new and required", Note: phrase("Added ", ", which is required").Several("Added ", ", which are required"), Advice: alwaysSet}
+			note := phrase("Added ", "").ThenEither(", which is required", ", which are required")
+			return Words{Detail: "new and required", Note: note, Advice: alwaysSet}
 		}
 		return Words{Detail: "now required", Note: phrase("Made ", " required"), Advice: alwaysSet}
 	},

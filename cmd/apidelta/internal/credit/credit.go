@@ -54,7 +54,9 @@ func Trace(repo *git.Repo, revisions [2]string, releases [2]*schema.Release, rep
 	for batch := range slices.Chunk(jobs, batchSize) {
 		loader := &load.Loader{}
 		loader.Proto.SkipImports = true
-		done, err := parallel.Map(batch, func(j job) (notes.PullRequest, error) { return j.compare(repo, loader, releases[1].Dir) })
+		done, err := parallel.Map(batch, func(j job) (notes.PullRequest, error) {
+			return j.compare(repo, loader, releases[1].Dir)
+		})
 		if err != nil {
 			return nil, err
 		}

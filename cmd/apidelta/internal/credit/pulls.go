@@ -22,7 +22,9 @@ type landing struct {
 }
 
 var (
-	mergeSubject  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Merge pull request #(\d+)(?: from ([\w-]+)[/:])?`) })
+	mergeSubject = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^Merge pull request #(\d+)(?: from ([\w-]+)[/:])?`)
+	})
 	squashSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#(\d+)\)$`) })
 )
 
@@ -115,14 +117,17 @@ func originURL(repo *git.Repo) string {
 // WebURL returns the web address of a repository, given as one or as a git remote, without any
 // credentials. It returns nothing for a local path.
 func WebURL(remote string) string {
-	if host, path, ok := strings.Cut(remote, ":"); ok && len(host) > 1 && !strings.HasPrefix(path, "//") && !strings.Contains(host, "/") {
+	// Git also takes scp's form, host:path. One letter before the colon is a drive.
+	host, path, hasColon := strings.Cut(remote, ":")
+	if hasColon && len(host) > 1 && !strings.HasPrefix(path, "//") && !strings.Contains(host, "/") {
 		remote = "ssh://" + host + "/" + path
 	}
 	address, err := url.Parse(remote)
 	if err != nil || address.Host == "" {
 		return ""
 	}
-	web := url.URL{Scheme: address.Scheme, Host: address.Host, Path: strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), ".git")}
+	web := url.URL{Scheme: address.Scheme, Host: address.Host}
+	web.Path = strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), ".git")
 	if web.Scheme != "http" && web.Scheme != "https" {
 		web.Scheme, web.Host = "https", address.Hostname()
 	}
