@@ -14,6 +14,9 @@ import (
 // defaultBreaks holds if the field's default makes a constraint at the start of a way fail.
 func (s statement) defaultBreaks(way []Step, v view.Value) sat.Formula {
 	from, to := s.resolved(way[0], view.From), s.resolved(way[0], view.To)
+	if !s.entersHeader(way) {
+		to = to.Below(withoutEmbedding(to.Type))
+	}
 	misread := s.misreads(from, to, v)
 	if was, now := from.Field(s.Defaulted), to.Field(s.Defaulted); len(way) == 1 && was != nil && now != nil {
 		misread = s.Or(misread, s.Some(v.Field(s.Defaulted), func(field view.Value) sat.Formula {
@@ -22,6 +25,22 @@ func (s statement) defaultBreaks(way []Step, v view.Value) sat.Formula {
 	}
 	inStored := s.And(s.Stored.Present, s.takesDefault(s.Way, s.StoredRoot(view.To)))
 	return s.And(misread, s.Or(s.takesDefault(way, v), inStored))
+}
+
+// entersHeader reports whether the defaulted field lies in what a server checks of an embedded resource.
+func (s statement) entersHeader(way []Step) bool {
+	field := s.Defaulted
+	if len(way) > 1 {
+		field = way[1].Name
+	}
+	return field == "apiVersion" || field == "kind" || field == "metadata"
+}
+
+func withoutEmbedding(t *schema.Type) *schema.Type {
+	plain := *t
+	plain.Keywords = slices.Clone(t.Keywords)
+	plain.Keywords.Flag(schema.Embedded, false)
+	return &plain
 }
 
 // misreads holds if one of To's constraints fails on a value as To reads it, but not as From does.
