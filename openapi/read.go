@@ -19,6 +19,9 @@ type Reader struct {
 	fragments files.Cache[[]document.Node]
 }
 
+// maxKeptDocument is the size of the largest REST document whose tree, several times that, is kept for the next call.
+const maxKeptDocument = 16 << 20
+
 // content is what one file gives without a look at any other.
 type content struct {
 	apis []*schema.API
@@ -85,6 +88,9 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 	case err != nil && (certain || claimsSchema(file.Text)):
 		return nil, err
 	case found.rest != nil:
+		if len(file.Text) > maxKeptDocument {
+			r.contents.Forget(file)
+		}
 		api, err := readSpec(file.Name, found.rest, schema.REST, func(name string) (*document.Node, error) {
 			return r.fragment(tree, name)
 		})

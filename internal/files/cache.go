@@ -21,7 +21,14 @@ type version struct {
 
 var seed = maphash.MakeSeed()
 
+func versionOf(file File) version {
+	return version{file.Name, len(file.Text), maphash.String(seed, file.Text)}
+}
+
+// Forget drops the result for a file.
+func (c *Cache[V]) Forget(file File) { c.results.Forget(versionOf(file)) }
+
 // Do returns the result for a file, calling work unless an equal file came before.
 func (c *Cache[V]) Do(file File, work func() (V, error)) (V, error) {
-	return c.results.Do(version{file.Name, len(file.Text), maphash.String(seed, file.Text)}, work)
+	return c.results.Do(versionOf(file), work)
 }

@@ -16,6 +16,13 @@ func (m *Map[K, V]) Clear() {
 	m.results = nil
 }
 
+// Forget drops one result. Those who are waiting for it still get it.
+func (m *Map[K, V]) Forget(key K) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.results, key)
+}
+
 // Do returns the result for key, calling work if this is the first request for it.
 func (m *Map[K, V]) Do(key K, work func() (V, error)) (V, error) {
 	m.mu.Lock()

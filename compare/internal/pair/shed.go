@@ -1,10 +1,6 @@
 package pair
 
-import (
-	"slices"
-
-	"github.com/apidelta/apidelta/schema"
-)
+import "github.com/apidelta/apidelta/schema"
 
 // Shed lets go of all that a judged graph of CRDs holds, but for some places and the ways to them.
 // It cuts down the types themselves, so no other graph may have those.
@@ -51,12 +47,15 @@ func (g *Graph) Shed(kept []*Place) {
 
 // dropFields leaves an object the fields of some types.
 func dropFields(object *schema.Type, kept map[*schema.Type]bool) {
+	var fields []*schema.Field // a copy of the object may share the old list
 	for _, f := range object.Fields {
-		if !kept[f.Type] {
-			f.Type = nil // the field shares a block of memory with those that stay
+		if kept[f.Type] {
+			fields = append(fields, f)
+		} else {
+			f.Type = anything // the field shares a block of memory with those that stay
 		}
 	}
-	object.Fields = slices.DeleteFunc(object.Fields, func(f *schema.Field) bool { return f.Type == nil })
+	object.Fields = fields
 }
 
 // forgetAllBut clears the places from here down, which share blocks of memory too.

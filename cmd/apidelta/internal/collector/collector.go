@@ -7,19 +7,38 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 // firstHeap is what the heap may reach before the collector first runs: about what two releases of Kubernetes take.
 // Starting from nothing, it would run a dozen times on the way there.
 const firstHeap = 80 << 20
 
+// Past largeHeap, memory matters more than time, and the heap may grow by half between collections, not double.
+const largeHeap = 400 << 20
+
 func init() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(firstHeap)
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
+	afterCollection(func() {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
-	}, struct{}{})
+		watchHeap()
+	})
+}
+
+func watchHeap() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	if live[0].Value.Uint64() > largeHeap {
+		debug.SetGCPercent(50)
+	} else {
+		afterCollection(watchHeap)
+	}
+}
+
+func afterCollection(do func()) {
+	runtime.AddCleanup(new([64]byte), func(struct{}) { do() }, struct{}{})
 }
