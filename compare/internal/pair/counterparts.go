@@ -12,7 +12,7 @@ import (
 )
 
 // match gives each old copy a counterpart: the one in the same file, or else one that it may have moved to,
-// or else the one that its users are left with. A further new copy has had no users, so it breaks none.
+// or else the one that its users are left with. A new copy in another file has had no users, so it breaks none.
 func (p *Plan) match(olds, news []*schema.API) []counterparts {
 	switch {
 	case len(olds) == 0 && len(news) == 0:
@@ -45,7 +45,21 @@ func (p *Plan) match(olds, news []*schema.API) []counterparts {
 			matched = append(matched, counterparts{nil, new})
 		}
 	}
-	return append(matched, ended...)
+	return slices.Concat(matched, twinsInOneFile(matched, news), ended)
+}
+
+// twinsInOneFile matches each new copy that has joined the file of another with that one's old self,
+// since whoever applies the file gets both.
+func twinsInOneFile(matched []counterparts, news []*schema.API) []counterparts {
+	var twins []counterparts
+	for _, new := range news {
+		isItself := func(c counterparts) bool { return c.new == new }
+		sharesFile := func(c counterparts) bool { return c.old != nil && c.new.Files[0] == new.Files[0] }
+		if i := slices.IndexFunc(matched, sharesFile); i >= 0 && !slices.ContainsFunc(matched, isItself) {
+			twins = append(twins, counterparts{matched[i].old, new})
+		}
+	}
+	return twins
 }
 
 func likest(old *schema.API, news []*schema.API) *schema.API {
