@@ -35,7 +35,8 @@ var crdPlaces = []crdPlace{{
 		{"not": needs("s", "n")}, {"not": needs("t")}, {"not": object{"anyOf": []object{needs("t"), needs("fresh")}}},
 	},
 	tests: []string{
-		"has(self.s)", "has(self.n)", "has(self.t)", "has(self.fresh)", "self.s == 'a'", "self.n > 1", "self.s == self.t",
+		"has(self.s)", "has(self.n)", "has(self.t)", "has(self.fresh)", "self.s == 'a'", "self.n > 1",
+		"self.s == self.t",
 		"self.n <= size(self.list)", "self.?s.orValue('b') == 'b'", "self.s in self.map", "size(self.s + self.t) < 3",
 		"self.list.exists(x, x.key == self.s)", "[has(self.s), has(self.t), has(self.n)].filter(x, x).size() == 1",
 		"self == oldSelf", "has(oldSelf.s)", "self.s == oldSelf.s", "self.n + 1 > oldSelf.n", "self.fresh == 'a'",
@@ -44,10 +45,12 @@ var crdPlaces = []crdPlace{{
 	path: []string{"properties", "s"},
 	keywords: []object{
 		{"enum": []string{"a", "b"}}, {"enum": []string{"a", "ab", ""}}, {"minLength": 1}, {"maxLength": 1},
-		{"pattern": "^a"}, {"pattern": "^[ab]?$"}, {"default": "a"}, {"nullable": true}, {"not": object{"enum": []string{"b"}}},
+		{"pattern": "^a"}, {"pattern": "^[ab]?$"}, {"default": "a"}, {"nullable": true},
+		{"not": object{"enum": []string{"b"}}},
 	},
 	tests: []string{
-		"self == 'a'", "self in ['', 'b']", "size(self) > 1", "self.startsWith('a')", "self.matches('b$')", "self < 'b'",
+		"self == 'a'", "self in ['', 'b']", "size(self) > 1", "self.startsWith('a')", "self.matches('b$')",
+		"self < 'b'",
 		"self.upperAscii() == 'A'", "self.split('b').size() == 2", "self == oldSelf", "size(self) >= size(oldSelf)",
 	},
 }, {
@@ -57,11 +60,14 @@ var crdPlaces = []crdPlace{{
 }, {
 	path: []string{"properties", "n"},
 	keywords: []object{
-		{"minimum": 1}, {"minimum": 1, "exclusiveMinimum": true}, {"maximum": 2}, {"multipleOf": 2}, {"enum": []int{0, 2}},
+		{"minimum": 1}, {"minimum": 1, "exclusiveMinimum": true}, {"maximum": 2}, {"multipleOf": 2},
+		{"enum": []int{0, 2}},
 		{"default": 2}, {"nullable": true}, {"oneOf": []object{{"maximum": 0}, {"minimum": 2}}},
 		{"oneOf": []object{{"maximum": 2}, {"minimum": 2}}},
 	},
-	tests: []string{"self > 0", "self <= 2", "self == 3", "self % 2 == 0", "6 / self > 2", "self >= oldSelf", "self - oldSelf < 2"},
+	tests: []string{
+		"self > 0", "self <= 2", "self == 3", "self % 2 == 0", "6 / self > 2", "self >= oldSelf", "self - oldSelf < 2",
+	},
 }, {
 	path: []string{"properties", "list"},
 	keywords: []object{
@@ -87,7 +93,8 @@ var crdPlaces = []crdPlace{{
 	keywords: []object{{"minProperties": 1}, {"maxProperties": 1}, {"default": object{"a": 1}}},
 	tests: []string{
 		"'a' in self", "self['a'] > 0", "self.all(k, size(k) == 1)", "self.exists(k, self[k] == 0)", "size(self) == 2",
-		"self.all(k, v, k == 'b' || v < 3)", "oldSelf.all(k, k in self)", "self.all(k, self[k] == oldSelf[k])", "self == oldSelf",
+		"self.all(k, v, k == 'b' || v < 3)", "oldSelf.all(k, k in self)",
+		"self.all(k, self[k] == oldSelf[k])", "self == oldSelf",
 	},
 }, {
 	path:     []string{"properties", "map", "additionalProperties"},
@@ -231,11 +238,13 @@ func TestProofsHoldForTheServersCode(t *testing.T) {
 		}
 		r := fixture.Compare(t, old.Source(), new.Source(), compare.Options{Examples: true})
 		fail := func(problem string, spec, stored any) {
-			t.Fatalf("%s: %s after %s\nold: %s\nnew: %s\n%s", problem, toJSON(spec), toJSON(stored), old, new, listed(r))
+			t.Fatalf("%s: %s after %s\nold: %s\nnew: %s\n%s",
+				problem, toJSON(spec), toJSON(stored), old, new, listed(r))
 		}
 		for _, c := range r.Changes {
 			proofs[c.Proof]++
-			if spec, stored := specOf(c.Example), specOf(c.ExampleStored); spec != nil && !servers.breaks(spec, stored) {
+			spec, stored := specOf(c.Example), specOf(c.ExampleStored)
+			if spec != nil && !servers.breaks(spec, stored) {
 				fail(fmt.Sprintf("the example of %s shows nothing", c.Rule), spec, stored)
 			}
 		}
@@ -261,7 +270,8 @@ func TestProofsHoldForTheServersCode(t *testing.T) {
 func checkMostlyDecided(t *testing.T, proofs map[compare.Proof]int) {
 	t.Helper()
 	t.Log(proofs)
-	if proofs[compare.Harmless] == 0 || proofs[compare.Undecided]*10 > proofs[compare.ByExample]+proofs[compare.Harmless] {
+	decided := proofs[compare.ByExample] + proofs[compare.Harmless]
+	if proofs[compare.Harmless] == 0 || proofs[compare.Undecided]*10 > decided {
 		t.Errorf("too few changes were decided: %v", proofs)
 	}
 }

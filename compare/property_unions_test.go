@@ -17,11 +17,16 @@ import (
 // values set no others: using a name that the old schema left free is not what a new field breaks.
 
 var conditions = map[string][]object{
-	"string":  {{"enum": []string{"a", "b"}}, {"enum": []string{"ab", "a"}}, {"minLength": 1}, {"maxLength": 1}, {"pattern": "^a"}, {"pattern": "b$"}},
-	"integer": {{"minimum": 1}, {"minimum": 3}, {"maximum": 1}, {"maximum": 2}, {"multipleOf": 2}, {"enum": []int{0, 3}}},
-	"array":   {{"minItems": 1}, {"maxItems": 1}, {"maxItems": 2}, {"uniqueItems": true}},
-	"map":     {{"minProperties": 1}, {"maxProperties": 1}},
-	"object":  {needs("string"), needs("integer"), needs("string", "array"), needs("map"), {"maxProperties": 2}},
+	"string": {
+		{"enum": []string{"a", "b"}}, {"enum": []string{"ab", "a"}},
+		{"minLength": 1}, {"maxLength": 1}, {"pattern": "^a"}, {"pattern": "b$"},
+	},
+	"integer": {
+		{"minimum": 1}, {"minimum": 3}, {"maximum": 1}, {"maximum": 2}, {"multipleOf": 2}, {"enum": []int{0, 3}},
+	},
+	"array":  {{"minItems": 1}, {"maxItems": 1}, {"maxItems": 2}, {"uniqueItems": true}},
+	"map":    {{"minProperties": 1}, {"maxProperties": 1}},
+	"object": {needs("string"), needs("integer"), needs("string", "array"), needs("map"), {"maxProperties": 2}},
 }
 
 // drawCondition returns a schema without a type, for values of one sort.
@@ -70,7 +75,8 @@ func bodyWith(condition object) string {
 	number := object{"type": "integer"}
 	return toJSON(merged(object{"type": "object", "properties": object{
 		"string": object{"type": "string"}, "integer": number,
-		"array": object{"type": "array", "items": number}, "map": object{"type": "object", "additionalProperties": number},
+		"array": object{"type": "array", "items": number},
+		"map":   object{"type": "object", "additionalProperties": number},
 	}}, condition))
 }
 
@@ -114,12 +120,14 @@ func TestProofsHoldInBothDirections(t *testing.T) {
 				proofs[c.Proof]++
 				var value any
 				if c.Example != "" && (json.Unmarshal([]byte(c.Example), &value) != nil || !breaks(value)) {
-					t.Fatalf("%s: the example %s of %s shows nothing\n%s\n%s", direction, c.Example, c.Rule, texts[0], texts[1])
+					t.Fatalf("%s: the example %s of %s shows nothing\n%s\n%s",
+						direction, c.Example, c.Rule, texts[0], texts[1])
 				}
 			}
 			for i := 0; i < 60 && r.Summary.Breaking == 0; i++ {
 				if value := drawBody(t); breaks(value) {
-					t.Fatalf("%s: the gate passes, but not %s\n%s\n%s\n%s", direction, toJSON(value), texts[0], texts[1], listed(r))
+					t.Fatalf("%s: the gate passes, but not %s\n%s\n%s\n%s",
+						direction, toJSON(value), texts[0], texts[1], listed(r))
 				}
 			}
 		}

@@ -37,7 +37,8 @@ func exampleParts(c *compare.Change) []examplePart {
 	case *c.Ratcheted:
 		parts = append(parts, examplePart{caption: "Ratcheting spares a stored object until this value changes."})
 	default:
-		parts = append(parts, examplePart{caption: "Ratcheting does not spare a stored object: it cannot be updated until this is mended."})
+		const stuck = "Ratcheting does not spare a stored object: it cannot be updated until this is mended."
+		parts = append(parts, examplePart{caption: stuck})
 	}
 	return parts
 }

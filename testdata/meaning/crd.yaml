@@ -334,3 +334,37 @@
       (size(self) > 5 && has(self[5].tags) ? size(self[5].tags) : 0) +
       (size(self) > 6 && has(self[6].tags) ? size(self[6].tags) : 0) +
       (size(self) > 7 && has(self[7].tags) ? size(self[7].tags) : 0) <= 5"]
+- schema:
+    type: object
+    properties:
+      mode: {type: string, enum: [Auto, Manual], default: Auto}
+      count: {type: integer, format: int32}
+      max-surge: {x-kubernetes-int-or-string: true}
+      namespace: {type: string, maxLength: 63}
+      tags: {type: array, maxItems: 4, items: {type: string, maxLength: 9}}
+      until: {type: string, format: date-time}
+  harmless:
+  - [{}, "self.mode in ['Auto', 'Manual']"]
+  - [{}, "size(self.mode) > 0 && self.mode.matches('^[A-Z]')"]
+  - ["self.mode == 'Auto' || has(self.count)", "self.mode == 'Manual' ? has(self.count) : true"]
+  - [{properties: {count: {minimum: 1}}}, "self.?count.orValue(1) > 0"]
+  - [{}, "!has(self.count) || self.count + 1 > self.count"]
+  - [{}, "!has(self.__namespace__) || size(self.__namespace__) < 64"]
+  - ["!has(self.max__dash__surge)", {not: {required: [max-surge]}}]
+  - [{}, "!has(self.tags) || self.tags.all(t, size(t) < 10) && size(self.tags) <= 4"]
+  - ["has(self.tags) && size(self.tags) > 0", {required: [tags], properties: {tags: {minItems: 1}}}]
+  - [self.mode == oldSelf.mode, {properties: {mode: {rule: self == oldSelf}}}]
+  - [{properties: {mode: {rule: self == oldSelf}}}, "oldSelf.mode != 'Manual' || self.mode == 'Manual'"]
+  - [{properties: {until: {rule: self == oldSelf}}}, {properties: {until: {rule: self >= oldSelf}}}]
+  - [{}, {properties: {extra: {type: object, default: {}, properties: {size: {type: integer, default: 1}}}}, rule: self.extra.size > 0}]
+  - [{}, {properties: {extra: {type: array, maxItems: 4, items: {type: string, maxLength: 9}}}, rule: "!has(self.extra) || !has(self.tags) || self.extra.all(x, x in self.tags)"}]
+  - [self.mode == oldSelf.mode, {x-kubernetes-validations: [{rule: "!oldSelf.hasValue() || self.mode == oldSelf.value().mode", optionalOldSelf: true}]}]
+  - [{}, {properties: {mode: {enum: [Auto, Manual, Mixed]}}, rule: "self.mode == 'Mixed' ? self.count > 0 : true"}]
+  breaking:
+  - [{}, "self.mode == 'Auto' || has(self.count)"]
+  - [{}, "!has(self.max__dash__surge) || self.max__dash__surge != 0"]
+  - [{}, "!has(self.__namespace__) || self.__namespace__ != 'default'"]
+  - [{}, "!has(self.until) || self.until > timestamp('2000-01-01T00:00:00Z')"]
+  - [{}, {properties: {extra: {type: object, default: {}, properties: {size: {type: integer}}}}, rule: self.extra.size > 0}]
+  - [{}, {properties: {mode: {enum: [Auto, Manual, Mixed]}}, rule: "self.mode == 'Mixed' || self.count > 0"}]
+  - [{}, self.mode == oldSelf.mode]

@@ -18,9 +18,11 @@
   - [{pattern: "^[a-z]{2}$"}, {pattern: '^([a-z])\1$'}]
   - [{pattern: '^\s$'}, {pattern: '^[ \t\n\f\r]$'}]
   - [{pattern: '^[^\n]$'}, {pattern: '^.$'}]
+  - [{pattern: "^a{60}$"}, {pattern: "^(?!x)(a+)+b$"}]
   - [{}, {format: email}]
   - [{not: {enum: [a]}}, {not: {enum: [a, b]}}]
   undecided:
+  - [{pattern: "^a{9}$"}, {pattern: "^(?:a|){300}(?<=b)$"}]
   - [{pattern: '^(a+)+(?=b)\1$', minLength: 40}, {pattern: '^(a+)+(?=c)\1$', minLength: 40}]
   - [{format: shade}, {format: color}]
 - schema: {}

@@ -121,11 +121,10 @@ func (c *inquiry) isRespelling(q prove.Question) bool {
 }
 
 // record keeps the most telling of the answers for a finding.
-func (c *inquiry) record(found rules.Evidence) prove.Proof {
+func (c *inquiry) record(found rules.Evidence) {
 	if c.Proof != prove.ByExample && (found.Proof != prove.Harmless || c.Proof == "") {
 		c.Evidence = found
 	}
-	return found.Proof
 }
 
 // question returns what to ask about one use, without a way.

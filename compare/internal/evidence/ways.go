@@ -36,7 +36,8 @@ func localWay(p *pair.Place) pair.Way {
 
 // usersOf returns all the places that lead to one. It returns none if its values also stand alone.
 func usersOf(p *pair.Place) []*pair.Place {
-	standsAlone := !p.OuterUse.Has(pair.InRequest|pair.InResponse) || p.Parent != nil && startsValue(p.Parent) || isDetached(p)
+	isWhole := p.Parent != nil && startsValue(p.Parent) || isDetached(p)
+	standsAlone := isWhole || !p.OuterUse.Has(pair.InRequest|pair.InResponse)
 	if standsAlone || !p.Graph.Directed {
 		return nil
 	}
@@ -103,7 +104,8 @@ func mayOverlap(p *pair.Place, inResponse bool) bool {
 		union = p.Old
 	}
 	isObject := func(t *schema.Type) bool { return t.Ref != "" || t.Kinds == schema.Object }
-	return len(union.Variants) > 0 && union.Keywords.Has(schema.Exclusive) && !union.Keywords.Has(schema.Discriminator) &&
+	isOneOf := len(union.Variants) > 0 && union.Keywords.Has(schema.Exclusive)
+	return isOneOf && !union.Keywords.Has(schema.Discriminator) &&
 		(!inResponse || !slices.ContainsFunc(union.Variants, isObject))
 }
 

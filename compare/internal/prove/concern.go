@@ -107,7 +107,8 @@ func Field(name string) Concern {
 		loses := e.Some(v.Under(view.From).Field(name), func(field view.Value) sat.Formula {
 			return e.Or(field.IsDropped(), field.LosesData(view.AnyField))
 		})
-		conditions := []sat.Formula{e.Requires(s, s.Field(name), v), keeps(s, e.And(e.Is(v.Term, schema.Object), loses))}
+		isKept := keeps(s, e.And(e.Is(v.Term, schema.Object), loses))
+		conditions := []sat.Formula{e.Requires(s, s.Field(name), v), isKept}
 		if f.Type != nil {
 			conditions = append(conditions, e.AcceptsField(s, f, v))
 		} else if s.Keywords.Has(schema.Closed) || e.Schemas.Traits().ListsServed && s.Side == view.To {

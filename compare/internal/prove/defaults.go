@@ -61,7 +61,9 @@ func withoutNew(from, to *schema.Type) *schema.Type {
 		return !from.Keywords.Has(s.Keyword)
 	})
 	kept.Rules = slices.DeleteFunc(slices.Clone(to.Rules), func(rule schema.Validation) bool {
-		parsesAlike := func(old schema.Validation) bool { return celtree.Respell(old.Rule) == celtree.Respell(rule.Rule) }
+		parsesAlike := func(old schema.Validation) bool {
+			return celtree.Respell(old.Rule) == celtree.Respell(rule.Rule)
+		}
 		return !slices.ContainsFunc(from.Rules, rule.SameText) && !slices.ContainsFunc(from.Rules, parsesAlike)
 	})
 	return &kept

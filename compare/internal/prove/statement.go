@@ -47,7 +47,9 @@ func (s statement) isManifest(v view.Value) sat.Formula {
 		return sat.True
 	}
 	is := func(name, text string) sat.Formula {
-		return s.Some(v.Field(name), func(field view.Value) sat.Formula { return s.IsConstant(field, schema.Quote(text)) })
+		return s.Some(v.Field(name), func(field view.Value) sat.Formula {
+			return s.IsConstant(field, schema.Quote(text))
+		})
 	}
 	conditions := []sat.Formula{is("apiVersion", s.Old.APIVersion()), is("kind", s.Old.Kind)}
 	if s.Way[0].Old.Field("metadata") == nil {
@@ -100,7 +102,8 @@ func (s statement) breaks(way []Step, v view.Value) sat.Formula {
 	case s.Concern == nil:
 		direct = sat.False
 	default:
-		direct = s.And(s.Concern(s.Encoder, s.resolved(step, view.To), v).Not(), s.isTypical(step, v), s.overlaps(step, v))
+		fails := s.Concern(s.Encoder, s.resolved(step, view.To), v).Not()
+		direct = s.And(fails, s.isTypical(step, v), s.overlaps(step, v))
 	}
 	if s.Defaulted == "" {
 		return direct

@@ -11,8 +11,8 @@ import (
 // the first ones get examples. The rest are only proved harmless, or left undecided, which fails a gate just the same.
 
 const (
-	wide        = 250     // members, which hardly any real type has
-	wideMembers = 25_000  // in all the wide types that examples lead through, counted each time
+	wide        = 250    // members, which hardly any real type has
+	wideMembers = 25_000 // in all the wide types that examples lead through, counted each time
 )
 
 func (p *Prover) width(step Step) int {

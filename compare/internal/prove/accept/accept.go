@@ -96,10 +96,10 @@ func (e *Encoder) Accepts(s Schema, v view.Value) sat.Formula {
 }
 
 func (e *Encoder) same(a, b Schema) bool {
-	switch {
-	case a.Side == b.Side:
+	switch a.Side {
+	case b.Side:
 		return a.Type == b.Type || a.Ref != "" && schema.Equal(a.Type, b.Type)
-	case a.Side == view.To:
+	case view.To:
 		a, b = b, a
 	}
 	return e.Schemas.Same(a.Type, b.Type)

@@ -39,7 +39,8 @@ func Understands(keyword schema.Keyword) bool {
 	_, isLimit := limits[keyword]
 	return isLimit || slices.Contains([]schema.Keyword{
 		schema.MaxBytes, schema.MultipleOf, schema.Pattern, schema.Format, schema.UniqueItems, schema.ListType,
-		schema.ListMapKeys, schema.Closed, schema.DependentRequired, schema.Exclusive, schema.MinContains, schema.MaxContains,
+		schema.ListMapKeys, schema.Closed, schema.DependentRequired, schema.Exclusive,
+		schema.MinContains, schema.MaxContains,
 	}, keyword)
 }
 
@@ -75,7 +76,9 @@ func (e *Encoder) Keyword(s Schema, keyword schema.Keyword, v view.Value) sat.Fo
 	}
 	switch keyword {
 	case schema.MaxBytes:
-		return e.OfKind(schema.String, v, func() sat.Formula { return e.AtMost(e.bytes(v), linear.Number(setting.Rat())) })
+		return e.OfKind(schema.String, v, func() sat.Formula {
+			return e.AtMost(e.bytes(v), linear.Number(setting.Rat()))
+		})
 	case schema.MultipleOf:
 		if step := setting.Rat(); step != nil && step.Sign() > 0 {
 			return e.OfKind(schema.Number, v, func() sat.Formula { return e.Multiple(v.Term, step) })

@@ -80,7 +80,8 @@ func (e *Encoder) meets(s Schema, part schema.Subschema, v view.Value) sat.Formu
 func UnderstandsPart(keyword schema.Keyword) bool {
 	return slices.Contains([]schema.Keyword{
 		schema.Also, schema.Not, schema.If, schema.Then, schema.Else, schema.DependentSchemas, schema.PropertyNames,
-		schema.PatternProperties, schema.UnevaluatedProperties, schema.PrefixItems, schema.UnevaluatedItems, schema.Contains,
+		schema.PatternProperties, schema.UnevaluatedProperties, schema.PrefixItems, schema.UnevaluatedItems,
+		schema.Contains,
 	}, keyword)
 }
 
@@ -123,7 +124,8 @@ func (e *Encoder) evaluates(s Schema, v view.Value, entry view.Entry) sat.Formul
 		for _, f := range e.fields(one) {
 			v.Sent(f.Name)
 		}
-		judgesTheRest := one.Values != nil || one.Type != s.Type && len(partsUnder(one, schema.UnevaluatedProperties)) > 0
+		isOther := one.Type != s.Type
+		judgesTheRest := one.Values != nil || isOther && len(partsUnder(one, schema.UnevaluatedProperties)) > 0
 		return e.Or(sat.Constant(judgesTheRest), e.Names(one, entry.Key))
 	})
 }

@@ -28,7 +28,7 @@ type facts struct {
 }
 
 var (
-	durations  = []string{"0s", "1ms", "500ms", "1s", "5s", "30s", "1m", "5m", "30m", "1h", "12h", "24h", "9999h", "-1s"}
+	durations  = []string{"0s", "1ms", "500ms", "1s", "5s", "30s", "1m", "5m", "30m", "1h", "24h", "9999h", "-1s"}
 	quantities = []string{"0", "1m", "1", "10", "1Ki", "1Mi", "1Gi", "1Ti", "1Ei", "-1"}
 	times      = []string{"2020-01-01T00:00:00Z", "2040-01-01T00:00:00Z", "1970-01-01T00:00:00Z"}
 	urls       = []string{

@@ -55,8 +55,9 @@ func (t *Translator) compareSets(name string, a, b operand) outcome {
 const mostIndexed = 64
 
 func (t *Translator) index(collection, key operand) (outcome, bool) {
+	isUntyped := collection.Type().Kinds == schema.Any && collection.Fixed == ""
 	switch position := key.Fixed.Rat(); {
-	case collection.sort != plain || collection.list != nil || collection.Type().Kinds == schema.Any && collection.Fixed == "":
+	case collection.sort != plain || collection.list != nil || isUntyped:
 		return nil, false
 	case key.sort == plain:
 		return t.onlyIf(t.is(collection, schema.Object), t.read(collection.Lookup(key.Term))), true

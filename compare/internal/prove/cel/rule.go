@@ -93,8 +93,8 @@ func (t *Translator) holds(e ast.Expr, self view.Value, names *scope) sat.Formul
 // In a protobuf message an absent field reads as zero.
 func (t *Translator) followsKubernetes(self view.Value) bool {
 	declared := self.Type()
-	isScalar := !declared.Kinds.Overlaps(schema.Object|schema.Array) && declared.Scalar != "bytes" && declared.Wire == nil
-	return t.Schemas.Prunes() || isScalar
+	isScalar := !declared.Kinds.Overlaps(schema.Object | schema.Array)
+	return t.Schemas.Prunes() || isScalar && declared.Scalar != "bytes" && declared.Wire == nil
 }
 
 // scope binds a name, and through its parent the others.

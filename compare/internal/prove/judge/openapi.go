@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -93,17 +94,22 @@ func (c *converter) setTexts(s *openapi3.Schema, t *schema.Type) {
 	}
 }
 
-// matcher prefers Go's engine, which cannot explode, wherever a pattern has a translation.
+// matcher reads a pattern of ECMA 262 with regexp2, unless that could explode and Go's engine can do it.
 func (c *converter) matcher(pattern string, traits schema.Traits) (func(string) bool, error) {
-	clauses, translated := regular.FromECMA(pattern)
-	switch {
-	case !traits.ECMAPatterns:
-	case translated && len(clauses) == 1:
-		pattern = clauses[0].Pattern
-	default:
-		backtracking, err := regular.CompileECMA(pattern)
-		return func(text string) bool { return backtracking.Matches(text, c.steps) }, err
+	const affordable = 1000
+	if !traits.ECMAPatterns {
+		compiled, err := regexp.Compile(pattern)
+		return func(text string) bool { return compiled.MatchString(text) }, err
 	}
-	compiled, err := regexp.Compile(pattern)
-	return func(text string) bool { return compiled.MatchString(text) }, err
+	backtracking, err := regular.CompileECMA(pattern)
+	return func(text string) bool {
+		if backtracking.Cost(text) > affordable {
+			if clauses, translated := regular.FromECMA(pattern); translated {
+				return !slices.ContainsFunc(clauses, func(clause regular.Clause) bool {
+					return regexp.MustCompile(clause.Pattern).MatchString(text) != clause.Matches
+				})
+			}
+		}
+		return backtracking.Matches(text, c.steps)
+	}, err
 }

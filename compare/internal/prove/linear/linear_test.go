@@ -18,7 +18,8 @@ func meets(s System, values map[Variable]*big.Rat, counts func(sat.Formula) bool
 			return false
 		}
 	}
-	return !slices.ContainsFunc(s.Inequalities, func(q Inequality) bool { return counts(q.Because[0]) && !q.Holds(values) })
+	fails := func(q Inequality) bool { return counts(q.Because[0]) && !q.Holds(values) }
+	return !slices.ContainsFunc(s.Inequalities, fails)
 }
 
 func randomSystem(random *rand.Rand) System {
@@ -51,7 +52,8 @@ func TestValuesHoldAndConflictsDoToo(t *testing.T) {
 		default:
 			isBlamed := func(reason sat.Formula) bool { return slices.Contains(solution.Conflict, reason) }
 			for i := range int64(25 * 25) {
-				if values := (map[Variable]*big.Rat{0: big.NewRat(i%25-12, 4), 1: big.NewRat(i/25-12, 4)}); meets(s, values, isBlamed) {
+				values := map[Variable]*big.Rat{0: big.NewRat(i%25-12, 4), 1: big.NewRat(i/25-12, 4)}
+				if meets(s, values, isBlamed) {
 					t.Fatalf("%v meets the conflict %v of %v", values, solution.Conflict, s)
 				}
 			}

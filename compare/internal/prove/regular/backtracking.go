@@ -1,6 +1,7 @@
 package regular
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -31,18 +32,26 @@ func CompileECMA(pattern string) (*Backtracking, error) {
 		}
 		if end := i + closing(tokens[i:]); nesting(token) > 0 && end+1 < len(tokens) {
 			repeats := strings.Contains("*+{", tokens[end+1])
-			b.nested = b.nested || repeats && slices.ContainsFunc(tokens[min(i+2, end):end], isChoice)
+			if repeats && slices.ContainsFunc(tokens[min(i+2, end):end], isChoice) {
+				b.nested = true
+				b.loops += leastRepeats(tokens[end+1:]) // even those that match nothing are tried
+			}
 		}
 	}
 	return b, nil
 }
 
+// leastRepeats returns the n of tokens that start with {n, or else 0.
+func leastRepeats(tokens []string) int {
+	n := 0
+	_, _ = fmt.Sscanf(strings.Join(tokens[:min(len(tokens), 6)], ""), "{%d", &n)
+	return n
+}
+
 func isChoice(token string) bool { return strings.Contains("*+{|?", token) }
 
-// Matches runs the pattern. The matcher can be stopped only by the clock, which would make results
-// differ between runs. So the most that it could take is paid for first, and if that exhausts the
-// budget it is not run.
-func (b *Backtracking) Matches(s string, steps *budget.Steps) bool {
+// Cost returns the steps that running the pattern on a string is charged: by the most that it could take.
+func (b *Backtracking) Cost(s string) int {
 	const perStep = 1000 // the estimate is far above what all but a hostile pattern takes
 	// Each loop picks where it ends. One inside another picks again at each character.
 	ways := 1.0
@@ -52,7 +61,13 @@ func (b *Backtracking) Matches(s string, steps *budget.Steps) bool {
 	for i := 0; b.nested && i < min(len(s), 64); i++ {
 		ways *= 2
 	}
-	if !steps.Spend(1 + int(min(ways/perStep, 1e12))) {
+	return 1 + int(min(ways/perStep, 1e12))
+}
+
+// Matches runs the pattern. The matcher can be stopped only by the clock, which would make results
+// differ between runs. So its cost is paid first, and if that exhausts the budget it is not run.
+func (b *Backtracking) Matches(s string, steps *budget.Steps) bool {
+	if !steps.Spend(b.Cost(s)) {
 		return false
 	}
 	matched, _ := b.matcher.MatchString(s) // the only error is a timeout, and none is set

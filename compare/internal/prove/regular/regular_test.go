@@ -55,7 +55,8 @@ func TestFindAgreesWithMatching(t *testing.T) {
 		isWrong := slices.ContainsFunc(found, func(s string) bool { return !meets(s) })
 		isMissed := func(s string) bool { return len(found) < count && meets(s) && !slices.Contains(found, s) }
 		if isWrong || slices.ContainsFunc(all, isMissed) {
-			t.Fatalf("found %q for %q and %q in %+v", found, q.Conditions[0].Language.Pattern, q.Conditions[1].Language.Pattern, q)
+			t.Fatalf("found %q for %q and %q in %+v", found,
+				q.Conditions[0].Language.Pattern, q.Conditions[1].Language.Pattern, q)
 		}
 	}
 }
@@ -67,7 +68,8 @@ func TestTranslationsAgreeWithAnECMAEngine(t *testing.T) {
 	for range 200 {
 		pattern := randomPattern(random, atoms, 3)
 		if random.IntN(2) == 0 {
-			pattern = "^(?=" + randomPattern(random, atoms, 2) + ")(?!" + randomPattern(random, atoms, 2) + ")(" + pattern + ")"
+			wanted, unwanted := randomPattern(random, atoms, 2), randomPattern(random, atoms, 2)
+			pattern = "^(?=" + wanted + ")(?!" + unwanted + ")(" + pattern + ")"
 		}
 		clauses, translated := FromECMA(pattern)
 		engine, err := CompileECMA(pattern)

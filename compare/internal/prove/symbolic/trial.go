@@ -89,8 +89,9 @@ func (s *Solution) runGroup(group []trial) bool {
 // try gives the inputs their candidates in turn, and checks each literal as soon as it can.
 func (s *Solution) try(trials []trial, inputs []*Term, candidates [][]schema.Value) bool {
 	var later []trial
+	isOpen := func(input *Term) bool { return slices.Contains(inputs, input) }
 	for _, t := range trials {
-		if len(inputs) > 0 && slices.ContainsFunc(t.inputs, func(input *Term) bool { return input.ID >= inputs[0].ID }) {
+		if slices.ContainsFunc(t.inputs, isOpen) {
 			later = append(later, t)
 		} else if !s.p.Steps.Spend(literalCost) || !s.p.evaluate(t.literal, s.chosen) {
 			return false
@@ -129,7 +130,8 @@ func (s *Solution) candidates(input *Term) ([]schema.Value, bool) {
 		}
 		// A number in a rule may be a limit on the length of some part of the string.
 		if n := v.Rat(); kind == schema.String && n != nil && n.Sign() > 0 && clamp(n) < mostElements {
-			suggested = append(suggested, schema.Quote(strings.Repeat("a", clamp(n))), schema.Quote(strings.Repeat("a", clamp(n)+1)))
+			atLimit := strings.Repeat("a", clamp(n))
+			suggested = append(suggested, schema.Quote(atLimit), schema.Quote(atLimit+"a"))
 		}
 	}
 	first := min(len(own), 1)
