@@ -100,7 +100,7 @@ func judge(g *pair.Graph, options Options) []*cause.Cause {
 		places[i] = f.At()
 	}
 	g.ShareSearch(places)
-	evidence.Add(g, findings, options.Examples)
+	evidence.AddByKind(g, findings, options.Examples)
 	findings = rules.Judge(findings, options.Severities)
 	if options.RequireBump {
 		findings = rules.DemandBump(g, findings, options.Severities)

@@ -135,7 +135,7 @@ func (l *Loader) fillInCRDs(all []*side) {
 	})
 }
 
-// neededCRDs returns the outlined files that define a CRD together with another file, where one of them may have changed.
+// neededCRDs returns the outlined files that define a CRD which another file does too, if either may have changed.
 func neededCRDs(all []*side) []string {
 	if len(all) == 0 || len(all[0].outlines.crds) == 0 {
 		return nil

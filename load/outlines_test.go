@@ -105,7 +105,8 @@ func pick(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choic
 
 func drawCRDFile(t *rapid.T) (name, text string) {
 	for range rapid.IntRange(1, 2).Draw(t, "CRDs") {
-		text += crdText(pick(t, "Ant", "Bee", "Cat", "Dog", "Eel", "Fox", "Gnu", "Hen", "Jay"), pick(t, "v1", "v1", "v1alpha1"), pick(t,
+		kind := pick(t, "Ant", "Bee", "Cat", "Dog", "Eel", "Fox", "Gnu", "Hen", "Jay")
+		text += crdText(kind, pick(t, "v1", "v1", "v1alpha1"), pick(t,
 			"size: {type: integer}", "size: {type: integer, maximum: 3}", "size: {type: string}", "size: {}"))
 	}
 	return pick(t, "", "bases/", "experimental/", "1.2.0/") + pick(t, "a", "b", "c") + ".yaml", text
@@ -120,7 +121,8 @@ func drawProtoFile(t *rapid.T) (name, text string) {
 	text = fmt.Sprintf("syntax = \"proto2\";\npackage %s;\nimport \"%s/api.proto\";\n", own, used)
 	text += fmt.Sprintf("message M { /* } */ optional %s size = 1 [(x) = {a: \"];\"; b: [1]}]; // {\n"+
 		"  optional %s link = 2; oneof o { bool p = 3; } enum E { %s = 0; } extensions 9 to 20; }\n",
-		pick(t, "int32", "string"), pick(t, used+".M", used+" . M.E", "."+used+".M", "M", "google.protobuf.Empty"), pick(t, "X", "Y"))
+		pick(t, "int32", "string"),
+		pick(t, used+".M", used+" . M.E", "."+used+".M", "M", "google.protobuf.Empty"), pick(t, "X", "Y"))
 	text += pick(t, "", "", "option go_package = \"p\";", "service S { rpc Get(M) returns ("+used+".M); }",
 		"message P { map<string,"+used+".M> m = 1; }", "message C { optional /* = */ "+used+".M c = 1; }",
 		"extend "+used+".M { optional M more = 9; }", "message G { optional group H = 1 { optional bool i = 2; } }")
@@ -137,7 +139,8 @@ func edited(t *rapid.T, p project, draw func(*rapid.T) (name, text string)) proj
 		case edit == "write" || len(p) == 1:
 			p[name] = text
 		case edit == "retype":
-			p[existing] = strings.NewReplacer("integer", "number", "string", "boolean", "int32", "bool").Replace(p[existing])
+			types := strings.NewReplacer("integer", "number", "string", "boolean", "int32", "bool")
+			p[existing] = types.Replace(p[existing])
 		case edit == "copy":
 			p[name] = p[existing]
 		case edit == "move":

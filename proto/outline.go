@@ -2,7 +2,6 @@ package proto
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/files"
@@ -50,7 +49,8 @@ func withoutMembers(code []byte) (text string, types []string) {
 		}
 		switch {
 		case last == '{':
-			holdsMembers = append(holdsMembers, slices.Contains([]string{"message", "enum", "oneof"}, firstWord(statement)))
+			word := firstWord(statement)
+			holdsMembers = append(holdsMembers, word == "message" || word == "enum" || word == "oneof")
 		case last == '}' && len(holdsMembers) > 0:
 			holdsMembers = holdsMembers[:len(holdsMembers)-1]
 		}

@@ -35,7 +35,7 @@ func main() {
 	pflag.StringVar(&b.scratch, "keep", "", "keep the made-up inputs in `DIR`, and use those that are there")
 	pflag.StringVar(&b.only, "only", "", "measure only the rows whose work matches this `REGEXP`")
 	pflag.IntVar(&b.runs, "runs", 11, "how often each command runs; the median counts")
-	pflag.DurationVar(&b.patience, "patience", 10*time.Second, "start no more runs of a command that has taken this long")
+	pflag.DurationVar(&b.patience, "patience", 10*time.Second, "repeat no command that has taken this long in all")
 	input := pflag.String("write", "", "only write the made-up input of this `NAME` into the folder of --keep")
 	parse := pflag.StringSlice("parse", nil, "only parse the YAML in these `DIRS`, as a peer to be timed")
 	pflag.Parse()

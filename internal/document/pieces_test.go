@@ -60,7 +60,8 @@ components:
 
 func TestPiecesAreTheWhole(t *testing.T) {
 	for size := 1; size < len(document); size++ {
-		if !holdAgainstWhole(t, document, size) || !holdAgainstWhole(t, strings.ReplaceAll(document, "\n", "\r\n"), size) {
+		withCRLF := strings.ReplaceAll(document, "\n", "\r\n")
+		if !holdAgainstWhole(t, document, size) || !holdAgainstWhole(t, withCRLF, size) {
 			t.Fatalf("pieces of %d bytes were refused", size)
 		}
 	}

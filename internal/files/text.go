@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
@@ -40,7 +41,11 @@ func (f File) Bytes() []byte { return unsafe.Slice(unsafe.StringData(f.Text), le
 
 // Decode turns a file's bytes, which it takes over, into text.
 func Decode(name string, data []byte) (File, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data)))
+	text := unsafe.String(unsafe.SliceData(data), len(data))
+	if text == "" || text[0] < utf8.RuneSelf {
+		return File{name, text}, nil // it has no byte order mark
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), text)
 	return File{name, text}, err
 }
 

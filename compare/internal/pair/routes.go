@@ -1,6 +1,9 @@
 package pair
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Bounds on listing ways, since they multiply in graphs with diamonds and cycles.
 const (
@@ -12,6 +15,7 @@ const (
 
 // routeSearch is what the searches in one graph share.
 type routeSearch struct {
+	mu       sync.Mutex // the kinds of one graph are proved side by side
 	found    map[*Place][]*route
 	cameFrom map[*Place]*Place // one shortest way to every place, made when a search runs out of budget
 	anchors  int               // how many searches share the budget
@@ -74,6 +78,8 @@ func anchorOf(p *Place) (anchor *Place, tail Way) {
 }
 
 func (g *Graph) routesTo(target *Place) []*route {
+	g.search.mu.Lock()
+	defer g.search.mu.Unlock()
 	routes, known := g.search.found[target]
 	if known {
 		return routes
