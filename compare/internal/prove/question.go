@@ -63,10 +63,11 @@ type Step struct {
 
 func (s Step) staysAtValue() bool { return s.Kind == ToAlternative || s.Kind == ToBeside }
 
-// isElsewhere reports whether a rule belongs to another place than the difference.
+// isElsewhere reports whether a rule belongs to another place than the difference, or its items.
 func (q *Question) isElsewhere(rule schema.Validation) bool {
 	last := q.Way[len(q.Way)-1]
-	return !slices.Contains(last.Old.Rules, rule) && !slices.Contains(last.New.Rules, rule)
+	has := func(t *schema.Type) bool { return t != nil && slices.Contains(t.Rules, rule) }
+	return !slices.ContainsFunc([]*schema.Type{last.Old, last.New, last.Old.Items, last.New.Items}, has)
 }
 
 func (q *Question) schema(step Step, side view.Side) accept.Schema {
