@@ -121,6 +121,7 @@ func claimsOf(t *testing.T, name, oldDir, newDir string) []*claim {
 
 // customResource returns a kind from the copy of its CRD that a change points at, or nil if it has no CRD.
 func customResource(release *schema.Release, side, name string, locations []compare.Location) *schema.Resource {
+	var nearest *schema.Resource // one file may hold several copies
 	for _, api := range slices.Concat(release.APIs, release.Fixtures) {
 		first := api.Resources[name]
 		if first == nil || first.CRD == nil || first.CRD.Legacy {
@@ -129,14 +130,17 @@ func customResource(release *schema.Release, side, name string, locations []comp
 		for _, crd := range append([]*schema.API{api}, api.Copies[first.GroupKind()]...) {
 			resource := crd.Resources[name]
 			isMeant := func(l compare.Location) bool {
-				return l.Side == side && l.File == release.Relative(resource.Pos.File)
+				return l.Side == side && l.File == release.Relative(resource.Pos.File) && l.Line >= resource.Pos.Line
 			}
-			if resource != nil && slices.ContainsFunc(locations, isMeant) {
-				return resource
+			if resource == nil || !slices.ContainsFunc(locations, isMeant) {
+				continue
+			}
+			if nearest == nil || resource.Pos.Line > nearest.Pos.Line {
+				nearest = resource
 			}
 		}
 	}
-	return nil
+	return nearest
 }
 
 func decodeObject(t *testing.T, text schema.Value) *kubetest.Object {
