@@ -179,6 +179,36 @@ func TestOutlinesOfGeneratedEdits(t *testing.T) {
 	}
 }
 
+// A webhook that a Kustomize patch adds decides whether one version's fields survive in another.
+func TestOutlinesHeedKustomizations(t *testing.T) {
+	crd := func(kind string) string {
+		return crdText("Ant", "v1", "size: {type: "+kind+"}") + `  - name: v2
+    served: true
+    storage: false
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          ` + kind + "Count: {type: integer}\n"
+	}
+	patch := "kind: CustomResourceDefinition\nmetadata: {name: ants.example.com}\n" +
+		"spec: {conversion: {strategy: Webhook}}\n"
+	var projects []project
+	for _, kind := range []string{"integer", "string"} {
+		for _, patches := range []string{"[]", "[{path: webhook.yaml}]", "[{path: ant.yaml}]"} {
+			projects = append(projects, project{
+				"ant.yaml": crd(kind), "webhook.yaml": patch,
+				"kustomization.yaml": "resources: [ant.yaml]\npatches: " + patches + "\n",
+			})
+		}
+	}
+	for _, old := range projects {
+		for _, new := range projects {
+			holdAgainstPlain(t, "padding.yaml", old, new)
+		}
+	}
+}
+
 func readProject(t *testing.T, dir string) project {
 	p := project{}
 	fsys := os.DirFS("../../shared/" + dir)
