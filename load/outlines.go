@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/parallel"
@@ -65,27 +64,38 @@ type fileSet struct {
 }
 
 // outlineShared outlines those of the newest side's files that all sides have, with the same name and text.
+// It also returns those that differ.
 func outlineShared[T any](all []*side, names []string, outline func(files.File) (T, bool)) (map[string]T, fileSet) {
-	var mu sync.Mutex
-	var changed fileSet
-	newest, found, size := newestOf(all), map[string]T{}, 0
-	_, _ = parallel.Map(names, func(name string) (struct{}, error) {
+	type result struct {
+		outline               T
+		size                  int
+		isChanged, isOutlined bool
+	}
+	newest := newestOf(all)
+	results, _ := parallel.Map(names, func(name string) (r result, _ error) {
 		file, err := newest.tree.Read(name)
-		if err != nil {
-			return struct{}{}, nil // reading it in full will tell
+		if err != nil || !hasExtension(name, ".proto") && !openapi.MentionsCRD(file.Text) {
+			return r, nil // the readers will say what it is
 		}
-		if slices.ContainsFunc(all, func(s *side) bool { return s != newest && !s.tree.Holds(file) }) {
-			mu.Lock()
-			defer mu.Unlock()
-			changed = fileSet{append(changed.names, name), changed.size + len(file.Text)}
-		} else if made, ok := outline(file); ok {
-			mu.Lock()
-			defer mu.Unlock()
-			found[name] = made
-			size += len(file.Text)
+		r.size = len(file.Text)
+		r.isChanged = slices.ContainsFunc(all, func(s *side) bool { return s != newest && !s.tree.Holds(file) })
+		if !r.isChanged {
+			r.outline, r.isOutlined = outline(file)
 		}
-		return struct{}{}, nil
+		return r, nil
 	})
+	var changed fileSet
+	found, size := map[string]T{}, 0
+	for i, r := range results {
+		switch {
+		case r.isChanged:
+			changed.names = append(changed.names, names[i])
+			changed.size += r.size
+		case r.isOutlined:
+			found[names[i]] = r.outline
+			size += r.size
+		}
+	}
 	if size < worthOutlining {
 		clear(found)
 	}
