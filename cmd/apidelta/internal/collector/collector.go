@@ -12,7 +12,7 @@ import (
 
 // firstHeap is what the heap may reach before the collector first runs: about what two releases of Kubernetes take.
 // Starting from nothing, it would run a dozen times on the way there.
-const firstHeap = 80 << 20
+const firstHeap = 144 << 20
 
 // Past largeHeap, memory matters more than time, and the heap may grow by half between collections, not double.
 const largeHeap = 400 << 20
