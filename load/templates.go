@@ -12,15 +12,15 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// template is a file that cannot be read because it has yet to be rendered.
+// template is a file that has yet to be rendered.
 type template struct {
 	files.File
 	chart string // the folder of its Helm chart; empty if it is in none
-	fault error  // what the reader made of it
+	fault error  // what the reader made of it; nil if it parses as it is
 }
 
 func (s *side) asTemplate(scanned openapi.File) (template, bool) {
-	if scanned.Fault == nil || s.isFile {
+	if s.isFile || scanned.Fault == nil && !slices.ContainsFunc(scanned.APIs, quotesAnAction) {
 		return template{}, false
 	}
 	file, err := s.tree.Read(scanned.Name)
@@ -28,8 +28,30 @@ func (s *side) asTemplate(scanned openapi.File) (template, bool) {
 		return template{}, false
 	}
 	t := template{File: file, chart: chartOf(s.tree, file.Name), fault: scanned.Fault}
-	// Outside a chart, braces may as well stand in a description of a file that is simply broken.
-	return t, t.chart != "" || openapi.MentionsCRD(file.Text) && hasActionLine(file.Text)
+	// Outside a chart, braces may as well be text, or stand in a file that is simply broken.
+	return t, t.chart != "" || t.fault != nil && openapi.MentionsCRD(file.Text) && hasActionLine(file.Text)
+}
+
+// quotesAnAction reports whether a CRD has something like "{{ .Values.x }}" where it bears on values.
+// Inside quotes that is valid YAML, so the file parses.
+func quotesAnAction(api *schema.API) bool {
+	if api.Family != schema.CRDs {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(api.Types)), holdsAction)
+}
+
+func holdsAction(t *schema.Type) bool {
+	if t == nil {
+		return false
+	}
+	isAction := func(text string) bool { return strings.Contains(text, "{{") }
+	return slices.ContainsFunc(t.Keywords, func(s schema.Setting) bool { return isAction(string(s.Value)) }) ||
+		slices.ContainsFunc(t.Enum, func(v schema.EnumValue) bool { return isAction(string(v.Value)) }) ||
+		slices.ContainsFunc(t.Rules, func(r schema.Validation) bool { return isAction(r.Rule) }) ||
+		slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return holdsAction(f.Type) }) ||
+		slices.ContainsFunc(t.Parts, func(p schema.Subschema) bool { return holdsAction(p.Type) }) ||
+		slices.ContainsFunc(t.Variants, holdsAction) || holdsAction(t.Items) || holdsAction(t.Values)
 }
 
 // chartOf returns the folder of the chart that a file is a template of, or nothing.
