@@ -184,7 +184,7 @@ func shipped(c *compare.Change, report *compare.Report) bool {
 		return false
 	case c.Kind == compare.Added:
 		return new.Has(c.Type, c.Field) || !new.Has(c.Type, "") && movedOn(c, new)
-	case c.Kind == compare.Removed || c.Kind == compare.Tombstoned:
+	case c.Kind.IsGone():
 		return !new.Has(c.Type, c.Field)
 	}
 	return !old.Has(c.Type, c.Field) || !new.Has(c.Type, c.Field)

@@ -83,11 +83,11 @@ func versionsWith(c *compare.Change) []string {
 // rank puts kinds first, then what breaks, what goes, what is new, and the rest.
 func (f *fact) rank() int {
 	switch {
-	case f.Resource != nil && f.Kind != compare.Changed:
+	case f.isWholeKind():
 		return 0
 	case f.Severity == compare.Breaking:
 		return 1
-	case f.isGone():
+	case f.Kind.IsGone():
 		return 2
 	case f.isNewField():
 		return 3
@@ -95,7 +95,7 @@ func (f *fact) rank() int {
 	return 4
 }
 
-func (f *fact) isGone() bool { return f.Kind == compare.Removed || f.Kind == compare.Tombstoned }
+func (f *fact) isWholeKind() bool { return f.Resource != nil && f.Kind != compare.Changed }
 
 func (f *fact) isNewField() bool { return f.Kind == compare.Added && f.Field != "" }
 

@@ -21,7 +21,7 @@ func Migration(report *compare.Report) string {
 		switch {
 		case c.Topic == compare.Deprecation || c.Topic == compare.Swapping && c.Severity == compare.Info:
 			continue
-		case c.Kind == compare.Removed || c.Kind == compare.Tombstoned:
+		case c.Kind.IsGone():
 			list, text = 0, subject+" is removed."
 			if name := replacementOf(f, nil); name != "" {
 				text = subject + " is removed, and replaced with " + plain.Code(name) + "."

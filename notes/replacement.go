@@ -91,7 +91,7 @@ func swapsIn(s *story) swaps {
 		traded := all[holderOf(c)]
 		if f := (&fact{Change: c}); f.isNewField() {
 			traded.added = append(traded.added, leafOf(c.Field))
-		} else if f.isGone() && c.Field != "" {
+		} else if f.Kind.IsGone() && c.Field != "" {
 			traded.gone = append(traded.gone, leafOf(c.Field))
 		}
 		all[holderOf(c)] = traded

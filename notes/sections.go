@@ -34,7 +34,7 @@ func titleFor(c *compare.Change) string {
 		return deprecated
 	case c.Kind == compare.Added || c.Topic == compare.Extending:
 		return added
-	case c.Kind == compare.Removed || c.Kind == compare.Tombstoned || c.Topic == compare.Withdrawing:
+	case c.Kind.IsGone() || c.Topic == compare.Withdrawing:
 		return removed
 	}
 	return changed
@@ -88,7 +88,7 @@ func (w writer) notesBelow(heading string, s *story) []Note {
 	var all sentences
 	swaps := swapsIn(s)
 	for _, f := range factsOf(s.changes) {
-		all.add(w.withAction(w.sentence(f, swaps), f), w.subject(f))
+		all.add(withAction(w.sentence(f, swaps), f), w.subject(f))
 	}
 	for _, step := range s.gates {
 		all.add(step.phrase(), named(step.name))
@@ -111,12 +111,12 @@ func (w writer) notesBelow(heading string, s *story) []Note {
 }
 
 // withAction adds whom a change breaks, where the sentence leaves that open.
-func (w writer) withAction(p plain.Phrase, f *fact) plain.Phrase {
+func withAction(p plain.Phrase, f *fact) plain.Phrase {
 	// Below "not" and in a callback, a part has the direction of the other.
 	isInRequest := f.Operation && !strings.HasPrefix(f.Field, "responses.")
 	isInResponse := f.Operation && !isInRequest
 	switch {
-	case !f.needsAction() || f.isGone():
+	case !f.needsAction() || f.Kind.IsGone():
 		return p
 	case f.Direction == "response" && !isInRequest:
 		return p.Then(" Clients that read responses must handle this.")

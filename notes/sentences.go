@@ -24,10 +24,11 @@ func (w writer) describe(s *story, room int) string {
 			others = append(others, f)
 		}
 	}
+	isGone := func(f *fact) bool { return f.Kind.IsGone() }
 	switch {
-	case len(facts) > 0 && facts[0].rank() == 0 && len(texts[0]) <= room:
+	case len(facts) > 0 && facts[0].isWholeKind() && len(texts[0]) <= room:
 		return nest(texts[0], s.listed(texts[1:]), room)
-	case len(fields) >= max(len(others), 2) && !slices.ContainsFunc(others, (*fact).isGone):
+	case len(fields) >= max(len(others), 2) && !slices.ContainsFunc(others, isGone):
 		lead, items := w.listNewFields(fields)
 		rest := w.tell(others, s)
 		return nest(lead, s.listed(slices.Concat(items, rest)), room)
@@ -77,7 +78,7 @@ func (w writer) sentence(f *fact, swaps swaps) plain.Phrase {
 		return w.sayOfKind(f)
 	case f.isNewField():
 		return w.sayNewField(f)
-	case f.isGone() && f.Field != "":
+	case f.Kind.IsGone() && f.Field != "":
 		return withReplacement(w.sayGoneField(f), replacementOf(f, swaps)).Then(".")
 	case f.Topic == compare.Deprecation:
 		return sayDeprecation(f.Note, f)
@@ -137,7 +138,7 @@ func (w writer) advice(f *fact, swaps swaps) plain.Phrase {
 	if f.Resource != nil {
 		return w.adviseOnKind(p, f)
 	}
-	if f.isGone() && f.Field != "" {
+	if f.Kind.IsGone() && f.Field != "" {
 		if name := replacementOf(f, swaps); name != "" {
 			p = p.Then("; use " + plain.Code(name) + " instead")
 		}

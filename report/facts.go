@@ -204,7 +204,7 @@ func pairFacts(old, new []fact) []factPair {
 
 // ownFacts returns the change's own Old and New, unless the types' facts show them already.
 func ownFacts(c *compare.Change, pairs []factPair) (factPair, bool) {
-	cameOrWent := c.Kind == compare.Added || c.Kind == compare.Removed || c.Kind == compare.Tombstoned
+	cameOrWent := c.Kind == compare.Added || c.Kind.IsGone()
 	if c.Old == c.New || cameOrWent {
 		return factPair{}, false
 	}

@@ -198,7 +198,7 @@ var _ = define(Rule[swap]{
 		switch {
 		case worst.Severity <= Info:
 			s.differs = harmlessly
-		case worst.Kind == Removed || worst.Kind == Tombstoned:
+		case worst.Kind.IsGone():
 			s.differs, s.field = losesField, worst.At().Label().Field
 		case worst.At() == at:
 			s.differs = inOwnRules

@@ -85,6 +85,9 @@ const (
 	Changed    Kind = "changed"
 )
 
+// IsGone reports whether the thing was removed, with or without a tombstone.
+func (k Kind) IsGone() bool { return k == Removed || k == Tombstoned }
+
 // Breakage is the set of things that a protobuf change breaks.
 type Breakage uint8
 
