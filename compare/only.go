@@ -26,10 +26,13 @@ func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([
 	}
 	named := map[string]bool{}
 	causes = slices.DeleteFunc(causes, func(c *cause.Cause) bool {
-		wanted := len(options.Only) == 0
+		if len(options.Only) == 0 {
+			return c.Severity < options.Least
+		}
+		change, g := factsOf(c), c.At().Graph
+		wanted := false
 		for _, name := range options.Only {
-			g := c.At().Graph
-			concerned := factsOf(c).Concerns(name)
+			concerned := change.Concerns(name)
 			named[name] = named[name] || concerned
 			wanted = wanted || concerned || isInFocus(c, name, g.OldAPI) || isInFocus(c, name, g.NewAPI)
 		}

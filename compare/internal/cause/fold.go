@@ -15,7 +15,9 @@ import (
 func Fold(causes []*Cause) []*Cause {
 	causes = mergeBy(causes, (*Cause).foldKey, func(first, other *Cause) {
 		first.Also = append(first.Also, other.Site)
-		first.Keywords = append(first.Keywords, other.Facts().Keyword)
+		if first.Rule.Summary != nil {
+			first.Keywords = append(first.Keywords, other.Facts().Keyword)
+		}
 		if first.Operation != nil && first.APIVersion != other.APIVersion {
 			first.APIVersion = ""
 		}
@@ -23,7 +25,9 @@ func Fold(causes []*Cause) []*Cause {
 	})
 	for _, c := range causes {
 		c.Also = sets.Without(c.Also, []Site{c.Site})
-		c.Keywords = sets.Unique(append(c.Keywords, c.Facts().Keyword))
+		if c.Rule.Summary != nil {
+			c.Keywords = sets.Unique(append(c.Keywords, c.Facts().Keyword))
+		}
 	}
 	return causes
 }
