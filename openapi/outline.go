@@ -18,7 +18,7 @@ func Outline(file files.File) ([]*schema.API, bool) {
 	if !ok {
 		return nil, false
 	}
-	found, err := parse(files.File{Name: file.Name, Text: text})
+	found, err := new(Reader).parse(files.File{Name: file.Name, Text: text})
 	for _, api := range found.apis {
 		if api.Family != schema.CRDs {
 			return nil, false

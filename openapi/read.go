@@ -17,6 +17,7 @@ import (
 type Reader struct {
 	contents  files.Cache[content]
 	fragments files.Cache[[]document.Node]
+	pieces    document.Pieces
 }
 
 // maxKeptDocument is the size of the largest REST document whose tree, several times that, is kept for the next call.
@@ -83,7 +84,7 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 	if !suspect && !mentionsSchema(file.Text) {
 		return nil, nil
 	}
-	found, err := r.contents.Do(file, func() (content, error) { return parse(file) })
+	found, err := r.contents.Do(file, func() (content, error) { return r.parse(file) })
 	switch {
 	case err != nil && (certain || claimsSchema(file.Text)):
 		return nil, err
@@ -104,8 +105,8 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 	return nil, nil
 }
 
-func parse(file files.File) (content, error) {
-	var arena document.Arena
+func (r *Reader) parse(file files.File) (content, error) {
+	arena := document.Arena{Pieces: &r.pieces}
 	docs, err := arena.Parse(file)
 	if err != nil {
 		return content{}, err

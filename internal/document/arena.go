@@ -10,8 +10,11 @@ type block [256]Node
 
 var spareBlocks = sync.Pool{New: func() any { return new(block) }}
 
-// Arena holds the nodes of JSON files. The zero value is ready for use.
+// Arena holds the nodes of some files. The zero value is ready for use.
 type Arena struct {
+	// Pieces, if set, is shared with the arenas of other files, which then need not parse what these have too.
+	Pieces *Pieces
+
 	blocks []*block
 	free   []Node
 }
@@ -35,5 +38,5 @@ func (a *Arena) Release() {
 	for _, b := range a.blocks {
 		spareBlocks.Put(b)
 	}
-	*a = Arena{}
+	a.blocks, a.free = nil, nil
 }

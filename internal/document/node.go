@@ -55,11 +55,11 @@ func (a *Arena) parse(file files.File, duplicates duplicateKeys) ([]Node, error)
 	opensAsJSON := strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "{{")
 	namedJSON := strings.EqualFold(path.Ext(file.Name), ".json")
 	if !opensAsJSON && !namedJSON {
-		return parseYAML(file, duplicates)
+		return a.parseYAML(file, duplicates)
 	}
 	docs, err := parseJSON(file, a)
 	if err != nil && opensAsJSON != namedJSON {
-		if docs, err := parseYAML(file, duplicates); err == nil {
+		if docs, err := a.parseYAML(file, duplicates); err == nil {
 			return docs, nil
 		}
 	}

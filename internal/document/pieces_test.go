@@ -12,14 +12,18 @@ import (
 	"github.com/apidelta/apidelta/internal/files"
 )
 
+// seen lets each document use the pieces of those before it.
+var seen Pieces
+
 // holdAgainstWhole fails if the pieces give other nodes than the whole does. It reports whether they gave any.
 func holdAgainstWhole(t rapid.TB, text string, size int) bool {
 	file := files.File{Name: "api.yaml", Text: text}
-	pieces, err := parseInPieces(file, size)
+	arena := Arena{Pieces: &seen}
+	pieces, err := arena.parseInPieces(file, size)
 	if err != nil {
 		return false
 	}
-	whole, err := newYAMLTree(file, refuseDuplicates).parse(text)
+	whole, err := newYAMLTree(file, refuseDuplicates).parse()
 	if err != nil || !reflect.DeepEqual(pieces, whole) {
 		t.Fatalf("%.600s\nin pieces: %.600v\nwhole: %.600v, %v", text, pieces, whole, err)
 	}
@@ -71,6 +75,7 @@ func TestPiecesOfEditedDocuments(t *testing.T) {
 	tricks := []string{
 		"get:", "A:", "x:", `q: "open`, `close"`, "f: {", "}", "- x:", "-", "a: &one {b: 1}", "c: *one", "d: &two",
 		"e: *two", "<<: *one", "# note", "", "s: |+", "s: >", "? k", ": v", "---", "...", "word", "\tx:",
+		"<<: {m: 1}", "g: _]", "l: [", "]", "- s: |", "s: |2", "\t", "t: !!str", "'k':", "%TAG !! x",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		lines := strings.Split(document, "\n")
@@ -84,7 +89,7 @@ func TestPiecesOfEditedDocuments(t *testing.T) {
 }
 
 func TestPiecesOfRealFiles(t *testing.T) {
-	names, _ := filepath.Glob("../../../shared/crds/cert-manager/*/*.yaml") // the pattern is sound
+	names, _ := filepath.Glob("../../../shared/crds/[cg]*/*/*.yaml") // the pattern is sound
 	if len(names) == 0 {
 		t.Skip("there is no ../shared")
 	}
@@ -93,6 +98,8 @@ func TestPiecesOfRealFiles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		holdAgainstWhole(t, string(data), 100)
+		if !holdAgainstWhole(t, string(data), leastPiece) {
+			t.Errorf("%s was refused", name)
+		}
 	}
 }

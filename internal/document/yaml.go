@@ -23,6 +23,7 @@ type yamlTree struct {
 	file       files.File
 	duplicates duplicateKeys
 	anchors    map[*yaml.Node]anchored
+	hasMerge   bool
 	total      extent // with aliases expanded
 	aliased    extent
 }
@@ -42,25 +43,25 @@ type anchored struct {
 	size extent
 }
 
-func parseYAML(file files.File, duplicates duplicateKeys) ([]Node, error) {
+func (a *Arena) parseYAML(file files.File, duplicates duplicateKeys) ([]Node, error) {
 	// The library has no limit of its own, and these come with most values.
 	if len(file.Text) > maxNodes && strings.Count(file.Text, ",")+strings.Count(file.Text, "\n") > maxNodes {
 		return nil, limitError(file.Pos(0), 0)
 	}
-	if len(file.Text) > 2*pieceSize {
-		if docs, err := parseInPieces(file, pieceSize); err == nil {
+	if len(file.Text) >= worthCutting {
+		if docs, err := a.parseInPieces(file, leastPiece); err == nil {
 			return docs, nil
 		}
 	}
-	return newYAMLTree(file, duplicates).parse(file.Text)
+	return newYAMLTree(file, duplicates).parse()
 }
 
 func newYAMLTree(file files.File, duplicates duplicateKeys) *yamlTree {
 	return &yamlTree{file: file, duplicates: duplicates, anchors: map[*yaml.Node]anchored{}}
 }
 
-func (t *yamlTree) parse(text string) ([]Node, error) {
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+func (t *yamlTree) parse() ([]Node, error) {
+	decoder := yaml.NewDecoder(strings.NewReader(t.file.Text))
 	var docs []Node
 	for {
 		var raw yaml.Node
@@ -193,6 +194,7 @@ func (t *yamlTree) members(raw *yaml.Node, depth int) ([]Node, error) {
 			value.Key = raw.Content[i].Value
 		}
 		isMerge := key.Text == "<<" && raw.Content[i].ShortTag() == "!!merge"
+		t.hasMerge = t.hasMerge || isMerge
 		switch {
 		case isMerge && value.Kind == List:
 			merged = append(merged, value.Items...)

@@ -32,3 +32,8 @@ func (c *Cache[V]) Forget(file File) { c.results.Forget(versionOf(file)) }
 func (c *Cache[V]) Do(file File, work func() (V, error)) (V, error) {
 	return c.results.Do(versionOf(file), work)
 }
+
+// Start is Do that does not wait for work that another goroutine has begun. The function that it returns does.
+func (c *Cache[V]) Start(file File, work func() (V, error)) (result func() (V, error)) {
+	return c.results.Start(versionOf(file), work)
+}

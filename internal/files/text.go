@@ -39,13 +39,18 @@ func (f File) PosAt(offset int) schema.Position {
 // Bytes returns the text without copying it, for parsers that only read.
 func (f File) Bytes() []byte { return unsafe.Slice(unsafe.StringData(f.Text), len(f.Text)) }
 
+// Borrow returns a file whose text is some bytes, not a copy. They must not change while it is in use.
+func Borrow(name string, data []byte) File {
+	return File{name, unsafe.String(unsafe.SliceData(data), len(data))}
+}
+
 // Decode turns a file's bytes, which it takes over, into text.
 func Decode(name string, data []byte) (File, error) {
-	text := unsafe.String(unsafe.SliceData(data), len(data))
-	if text == "" || text[0] < utf8.RuneSelf {
-		return File{name, text}, nil // it has no byte order mark
+	file := Borrow(name, data)
+	if file.Text == "" || file.Text[0] < utf8.RuneSelf {
+		return file, nil // it has no byte order mark
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), text)
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), file.Text)
 	return File{name, text}, err
 }
 

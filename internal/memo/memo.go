@@ -25,9 +25,14 @@ func (m *Map[K, V]) Forget(key K) {
 
 // Do returns the result for key, calling work if this is the first request for it.
 func (m *Map[K, V]) Do(key K, work func() (V, error)) (V, error) {
+	return m.Start(key, work)()
+}
+
+// Start is Do that does not wait for work that another goroutine has begun. The function that it returns does.
+func (m *Map[K, V]) Start(key K, work func() (V, error)) (result func() (V, error)) {
 	m.mu.Lock()
-	result, ok := m.results[key]
-	if !ok {
+	result, begun := m.results[key]
+	if !begun {
 		if m.results == nil {
 			m.results = map[K]func() (V, error){}
 		}
@@ -35,5 +40,8 @@ func (m *Map[K, V]) Do(key K, work func() (V, error)) (V, error) {
 		m.results[key] = result
 	}
 	m.mu.Unlock()
-	return result()
+	if !begun {
+		_, _ = result() // it remembers them
+	}
+	return result
 }
