@@ -69,6 +69,16 @@ func decodeDefinition(crd *schema.CRD) (*apiextensions.CustomResourceDefinition,
 	return internal, err
 }
 
+// decodeSchema gives a schema the server's internal form.
+func decodeSchema(text []byte) (*apiextensions.JSONSchemaProps, error) {
+	var external v1.JSONSchemaProps
+	if err := json.Unmarshal(text, &external); err != nil {
+		return nil, err
+	}
+	internal := &apiextensions.JSONSchemaProps{}
+	return internal, v1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, internal, nil)
+}
+
 // Decode returns a value of the model as the server would hold it.
 func Decode(value schema.Value) (any, error) {
 	var decoded any

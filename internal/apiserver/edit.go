@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -25,22 +26,19 @@ func (e *edit) open() {
 	if e.fields != nil {
 		return
 	}
-	e.after, e.fields, e.below = objectOf(e.new), map[string]*edit{}, map[string]*edit{}
-	e.before = objectOf(e.old)
+	var oldFields, newFields object
+	e.before, oldFields = splitSchema(e.old)
+	e.after, newFields = splitSchema(e.new)
+	e.fields, e.below = map[string]*edit{}, map[string]*edit{}
 	for _, side := range []object{e.before, e.after} {
 		if string(side["x-kubernetes-list-type"]) == `"atomic"` && string(side["type"]) == `"array"` {
 			delete(side, "x-kubernetes-list-type") // it goes without saying, and generators add it in hundreds
 		}
 	}
-	oldFields, newFields := objectOf(e.before["properties"]), objectOf(e.after["properties"])
 	for _, side := range []object{oldFields, newFields} {
 		for name := range side {
 			e.fields[name] = &edit{old: oldFields[name], new: newFields[name], depth: e.depth + 1}
 		}
-	}
-	if newFields != nil || e.after["properties"] == nil {
-		delete(e.before, "properties")
-		delete(e.after, "properties")
 	}
 	for _, key := range []string{"items", "additionalProperties"} {
 		if e.before[key].Kind() == '{' && e.after[key].Kind() == '{' {
@@ -147,8 +145,8 @@ func (e *edit) affectedRules() jsontext.Value {
 	if !e.isChange() {
 		return nil
 	}
-	rules := objectsOf(e.after[rulesKey])
-	if rules == nil {
+	var rules []object
+	if json.Unmarshal(e.after[rulesKey], &rules) != nil {
 		return e.after[rulesKey] // there are none, or they are malformed
 	}
 	rules = slices.DeleteFunc(rules, func(rule object) bool {

@@ -1,14 +1,13 @@
 package apiserver
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -38,27 +37,18 @@ type outline struct {
 }
 
 func newOutline(crd *schema.CRD) (*outline, error) {
-	manifest := objectOf(jsontext.Value(crd.Manifest))
-	spec := objectOf(manifest["spec"])
-	versions := objectsOf(spec["versions"])
-	if versions == nil {
-		return &outline{}, nil
-	}
-	roots := map[string]*lazySchema{}
-	for _, version := range versions {
-		roots[schema.Value(version["name"]).Text()] = newLazySchema(objectOf(version["schema"])[rootKey])
-		delete(version, "schema")
-	}
-	spec["versions"] = textOf(versions)
-	manifest["spec"] = textOf(spec)
-	bare := *crd
-	bare.Manifest = schema.Value(textOf(manifest))
-	definition, err := decodeDefinition(&bare)
+	parts, roots := split(crd), map[string]*lazySchema{}
+	bare := parts.join(func(version splitVersion) jsontext.Value {
+		roots[version.name()] = newLazySchema(version.root)
+		return nil
+	})
+	definition, err := decodeDefinition(bare)
 	return &outline{definition, roots}, err
 }
 
 // lazySchema is a schema that is decoded a level at a time.
 type lazySchema struct {
+	text   jsontext.Value
 	open   func() openSchema
 	decode func() (*apiextensions.JSONSchemaProps, error) // without the schemas below it
 }
@@ -74,27 +64,27 @@ func newLazySchema(text jsontext.Value) *lazySchema {
 	if text.Kind() != '{' {
 		return nil
 	}
-	l := &lazySchema{open: sync.OnceValue(func() openSchema { return openText(text) })}
+	l := &lazySchema{text: text, open: sync.OnceValue(func() openSchema { return openText(text) })}
 	l.decode = sync.OnceValues(func() (*apiextensions.JSONSchemaProps, error) {
-		var external v1.JSONSchemaProps
-		if err := json.Unmarshal(textOf(l.open().keywords), &external); err != nil {
-			return nil, err
-		}
-		internal := &apiextensions.JSONSchemaProps{}
-		return internal, v1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, internal, nil)
+		return decodeSchema(textOf(l.open().keywords))
 	})
 	return l
 }
 
+// hasDefault opens few of the schemas that have none.
+func (l *lazySchema) hasDefault() bool {
+	return bytes.Contains(l.text, []byte(`"default":`)) && l.open().keywords["default"] != nil
+}
+
 func openText(text jsontext.Value) openSchema {
-	keywords := objectOf(text)
+	keywords, fields := splitSchema(text)
 	s := openSchema{keywords: keywords, fields: map[string]*lazySchema{}}
-	for name, field := range objectOf(keywords["properties"]) {
+	for name, field := range fields {
 		s.fields[name] = newLazySchema(field)
 	}
 	s.items, s.values = newLazySchema(keywords["items"]), newLazySchema(keywords["additionalProperties"])
 	maps.DeleteFunc(keywords, func(keyword string, value jsontext.Value) bool {
-		return value.Kind() == '{' && slices.Contains([]string{"properties", "items", "additionalProperties"}, keyword)
+		return value.Kind() == '{' && (keyword == "items" || keyword == "additionalProperties")
 	})
 	return s
 }
@@ -129,7 +119,7 @@ func (l *lazySchema) reachedBy(values []any, above mentions) (*apiextensions.JSO
 		if field == nil || err != nil {
 			continue
 		}
-		if len(values) > 0 && field.open().keywords["default"] != nil {
+		if len(values) > 0 && field.hasDefault() {
 			fields[name] = append(fields[name], nil)
 		}
 		if fields[name] == nil && !above.include(name) {

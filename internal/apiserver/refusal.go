@@ -50,7 +50,7 @@ func Refusals(crd *schema.CRD) []Refusal {
 
 // NewRefusals returns the refusals of a CRD that its earlier form did not have.
 func NewRefusals(old, new *schema.CRD) []Refusal {
-	if old.Manifest == new.Manifest || !old.Legacy && len(Refusals(changedPart(old, new))) == 0 {
+	if old.Manifest == new.Manifest || !old.Legacy && gainsNoRefusal(old, new) {
 		return nil
 	}
 	return RefusalsBeyond(new, old)

@@ -28,10 +28,10 @@ func (s *Schema) compile(rules v1.ValidationRules) *cel.Validator {
 		return nil
 	}
 	isResource := s.isRoot || s.structure.XEmbeddedResource
-	text, _ := json.Marshal(rules) // they were read as JSON
+	text := textOfRules(rules)
 	var key strings.Builder
 	fmt.Fprint(&key, isResource, string(text))
-	visible := typesIn(s.structure, mentions(text), &key)
+	visible := typesIn(s.structure, text, &key)
 	visible.XValidations = rules
 	shared, _ := compiled.Do(key.String(), func() (*cel.Validator, error) {
 		return cel.NewValidator(visible, isResource, celconfig.PerCallLimit), nil
@@ -42,6 +42,11 @@ func (s *Schema) compile(rules v1.ValidationRules) *cel.Validator {
 	validator := *shared
 	validator.Schema = s.structure // by which it reads values
 	return &validator
+}
+
+func textOfRules(rules v1.ValidationRules) mentions {
+	text, _ := json.Marshal(rules) // they were read as JSON
+	return text
 }
 
 // typesIn returns what decides the types that some rules see, and writes that to a key.
