@@ -94,13 +94,15 @@ func judge(g *pair.Graph, options Options) []*cause.Cause {
 	g.SetStability = options.Stability.of
 	g.Terms = dated(options.Terms)
 	g.Walk()
-	findings := rules.Find(g, options.Descriptions)
+	refusals := g.AskServer()
+	findings := rules.Find(g.Matches, options.Descriptions)
 	places := make([]*pair.Place, len(findings))
 	for i, f := range findings {
 		places[i] = f.At()
 	}
 	g.ShareSearch(places)
 	evidence.AddByKind(g, findings, options.Examples)
+	findings = append(findings, rules.Find(refusals(), options.Descriptions)...)
 	findings = rules.Judge(findings, options.Severities)
 	if options.RequireBump {
 		findings = rules.DemandBump(g, findings, options.Severities)

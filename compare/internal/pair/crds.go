@@ -6,15 +6,8 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
-	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/schema"
 )
-
-// Refusal is a reason for which a server would not install the new CRD, and that the old side did not have.
-type Refusal struct {
-	*Place
-	Key, Message string
-}
 
 // Unstored is a part of a served version that the storage version prunes, where it did not before.
 type Unstored struct {
@@ -62,24 +55,10 @@ func (g *Graph) crds(roots map[string]*Place) {
 		}
 	}
 	slices.SortFunc(changed, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
-	refusals, _ := parallel.Map(changed, func(key [2]string) ([]apiserver.Refusal, error) {
-		if old := olds[key]; old != nil {
-			return apiserver.NewRefusals(old.CRD, news[key].CRD), nil
-		}
-		var siblings []*schema.CRD
-		for _, old := range olds {
-			siblings = append(siblings, old.CRD)
-		}
-		return apiserver.RefusalsBeyond(news[key].CRD, siblings...), nil
-	})
-	for i, key := range changed {
+	for _, key := range changed {
 		new := news[key]
-		names := slices.Sorted(maps.Keys(new.versions))
-		for _, refusal := range refusals[i] {
-			version := cmp.Or(new.versions[refusal.Version], new.storage, new.versions[names[0]])
-			g.note(Refusal{g.placeIn(roots[version.ID()], refusal.Place), refusal.Key, refusal.Message})
-		}
-		for _, name := range names {
+		g.installs = append(g.installs, install{old: olds[key], new: new, roots: roots, siblings: olds})
+		for _, name := range slices.Sorted(maps.Keys(new.versions)) {
 			g.unstored(roots[new.versions[name].ID()], olds[key], new)
 		}
 	}

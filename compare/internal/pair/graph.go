@@ -38,6 +38,7 @@ type Graph struct {
 	inherited map[string]bool            // the types that others extend
 	tops      []*Place                   // the places with no parent
 	roots     []*Place                   // those of them that are kinds or operations
+	installs  []install                  // for AskServer
 	arena     []Place
 	size      int // the number of places
 

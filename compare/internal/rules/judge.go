@@ -7,10 +7,10 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 )
 
-// Find holds every match of a graph against the rules. Descriptions turns on the rules about wording.
-func Find(g *pair.Graph, descriptions bool) []*Finding {
+// Find holds each match against the rules. Descriptions turns on the rules about wording.
+func Find(matches []pair.Match, descriptions bool) []*Finding {
 	var findings []*Finding
-	for _, m := range g.Matches {
+	for _, m := range matches {
 		found := apply(m, descriptions)
 		if k, isKeyword := m.(pair.Keyword); isKeyword && len(found) == 0 && !isQuiet(k) {
 			found = apply(unclaimed{k}, descriptions)
