@@ -25,63 +25,70 @@ type cutter struct {
 	least int                      // the size of the smallest piece
 	parse func(text []byte) parsed // it must not keep the text
 
-	text []byte // what is not yet in a piece
-	line int32  // the number of its lines
-	gaps []*piece
-	open []member // those that the current line is indented under
+	lines []line // those that are not yet in a piece
+	size  int    // of their text
+	gaps  []*piece
+	open  []member // those that the current line is indented under
+	text  []byte   // of the last piece
 }
 
-// member is a key that stands alone on its line, and the state of the cutter before that line.
-type member struct {
-	key                  string // with its indentation and its colon
-	indent, offset, gaps int
-	line                 int32
+type line struct {
+	indent int
+	text   string // what follows the indentation
 }
+
+// member is a key that stands alone on its line, and how much the cutter held before that line.
+type member struct {
+	indent            int
+	lines, size, gaps int
+}
+
+const noScalar = math.MaxInt
 
 // cut returns the piece that is the whole file.
 func (c *cutter) cut(text string) *piece {
 	scalar := noScalar // the indentation of the key whose text is being passed
-	for line := range strings.Lines(text) {
-		indent := indentOf(line)
-		if rest := trimBreak(line[indent:]); indent <= scalar && rest != "" && rest[0] != '#' {
+	for whole := range strings.Lines(text) {
+		l := lineOf(whole)
+		if content := trimBreak(l.text); l.indent <= scalar && content != "" && content[0] != '#' {
 			scalar = noScalar
 			switch {
-			case rest == "-" || strings.HasPrefix(rest, "- "):
-				c.closeFrom(indent + 1) // a list may stand right below its key
-			case isLoneKey(rest):
-				c.closeFrom(indent)
-				c.open = append(c.open, member{line[:indent+len(rest)], indent, len(c.text), len(c.gaps), c.line})
+			case content == "-" || strings.HasPrefix(content, "- "):
+				c.closeFrom(l.indent + 1) // a list may stand right below its key
+			case isLoneKey(content):
+				c.closeFrom(l.indent)
+				c.open = append(c.open, member{l.indent, len(c.lines), c.size, len(c.gaps)})
 			default:
-				c.closeFrom(indent)
-				scalar = indent
+				c.closeFrom(l.indent)
+				scalar = l.indent
 			}
 		}
-		c.text = append(c.text, line...)
-		c.line++
+		c.add(l)
 	}
 	c.closeFrom(0)
 	return c.take(member{})
 }
 
-const noScalar = math.MaxInt
-
-func indentOf(line string) int {
-	indent := 0
-	for strings.HasPrefix(line[indent:], "        ") {
-		indent += 8
+func lineOf(whole string) line {
+	text := whole
+	for strings.HasPrefix(text, "        ") { // indentation is half of a CRD's bytes
+		text = text[8:]
 	}
-	for indent < len(line) && line[indent] == ' ' {
-		indent++
-	}
-	return indent
+	text = strings.TrimLeft(text, " ")
+	return line{len(whole) - len(text), text}
 }
 
-func trimBreak(line string) string { return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r") }
+func trimBreak(text string) string { return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r") }
 
-// isLoneKey reports whether a line, without its indentation, looks like a key whose value follows on later lines.
-func isLoneKey(line string) bool {
-	key, ok := strings.CutSuffix(line, ":")
+// isLoneKey reports whether a line's content looks like a key whose value follows on later lines.
+func isLoneKey(content string) bool {
+	key, ok := strings.CutSuffix(content, ":")
 	return ok && key != "" && !strings.Contains("-?:&*!|>[{", key[:1]) && !strings.ContainsAny(key, " \t")
+}
+
+func (c *cutter) add(l line) {
+	c.lines = append(c.lines, l)
+	c.size += len(l.text)
 }
 
 // closeFrom ends the members that are indented at least so far, and cuts out those that are large enough.
@@ -89,23 +96,31 @@ func (c *cutter) closeFrom(indent int) {
 	for len(c.open) > 0 && c.open[len(c.open)-1].indent >= indent {
 		m := c.open[len(c.open)-1]
 		c.open = c.open[:len(c.open)-1]
-		if len(c.text)-m.offset >= c.least {
+		if c.size-m.size >= c.least {
+			key := trimBreak(c.lines[m.lines].text)
 			p := c.take(m)
 			c.gaps = append(c.gaps, p)
-			c.text = append(append(c.text, m.key...), " "+gapValue+"\n"...)
-			c.line++
+			c.add(line{m.indent, key + " " + gapValue + "\n"})
 		}
 	}
 }
 
-// take makes a piece of all that came since a member began.
+// take makes a piece of all that came since a member began. It moves that to the left margin,
+// so that a type is the same piece at any depth.
 func (c *cutter) take(m member) *piece {
-	p := &piece{docs: c.parse(c.text[m.offset:]), at: m.line + 1, lines: c.line - m.line}
+	c.text = c.text[:0]
+	for _, l := range c.lines[m.lines:] {
+		for range l.indent - m.indent {
+			c.text = append(c.text, ' ')
+		}
+		c.text = append(c.text, l.text...)
+	}
+	p := &piece{docs: c.parse(c.text), at: int32(m.lines + 1), lines: int32(len(c.lines) - m.lines)}
 	for _, gap := range c.gaps[m.gaps:] {
-		gap.at -= m.line
+		gap.at -= int32(m.lines)
 		p.lines += gap.lines - 1
 		p.gaps = append(p.gaps, gap)
 	}
-	c.text, c.gaps, c.line = c.text[:m.offset], c.gaps[:m.gaps], m.line
+	c.lines, c.size, c.gaps = c.lines[:m.lines], m.size, c.gaps[:m.gaps]
 	return p
 }
