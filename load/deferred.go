@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
@@ -25,13 +26,14 @@ func deferCRDs(old, new *side, changed []string) {
 	for _, name := range old.Own.Candidates {
 		listed[name] = true
 	}
+	readers := &fileReaders{}
 	for i, name := range changed {
 		was, now := both[i][0], both[i][1]
 		if !listed[name] || len(was) == 0 || !slices.EqualFunc(was, now, isSameInOutline) {
 			continue
 		}
-		old.deferFile(name, was)
-		new.deferFile(name, now)
+		old.deferFile(name, was, func() *openapi.Reader { return readers.of(name) })
+		new.deferFile(name, now, func() *openapi.Reader { return readers.takeOut(name) })
 	}
 }
 
@@ -53,14 +55,29 @@ func isSameInOutline(old, new *schema.API) bool {
 		slices.Equal(was.StoredVersions, now.StoredVersions) && maps.EqualFunc(old.Variant, new.Variant, slices.Equal)
 }
 
-func (s *side) deferFile(name string, outline []*schema.API) {
+func (s *side) deferFile(name string, outline []*schema.API, reader func() *openapi.Reader) {
 	s.outlines.crds[name] = outline
 	if s.release.Deferred == nil {
 		s.release.Deferred = map[string]func() ([]*schema.API, error){}
 	}
 	s.release.Deferred[name] = func() ([]*schema.API, error) {
-		var reader openapi.Reader // the Loader's own would keep what it reads
-		apis, err := reader.Read(s.FS, name)
+		apis, err := reader().Read(s.FS, name)
 		return apis, s.explain(err)
 	}
+}
+
+// fileReaders lets the two versions of a file share a reader, and so their equal parts, for as long as it takes
+// to read the old one and then the new. The Loader's own reader would keep all that it reads.
+type fileReaders struct {
+	byName memo.Map[string, *openapi.Reader]
+}
+
+func (f *fileReaders) of(name string) *openapi.Reader {
+	reader, _ := f.byName.Do(name, func() (*openapi.Reader, error) { return &openapi.Reader{}, nil })
+	return reader
+}
+
+func (f *fileReaders) takeOut(name string) *openapi.Reader {
+	defer f.byName.Forget(name)
+	return f.of(name)
 }

@@ -1,100 +1,19 @@
 package git
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/lazyfs"
 )
 
-// batch is the one `git cat-file --batch` process. Requests are written as they come, and
-// each caller reads its answer once the caller before it has.
-type batch struct {
-	mu       sync.Mutex
-	requests io.Writer
-	answers  *bufio.Reader
-	previous chan struct{}
-	ended    func() error
-}
-
 // submoduleMode is the mode that git gives a submodule, whose files are not in this repository.
 const submoduleMode = "160000"
-
-type object struct {
-	id   string
-	data []byte
-}
-
-func (r *Repo) startBatch() (*batch, error) {
-	cmd, stderr := r.command("cat-file", "--batch")
-	requests, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	answers, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmd.Start(); err != nil {
-		return nil, failure(err, stderr)
-	}
-	b := &batch{requests: requests, answers: bufio.NewReaderSize(answers, 64<<10), previous: make(chan struct{})}
-	close(b.previous)
-	b.ended = sync.OnceValue(func() error { return failure(cmd.Wait(), stderr) })
-	r.running.Go(func() {
-		<-r.context.Done()
-		_ = b.ended() // it was told to stop
-	})
-	return b, nil
-}
-
-func (r *Repo) object(name string) (object, error) {
-	if strings.ContainsAny(name, "\r\n\x00") {
-		return object{}, ErrNoRevision
-	}
-	b, err := r.batch()
-	if err != nil {
-		return object{}, err
-	}
-	done := make(chan struct{})
-	defer close(done)
-	b.mu.Lock()
-	turn := b.previous
-	b.previous = done
-	_, err = io.WriteString(b.requests, name+"\n")
-	b.mu.Unlock()
-	<-turn
-	if err != nil {
-		return object{}, b.ended()
-	}
-	header, err := b.answers.ReadString('\n')
-	if err != nil {
-		return object{}, b.ended()
-	}
-	words := strings.Fields(header)
-	size, err := strconv.Atoi(words[len(words)-1])
-	if err != nil { // "missing" or "ambiguous"
-		return object{}, ErrNoRevision
-	}
-	if size > files.MaxSize {
-		_, _ = b.answers.Discard(size + 1) // the next caller meets any error
-		return object{}, files.ErrTooLarge
-	}
-	data := make([]byte, size+1)
-	if _, err := io.ReadFull(b.answers, data); err != nil {
-		return object{}, b.ended()
-	}
-	return object{words[0], data[:size]}, nil
-}
 
 func (r *Repo) content(id string) ([]byte, error) {
 	found, err := r.object(id)
