@@ -55,6 +55,8 @@ func (c *Change) tellProof(found rules.Evidence) {
 	var remark string
 	switch {
 	case c.IsSummary:
+	case c.Proof == Undecided && found.Through == rules.Rereading:
+		remark = "a CEL rule now reads the value differently; undecided, so taken to break"
 	case c.Proof == Undecided:
 		remark = "undecided, so taken to break"
 	case c.Proof == Harmless && c.Severity > Info:
@@ -67,6 +69,8 @@ func (c *Change) tellProof(found rules.Evidence) {
 		remark = "a valid value now matches two alternatives, which oneOf rejects"
 	case found.Through == rules.Defaulting:
 		remark = "the default makes a valid object invalid"
+	case found.Through == rules.Rereading:
+		remark = "a CEL rule now reads the value differently"
 	}
 	for _, text := range []*string{&c.Detail, &c.Brief, &c.BriefSeveral, &c.Rewrite} {
 		if remark != "" && *text != "" {

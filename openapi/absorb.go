@@ -57,10 +57,12 @@ func keepBeside(t, other *schema.Type) {
 // absorbKeywords takes the stricter of two bounds, and returns the constraints that clash otherwise.
 func absorbKeywords(t, part *schema.Type, clash clashes) *schema.Type {
 	rest := &schema.Type{Pos: part.Pos}
+	hasFormat := t.Keywords.Has(schema.Format)
 	for _, s := range part.Keywords {
 		own := t.Keywords.Get(s.Keyword)
 		switch {
 		case s.Keyword == schema.Exclusive || s.Keyword == schema.Discriminator && part.Name != "" || own == s.Value:
+		case s.Keyword == schema.FormatUntyped && hasFormat: // rules go by the type's own
 		case s.Keyword == schema.Pattern && clash.patterns:
 			rest.Keywords.Put(s)
 		case own == "":

@@ -27,7 +27,11 @@ var dropIgnoredFormat = sync.OnceValue(func() func(*spec.Schema) error {
 // settleCustom finishes one schema of a CRD.
 func (d *draft) settleCustom(declaredType string) {
 	if format := d.Keywords.Get(schema.Format); format != "" {
-		d.Keywords.Set(schema.Format, enforcedFormat(declaredType, format.Text()))
+		enforced := enforcedFormat(declaredType, format.Text())
+		d.Keywords.Set(schema.Format, enforced)
+		// Rules go only by the usual spelling, and not by an allOf, whose schemas state no type.
+		givesType := enforced == format && declaredType == "string"
+		d.Keywords.Flag(schema.FormatUntyped, schema.IsTypingFormat(enforced.Text()) && !givesType)
 	}
 	if d.Keywords.Has(schema.Embedded) {
 		implyObjectFields(d.Type)

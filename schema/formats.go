@@ -9,3 +9,17 @@ var (
 	}
 	NumberFormats = []string{"int32", "int64", "float", "double"}
 )
+
+// celTypes has the formats that make a string something else to a CRD's rules.
+var celTypes = map[string]string{"byte": "bytes", "date": "timestamp", "date-time": "timestamp", "duration": "duration"}
+
+// TypeByFormat returns the type that a CRD's rules give a string for its format, or "" if they give it none.
+func (t *Type) TypeByFormat() string {
+	if t.Kinds != String || t.Keywords.Has(FormatUntyped) {
+		return ""
+	}
+	return celTypes[t.Keywords.Get(Format).Text()]
+}
+
+// IsTypingFormat reports whether a format can give a string another type in a CRD's rules.
+func IsTypingFormat(format string) bool { return celTypes[format] != "" }

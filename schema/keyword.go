@@ -40,6 +40,7 @@ const (
 	Choices           Keyword = "in"                  // the only values allowed, spelled as a protobuf validation rule does
 	Unlisted          Keyword = "unlisted values"     // an empty oneOf, with which generators keep an enum to themselves
 	NullUnenforced    Keyword = "unenforced nullable" // present when nullable stands beside a $ref before OpenAPI 3.1
+	FormatUntyped     Keyword = "untyped format"      // present when a CRD's format validates, but gives rules no type
 	NullListed        Keyword = "null in enum"        // present when nullable stands beside an enum
 	Exclusive         Keyword = "oneOf"               // present when exactly one variant must match
 	Discriminator     Keyword = "discriminator"

@@ -43,6 +43,7 @@ func (c *inquiry) settle() {
 	at := c.At()
 	if !isNegated(at) {
 		c.Effect = c.proved(c.Effect, at.Use)
+		c.settleReaders()
 		return
 	}
 	// Under a not, a keyword's own direction says little, so each is asked about.

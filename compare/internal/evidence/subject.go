@@ -48,6 +48,9 @@ func aboutKeyword(k pair.Keyword) subject {
 	if !k.Graph.Directed || k.Now.Kinds.Overlaps(accept.KindOf(k.Name)) {
 		s.Concern = prove.Keywords(rules.Spellings(k.Name)...)
 	}
+	if k.Name == schema.FormatUntyped {
+		s.Concern = prove.Keywords(schema.Format)
+	}
 	if k.Name == schema.Default && k.Graph.Prunes && k.Step.Kind == pair.FieldStep {
 		s.place, s.field, s.Defaulted = k.Parent, pair.Way{k.Place}, k.Step.Name
 	}

@@ -66,3 +66,30 @@ func predecessor(rule schema.Validation, gone []schema.Validation) int {
 	}
 	return best
 }
+
+// Readers returns the rules of a CRD's new side that see the value at a place, and the widest sight
+// that a rule of either side has of it.
+func (p *Place) Readers() (readers []schema.Validation, widest celtree.Sight) {
+	var path []string
+	for ; p != nil; p = p.Parent {
+		for _, rule := range p.Old.Rules {
+			widest = max(widest, celtree.SightOf(rule.Rule, path))
+		}
+		for _, rule := range p.New.Rules {
+			if sight := celtree.SightOf(rule.Rule, path); sight != celtree.Unseen {
+				readers, widest = append(readers, rule), max(widest, sight)
+			}
+		}
+		switch p.Step.Kind {
+		case FieldStep:
+			path = slices.Insert(path, 0, p.Step.Name)
+		case ItemStep:
+			path = slices.Insert(path, 0, celtree.AnyItem)
+		case ValueStep:
+			path = slices.Insert(path, 0, celtree.AnyEntry)
+		case VariantStep, PartStep:
+			return nil, celtree.Unseen // these only validate, and give a value no type
+		}
+	}
+	return readers, widest
+}

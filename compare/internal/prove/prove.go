@@ -91,6 +91,9 @@ func (p *Prover) attempt(q *Question, trusts func(schema.Validation) bool) (Answ
 		reader.Restart(symbolic.New(&p.patterns, steps))
 		encoder := accept.NewEncoder(reader, &p.rules, q.Reading)
 		encoder.Trusts = trusts
+		if q.Readers != nil && q.ExampleOnly {
+			encoder.CompareAsRules()
+		}
 		reader.Assert(statement{encoder, q}.formula())
 		if answer := p.solve(q, encoder); answer.Proof == ByExample || !reader.Stale {
 			return answer, encoder.Trusted

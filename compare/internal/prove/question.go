@@ -36,6 +36,10 @@ type Question struct {
 	// Moved names a field that the last step's object no longer declares, though a schema beside it does.
 	Moved string
 
+	// Readers are rules on the way that see the value at its end, which the sides type differently.
+	// The question is then only whether that makes one of them fail, and Concern is nil.
+	Readers []schema.Validation
+
 	onlyReach bool // it asks only whether a value gets to the end of the way
 }
 
@@ -63,11 +67,13 @@ type Step struct {
 
 func (s Step) staysAtValue() bool { return s.Kind == ToAlternative || s.Kind == ToBeside }
 
-// isElsewhere reports whether a rule belongs to another place than the difference, or its items.
+// isElsewhere reports whether a rule belongs to another place than the difference, or its items,
+// and is none of its Readers.
 func (q *Question) isElsewhere(rule schema.Validation) bool {
 	last := q.Way[len(q.Way)-1]
 	has := func(t *schema.Type) bool { return t != nil && slices.Contains(t.Rules, rule) }
-	return !slices.ContainsFunc([]*schema.Type{last.Old, last.New, last.Old.Items, last.New.Items}, has)
+	return !slices.Contains(q.Readers, rule) &&
+		!slices.ContainsFunc([]*schema.Type{last.Old, last.New, last.Old.Items, last.New.Items}, has)
 }
 
 func (q *Question) schema(step Step, side view.Side) accept.Schema {

@@ -27,6 +27,8 @@ func (s statement) formula() sat.Formula {
 	goal := s.breaks
 	if s.onlyReach {
 		goal = s.reaches
+	} else if s.Readers != nil {
+		goal = s.rereads
 	}
 	return s.And(
 		goal(s.Way, s.Root(view.To)),

@@ -63,6 +63,20 @@ func findFormatRetype(k pair.Keyword) (retype, bool) {
 type reformat struct {
 	Facts
 	isHint bool // a format comes or goes that the document's specification does not define
+
+	readAs string // the new type in CEL, where the format only gained or lost its say in that
+}
+
+// findRereading finds a CRD's format that is written in another way, if a rule can tell.
+func findRereading(k pair.Keyword) (reformat, bool) {
+	if k.Name != schema.FormatUntyped || !k.Same(schema.Format) || k.Was.Kinds != k.Now.Kinds {
+		return reformat{}, false
+	}
+	format := k.Now.Keywords.Get(schema.Format)
+	readers, _ := k.Readers()
+	r := reformat{Facts: Facts{Keyword: schema.Format, Old: format, New: format}}
+	r.readAs = cmp.Or(k.Now.TypeByFormat(), "string")
+	return r, readers != nil
 }
 
 func findReformat(k pair.Keyword) (reformat, bool) {
@@ -78,14 +92,18 @@ func findReformat(k pair.Keyword) (reformat, bool) {
 }
 
 var formatChanged = define(Rule[reformat]{
-	ID:     "format-changed",
-	Doc:    "A value's `format`, `contentEncoding` or `contentMediaType` changed.",
+	ID: "format-changed",
+	Doc: "A value's `format`, `contentEncoding` or `contentMediaType` changed. " +
+		"In a CRD, the formats `date`, `date-time` and `duration` also give the value its type in CEL, " +
+		"so dropping one is breaking where a rule that sees the value may then fail.",
 	Effect: breaks,
 	Proof:  Decided,
 	Unless: func(r reformat) bool { return r.isHint },
-	Find:   on(findReformat),
-	Quiet:  quietAbout(schema.Format),
+	Find:   each(on(findReformat), on(findRereading)),
+	Quiet:  quietAbout(schema.Format, schema.FormatUntyped),
 	Except: []Exception[reformat]{
+		{"a CRD only writes it in another way, and no CEL rule fails for that",
+			func(r reformat) bool { return r.readAs != "" }, harmless},
 		{"a format that OpenAPI does not define comes or goes", func(r reformat) bool { return r.isHint }, doubtful},
 		{"there was none", reformat.added, narrows},
 		{"it is dropped", reformat.removed, widens},
@@ -93,6 +111,12 @@ var formatChanged = define(Rule[reformat]{
 			func(r reformat) bool { return isWiderName(r.Facts) }, widens},
 	},
 	Say: func(r reformat) Words {
+		if r.readAs != "" {
+			return Words{
+				Detail: "format " + show(r.New) + " is written so that its CEL type is " + r.readAs,
+				Note:   phrase("Changed the type that validation rules give ", " to "+r.readAs),
+			}
+		}
 		w := sayKeyword(r.Facts)
 		w.Advice = expectMore
 		if !r.removed() {

@@ -31,6 +31,7 @@ type Detour uint8
 const (
 	Overlap    Detour = iota + 1 // a value now matches two alternatives of a oneOf
 	Defaulting                   // a value breaks a constraint once a default is filled in
+	Rereading                    // a CEL rule takes a value for something else than before
 )
 
 // provedHarmless is the exception of every rule that is Decided.

@@ -30,8 +30,11 @@ type facts struct {
 var (
 	durations  = []string{"0s", "1ms", "500ms", "1s", "5s", "30s", "1m", "5m", "30m", "1h", "24h", "9999h", "-1s"}
 	quantities = []string{"0", "1m", "1", "10", "1Ki", "1Mi", "1Gi", "1Ti", "1Ei", "-1"}
-	times      = []string{"2020-01-01T00:00:00Z", "2040-01-01T00:00:00Z", "1970-01-01T00:00:00Z"}
-	urls       = []string{
+	times      = []string{
+		"2020-01-01T00:00:00Z", "2040-01-01T00:00:00Z", "1970-01-01T00:00:00Z",
+		"2020-01-01T01:00:00+01:00", // the first again, and after it as text
+	}
+	urls = []string{
 		"https://example.com", "http://example.com", "ftp://example.com", "https://example.com:8443/a?b=c", "/a",
 	}
 
@@ -68,7 +71,7 @@ var knownFunctions = map[string]facts{
 	formatPrefix + "duration":  {sort: quantity, neverFails: true, samples: durations},
 	formatPrefix + "date-time": {sort: quantity, neverFails: true, samples: times},
 	formatPrefix + "date":      {sort: quantity, neverFails: true, samples: []string{"2020-01-01", "2040-01-01"}},
-	formatPrefix + "byte":      {sort: opaque, neverFails: true},
+	formatPrefix + "byte":      {sort: opaque, neverFails: true, samples: []string{"YQ==", "YR==", "/w=="}},
 }
 
 // call returns the result of a function whose meaning is not understood.

@@ -7,12 +7,18 @@ import (
 	"github.com/google/cel-go/common/operators"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // same is equal for any two values.
 func (t *Translator) same(a, b operand) sat.Formula {
 	return t.truth(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{always(a), always(b)}), true)
+}
+
+// SameString holds if a rule takes two strings to be equal, as it does "60s" and "1m" in a duration.
+func (t *Translator) SameString(a, b view.Value) sat.Formula {
+	return t.truth(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{t.typed(a), t.typed(b)}), true)
 }
 
 func (t *Translator) listContains(list, wanted operand) sat.Formula {

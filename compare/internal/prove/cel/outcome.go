@@ -232,7 +232,7 @@ func (t *Translator) typed(v view.Value) outcome {
 		return as(isSet, always(operand{Value: v, sort: double}))
 	case declared.Kinds == schema.Integer|schema.String || v.Fixed.Kinds() == schema.Integer:
 		return as(t.Is(v.Term, schema.Number), always(operand{Value: v, sort: integer}))
-	case declared.Kinds == schema.String && conversions[conversion] != nil && t.Schemas.Prunes():
+	case declared.TypeByFormat() != "" && t.Schemas.Prunes():
 		return as(isSet, t.call(signature{name: conversion, arity: 1}, []operand{{Value: v}}))
 	}
 	return always(operand{Value: v})

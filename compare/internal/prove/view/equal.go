@@ -31,13 +31,23 @@ func (r *Reader) Equal(a, b Value) sat.Formula {
 			ways = append(ways, r.And(same(), both))
 		}
 	}
-	add(schema.String, func() sat.Formula { return r.SameText(a.Term, b.Term) })
+	add(schema.String, func() sat.Formula { return r.sameString(a, b) })
 	add(schema.Number, func() sat.Formula { return r.SameNumber(r.Number(a.Term), r.Number(b.Term)) })
 	add(schema.Boolean, func() sat.Formula { return r.Iff(r.Truth(a.Term), r.Truth(b.Term)) })
 	add(symbolic.Null, func() sat.Formula { return sat.True })
 	add(schema.Array, func() sat.Formula { return r.sameContent(a, b) })
 	add(schema.Object, func() sat.Formula { return r.sameContent(a, b) })
 	return r.Or(ways...)
+}
+
+// otherType returns what the other side declares for a value.
+func (v Value) otherType() *schema.Type { return v.site.shapes[To-v.side].resolved }
+
+func (r *Reader) sameString(a, b Value) sat.Formula {
+	if r.SameToRules != nil && a.Type().TypeByFormat() != "" && a.otherType().TypeByFormat() == "" {
+		return r.SameToRules(a, b)
+	}
+	return r.SameText(a.Term, b.Term)
 }
 
 // WhereEqual adds something that follows if two strings, lists or objects are equal, without making
@@ -105,12 +115,25 @@ func (r *Reader) sameItems(a, b Value) sat.Formula {
 	if a.Fixed != "" {
 		a, b = b, a
 	}
+	ignoresOrder := func(t *schema.Type) bool { return t.Keywords.Has(schema.ListType) }
+	if r.SameToRules != nil && b.Fixed == "" && ignoresOrder(a.Type()) && !ignoresOrder(a.otherType()) {
+		return r.areSwapped(a.Items(), b.Items())
+	}
 	if b.Fixed == "" || len(b.Fixed.Items()) != 1 {
 		return r.sameRest(a.Items(), b.Items())
 	}
 	items, only := a.Items(), b.At(0)[0].Value
 	isOnly := func(item Entry) sat.Formula { return r.Equal(item.Value, only) }
 	return r.And(items.rest.HasAtLeast(2).Not(), items.AtLeast(1, isOnly))
+}
+
+// areSwapped holds if two lists have the same two items, in the other order.
+func (r *Reader) areSwapped(a, b Elements) sat.Formula {
+	same := func(i, j int) sat.Formula {
+		x, y := a.entry(a.rest.Slot(i)), b.entry(b.rest.Slot(j))
+		return r.And(x.Present, y.Present, r.Equal(x.Value, y.Value))
+	}
+	return r.And(a.rest.HasAtLeast(3).Not(), b.rest.HasAtLeast(3).Not(), same(0, 1), same(1, 0))
 }
 
 func (r *Reader) sameEntries(a, b Value) sat.Formula {

@@ -95,7 +95,9 @@ func sameEnum(a, b *schema.Type) bool {
 }
 
 // readingKeywords change what a server makes of a value, or what type a rule sees.
-var readingKeywords = []schema.Keyword{schema.Default, schema.Format, schema.ListType, schema.ListMapKeys}
+var readingKeywords = []schema.Keyword{
+	schema.Default, schema.Format, schema.FormatUntyped, schema.ListType, schema.ListMapKeys,
+}
 
 // readAlike reports whether both sides make the same of every value that From keeps whole.
 func (s *Schemas) readAlike(from, to shape) bool {

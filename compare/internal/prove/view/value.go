@@ -26,6 +26,10 @@ type Reader struct {
 	// The problem must then be stated again, which will take that key into account from the start.
 	Stale bool
 
+	// SameToRules compares two strings by their formats. Where it is set, Equal goes by that for a string
+	// that only one side types, and takes a list that only one side leaves unordered in another order.
+	SameToRules func(a, b Value) sat.Formula
+
 	root, plain *site
 	places      map[place]*place
 	ids         map[*place]int

@@ -1,0 +1,34 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
+)
+
+// readersBreak holds if one of the question's Readers, on or below the start of a way, passes a value
+// as From reads it and fails it as To does.
+func (s statement) readersBreak(way []Step, v view.Value) sat.Formula {
+	var options []sat.Formula
+	to := s.resolved(way[0], view.To)
+	for i, rule := range to.Rules {
+		if one := to.Rules[i : i+1]; slices.Contains(s.Readers, rule) {
+			unharmed := s.Implies(s.Rules(one, v.Under(view.From)), s.Rules(one, v))
+			options = append(options, s.UnlessNull(to, v, unharmed).Not())
+		}
+	}
+	if len(way) > 1 {
+		options = append(options, s.below(way[0], way[1], v, func(part view.Value) sat.Formula {
+			return s.readersBreak(way[1:], part)
+		}))
+	}
+	return s.Or(options...)
+}
+
+// rereads is readersBreak for a whole value. Where neither it nor the stored one has the place in
+// question, another change is to blame.
+func (s statement) rereads(way []Step, v view.Value) sat.Formula {
+	inStored := s.And(s.Stored.Present, s.reaches(way, s.StoredRoot(view.To)))
+	return s.And(s.readersBreak(way, v), s.Or(s.reaches(way, v), inStored))
+}

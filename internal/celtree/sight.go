@@ -1,0 +1,169 @@
+package celtree
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	kubernetes "k8s.io/apiserver/pkg/cel"
+)
+
+// Sight is how a rule meets one value at or below its own.
+type Sight uint8
+
+// The sights. Each says less of what becomes of the value than the one before.
+const (
+	Unseen   Sight = iota // at most its presence counts
+	ByItself              // the rule works on the value
+	InWhole               // the rule works on a list or object that holds it, as self == oldSelf does
+)
+
+// The steps of a path that are not the names of fields.
+const (
+	AnyItem  = "[]"
+	AnyEntry = "*"
+)
+
+// SightOf returns how a rule meets the value at a path from self. It errs towards seeing.
+func SightOf(rule string, path []string) Sight {
+	e := Parse(rule)
+	if e == nil {
+		return InWhole
+	}
+	t := tracer{path: path}
+	t.use(e, depths{"self": 0, "oldSelf": 0})
+	return t.sight
+}
+
+// tracer follows a path through an expression. A depth is how many of its steps lead to a value.
+type tracer struct {
+	path  []string
+	sight Sight
+}
+
+// depths has the depth of each variable.
+type depths map[string]int
+
+const offPath = -1
+
+func (d depths) with(variable ast.Expr, depth int) depths {
+	bound := maps.Clone(d)
+	bound[variable.AsIdent()] = depth
+	return bound
+}
+
+// use notes that anything about an expression's value may count.
+func (t *tracer) use(e ast.Expr, names depths) {
+	if depth := t.depthOf(e, names); t.next(depth) != "" {
+		t.sight = InWhole
+	}
+}
+
+func (t *tracer) useAll(exprs []ast.Expr, names depths) {
+	for _, e := range exprs {
+		t.use(e, names)
+	}
+}
+
+// next returns the step that leads on from a value, or "" for none. Whatever is asked of the value
+// at the end of the path sees it.
+func (t *tracer) next(depth int) string {
+	switch depth {
+	case offPath:
+		return ""
+	case len(t.path):
+		t.sight = max(t.sight, ByItself)
+		return ""
+	}
+	return t.path[depth]
+}
+
+// into returns the depth of a part of a value, which is on the path if one of some steps is.
+func (t *tracer) into(depth int, steps ...string) int {
+	if step := t.next(depth); step != "" && slices.Contains(steps, step) {
+		return depth + 1
+	}
+	return offPath
+}
+
+func (t *tracer) intoField(depth int, name string) int {
+	unescaped, _ := kubernetes.Unescape(name)
+	return t.into(depth, name, unescaped, AnyEntry)
+}
+
+func (t *tracer) depthOf(e ast.Expr, names depths) int {
+	switch e.Kind() {
+	case ast.IdentKind:
+		if depth, bound := names[e.AsIdent()]; bound {
+			return depth
+		}
+	case ast.SelectKind:
+		return t.intoField(t.depthOf(e.AsSelect().Operand(), names), e.AsSelect().FieldName())
+	case ast.CallKind:
+		call := e.AsCall()
+		args := call.Args()
+		if call.IsMemberFunction() {
+			args = slices.Concat([]ast.Expr{call.Target()}, args)
+		}
+		return t.depthOfCall(call.FunctionName(), args, names)
+	case ast.ListKind:
+		t.useAll(e.AsList().Elements(), names)
+	case ast.MapKind:
+		for _, entry := range e.AsMap().Entries() {
+			t.useAll([]ast.Expr{entry.AsMapEntry().Key(), entry.AsMapEntry().Value()}, names)
+		}
+	case ast.StructKind:
+		for _, field := range e.AsStruct().Fields() {
+			t.use(field.AsStructField().Value(), names)
+		}
+	}
+	return offPath
+}
+
+// depthOfCall takes a method's target as its first argument.
+func (t *tracer) depthOfCall(name string, args []ast.Expr, names depths) int {
+	if len(args) == 0 {
+		return offPath
+	}
+	switch name {
+	case operators.Has, "hasValue":
+		t.depthOf(args[0], names)
+	case "size":
+		t.next(t.depthOf(args[0], names))
+	case "value", "orValue", "or":
+		t.useAll(args[1:], names)
+		return t.depthOf(args[0], names)
+	case operators.OptSelect:
+		field, _ := args[1].AsLiteral().Value().(string)
+		return t.intoField(t.depthOf(args[0], names), field)
+	case operators.Index, operators.OptIndex:
+		t.use(args[1], names)
+		depth := t.depthOf(args[0], names)
+		return t.into(depth, t.next(depth))
+	case operators.In:
+		t.use(args[0], names)
+		if step := t.next(t.depthOf(args[1], names)); step != "" && step != AnyEntry {
+			t.sight = InWhole // of a map, only the keys count
+		}
+	case "all", "exists", "exists_one", "existsOne", "map", "filter":
+		return t.depthOfLoop(name, args, names)
+	default:
+		t.useAll(args, names)
+	}
+	return offPath
+}
+
+func (t *tracer) depthOfLoop(name string, args []ast.Expr, names depths) int {
+	over := t.depthOf(args[0], names)
+	switch {
+	case len(args) == 4 && name != "map": // an index or a key, and a value
+		t.use(args[3], names.with(args[1], offPath).with(args[2], t.into(over, AnyItem, AnyEntry)))
+	case len(args) > 2: // an item, or a key
+		t.useAll(args[2:], names.with(args[1], t.into(over, AnyItem)))
+	}
+	if name == "filter" && t.next(over) == AnyItem {
+		return over
+	}
+	return offPath
+}

@@ -1,0 +1,39 @@
+package celtree
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSightOf(t *testing.T) {
+	for _, c := range []struct {
+		rule, path string
+		want       Sight
+	}{
+		{"self >= oldSelf", "", ByItself},
+		{"self == oldSelf", "a b", InWhole},
+		{"self.a == oldSelf.a", "a b", InWhole},
+		{"self.a.c == oldSelf.a.c", "a b", Unseen},
+		{"has(self.a.b) && self.?a.?b.hasValue()", "a b", Unseen},
+		{"oldSelf.value().?a.orValue('') < self.c", "a", ByItself},
+		{"self.c.orValue(self.a) != ''", "a", ByItself},
+		{"self.a__dash__b > self.c", "a-b", ByItself},
+		{"size(self) > 0 && self.size() < 9", "[]", Unseen},
+		{"size(self[0]) > 0", "[]", ByItself},
+		{"self.isSorted()", "[]", InWhole},
+		{"self.all(x, self.exists_one(y, x.b == y.b))", "[] a", Unseen},
+		{"self.all(i, x, x.a > x.b)", "[] a", ByItself},
+		{"self.filter(x, has(x.b)).all(x, x.a > x.b)", "[] a", ByItself},
+		{"self.map(x, x.b == 1, x).all(x, x.a > x.b)", "[] a", InWhole},
+		{"oldSelf.all(x, x in self)", "[] a", InWhole},
+		{"'k' in self && self.all(k, k != '')", "*", Unseen},
+		{"self.all(k, self[k] > self.first)", "*", ByItself},
+		{"[self.a] == [oldSelf.a] || {'k': self} != {}", "a", InWhole},
+		{"self.?a.optMap(x, x.b).hasValue()", "a b", InWhole},
+		{"self.(", "a", InWhole},
+	} {
+		if got := SightOf(c.rule, strings.Fields(c.path)); got != c.want {
+			t.Errorf("%s has the sight %d of %q, want %d", c.rule, got, c.path, c.want)
+		}
+	}
+}
