@@ -71,7 +71,7 @@ var knownFunctions = map[string]facts{
 	formatPrefix + "duration":  {sort: quantity, neverFails: true, samples: durations},
 	formatPrefix + "date-time": {sort: quantity, neverFails: true, samples: times},
 	formatPrefix + "date":      {sort: quantity, neverFails: true, samples: []string{"2020-01-01", "2040-01-01"}},
-	formatPrefix + "byte":      {sort: opaque, neverFails: true, samples: []string{"YQ==", "YR==", "/w=="}},
+	formatPrefix + "byte":      {sort: opaque, neverFails: true, samples: []string{"YQ==", "YR==", "0w=="}},
 }
 
 // call returns the result of a function whose meaning is not understood.
