@@ -108,7 +108,9 @@ func (l *Loader) read(all []*side) {
 		})
 	}
 	l.readGo(all)
+	dropPruned(all)
 	dropArchived(all)
+	noteWithdrawn(all)
 	l.fillInCRDs(all)
 	forEach(all, (*side).assemble)
 	addGoSurface(all)

@@ -15,8 +15,10 @@ import (
 type side struct {
 	Source
 	*Inventory
+	shelf
 	tree          *files.Tree
 	outlines      outlines
+	pruned        map[string]bool // the snapshots that are read only because a later side lacks their release
 	own, fixtures *reading
 	release       *schema.Release
 }

@@ -33,30 +33,82 @@ func (s *side) seriesOf(name string) (series, version string) {
 	return releaseNumber().ReplaceAllString(name, "*"), "v" + number
 }
 
-// isEdited reports whether another side has the file too, with other content.
-func (s *side) isEdited(name string, all []*side) bool {
+// homeOf returns the numbered folder that a snapshot lies in, or else the file itself. It is empty for any other file.
+func (s *side) homeOf(name string) string {
+	if !s.isSnapshot(name) {
+		return ""
+	}
+	name = s.relative(name)
+	end := releaseNumber().FindStringIndex(name)[1]
+	rest, _, _ := strings.Cut(name[end:], "/")
+	return name[:end] + rest
+}
+
+// shelf is what a side has of snapshots, whether they are read or not.
+type shelf struct {
+	homes      map[string]bool
+	newest     map[string]string // the version, by series
+	superseded map[string]bool   // the homes with a CRD whose file has a later one in its series
+}
+
+func (s *side) takeStock() {
+	s.shelf = shelf{map[string]bool{}, map[string]string{}, map[string]bool{}}
+	snapshots := slices.DeleteFunc(slices.Clone(s.Own.Candidates), func(name string) bool { return !s.isSnapshot(name) })
+	for _, name := range snapshots {
+		s.homes[s.homeOf(name)] = true
+		if series, version := s.seriesOf(name); semver.Compare(version, s.newest[series]) > 0 {
+			s.newest[series] = version
+		}
+	}
+	for _, name := range snapshots {
+		if home := s.homeOf(name); !s.superseded[home] && s.hasSuccessor(name) && s.holdsCRD(name) {
+			s.superseded[home] = true
+		}
+	}
+}
+
+func (s *side) hasSuccessor(name string) bool {
+	series, version := s.seriesOf(name)
+	return semver.IsValid(version) && version != s.newest[series]
+}
+
+// isTouched reports whether another side has a snapshot with other content, or has its folder without it.
+func (s *side) isTouched(name string, all []*side) bool {
 	file, err := s.tree.Read(name)
 	return err != nil || slices.ContainsFunc(all, func(other *side) bool {
 		if other == s || other.Consulted {
 			return false
 		}
 		theirs, err := other.tree.Read(other.counterpart(s, name))
-		return err == nil && theirs.Text != file.Text
+		if err != nil {
+			return other.homes[s.homeOf(name)]
+		}
+		return theirs.Text != file.Text
 	})
+}
+
+// isLeftBehind reports whether a file's folder has been followed by a release that has no such file.
+func (s *side) isLeftBehind(name string, all []*side) bool {
+	home := s.homeOf(name)
+	wasCurrent := func(earlier *side) bool {
+		return !earlier.Consulted && earlier.homes[home] && !earlier.superseded[home]
+	}
+	return s.superseded[home] && slices.ContainsFunc(all[:slices.Index(all, s)], wasCurrent)
 }
 
 // skipSuperseded spares reading the snapshots of CRDs that a later one of their series replaces.
 func skipSuperseded(all []*side) {
+	forEach(all, (*side).takeStock)
 	forEach(all, func(s *side) {
-		newest := map[string]string{}
-		for _, name := range s.Own.Candidates {
-			if series, version := s.seriesOf(name); semver.Compare(version, newest[series]) > 0 {
-				newest[series] = version
-			}
-		}
+		s.pruned = map[string]bool{}
 		s.Own.Candidates = slices.DeleteFunc(s.Own.Candidates, func(name string) bool {
-			series, version := s.seriesOf(name)
-			return semver.IsValid(version) && version != newest[series] && s.holdsCRD(name) && !s.isEdited(name, all)
+			if !s.hasSuccessor(name) && !s.isLeftBehind(name, all) || !s.holdsCRD(name) || s.isTouched(name, all) {
+				return false
+			}
+			if s.isPruned(name, all) {
+				s.pruned[name] = true
+			}
+			return !s.pruned[name]
 		})
 	})
 }
@@ -87,7 +139,7 @@ func dropArchived(all []*side) {
 	}
 	for _, s := range all {
 		s.own.parts = slices.DeleteFunc(s.own.parts, func(part *schema.API) bool {
-			return archives[s.archiveOf(part)] && !s.isEdited(part.Files[0], all)
+			return archives[s.archiveOf(part)] && !s.isTouched(part.Files[0], all)
 		})
 	}
 }

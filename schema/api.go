@@ -24,6 +24,10 @@ type Release struct {
 
 	Kustomized map[string]bool // the files that its kustomizations list as resources
 
+	// Withdrawn has the CRDs of earlier releases for which no copy here may stand in, since this one
+	// has them only in the files of other release numbers.
+	Withdrawn map[FiledKind]bool
+
 	// Deferred reads in full, by its file, what APIs has only in outline although it has changed.
 	Deferred map[string]func() ([]*API, error)
 }

@@ -97,3 +97,6 @@ func (a *API) CopiesOf(name string) []*API {
 
 // Servers returns the entry of Types that says where a REST document is served.
 func (a *API) Servers() *Type { return a.Types["#servers"] }
+
+// FiledKind is one copy of a CRD: its file, relative to the source, and its GroupKind.
+type FiledKind struct{ File, Kind string }

@@ -11,9 +11,29 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// match gives each old copy a counterpart: the one in the same file, or else one that it may have moved to,
-// or else the one that its users are left with. A new copy in another file has had no users, so it breaks none.
+// match is matchKept, after which each withdrawn copy ends.
 func (p *Plan) match(olds, news []*schema.API) []counterparts {
+	if len(p.new.Withdrawn) == 0 {
+		return p.matchKept(olds, news)
+	}
+	var kept []*schema.API
+	var ended []counterparts
+	for _, old := range olds {
+		if p.new.Withdrawn[schema.FiledKind{File: p.oldFile(old), Kind: old.GroupKind()}] {
+			ended = append(ended, counterparts{old, nil})
+		} else {
+			kept = append(kept, old)
+		}
+	}
+	if kept == nil && ended != nil {
+		return ended[:1] // the copies that are left are old ones, and no news
+	}
+	return append(p.matchKept(kept, news), ended...)
+}
+
+// matchKept gives each old copy a counterpart: the one in the same file, or else one that it may have moved to,
+// or else the one that its users are left with. A new copy in another file has had no users, so it breaks none.
+func (p *Plan) matchKept(olds, news []*schema.API) []counterparts {
 	switch {
 	case len(olds) == 0 && len(news) == 0:
 		return nil
