@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -16,7 +15,10 @@ type finder struct {
 	tree    *Tree
 	top     string
 	modules map[string]goModule // by each folder in them that was asked about
+	namers  map[string]goModule // likewise, as they name types
 	found   map[importFrom]*Package
+
+	modulePath func(dir string) string // see Scope
 }
 
 // goModule is the zero value for a folder that is in none.
@@ -39,23 +41,6 @@ func (f *finder) moduleOf(dir string) goModule {
 	}
 	f.modules[dir] = m
 	return m
-}
-
-// nameOf names a package by its import path, or else by its place below the top.
-func (f *finder) nameOf(p *Package) string {
-	for _, holder := range elsewhere {
-		if _, importPath, ok := strings.Cut("/"+p.dir, "/"+holder+"/"); ok {
-			return PackageName(importPath)
-		}
-	}
-	m := f.moduleOf(p.dir)
-	if m.path != "" && !strings.HasPrefix(schema.RelativeTo(f.top, m.dir+"/"), "../") {
-		// A new major version of a module renames none of its types.
-		prefix, _, _ := module.SplitPathVersion(m.path)
-		return PackageName(path.Join(prefix, schema.RelativeTo(m.dir, p.dir+"/")))
-	}
-	below := strings.Trim(schema.RelativeTo(f.top, p.dir+"/"), "./")
-	return strings.ToLower(strings.ReplaceAll(cmp.Or(below, p.files[0].pkg), "/", "."))
 }
 
 // find returns the package that another imports, or nil.

@@ -17,6 +17,9 @@ type Scope struct {
 	Plain bool
 	// Described, if set, holds the types that are known from elsewhere. They go by their names alone.
 	Described *schema.API
+	// ModulePath, if set, returns the path by which the module in a folder names its types, or "" for
+	// the one in its go.mod. Releases that agree on that keep their names when a module is renamed.
+	ModulePath func(dir string) string
 }
 
 // builder makes the model of the types as they are in JSON.
@@ -31,7 +34,10 @@ type builder struct {
 // API returns the packages' kinds and all that those hold. Of a package without kinds it returns every struct.
 // It follows imports into the same module, into staging/src and into vendor.
 func (t *Tree) API(scope Scope) *schema.API {
-	t.finder = &finder{tree: t, top: scope.Top, modules: map[string]goModule{}, found: map[importFrom]*Package{}}
+	t.finder = &finder{
+		tree: t, top: scope.Top, modulePath: scope.ModulePath,
+		modules: map[string]goModule{}, namers: map[string]goModule{}, found: map[importFrom]*Package{},
+	}
 	b := builder{
 		Scope: scope, api: schema.NewAPI(schema.GoTypes),
 		isRoot: map[*Package]bool{}, unnamed: map[*expr][]*schema.Field{},

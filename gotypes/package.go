@@ -125,6 +125,9 @@ func (p *Package) reference(e *expr) string {
 	if found := p.lookup(e); found.Decl != nil {
 		return found.fullName()
 	}
+	if e.importPath != "" && p.tree.finder != nil {
+		return p.tree.finder.nameOfMissing(p, e.importPath) + "." + e.name
+	}
 	if e.importPath != "" {
 		return PackageName(e.importPath) + "." + e.name
 	}

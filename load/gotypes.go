@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/apidelta/apidelta/gotypes"
 	"github.com/apidelta/apidelta/proto"
 	"github.com/apidelta/apidelta/schema"
@@ -99,6 +101,9 @@ func (l *Loader) readGo(all []*side) {
 		if inOnePlace {
 			scope.Top = "."
 		}
+		if newest := newestOf(all); newest != s {
+			scope.ModulePath = func(dir string) string { return newest.modulePath(newest.counterpart(s, path.Join(dir, "go.mod"))) }
+		}
 		// Only a CRD has to look into the Go of a type that protobuf describes.
 		if !slices.ContainsFunc(s.own.parts, func(part *schema.API) bool { return part.Family == schema.CRDs }) {
 			scope.Described = s.own.protobuf
@@ -110,4 +115,13 @@ func (l *Loader) readGo(all []*side) {
 			s.own.faults = append(s.own.faults, s.faultOf(err))
 		}
 	})
+}
+
+// modulePath returns the path that a go.mod declares, or "" if there is no such file.
+func (s *side) modulePath(name string) string {
+	file, err := s.tree.Read(name)
+	if err != nil {
+		return ""
+	}
+	return modfile.ModulePath(file.Bytes())
 }
