@@ -12,6 +12,11 @@ import (
 // apiVersions returns the API version of each package that has a kind.
 func apiVersions(releases ...*schema.Release) map[string]string {
 	versions := map[string]string{}
+	for _, release := range releases {
+		if release.GoModel != nil { // which has the packages behind CRDs too
+			addVersions(versions, release.GoModel)
+		}
+	}
 	// OpenAPI comes last, since it states the group, where protobuf may only suggest it.
 	for _, guessed := range []bool{true, false} {
 		for _, release := range releases {

@@ -66,7 +66,7 @@ func Releases(old, new *schema.Release) *Plan {
 			p.Graphs = slices.Concat(p.Graphs, p.kubernetes(), p.crds(), p.documents())
 		}
 	}
-	p.Beside = slices.Concat(p.Beside, p.asides(), p.fixtures())
+	p.Beside = slices.Concat(p.Beside, p.behindCRDs(), p.asides(), p.fixtures())
 	return p
 }
 

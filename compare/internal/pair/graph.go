@@ -33,6 +33,9 @@ type Graph struct {
 	skipEnums    bool // one side was generated without them
 	isTrial      bool // it compares two types by themselves
 
+	// onlyTombstones, if set, picks the old structs whose tombstones are all that the graph is about.
+	onlyTombstones func(*schema.Type) bool
+
 	named     map[string]*Place          // the types that both sides declare
 	bodies    map[[2]*schema.Type]*Place // each pair of shapes, which is compared once
 	inherited map[string]bool            // the types that others extend
@@ -56,7 +59,7 @@ func (g *Graph) Walk() {
 	g.addDefinitions(names)
 	g.addRivals()
 	for _, p := range slices.Clone(g.tops[ready:]) {
-		if !isDescribedElsewhere(p.Old) || !isDescribedElsewhere(p.New) {
+		if g.onlyTombstones != nil || !isDescribedElsewhere(p.Old) || !isDescribedElsewhere(p.New) {
 			g.site(p)
 		}
 	}
@@ -70,6 +73,9 @@ func (g *Graph) Walk() {
 	if g.Numbered {
 		g.indexProtoFiles()
 		g.matchProtoFiles()
+	}
+	if g.onlyTombstones != nil {
+		g.keepTombstones()
 	}
 	if len(g.Matches) > 0 {
 		g.spread()

@@ -63,13 +63,16 @@ func (g *Graph) tombstones(p *Place) {
 	if len(after.Enum) > 0 {
 		after = valuesAsFields(after)
 	}
-	for _, stone := range before.StandingTombstones() {
-		repeats := func(other schema.Tombstone) bool {
-			return other.Name == stone.Name && other.First == stone.First && other.Last == stone.Last
-		}
-		if !slices.ContainsFunc(after.Tombstones(), repeats) {
-			at := g.below(p, Step{Kind: FieldStep, Name: stone.Name}, &schema.Type{Pos: stone.Pos}, nil)
-			g.note(Tombstone{at, stone, before, after})
-		}
+	for _, stone := range lostTombstones(before, after) {
+		at := g.below(p, Step{Kind: FieldStep, Name: stone.Name}, &schema.Type{Pos: stone.Pos}, nil)
+		g.note(Tombstone{at, stone, before, after})
 	}
+}
+
+func lostTombstones(before, after *schema.Type) []schema.Tombstone {
+	return slices.DeleteFunc(before.StandingTombstones(), func(stone schema.Tombstone) bool {
+		return slices.ContainsFunc(after.Tombstones(), func(other schema.Tombstone) bool {
+			return other.Name == stone.Name && other.First == stone.First && other.Last == stone.Last
+		})
+	})
 }
