@@ -57,6 +57,7 @@ type Context struct {
 	Swapped       bool              // it is a difference between the two types of a retyped field
 	Unreleased    bool              // it hurts nobody who comes from Options.Released
 	IsSummary     bool              // it stands for many places, and has no subject of its own
+	Widespread    bool              // Also has places that share nothing with it but a keyword
 
 	// Edits names the edit behind the change. Two comparisons that saw the same edit share at
 	// least one, whichever surfaces each of them read.

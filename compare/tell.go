@@ -37,6 +37,7 @@ func factsOf(c *cause.Cause) *Change {
 			Resource: c.Resource, Operation: c.Operation != nil, Swapped: at.IsBelowSwap(),
 			PlainProto: at.Graph.Numbered && (c.Operation != nil || at.Enclosing().IsPlainProto()),
 			WholeFile:  pair.IsWholeFile(c.Match), Unreleased: c.Unreleased, Edits: c.Edits(),
+			Widespread: c.Group() != "" && len(c.Also) > 0,
 		},
 	}
 }
@@ -71,6 +72,10 @@ func directionOf(f *rules.Finding) string {
 // tell asks the rule for the change's words, and adds those of its qualifiers.
 func (c *Change) tell(from *cause.Cause, options Options) {
 	w := inCase(from.Words(), from.At().Case())
+	if from.Varied {
+		w = rules.SayVaried(from.Group())
+		c.Keyword, c.Old, c.New = from.Group(), "", ""
+	}
 	c.Note, c.Advice = w.Note, w.Advice
 	c.Rewrite, c.OwnLine, c.StatesNumber = w.Rewrite, w.OwnLine, w.StatesNumber
 

@@ -154,7 +154,7 @@ func parentOf(subject string) string { return subject[:strings.LastIndexByte(sub
 // joinsOthers reports whether the row loses nothing by sharing a line with others like it.
 func (r *row) joinsOthers() bool {
 	switch {
-	case r.Example != "" || r.OwnLine || r.sweptRoots != nil:
+	case r.Example != "" || r.OwnLine || r.Widespread || r.sweptRoots != nil:
 		return false
 	case r.Operation:
 		return r.Field == "" && r.Kind != compare.Changed && r.urlPath() != ""
@@ -267,6 +267,9 @@ func sayNumber(c *compare.Change) string {
 
 // reachOf says where else users meet a change.
 func reachOf(c *compare.Change) []string {
+	if c.Widespread {
+		return []string{"and " + plain.Count(len(c.Also), "more place")}
+	}
 	roots := c.Roots()
 	if len(roots) == 0 {
 		return nil

@@ -21,7 +21,7 @@ type sweepKey struct {
 func joinSweeps(rows []*row) []*row {
 	keys, counts := map[*row]sweepKey{}, map[sweepKey]int{}
 	for _, r := range rows {
-		if r.Kind == compare.Changed && r.Keyword != "" && r.Field != "" && !r.Operation && !r.OwnLine {
+		if r.Kind == compare.Changed && r.Keyword != "" && r.Field != "" && !r.Operation && !r.OwnLine && !r.Widespread {
 			keys[r] = sweepKey{
 				headingOf(r.Change), r.Rule, r.Detail, r.Reason, r.Help,
 				fmt.Sprint(r.versions), fmt.Sprint(r.Extent), r.Severity,

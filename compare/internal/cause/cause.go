@@ -33,6 +33,7 @@ type Cause struct {
 	Locations []Location
 	Also      []Site           // the other places that repeat it
 	Keywords  []schema.Keyword // of all the findings that a summary stands for
+	Varied    bool             // it stands for a Group of findings whose values differ
 
 	Unreleased bool   // it hurts nobody who comes from the last release
 	Accepted   bool   // the settings let it pass

@@ -13,11 +13,17 @@ import (
 // Fold makes one cause of an edit that many places repeat: a field of a type that CRDs embed,
 // a parameter of many operations, or the first markers of a release. The first of them leads.
 func Fold(causes []*Cause) []*Cause {
-	causes = mergeBy(causes, (*Cause).foldKey, func(first, other *Cause) {
+	groups := map[schema.Keyword]int{}
+	for _, c := range causes {
+		groups[c.Group()]++
+	}
+	keyOf := func(c *Cause) (foldKey, bool) { return c.foldKey(groups[c.Group()] >= many) }
+	causes = mergeBy(causes, keyOf, func(first, other *Cause) {
 		first.Also = append(first.Also, other.Site)
 		if first.Rule.Summary != nil {
 			first.Keywords = append(first.Keywords, other.Facts().Keyword)
 		}
+		first.Varied = first.Varied || first.Group() != "" && first.Facts() != other.Facts()
 		if first.Operation != nil && first.APIVersion != other.APIVersion {
 			first.APIVersion = ""
 		}
@@ -31,6 +37,9 @@ func Fold(causes []*Cause) []*Cause {
 	}
 	return causes
 }
+
+// many is how large a Group must be for its values to be given up. A few are worth their lines.
+const many = 5
 
 // foldKey is equal for the causes that are folded into one.
 type foldKey struct {
@@ -47,13 +56,16 @@ type foldKey struct {
 	member     string // of an operation
 }
 
-func (c *Cause) foldKey() (key foldKey, folds bool) {
+func (c *Cause) foldKey(isOneOfMany bool) (key foldKey, folds bool) {
 	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Reason, fixture: c.Fixture}
 	if c.Rule.Summary != nil {
 		return key, true
 	}
-	if c.Rule.ByKeyword {
-		key.keyword = c.Facts().Keyword
+	if key.keyword = c.Group(); key.keyword != "" {
+		key.unreleased = c.Unreleased
+		if !isOneOfMany {
+			key.gist = c.Gist()
+		}
 		return key, true
 	}
 	switch {

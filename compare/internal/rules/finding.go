@@ -46,6 +46,8 @@ type Statement interface {
 	Facts() Facts
 	// Gist returns a statement that is equal for those which may be folded into one.
 	Gist() Statement
+	// Group returns the keyword by which it is folded with others, if its rule names one.
+	Group() schema.Keyword
 	// Join adds what the other surface says, and reports whether the rule takes that one's verdict.
 	Join(twin Statement) (Statement, bool)
 	// Restates returns the edit that OpenAPI would show in this one's place, if the rule names one.
@@ -71,6 +73,13 @@ func (s statement[F]) Gist() Statement {
 		s.facts = s.rule.Alike(s.facts)
 	}
 	return s
+}
+
+func (s statement[F]) Group() schema.Keyword {
+	if s.rule.Group == nil {
+		return ""
+	}
+	return s.rule.Group(s.facts)
 }
 
 func (s statement[F]) Join(twin Statement) (Statement, bool) {

@@ -145,9 +145,15 @@ var _ = define(Rule[Facts]{
 	ID: "extension-changed",
 	Doc: "A schema's vendor extension (`x-…`) differs. " +
 		"Extensions that only serve documentation, such as examples, are not compared.",
-	Effect:    doubtful,
-	Topic:     Housekeeping,
-	Find:      on(func(u unclaimed) (Facts, bool) { return factsOf(u.Keyword), u.isExtension() }),
-	Say:       sayKeyword,
-	ByKeyword: true,
+	Effect: doubtful,
+	Topic:  Housekeeping,
+	Find:   on(func(u unclaimed) (Facts, bool) { return factsOf(u.Keyword), u.isExtension() }),
+	Say:    sayKeyword,
+	Group:  func(f Facts) schema.Keyword { return f.Keyword },
 })
+
+// SayVaried tells of a keyword that changed in several ways, so that no one pair of values speaks for all.
+func SayVaried(keyword schema.Keyword) Words {
+	name := keywordName(keyword)
+	return Words{Detail: name + " changed in several ways", Note: phrase("Changed the "+plain.Code(name)+" of ", "")}
+}

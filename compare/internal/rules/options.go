@@ -16,6 +16,17 @@ type option struct {
 	routes routeChanges
 }
 
+// whole returns the option that differs, without the field of it. Routes are left out, since each is an API.
+func (o option) whole() schema.Keyword {
+	if o.Keyword == schema.Routes {
+		return ""
+	}
+	if name, _, isCustom := strings.Cut(string(o.Keyword), ")"); isCustom {
+		return schema.Keyword(name + ")")
+	}
+	return o.Keyword
+}
+
 // routeChanges is what became of an RPC's HTTP routes. Each is a list of them, or empty.
 type routeChanges struct {
 	lost    schema.Value // no route serves their requests as before
@@ -27,7 +38,8 @@ type routeChanges struct {
 var _ = define(Rule[option]{
 	ID: "option-changed",
 	Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. " +
-		"Encoded messages stay the same. `google.api.http` is compared as the set of routes that it serves.",
+		"Encoded messages stay the same. An option that changes in many places is listed once. " +
+		"`google.api.http` is compared as the set of routes that it serves.",
 	Effect: doubtful,
 	Breaks: Code,
 	Topic:  Tooling,
@@ -45,6 +57,7 @@ var _ = define(Rule[option]{
 		{"every route still serves as it did",
 			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound == "" }, harmless},
 	},
+	Group: option.whole,
 	Say: func(o option) Words {
 		if o.Keyword == schema.Routes {
 			return o.routes.say()

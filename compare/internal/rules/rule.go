@@ -48,8 +48,9 @@ type Rule[F facts] struct {
 	Pin func(F) []string
 	// Alike clears the facts in which findings may differ and still be folded into one.
 	Alike func(F) F
-	// ByKeyword folds all its findings about one keyword into one, wherever they are.
-	ByKeyword bool
+	// Group returns the keyword by which findings are folded into one, wherever they are and, if they
+	// are many, whatever their values. It is empty for a finding that is not.
+	Group func(F) schema.Keyword
 	// Summary folds all its findings into one, and says what so many places have in common.
 	Summary func(keywords []schema.Keyword, places int) string
 	// Sums makes a finding as severe as the worst one below it, and adds that to its facts.
@@ -75,7 +76,6 @@ type About struct {
 	Always     bool
 	Exceptions []ExceptionDoc
 	Topic      Topic
-	ByKeyword  bool
 	Summary    func(keywords []schema.Keyword, places int) string
 	IsSum      bool // it is as severe as the worst finding below it
 
@@ -121,7 +121,7 @@ var (
 func define[F facts](r Rule[F]) *About {
 	about := &About{
 		ID: r.ID, Doc: r.Doc, Kind: cmp.Or(r.Kind, Changed), Effect: r.Effect, Always: r.Always, Topic: r.Topic,
-		ByKeyword: r.ByKeyword, Summary: r.Summary, IsSum: r.Sums != nil,
+		Summary: r.Summary, IsSum: r.Sums != nil,
 		onRequest: r.OnRequest, ignoresAccess: r.IgnoresAccess, needsGo: r.NeedsGo,
 	}
 	for _, e := range r.Except {
