@@ -2,7 +2,6 @@ package load
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -21,12 +20,13 @@ func joinSurfaces(protobuf, spec *schema.API) {
 		if first := served[r.Type]; first == nil || r.ID() < first.ID() {
 			served[r.Type] = r
 		}
-		if group, ok := groups[unversioned(r)]; !ok || r.Group < group {
-			groups[unversioned(r)] = r.Group
+		pkg := schema.Unversioned(r.Type)
+		if group, ok := groups[pkg]; !ok || r.Group < group {
+			groups[pkg] = r.Group
 		}
 	}
 	for name, r := range protobuf.Resources {
-		group, known := groups[unversioned(r)]
+		group, known := groups[schema.Unversioned(r.Type)]
 		switch {
 		case served[name] != nil:
 			r.Group, r.Version, r.Served = served[name].Group, served[name].Version, true
@@ -38,11 +38,6 @@ func joinSurfaces(protobuf, spec *schema.API) {
 			r.Served = false
 		}
 	}
-}
-
-func unversioned(r *schema.Resource) string {
-	pkg, _ := schema.SplitName(r.Type)
-	return strings.TrimSuffix(pkg, r.Version)
 }
 
 func joinFields(protobuf *schema.API, message, definition *schema.Type) {

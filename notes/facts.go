@@ -19,6 +19,7 @@ type fact struct {
 
 // factsOf returns the facts in the order in which they are told.
 func factsOf(changes []*compare.Change) []*fact {
+	// Go types are joined by their package, since one version may register another group than the next.
 	type key struct {
 		rule, name, pkg string
 		note            plain.Phrase
@@ -27,7 +28,7 @@ func factsOf(changes []*compare.Change) []*fact {
 	var facts []*fact
 	index := map[key]*fact{}
 	for _, c := range changes {
-		k := key{rule: c.Rule, name: c.Name(), pkg: unversioned(c.Type), note: c.Note}
+		k := key{rule: c.Rule, name: c.Name(), pkg: schema.Unversioned(c.Type), note: c.Note}
 		if c.Resource != nil && c.Kind == compare.Added {
 			k.newVersion = c.APIVersion
 		}
@@ -53,17 +54,6 @@ func factsOf(changes []*compare.Change) []*fact {
 func groupOf(c *compare.Change) string {
 	group, _, _ := strings.Cut(c.APIVersion, "/")
 	return group
-}
-
-// unversioned returns a type's package without its version. Go types are joined by it, since
-// one version may register another group than the next.
-func unversioned(typeName string) string {
-	pkg, _ := schema.SplitName(typeName)
-	cut := strings.LastIndexAny(pkg, "./")
-	if _, isVersion := schema.VersionStability(pkg[cut+1:]); isVersion && cut >= 0 {
-		return pkg[:cut]
-	}
-	return pkg
 }
 
 // versionsWith returns the API versions that have a change, those that it was folded from included.

@@ -65,7 +65,7 @@ func successor(release *schema.Release, r *schema.Resource) *schema.Resource {
 	var served []*schema.Resource
 	for _, api := range release.APIs {
 		for _, other := range api.Resources {
-			sameGroup := other.Group == r.Group || unversioned(other.Type) == unversioned(r.Type)
+			sameGroup := other.Group == r.Group || schema.Unversioned(other.Type) == schema.Unversioned(r.Type)
 			if other.Kind == r.Kind && other.Served && sameGroup {
 				served = append(served, other)
 			}

@@ -74,6 +74,16 @@ func SplitName(name string) (pkg, short string) {
 	return "", name
 }
 
+// Unversioned returns a type's package without its version: "a.v1.Outer" gives "a".
+func Unversioned(name string) string {
+	pkg, _ := SplitName(name)
+	cut := strings.LastIndexAny(pkg, "./")
+	if _, isVersion := VersionStability(pkg[cut+1:]); isVersion && cut >= 0 {
+		return pkg[:cut]
+	}
+	return pkg
+}
+
 // ShortName returns a type's name without its package. A fragment, which is named
 // "file#pointer", goes by the last step of its pointer, or else by its file.
 func ShortName(name string) string {
