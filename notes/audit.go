@@ -95,7 +95,7 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 			return pull != nil && slices.Contains(w.Pulls, pull.Number) || mention(w.Text)
 		})
 	})
-	draft := Write(&rest, sources)
+	draft := gather(&rest, sources).draft()
 	audit := &Audit{Traced: sources.History != nil}
 	for _, note := range slices.Concat(draft.APIChanges, draft.Deprecations) {
 		// A note on gates alone tells of no schema.

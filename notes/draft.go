@@ -65,20 +65,46 @@ type Sources struct {
 
 // Write drafts the notes for a comparison.
 func Write(report *compare.Report, sources Sources) *Draft {
-	draft := &Draft{Old: report.Old.Source, New: report.New.Source, Layout: sources.Layout}
+	m := gather(report, sources)
+	draft := m.draft()
+	draft.Old, draft.New, draft.Layout = report.Old.Source, report.New.Source, sources.Layout
 	if draft.Layout == "" {
-		draft.Layout = layoutFor(report.Old.Release, report.New.Release)
+		draft.Layout = layoutFor(m.old, m.new)
 	}
-	w := writer{old: report.Old.Release, new: report.New.Release}
-	w.soleVersions = soleVersions(w.old, w.new)
-	credit := newCreditor(sources.History)
-	changes := worthANote(report.Changes)
-	steps := gateSteps(w.old.Gates, w.new.Gates, report.Changes)
-	owners := newOwners(sources, report)
-	for _, s := range stories(changes, steps, credit) {
-		note := Note{PullRequest: s.pull, Changes: s.changes, SIGs: owners.sigs(s.changes)}
+	draft.Metrics = metricNotes(sources.OldMetrics, sources.NewMetrics, m.credit)
+	if draft.Layout == General {
+		draft.Sections = m.sections(m.changes, m.steps, m.credit)
+	}
+	return draft
+}
+
+// material is what there is to tell, and whom to credit.
+type material struct {
+	writer
+	changes []*compare.Change
+	steps   []gateStep
+	credit  creditor
+	owners  owners
+}
+
+func gather(report *compare.Report, sources Sources) material {
+	old, new := report.Old.Release, report.New.Release
+	return material{
+		writer:  writer{old: old, new: new, soleVersions: soleVersions(old, new)},
+		changes: worthANote(report.Changes),
+		steps:   gateSteps(old.Gates, new.Gates, report.Changes),
+		credit:  newCreditor(sources.History),
+		owners:  newOwners(sources, report),
+	}
+}
+
+// draft returns a draft with only Urgent, Deprecations and APIChanges.
+func (m material) draft() *Draft {
+	draft := &Draft{}
+	for _, s := range stories(m.changes, m.steps, m.credit) {
+		note := Note{PullRequest: s.pull, Changes: s.changes, SIGs: m.owners.sigs(s.changes)}
 		room := note.room()
-		note.Text, note.Action = w.describe(s, room), w.advise(s, room)
+		note.Text, note.Action = m.describe(s, room), m.advise(s, room)
 		if s.onlyDeprecates() {
 			draft.Deprecations = append(draft.Deprecations, note)
 		} else {
@@ -89,12 +115,8 @@ func Write(report *compare.Report, sources Sources) *Draft {
 			draft.Urgent = append(draft.Urgent, note)
 		}
 	}
-	draft.Metrics = metricNotes(sources.OldMetrics, sources.NewMetrics, credit)
 	for _, section := range [][]Note{draft.Urgent, draft.Deprecations, draft.APIChanges} {
 		sortNotes(section)
-	}
-	if draft.Layout == General {
-		draft.Sections = w.sections(changes, steps, credit)
 	}
 	return draft
 }

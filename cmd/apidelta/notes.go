@@ -106,11 +106,13 @@ func (d *drafter) sources() (sources notes.Sources, err error) {
 	}
 	old, new := d.sides[0], d.sides[1]
 	sources.Old, sources.New = old.FS, new.FS
-	if sources.OldMetrics, err = notes.ReadMetrics(old.FS, d.releases[0].Dir); err != nil {
-		return sources, fmt.Errorf("old side: %w", err)
-	}
-	if sources.NewMetrics, err = notes.ReadMetrics(new.FS, d.releases[1].Dir); err != nil {
-		return sources, fmt.Errorf("new side: %w", err)
+	if d.audit == "" { // an audit is of the schemas alone
+		if sources.OldMetrics, err = notes.ReadMetrics(old.FS, d.releases[0].Dir); err != nil {
+			return sources, fmt.Errorf("old side: %w", err)
+		}
+		if sources.NewMetrics, err = notes.ReadMetrics(new.FS, d.releases[1].Dir); err != nil {
+			return sources, fmt.Errorf("new side: %w", err)
+		}
 	}
 	if new.WorkTree {
 		new.Revision = "HEAD"
