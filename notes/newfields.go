@@ -20,8 +20,6 @@ func (w writer) sayNewField(f *fact) plain.Phrase {
 	p := f.Note
 	if f.isSettable() {
 		p = plain.NewPhrase("Users can now set ", "")
-	} else if f.Operation && f.Topic == compare.Requiring {
-		p = plain.NewPhrase("Added ", "").ThenEither(", which is required", ", which are required")
 	}
 	// A rule that has more to say of the field leaves no place for its purpose.
 	if p.After == "" {
@@ -38,10 +36,11 @@ func (w writer) sayNewField(f *fact) plain.Phrase {
 func (w writer) standing(f *fact) string {
 	var parts []string
 	stage, state := f.After.Stage(), ""
-	if len(f.Gates) == 1 && w.new.Gates[f.Gates[0]] != nil {
-		gate := latest(w.new.Gates[f.Gates[0]])
-		stage = map[string]schema.Stability{"Alpha": schema.Alpha, "Beta": schema.Beta}[gate.Stage]
-		state = " (" + sayState(gate) + ")"
+	if gating := w.new.GatingBehind(f.Gates, f.After); gating.Listed {
+		stage = gating.Stage
+		if len(f.Gates) == 1 {
+			state = " (" + sayState(latest(w.new.Gates[gating.Gate])) + ")"
+		}
 	}
 	if f.isEarlierThanItsVersion(stage) {
 		parts = append(parts, string(stage))

@@ -61,8 +61,7 @@ var _ = define(Rule[member]{
 	}),
 	Say: func(m member) Words {
 		if m.isNew {
-			note := phrase("Added ", "").ThenEither(", which is required", ", which are required")
-			return Words{Detail: "new and required", Note: note, Advice: alwaysSet}
+			return Words{Detail: "new and required", Note: addedAsRequired, Advice: alwaysSet}
 		}
 		return Words{Detail: "now required", Note: phrase("Made ", " required"), Advice: alwaysSet}
 	},

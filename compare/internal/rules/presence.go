@@ -12,6 +12,7 @@ type requirement struct {
 	onWire     bool         // it is proto2's required, which parsers enforce
 	lostMarker bool         // all that is known is that +optional is gone
 	byMarker   bool         // +k8s:required says so
+	inMember   bool         // it is new in a body or parameter that an operation declares itself
 }
 
 func requirementOf(f pair.Field) requirement {
@@ -34,6 +35,8 @@ func (r requirement) sayDefault() string {
 	return ", with the default " + show(r.filledIn)
 }
 
+var addedAsRequired = phrase("Added ", "").ThenEither(", which is required", ", which are required")
+
 var _ = define(Rule[requirement]{
 	ID:     "required-field-added",
 	Doc:    "A type that already existed has a new field that must be set, so existing manifests and requests are rejected.",
@@ -48,15 +51,15 @@ var _ = define(Rule[requirement]{
 			return requirement{}, false
 		}
 		r := requirementOf(f)
-		r.New = newType(f).New
+		r.New, r.inMember = newType(f).New, f.Label().Top.Operation != nil
 		return r, true
 	}),
 	Say: func(r requirement) Words {
-		return Words{
-			Detail: r.New.Text() + ", required" + r.sayDefault(),
-			Note:   named("Added", "required field").With("to"),
-			Advice: alwaysSet,
+		note := named("Added", "required field").With("to")
+		if r.inMember {
+			note = addedAsRequired // its subject is "the request's …", which takes no noun
 		}
+		return Words{Detail: r.New.Text() + ", required" + r.sayDefault(), Note: note, Advice: alwaysSet}
 	},
 })
 
