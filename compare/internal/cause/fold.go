@@ -38,7 +38,8 @@ func Fold(causes []*Cause) []*Cause {
 	return causes
 }
 
-// many is how large a Group must be for its values to be given up. A few are worth their lines.
+// many is how large a Group must be for its values to be given up. A few are worth their lines,
+// and so is each that breaks.
 const many = 5
 
 // foldKey is equal for the causes that are folded into one.
@@ -63,7 +64,7 @@ func (c *Cause) foldKey(isOneOfMany bool) (key foldKey, folds bool) {
 	}
 	if key.keyword = c.Group(); key.keyword != "" {
 		key.unreleased = c.Unreleased
-		if !isOneOfMany {
+		if !isOneOfMany || c.Severity == rules.Breaking {
 			key.gist = c.Gist()
 		}
 		return key, true
