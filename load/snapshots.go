@@ -100,6 +100,9 @@ func (s *side) isLeftBehind(name string, all []*side) bool {
 func skipSuperseded(all []*side) {
 	forEach(all, (*side).takeStock)
 	forEach(all, func(s *side) {
+		if len(s.superseded) == 0 {
+			return
+		}
 		s.pruned = map[string]bool{}
 		s.Own.Candidates = slices.DeleteFunc(s.Own.Candidates, func(name string) bool {
 			if !s.hasSuccessor(name) && !s.isLeftBehind(name, all) || !s.holdsCRD(name) || s.isTouched(name, all) {
