@@ -16,15 +16,17 @@ type option struct {
 	routes routeChanges
 }
 
-// whole returns the option that differs, without the field of it. Routes are left out, since each is an API.
+// whole returns the custom or file option that differs, without the field of it. A route, and a built-in
+// option such as idempotency_level, is a promise of its own RPC or field, so it gets a line there.
 func (o option) whole() schema.Keyword {
-	if o.Keyword == schema.Routes {
-		return ""
-	}
-	if name, _, isCustom := strings.Cut(string(o.Keyword), ")"); isCustom {
+	switch name, _, isCustom := strings.Cut(string(o.Keyword), ")"); {
+	case o.Keyword == schema.Routes:
+	case isCustom:
 		return schema.Keyword(name + ")")
+	case o.ofFile:
+		return o.Keyword
 	}
-	return o.Keyword
+	return ""
 }
 
 // routeChanges is what became of an RPC's HTTP routes. Each is a list of them, or empty.
@@ -38,7 +40,8 @@ type routeChanges struct {
 var _ = define(Rule[option]{
 	ID: "option-changed",
 	Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. " +
-		"Encoded messages stay the same. An option that changes in many places is listed once. " +
+		"Encoded messages stay the same. " +
+		"A custom or file option that changes in many places is listed once. " +
 		"`google.api.http` is compared as the set of routes that it serves.",
 	Effect: doubtful,
 	Breaks: Code,
