@@ -16,6 +16,19 @@ type option struct {
 	routes routeChanges
 }
 
+// whole returns the custom or file option that differs, without the field of it. A route, and a built-in
+// option such as idempotency_level, is a promise of its own RPC or field, so it gets a line there.
+func (o option) whole() schema.Keyword {
+	switch name, _, isCustom := strings.Cut(string(o.Keyword), ")"); {
+	case o.Keyword == schema.Routes:
+	case isCustom:
+		return schema.Keyword(name + ")")
+	case o.ofFile:
+		return o.Keyword
+	}
+	return ""
+}
+
 // routeChanges is what became of an RPC's HTTP routes. Each is a list of them, or empty.
 type routeChanges struct {
 	lost    schema.Value // no route serves their requests as before
@@ -27,7 +40,9 @@ type routeChanges struct {
 var _ = define(Rule[option]{
 	ID: "option-changed",
 	Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. " +
-		"Encoded messages stay the same. `google.api.http` is compared as the set of routes that it serves.",
+		"Encoded messages stay the same. " +
+		"A custom or file option that changes in many places is listed once. " +
+		"`google.api.http` is compared as the set of routes that it serves.",
 	Effect: doubtful,
 	Breaks: Code,
 	Topic:  Tooling,
@@ -45,6 +60,7 @@ var _ = define(Rule[option]{
 		{"every route still serves as it did",
 			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound == "" }, harmless},
 	},
+	Group: option.whole,
 	Say: func(o option) Words {
 		if o.Keyword == schema.Routes {
 			return o.routes.say()
