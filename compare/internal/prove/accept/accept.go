@@ -91,10 +91,7 @@ func (e *Encoder) Accepts(s Schema, v view.Value) sat.Formula {
 			}
 		}
 	}
-	f := e.Lazy(func() sat.Formula {
-		s := e.Resolve(s)
-		return e.UnlessNull(s, v, e.And(e.Constraints(s, v), e.Rules(s.Rules, v), e.contents(s, v)))
-	})
+	f := e.acceptance(s, v)
 	e.accepted[own] = append(e.accepted[own], verdict{s, f})
 	return f
 }
@@ -252,27 +249,6 @@ func (e *Encoder) AcceptsField(s Schema, f *schema.Field, v view.Value) sat.Form
 			return e.And(sat.Constant(!e.isWithheld(s, f)), e.Accepts(s.Below(f.Type), field))
 		})
 	})
-}
-
-// contents holds if a value's fields, items and entries are of their types.
-func (e *Encoder) contents(s Schema, v view.Value) sat.Formula {
-	var conditions []sat.Formula
-	for _, f := range e.fields(s) {
-		if !f.Undeclared {
-			conditions = append(conditions, e.AcceptsField(s, f, v))
-		}
-	}
-	if s.Items != nil {
-		conditions = append(conditions, e.laterItems(s, s.Items, v))
-	}
-	if s.Values != nil {
-		conditions = append(conditions, e.OfKind(schema.Object, v, func() sat.Formula {
-			return v.Entries().All(func(entry view.Entry) sat.Formula {
-				return e.Or(e.Names(s, entry.Key), e.Accepts(s.Below(s.Values), entry.Value))
-			})
-		}))
-	}
-	return e.And(conditions...)
 }
 
 // Names holds if a schema has a field or a pattern for a key.

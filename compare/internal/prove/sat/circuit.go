@@ -90,20 +90,25 @@ func (c *Circuit) Atom() Formula {
 // nodeCost is what making a node costs, compared with visiting one.
 const nodeCost = 20
 
+// few is more operands than most formulas have. Room for so many costs no allocation.
+const few = 8
+
 // And returns the conjunction.
 func (c *Circuit) And(operands ...Formula) Formula {
 	if slices.Contains(operands, False) {
 		return False
 	}
-	kept := slices.DeleteFunc(slices.Clone(operands), func(f Formula) bool { return f == True })
-	sorted := slices.Compact(slices.Sorted(slices.Values(kept)))
+	isTrue := func(f Formula) bool { return f == True }
+	sorted := slices.DeleteFunc(append(make([]Formula, 0, few), operands...), isTrue)
+	slices.Sort(sorted)
+	sorted = slices.Compact(sorted)
 	switch len(sorted) {
 	case 0:
 		return True
 	case 1:
 		return sorted[0]
 	}
-	key := make([]byte, 0, 4*len(sorted))
+	key := make([]byte, 0, 4*few)
 	for i, f := range sorted {
 		if i > 0 && sorted[i-1] == f.Not() {
 			return False
@@ -113,7 +118,7 @@ func (c *Circuit) And(operands ...Formula) Formula {
 	conjunction, known := c.conjunctions[string(key)]
 	if !known {
 		conjunction = c.Atom()
-		c.node(conjunction).operands = kept
+		c.node(conjunction).operands = slices.DeleteFunc(slices.Clone(operands), isTrue)
 		c.conjunctions[string(key)] = conjunction
 	}
 	return conjunction

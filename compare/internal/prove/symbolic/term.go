@@ -20,6 +20,7 @@ type Term struct {
 	kinds          map[schema.Kinds]sat.Formula
 	number, length *linear.Sum
 	fields         map[string]*Term
+	watchers       []func(field string)
 	items, entries *Collection
 	call           *Call
 	isSum          bool
@@ -73,8 +74,17 @@ func (p *Problem) Field(object *Term, name string) *Term {
 		object.fields = map[string]*Term{}
 	}
 	object.fields[name] = field
+	for _, watch := range object.watchers {
+		watch(name)
+	}
 	return field
 }
+
+// HasField reports whether Field has been asked for that field of the term.
+func (t *Term) HasField(name string) bool { return t.fields[name] != nil }
+
+// OnNewField calls a function whenever Field is first asked for another field of the term.
+func (t *Term) OnNewField(watch func(name string)) { t.watchers = append(t.watchers, watch) }
 
 func kindOf(value schema.Value) schema.Kinds {
 	if kind := value.Kinds(); kind != schema.Integer {

@@ -38,29 +38,45 @@ func (s *Schemas) Prunes() bool { return s.Traits().Prunes }
 
 // relation remembers which pairs of types have a property that depends on all the types below them.
 type relation struct {
-	known   map[[2]*schema.Type]bool
-	assumed [][2]*schema.Type
+	known   map[[2]*schema.Type]outcome
+	passed  [][2]*schema.Type // in order, for taking back
+	assumed int               // how often a pair was met again on the way down
 }
+
+type outcome uint8
+
+const (
+	pending outcome = iota + 1
+	passes
+	fails
+)
 
 // holds runs check once for a pair. A pair that is met again on the way down is assumed to pass.
 func (r *relation) holds(from, to *schema.Type, check func() bool) bool {
 	pair := [2]*schema.Type{from, to}
 	if result, ok := r.known[pair]; ok {
-		return result
+		if result == pending {
+			r.assumed++
+		}
+		return result != fails
 	}
 	if r.known == nil {
-		r.known = map[[2]*schema.Type]bool{}
+		r.known = map[[2]*schema.Type]outcome{}
 	}
-	earlier := len(r.assumed)
-	r.known[pair], r.assumed = true, append(r.assumed, pair)
+	earlier, assumed := len(r.passed), r.assumed
+	r.known[pair] = pending
 	if check() {
+		r.known[pair], r.passed = passes, append(r.passed, pair)
 		return true
 	}
-	// What passed meanwhile may have relied on the assumption.
-	for _, doubtful := range r.assumed[earlier:] {
-		delete(r.known, doubtful)
+	// What passed meanwhile may have relied on this pair's passing.
+	if r.assumed > assumed {
+		for _, doubtful := range r.passed[earlier:] {
+			delete(r.known, doubtful)
+		}
+		r.passed = r.passed[:earlier]
 	}
-	r.known[pair], r.assumed = false, r.assumed[:earlier]
+	r.known[pair] = fails
 	return false
 }
 
@@ -117,10 +133,12 @@ func (s *Schemas) readAlike(from, to shape) bool {
 		if a.Kinds != b.Kinds || a.Nullable != b.Nullable || slices.ContainsFunc(readingKeywords, differs) {
 			return false
 		}
-		for _, f := range slices.Concat(Fields(s.APIs[From], a), Fields(s.APIs[To], b)) {
-			if !s.readAlike(s.fieldShape(From, from, f.Name), s.fieldShape(To, to, f.Name)) {
-				return false
-			}
+		isMisread := func(f *schema.Field) bool {
+			return !s.readAlike(s.fieldShape(From, from, f.Name), s.fieldShape(To, to, f.Name))
+		}
+		if slices.ContainsFunc(Fields(s.APIs[From], a), isMisread) ||
+			slices.ContainsFunc(Fields(s.APIs[To], b), isMisread) {
+			return false
 		}
 		return s.readAlike(s.entryShape(From, from), s.entryShape(To, to)) &&
 			s.readAlike(s.itemShape(From, from), s.itemShape(To, to))

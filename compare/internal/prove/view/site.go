@@ -80,6 +80,20 @@ func (s *Schemas) entryShape(side Side, object shape) shape {
 	return entry
 }
 
+// typeOfField returns the type that an object declares for a field, or nil.
+func (s *Schemas) typeOfField(side Side, object *schema.Type, name string) *schema.Type {
+	const few = 16 // which are searched faster than they are indexed
+	if len(object.Fields) > few {
+		return s.typesOfFields(side, object)[name]
+	}
+	for _, f := range Fields(s.APIs[side], object) {
+		if f.Name == name && !f.Undeclared {
+			return f.Type
+		}
+	}
+	return nil
+}
+
 // typesOfFields returns the types of the fields that an object declares, by their names.
 func (s *Schemas) typesOfFields(side Side, object *schema.Type) map[string]*schema.Type {
 	if types, known := s.fieldTypes[sidedType{side, object}]; known {
@@ -99,7 +113,7 @@ func (s *Schemas) typesOfFields(side Side, object *schema.Type) map[string]*sche
 }
 
 func (s *Schemas) fieldShape(side Side, object shape, name string) shape {
-	if declared := s.typesOfFields(side, object.resolved)[name]; declared != nil {
+	if declared := s.typeOfField(side, object.resolved, name); declared != nil {
 		field := s.shapeOf(side, declared)
 		field.isField = true
 		return field

@@ -132,6 +132,16 @@ func (v Value) Sent(name string) *symbolic.Term {
 	return v.r.Field(v.Term, name)
 }
 
+// IsUnasked reports whether an object declares a field that has no default, and that no formula has asked for yet.
+func (v Value) IsUnasked(name string) bool {
+	if v.Fixed != "" || v.HasField(name) {
+		return false
+	}
+	s := v.r.Schemas
+	from, to := s.fieldShape(From, v.site.shapes[From], name), s.fieldShape(To, v.site.shapes[To], name)
+	return from.isField && s.defaultOf(From, from) == "" && s.defaultOf(To, to) == ""
+}
+
 // Field returns a field of an object.
 func (v Value) Field(name string) []Case {
 	r := v.r
