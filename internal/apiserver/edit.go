@@ -52,28 +52,16 @@ func (e *edit) open() {
 func (e *edit) isChange() bool { return !bytes.Equal(e.old, e.new) }
 
 // changes reports whether any keyword differs that passes a test.
-func (e *edit) changes(counts func(keyword string) bool) bool {
+func (e *edit) changes(counts func(keywordEdit) bool) bool {
 	for _, side := range []object{e.before, e.after} {
-		for keyword := range side {
-			if counts(keyword) && !bytes.Equal(e.before[keyword], e.after[keyword]) {
+		for name := range side {
+			if k := (keywordEdit{name, e.before[name], e.after[name]}); !bytes.Equal(k.old, k.new) && counts(k) {
 				return true
 			}
 		}
 	}
 	return false
 }
-
-// shapesValue reports whether a keyword could alter the type or the size that a rule takes a value to have.
-func shapesValue(keyword string) bool {
-	switch keyword {
-	case rulesKey, "description", "pattern", "minimum", "maximum", "minLength", "minItems":
-		return false
-	}
-	return true
-}
-
-// bearsOnRulesBelow reports whether a keyword could alter how often they run, or what they must accept.
-func bearsOnRulesBelow(keyword string) bool { return shapesValue(keyword) && keyword != "required" }
 
 // mentions is the text of keywords that may name the fields below them, as rules, defaults and list keys do.
 type mentions []byte
@@ -89,11 +77,10 @@ func (e *edit) affects(rule mentions) bool {
 		return false
 	}
 	e.open()
-	if e.depth > maxCutDepth || e.changes(shapesValue) {
+	if e.depth > maxCutDepth || e.changes(keywordEdit.bearsOnRules) {
 		return true
 	}
-	// The least size of an item bounds the length of its list, and required fields make up that size.
-	required := mentions(e.after["required"])
+	required := mentions(e.after["required"]) // they make up the least size of the object
 	for name, field := range e.fields {
 		if (rule.include(name) || required.include(name)) && field.affects(rule) {
 			return true
@@ -109,7 +96,7 @@ func (e *edit) cut(above mentions, allRules bool) jsontext.Value {
 	if e.depth > maxCutDepth || e.before == nil || e.after == nil {
 		return e.new
 	}
-	reshaped := e.changes(bearsOnRulesBelow)
+	reshaped := e.changes(keywordEdit.bearsOnRulesBelow)
 	allRules = allRules || reshaped
 	part := maps.Clone(e.after)
 	if !allRules {
