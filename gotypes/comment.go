@@ -15,17 +15,16 @@ type Comment []string
 // Description returns what Kubernetes publishes of the comment: no markers, no TODO lines and
 // nothing below a rule.
 func (c Comment) Description() string {
-	var text strings.Builder
+	published := make([]string, 0, 16)
 	for _, line := range c {
 		if strings.HasPrefix(line, "---") {
 			break
 		}
 		if !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "TODO") {
-			text.WriteString(line)
-			text.WriteByte('\n')
+			published = append(published, line)
 		}
 	}
-	return strings.TrimSpace(text.String())
+	return strings.TrimSpace(strings.Join(published, "\n"))
 }
 
 // markers yields each marker's line, without its plus.

@@ -30,7 +30,9 @@ func (l *Loader) findOutlines(all []*side) {
 		return
 	}
 	newest := newestOf(all)
-	candidates := slices.DeleteFunc(slices.Clone(newest.Own.Candidates), newest.isSnapshot)
+	candidates := slices.DeleteFunc(slices.Clone(newest.Own.Candidates), func(name string) bool {
+		return hasExtension(name, ".json") || newest.isSnapshot(name) // only YAML has an outline
+	})
 	crds, changed := outlineShared(all, candidates, openapi.Outline)
 	protos := l.outlineProtos(all)
 	for _, s := range all {
@@ -78,7 +80,7 @@ func outlineShared[T any](all []*side, names []string, outline func(files.File) 
 			return r, nil // the readers will say what it is
 		}
 		r.size = len(file.Text)
-		r.isChanged = slices.ContainsFunc(all, func(s *side) bool { return s != newest && !s.tree.Holds(file) })
+		r.isChanged = slices.ContainsFunc(all, func(s *side) bool { return s != newest && !s.tree.Holds(file, newest.tree) })
 		if !r.isChanged {
 			r.outline, r.isOutlined = outline(file)
 		}

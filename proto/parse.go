@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bufbuild/protocompile/ast"
 	"github.com/bufbuild/protocompile/parser"
@@ -75,7 +76,10 @@ func parseProto(file files.File) (*protoFile, error) {
 		return nil, file.Pos(line).Errorf("nested deeper than the limit of %d levels", maxNesting)
 	}
 	// The parser panics on a bad escape that holds a byte which is not UTF-8.
-	tree, err := parser.Parse(file.Name, bytes.NewReader(bytes.ToValidUTF8(code, []byte("\uFFFD"))), reporter.NewHandler(nil))
+	if !utf8.Valid(code) {
+		code = bytes.ToValidUTF8(code, []byte("\uFFFD"))
+	}
+	tree, err := parser.Parse(file.Name, bytes.NewReader(code), reporter.NewHandler(nil))
 	if err != nil || len(tree.Decls) == 0 {
 		if damage := file.Damage(); damage != nil {
 			return nil, damage

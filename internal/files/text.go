@@ -4,6 +4,7 @@ package files
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"regexp"
 	"strings"
@@ -61,6 +62,22 @@ func (t *Tree) Read(name string) (File, error) {
 		return File{Name: name}, Fault(name, err)
 	}
 	return file, nil
+}
+
+// Head returns the text of a file's first bytes, or none if it cannot be read.
+func (t *Tree) Head(name string, size int64) []byte {
+	target, info, err := t.Resolve(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	opened, err := t.fsys.Open(target)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = opened.Close() }() // it was only read
+	data, _ := io.ReadAll(io.LimitReader(opened, size))
+	file, _ := Decode(name, data) // what fails gives no text
+	return file.Bytes()
 }
 
 func (t *Tree) read(name string) (File, error) {

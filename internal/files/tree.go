@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -20,8 +21,9 @@ const Submodule = fs.ModeIrregular
 
 // Tree is an fs.FS whose symbolic links are followed only while they stay inside it.
 type Tree struct {
-	fsys fs.FS
-	dirs sync.Map // the folders known to be no links
+	fsys     fs.FS
+	dirs     sync.Map // the folders known to be no links
+	listings memo.Map[string, []fs.DirEntry]
 }
 
 // In returns the Tree of fsys.
@@ -71,17 +73,21 @@ func (t *Tree) Exists(name string) bool {
 	return err == nil || errors.Is(err, ErrOutside) || errors.Is(err, fs.ErrPermission)
 }
 
-// List returns a folder's entries, sorted by name.
+// List returns a folder's entries, sorted by name. Callers share them.
 func (t *Tree) List(dir string) ([]fs.DirEntry, error) {
 	target, _, err := t.Resolve(dir)
 	if err != nil {
 		return nil, Fault(dir, err)
 	}
-	entries, err := fs.ReadDir(t.fsys, target)
+	entries, err := t.readDir(target)
 	if err != nil {
 		return nil, Fault(dir, err)
 	}
 	return entries, nil
+}
+
+func (t *Tree) readDir(target string) ([]fs.DirEntry, error) {
+	return t.listings.Do(target, func() ([]fs.DirEntry, error) { return fs.ReadDir(t.fsys, target) })
 }
 
 // Listing is what Walk found.
@@ -123,7 +129,7 @@ func (w *walk) visit(dir folder) error {
 		return nil
 	}
 	w.seen[dir.target] = true
-	entries, err := fs.ReadDir(w.tree.fsys, dir.target)
+	entries, err := w.tree.readDir(dir.target)
 	if err != nil {
 		return Fault(dir.name, err)
 	}

@@ -26,9 +26,11 @@ func (r *Repo) content(id string) ([]byte, error) {
 // maxKept is the size of the files that are kept for the next revision, which mostly has them too.
 const maxKept = 24 << 20
 
-func (r *Repo) blob(id string) ([]byte, error) {
-	return r.blobs.Do(id, func() ([]byte, error) {
-		data, err := r.content(id)
+func (r *Repo) blob(name, id string) ([]byte, error) {
+	return r.blobs.Do(id, func() (data []byte, err error) {
+		if data = r.checkout.copyOf(name, files.ObjectID(id)); data == nil {
+			data, err = r.content(id)
+		}
 		if r.kept.Add(int64(len(data))) > maxKept {
 			r.kept.Store(0)
 			r.blobs.Clear()
@@ -46,8 +48,9 @@ func (r *Repo) Tree(revision string) (fs.FS, error) {
 	return r.entry(".", "40000", found.id), nil
 }
 
-func (r *Repo) entry(base, mode, id string) *lazyfs.Entry {
-	e := &lazyfs.Entry{Base: base, ID: func() (string, error) { return id, nil }}
+// entry returns an object that some revision has under a name. Others may have it elsewhere.
+func (r *Repo) entry(name, mode, id string) *lazyfs.Entry {
+	e := &lazyfs.Entry{Base: name[strings.LastIndexByte(name, '/')+1:], Sys: files.ObjectID(id)}
 	switch mode {
 	case submoduleMode:
 		e.Kind = files.Submodule
@@ -55,18 +58,18 @@ func (r *Repo) entry(base, mode, id string) *lazyfs.Entry {
 	case "40000", "040000":
 		e.Kind = fs.ModeDir
 		e.List = func() ([]*lazyfs.Entry, error) {
-			return r.trees.Do(id, func() ([]*lazyfs.Entry, error) { return r.readTree(id) })
+			return r.trees.Do(id, func() ([]*lazyfs.Entry, error) { return r.readTree(name, id) })
 		}
 		return e
 	case "120000":
 		e.Kind = fs.ModeSymlink
 	}
-	e.Read = func() ([]byte, error) { return r.blob(id) }
+	e.Read = func() ([]byte, error) { return r.blob(name, id) }
 	return e
 }
 
 // readTree reads a tree object: for each entry, "mode name", a zero byte, and a raw object ID.
-func (r *Repo) readTree(id string) ([]*lazyfs.Entry, error) {
+func (r *Repo) readTree(dir, id string) ([]*lazyfs.Entry, error) {
 	data, err := r.content(id)
 	if err != nil {
 		return nil, err
@@ -78,7 +81,7 @@ func (r *Repo) readTree(id string) ([]*lazyfs.Entry, error) {
 			return nil, fmt.Errorf("git tree %s is damaged", id)
 		}
 		mode, base, _ := strings.Cut(string(head), " ")
-		entries = append(entries, r.entry(base, mode, hex.EncodeToString(data[:size])))
+		entries = append(entries, r.entry(dir+"/"+base, mode, hex.EncodeToString(data[:size])))
 	}
 	lazyfs.Sort(entries)
 	return entries, nil

@@ -28,15 +28,16 @@ type Repo struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	batches batches
-	blobs   memo.Map[string, []byte]
-	kept    atomic.Int64 // the size of the blobs
-	trees   memo.Map[string, []*lazyfs.Entry]
+	batches  batches
+	checkout *checkout
+	blobs    memo.Map[string, []byte]
+	kept     atomic.Int64 // the size of the blobs
+	trees    memo.Map[string, []*lazyfs.Entry]
 }
 
 // Open returns the repository at dir. Close it to end its processes.
 func Open(dir string) *Repo {
-	r := &Repo{dir: dir, batches: newBatches()}
+	r := &Repo{dir: dir, batches: newBatches(), checkout: checkoutAt(dir)}
 	r.context, r.stop = context.WithCancel(context.Background())
 	return r
 }

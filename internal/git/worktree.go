@@ -35,7 +35,7 @@ func (r *Repo) WorkTree(top string) (fs.FS, error) {
 		}
 		var indexed *lazyfs.Entry
 		if words := strings.Fields(stage); tag == "S" || strings.HasPrefix(stage, submoduleMode) {
-			indexed = r.entry(path.Base(name), words[0], words[1])
+			indexed = r.entry(name, words[0], words[1])
 		}
 		w.add(path.Clean(name), indexed)
 	}
@@ -86,10 +86,10 @@ func (w workTree) file(name string, kind fs.FileMode) *lazyfs.Entry {
 		Base: path.Base(name),
 		Kind: kind,
 		Read: func() ([]byte, error) { return w.read(name, kind) },
-		ID: func() (string, error) {
+		Sys: files.FindObjectID(func() (files.ObjectID, error) {
 			id, err := w.repo.Run("-C", w.top, "hash-object", "--", name)
-			return strings.TrimSpace(id), err
-		},
+			return files.ObjectID(strings.TrimSpace(id)), err
+		}),
 	}
 }
 

@@ -30,6 +30,9 @@ const importsDir = "third_party"
 
 var jsonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A\s*\{\s*"file"\s*:\s*\[`) })
 
+// HeadSize is enough of a file for Is, which looks as far as the first name in it.
+const HeadSize = 8 << 10
+
 // Is reports whether a file starts as a descriptor set does, in binary or in JSON.
 func Is(data []byte) bool {
 	if len(data) == 0 || data[0] != '\n' {

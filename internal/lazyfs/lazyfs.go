@@ -16,7 +16,7 @@ import (
 type Entry struct {
 	Base string
 	Kind fs.FileMode              // 0, fs.ModeDir, fs.ModeSymlink or files.Submodule
-	ID   func() (string, error)   // git's name for a file's content or a submodule's commit; nil outside git
+	Sys  any                      // a files.ObjectID or files.FindObjectID; nil outside git
 	Read func() ([]byte, error)   // a file's content, or a link's target
 	List func() ([]*Entry, error) // a folder's entries, in the order that Sort gives
 }
@@ -146,4 +146,4 @@ func (i info) Size() int64        { return 0 }
 func (i info) Mode() fs.FileMode  { return i.entry.Kind | 0o444 }
 func (i info) ModTime() time.Time { return time.Time{} }
 func (i info) IsDir() bool        { return i.entry.Kind.IsDir() }
-func (i info) Sys() any           { return i.entry.ID }
+func (i info) Sys() any           { return i.entry.Sys }

@@ -16,8 +16,12 @@ func (s Source) Unpacked() (Source, error) {
 		return s, nil
 	}
 	// What cannot be read as a file is a folder, or a fault that loading will name.
-	file, unreadable := files.In(s.FS).Read(s.Path)
-	if unreadable != nil || !image.Is(file.Bytes()) {
+	tree := files.In(s.FS)
+	if !image.Is(tree.Head(s.Path, image.HeadSize)) {
+		return s, nil
+	}
+	file, err := tree.Read(s.Path)
+	if err != nil {
 		return s, nil
 	}
 	unpacked, err := image.Unpack(file.Bytes())
