@@ -101,7 +101,7 @@ func judge(g *pair.Graph, options Options) []*cause.Cause {
 		places[i] = f.At()
 	}
 	g.ShareSearch(places)
-	evidence.AddByKind(g, findings, options.Examples)
+	evidence.Add(g, findings, options.Examples)
 	findings = append(findings, rules.Find(refusals(), options.Descriptions)...)
 	findings = rules.Judge(findings, options.Severities)
 	if options.RequireBump {

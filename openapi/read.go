@@ -91,6 +91,7 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 	case found.rest != nil:
 		if len(file.Text) > maxKeptDocument {
 			r.contents.Forget(file)
+			r.pieces.Forget()
 		}
 		api, err := readSpec(file.Name, found.rest, schema.REST, func(name string) (*document.Node, error) {
 			return r.fragment(tree, name)

@@ -61,7 +61,20 @@ func (c *checker) readJSON(name string) (*document.Node, []byte, error) {
 			version.Kind = document.String
 		}
 	}
-	return &docs[0], []byte(docs[0].Value()), nil
+	return &docs[0], forKin(&docs[0]), nil
+}
+
+// manyMembers is where kin-openapi's JSON decoder overtakes its YAML decoder.
+const manyMembers = 500
+
+// forKin returns a document as JSON. kin-openapi decodes that as YAML, in a time that grows with the square of
+// a map's size, unless it holds the character U+0085. Its JSON decoder's time grows with the square of the depth.
+func forKin(doc *document.Node) []byte {
+	text := string(doc.Value())
+	if doc.Get("components", "schemas").Len()+doc.Get("paths").Len() > manyMembers && doc.Get("openapi") != nil {
+		text = "{\"x-decode-as-json\":\"\u0085\"," + text[1:]
+	}
+	return []byte(text)
 }
 
 func (c *checker) askKin(name string, kubernetes bool) (err error) {

@@ -24,6 +24,9 @@ type Pieces struct {
 	parsed files.Cache[[]Node]
 }
 
+// Forget frees the pieces. A file that is being parsed keeps those that it has met.
+func (p *Pieces) Forget() { p.parsed.Clear() }
+
 // errUncut says that the pieces did not fit together.
 var errUncut = errors.New("the document cannot be parsed in pieces")
 

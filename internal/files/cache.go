@@ -28,6 +28,9 @@ func versionOf(file File) version {
 // Forget drops the result for a file.
 func (c *Cache[V]) Forget(file File) { c.results.Forget(versionOf(file)) }
 
+// Clear drops every result.
+func (c *Cache[V]) Clear() { c.results.Clear() }
+
 // Do returns the result for a file, calling work unless an equal file came before.
 func (c *Cache[V]) Do(file File, work func() (V, error)) (V, error) {
 	return c.results.Do(versionOf(file), work)

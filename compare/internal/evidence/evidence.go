@@ -8,15 +8,9 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Add gives each finding of a graph its evidence. An example that cannot change a verdict is looked
-// for only if examples are wanted.
-func Add(g *pair.Graph, findings []*rules.Finding, wanted bool) {
-	prover := prove.New(g.OldAPI, g.NewAPI)
+func settleAll(prover *prove.Prover, findings []*rules.Finding, wanted bool) {
 	known := versions{map[repeat]*rules.Finding{}, map[[2]*schema.Resource]bool{}}
 	for _, f := range findings {
-		if f.Proving == 0 || f.At().OuterUse == 0 {
-			continue
-		}
 		if c, ok := inquiryInto(f); ok && !known.copyTo(f) {
 			c.prover, c.wanted = prover, wanted
 			c.settle()

@@ -43,7 +43,7 @@ type Prover struct {
 	patterns          symbolic.Library
 	rules             cel.Library
 	server            apiserver.Server
-	members           int // that have counted towards wideMembers
+	wide              wideBudget
 }
 
 // New returns a prover for two versions.
@@ -51,6 +51,7 @@ func New(old, new *schema.API) *Prover {
 	return &Prover{
 		forward:  view.Schemas{APIs: [2]*schema.API{old, new}},
 		backward: view.Schemas{APIs: [2]*schema.API{new, old}},
+		wide:     wideBudget{left: wideMembers, owesExample: true},
 	}
 }
 

@@ -15,6 +15,16 @@ const (
 	wideMembers = 25_000 // in all the wide types that examples lead through, counted each time
 )
 
+type wideBudget struct {
+	left        int  // members
+	owesExample bool // the first one is looked for at any width
+}
+
+// ShareBudget tells a prover that it is one of several for its API, and leaves it only its part of the budget.
+func (p *Prover) ShareBudget(provers int, isFirst bool) {
+	p.wide = wideBudget{left: wideMembers / provers, owesExample: isFirst}
+}
+
 func (p *Prover) width(step Step) int {
 	width := 0
 	for side, t := range []*schema.Type{step.Old, step.New} {
@@ -32,8 +42,12 @@ func (p *Prover) affords(way []Step) bool {
 			members += width
 		}
 	}
-	p.members += members
-	return members == 0 || p.members == members || p.members <= wideMembers
+	if members == 0 {
+		return true
+	}
+	owed := p.wide.owesExample
+	p.wide = wideBudget{left: p.wide.left - members}
+	return owed || p.wide.left >= 0
 }
 
 // belowWideObjects returns the same question about the value of a wide object's field alone, where there is one.

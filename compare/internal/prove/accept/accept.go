@@ -23,6 +23,12 @@ type Encoder struct {
 
 	rules    *cel.Translator
 	accepted map[shelf][]verdict
+	asked    map[question]sat.Formula // spares searching a shelf again
+}
+
+type question struct {
+	Schema
+	of view.Value
 }
 
 // shelf holds verdicts on one value. Once the common one is full, as in a huge union, each name has its own.
@@ -53,7 +59,7 @@ type Reading struct {
 func NewEncoder(reader *view.Reader, library *cel.Library, reading Reading) *Encoder {
 	return &Encoder{
 		Reader: reader, Reading: reading,
-		rules: cel.NewTranslator(library, reader), accepted: map[shelf][]verdict{},
+		rules: cel.NewTranslator(library, reader), accepted: map[shelf][]verdict{}, asked: map[question]sat.Formula{},
 	}
 }
 
@@ -79,6 +85,15 @@ func (e *Encoder) Accepts(s Schema, v view.Value) sat.Formula {
 	if s.Type == nil {
 		return sat.True
 	}
+	f, known := e.asked[question{s, v}]
+	if !known {
+		f = e.sharedAtom(s, v)
+		e.asked[question{s, v}] = f
+	}
+	return f
+}
+
+func (e *Encoder) sharedAtom(s Schema, v view.Value) sat.Formula {
 	common := shelf{Value: v}
 	own := common
 	if len(e.accepted[common]) >= fullShelf {

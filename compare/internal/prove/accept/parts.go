@@ -185,10 +185,10 @@ func (e *Encoder) unevaluatedItems(s Schema, items *schema.Type, v view.Value) s
 func (e *Encoder) Typical(s Schema, v view.Value) sat.Formula {
 	s = e.Resolve(s)
 	return e.OfKind(schema.Object, v, func() sat.Formula {
+		hasFields := e.anyBeside(s, v, mostBeside, func(one Schema) sat.Formula {
+			return sat.Constant(len(one.Fields) > 0)
+		})
 		return v.Entries().All(func(entry view.Entry) sat.Formula {
-			hasFields := e.anyBeside(s, v, mostBeside, func(one Schema) sat.Formula {
-				return sat.Constant(len(one.Fields) > 0)
-			})
 			isMentioned := e.anyBeside(s, v, mostBeside, func(one Schema) sat.Formula {
 				return sat.Constant(entry.Key.Fixed != "" && one.Field(entry.Key.Fixed.Text()) != nil)
 			})
