@@ -46,17 +46,20 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 	}
 	bump := bumpFor(causes)
 	unmatched := accept(causes, options.Accepted)
+	count := len(causes)
 	causes, err = narrow(causes, old, new, options)
 	if err != nil {
 		return nil, err
 	}
+	hidden := Hidden{Elsewhere: len(causes) < count}
+	causes, hidden.Milder = withoutMilder(causes, options.Least)
 	cause.Sort(causes)
 	aboutAlpha := alphaNotices(causes, options.Stability)
 	if !options.Unfolded {
 		causes = cause.Fold(causes)
 	}
 
-	report := &Report{Version: FormatVersion, Changes: make([]*Change, len(causes)), Unmatched: unmatched}
+	report := &Report{Version: FormatVersion, Changes: make([]*Change, len(causes)), Unmatched: unmatched, Hidden: hidden}
 	report.Old, report.New = sidesOf(plan, old, new)
 	for i, c := range causes {
 		c.Tidy()

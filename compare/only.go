@@ -10,8 +10,18 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// narrow applies Only and Least.
+// withoutMilder applies Least, and reports whether that hides anything.
+func withoutMilder(causes []*cause.Cause, least Severity) (kept []*cause.Cause, hides bool) {
+	count := len(causes)
+	kept = slices.DeleteFunc(causes, func(c *cause.Cause) bool { return c.Severity < least })
+	return kept, len(kept) < count
+}
+
+// narrow applies Only.
 func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([]*cause.Cause, error) {
+	if len(options.Only) == 0 {
+		return causes, nil
+	}
 	type question struct {
 		name string
 		api  *schema.API
@@ -26,9 +36,6 @@ func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([
 	}
 	named := map[string]bool{}
 	causes = slices.DeleteFunc(causes, func(c *cause.Cause) bool {
-		if len(options.Only) == 0 {
-			return c.Severity < options.Least
-		}
 		change, g := factsOf(c), c.At().Graph
 		wanted := false
 		for _, name := range options.Only {
@@ -36,7 +43,7 @@ func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([
 			named[name] = named[name] || concerned
 			wanted = wanted || concerned || isInFocus(c, name, g.OldAPI) || isInFocus(c, name, g.NewAPI)
 		}
-		return !wanted || c.Severity < options.Least
+		return !wanted
 	})
 	for _, name := range options.Only {
 		if named[name] {

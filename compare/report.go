@@ -13,6 +13,13 @@ type Report struct {
 	Changes []*Change `json:"changes"`           // worst first
 
 	Unmatched []Acceptance `json:"-"` // the entries of Options.Accepted that match nothing
+	Hidden    Hidden       `json:"-"`
+}
+
+// Hidden says which options have kept changes out of a report.
+type Hidden struct {
+	Elsewhere bool // Only has
+	Milder    bool // Least has
 }
 
 // Summary counts the changes by severity. Accepted changes are among those counts.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/load"
+	"github.com/apidelta/apidelta/notes"
 	"github.com/apidelta/apidelta/report"
 )
 
@@ -26,7 +27,7 @@ var padding = project{
 	"padding.yaml":  crdText("Padding", "v1", "set: {type: boolean}") + "          #" + strings.Repeat("x", 1<<20),
 }
 
-// answer returns all that check would say, and how many fields were read for that.
+// answer returns all that check and notes would say, and how many fields were read for that.
 func answer(onlyChanges bool, sides ...project) (text string, fields int) {
 	var sources []load.Source
 	for _, side := range sides {
@@ -58,7 +59,7 @@ func answer(onlyChanges bool, sides ...project) (text string, fields int) {
 	if err := report.Write(&out, "json", found, report.Options{}); err != nil {
 		return err.Error(), 0
 	}
-	return out.String(), fields
+	return out.String() + notes.Write(found, notes.Sources{}).Markdown(), fields
 }
 
 // holdAgainstPlain fails if outlines change the answer. It reports whether they spared anything.
@@ -206,6 +207,17 @@ func TestOutlinesHeedKustomizations(t *testing.T) {
 		for _, new := range projects {
 			holdAgainstPlain(t, "padding.yaml", old, new)
 		}
+	}
+}
+
+func TestOutlinesKeepAFieldsSuccessor(t *testing.T) {
+	side := func(description string) project {
+		fields := "{size: {type: integer, description: '" + description + "'}, counts: {type: integer}}"
+		return project{"ant.yaml": crdText("Ant", "v1", "spec: {type: object, properties: "+fields+"}")}
+	}
+	old, new := side("How many."), side("Deprecated: use Count instead.")
+	if text, _ := answer(true, old, new); !strings.Contains(text, "`counts`") {
+		t.Errorf("got %s", text)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/fixture"
+	"github.com/apidelta/apidelta/load"
 	"github.com/apidelta/apidelta/notes"
 )
 
@@ -57,5 +58,25 @@ func TestNoParagraphIsLong(t *testing.T) {
 				t.Errorf("the %s layout leaves out field %d", layout, i)
 			}
 		}
+	}
+}
+
+func TestNamesakesAreListedByAWholePath(t *testing.T) {
+	side := func(count int) load.Source {
+		holder := func(kind string) string {
+			var fields []string
+			for i := range count {
+				fields = append(fields, fmt.Sprintf("lamp%d: {type: %s, description: Lamp%[1]d lights deck number %[1]d. "+
+					"This is an alpha field and requires the DeckLights feature gate.}", i, kind))
+			}
+			return "{type: object, properties: {" + strings.Join(fields, ", ") + "}}"
+		}
+		return fixture.CRD("{type: object, properties: {bow: " + holder("string") + ", stern: " + holder("integer") + "}}").Source()
+	}
+	report := fixture.Compare(t, side(0), side(6), compare.Options{})
+	pull := notes.PullRequest{Number: 7, Changes: report.Changes}
+	draft := notes.Write(report, notes.Sources{History: []notes.PullRequest{pull}}).Markdown()
+	if !strings.Contains(draft, "`Widget.spec.bow.lamp0` (also at 1 more path)") {
+		t.Errorf("got:\n%s", draft)
 	}
 }

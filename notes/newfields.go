@@ -124,12 +124,10 @@ func (w writer) itemSubject(namesakes []*fact, leadVersions []string) subject {
 	if len(leadVersions) > 0 && len(sets.Without(leadVersions, merged.apiVersions)) == 0 {
 		merged.apiVersions = nil
 	}
-	if len(namesakes) == 1 {
-		return w.subject(&merged)
-	}
-	s := subject{name: plain.Code(leafOf(merged.Field)) + " in " + plain.Code(ownerOf(merged.Change))}
-	if versions := sayVersions(sets.Unique(merged.apiVersions)); versions != "" {
-		s.remark = "in " + versions
+	s := w.subject(&merged)
+	if len(namesakes) > 1 {
+		others := "also at " + plain.Count(len(namesakes)-1, "more path")
+		s.remark = strings.TrimPrefix(s.remark+"; "+others, "; ")
 	}
 	return s
 }

@@ -71,17 +71,26 @@ func renderJSON(r *compare.Report, _ Options) (string, error) { return plain.JSO
 // summary is the closing sentence, as in "1 breaking, 2 warnings, 30 info".
 func summary(r *compare.Report) string {
 	s := r.Summary
-	if len(r.Changes) == 0 {
+	switch {
+	case len(r.Changes) == 0 && r.Hidden.Milder:
+		return "No changes of this severity; milder ones are not shown"
+	case len(r.Changes) == 0:
 		return "No changes"
 	}
 	text := fmt.Sprintf("%d breaking, %s, %d info", s.Breaking, plain.Count(s.Warning, "warning"), s.Info)
 	if s.Accepted > 0 {
 		text += fmt.Sprintf(" (%d accepted)", s.Accepted)
 	}
-	if s.Bump != "" && s.Bump != compare.NoBump {
-		text += "; calls for a " + string(s.Bump) + " version"
+	if r.Hidden.Milder {
+		text += "; milder changes are not shown"
 	}
-	return text
+	switch {
+	case s.Bump == "" || s.Bump == compare.NoBump:
+		return text
+	case r.Hidden.Elsewhere:
+		return text + "; the whole API calls for a " + string(s.Bump) + " version"
+	}
+	return text + "; calls for a " + string(s.Bump) + " version"
 }
 
 // whatWasRead says what one side gave, as in "swagger.json (707 types), protobuf with Go sources (67 files, 1395 types)".

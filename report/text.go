@@ -64,9 +64,11 @@ func renderText(r *compare.Report, o Options) (string, error) {
 		t.line(t.paint(yellow, notice))
 	}
 	old, new := whatWasRead(r.Old), whatWasRead(r.New)
-	if old == new {
+	switch {
+	case old == "" && new == "":
+	case old == new:
 		t.line(t.paint(dim, "Read on each side: "+new))
-	} else {
+	default:
 		t.line(t.paint(dim, "Read from "+r.Old.Source+": "+old))
 		t.line(t.paint(dim, "Read from "+r.New.Source+": "+new))
 	}

@@ -39,7 +39,8 @@ type app struct {
 }
 
 func (a *app) commonFlags(flags *pflag.FlagSet) {
-	flags.VarP(&a.output, "output", "o", "write to `FILE`, not to standard output; FORMAT=FILE adds a report (repeatable)")
+	flags.VarP(&a.output, "output", "o",
+		"write to `FILE`, not to standard output; FORMAT=FILE adds a report, except in notes (repeatable)")
 	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`, which may be a bare repository")
 	flags.BoolP("help", "h", false, "print this help")
 }

@@ -29,7 +29,7 @@ func choiceFlag(command *cobra.Command, name, short, usage string, words ...stri
 }
 
 func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return "word" }
+func (c *choice) Type() string   { return "WORD" }
 
 func (c *choice) Set(word string) error {
 	if !slices.Contains(c.words, word) {

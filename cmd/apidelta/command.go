@@ -15,7 +15,8 @@ import (
 )
 
 const aboutSources = `A source is a file, a folder, a git revision (REV or REV:PATH), a .tar.gz or
-.zip archive, a pipe, - for standard input, or a cluster (k8s:// or k8s://CONTEXT).`
+.zip archive, a descriptor set or buf image, a pipe, - for standard input, or
+a cluster (k8s:// or k8s://CONTEXT).`
 
 const aboutExitCodes = `Exit codes: 0 on success, 1 when check, impact or validate finds a fault, and
 2 when the tool could not do its job.`
@@ -27,7 +28,7 @@ func init() {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "apidelta",
-		Long: "apidelta compares two versions of an API's schemas: OpenAPI, CRDs and protobuf.\n\n" +
+		Long: "apidelta compares two versions of an API's schemas: OpenAPI, CRDs, protobuf\nand Go types.\n\n" +
 			aboutSources + "\n\n" + aboutExitCodes,
 		Example: examples(
 			"diff old/swagger.json new/swagger.json",
@@ -62,7 +63,7 @@ func (a *app) rootCommand() *cobra.Command {
 	for _, command := range root.Commands() {
 		command.Flags().SortFlags = false
 		if command.Name() == "help" {
-			command.Args = knownCommand
+			command.Args, command.Short = knownCommand, "print the help of a command"
 		}
 	}
 	return root

@@ -67,6 +67,7 @@ func (d *drafter) run(args []string) error {
 	if err := d.configure(false); err != nil {
 		return err
 	}
+	d.loader.OnlyChanges = d.audit == "" && len(d.options.Only) == 0 // both may name what did not change
 	if err := d.read(args); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 // termsFlags adds the flags that say what a team has promised its users.
 func termsFlags(command *cobra.Command, options *compare.Options) {
 	compat := choiceFlag(command, "compat", "", "the `LEVEL` that protobuf must keep", settings.Compats()...)
-	compat.value = "" // the settings or a buf.yaml may say
+	compat.value, command.Flag("compat").DefValue = "", "" // the settings or a buf.yaml may say
 	command.PreRun = func(*cobra.Command, []string) { options.Compat = schema.Compat(compat.value) }
 	command.Flags().Func("date", "judge sunsets on this `DAY`, such as 2030-12-31, and not today", func(day string) error {
 		date, err := time.Parse(time.DateOnly, day)

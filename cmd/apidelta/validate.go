@@ -14,8 +14,8 @@ func (a *app) validateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "validate SOURCE [flags]",
 		Short: "check that one version is well formed, and that its surfaces agree",
-		Long: "Checks OpenAPI documents with kin-openapi, protobuf with protocompile's compiler, and the\n" +
-			"surfaces against each other. Exits 1 if it finds a problem.\n\n" + aboutSources,
+		Long: "Checks OpenAPI documents with kin-openapi, CRDs with the API server's code, protobuf with\n" +
+			"protocompile's compiler, and the surfaces against each other. Exits 1 if it finds a problem.\n\n" + aboutSources,
 		Example: examples("validate .", "validate v1.34.0 --format json"),
 	}
 	format := formatFlag(command, "the result's form", report.ValidationFormats...)

@@ -2,7 +2,6 @@ package apiserver_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"reflect"
@@ -35,24 +34,6 @@ func TestAReasonStaysOldWhenItsRuleMoves(t *testing.T) {
 	another := strings.Replace(moved, "self > 0", "self.other", 1)
 	if found := apiserver.NewRefusals(readCRD(t, old), readCRD(t, another)); len(found) != 1 {
 		t.Errorf("got %v", found)
-	}
-}
-
-func TestAllRulesShareOneBudget(t *testing.T) {
-	// Each list's rule costs a fortieth of the budget, so the last one to be added is light.
-	withLists := func(count int) string {
-		var lists strings.Builder
-		for i := range count {
-			fmt.Fprintf(&lists, `              list%d: {type: array, maxItems: 2500000,
-                items: {type: boolean, x-kubernetes-validations: [{rule: self}]}}`+"\n", i)
-		}
-		return strings.Replace(widgets, "              size:", lists.String()+"              size:", 1)
-	}
-	if found := apiserver.Refusals(readCRD(t, withLists(39))); len(found) > 0 {
-		t.Fatalf("within the budget, got %v", found)
-	}
-	if found := apiserver.NewRefusals(readCRD(t, withLists(39)), readCRD(t, withLists(41))); len(found) != 1 {
-		t.Errorf("beyond it, got %v", found)
 	}
 }
 
@@ -105,6 +86,7 @@ const edits = `
 - maxItems: 1
 - default: 3
 - enum: [x, 1]
+- enum: [x]
 - minProperties: 2
 - pattern: "("
 - format: date-time

@@ -143,6 +143,9 @@ func (r *Repo) Unknown(revision string) error {
 func (r *Repo) MergeBase(revision string) (string, error) {
 	id, err := r.Commit(revision)
 	if errors.Is(err, ErrNoRevision) {
+		if !r.IsShallow() {
+			return "", fmt.Errorf("%q is no revision of this repository", revision)
+		}
 		return "", r.Unknown(revision)
 	} else if err != nil {
 		return "", err

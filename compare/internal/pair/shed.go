@@ -45,17 +45,20 @@ func (g *Graph) Shed(kept []*Place) {
 	}
 }
 
-// dropFields leaves an object the fields of some types.
+// dropFields leaves an object the fields of some types, and beside those the names of the others.
+// They share a block of memory anyway, and a note may name one as a field's successor.
 func dropFields(object *schema.Type, kept map[*schema.Type]bool) {
-	var fields []*schema.Field // a copy of the object may share the old list
+	keepsAny := false
 	for _, f := range object.Fields {
 		if kept[f.Type] {
-			fields = append(fields, f)
+			keepsAny = true
 		} else {
-			f.Type = anything // the field shares a block of memory with those that stay
+			f.Type = anything
 		}
 	}
-	object.Fields = fields
+	if !keepsAny {
+		object.Fields = nil
+	}
 }
 
 // forgetAllBut clears the places from here down, which share blocks of memory too.
