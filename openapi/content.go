@@ -45,7 +45,7 @@ func (b *builder) payload(in *origin, n *document.Node, media []string) *schema.
 		case !b.repeats(t, entryIn, shape):
 			t = b.readType(entryIn, shape)
 		}
-		m.Content[i] = schema.Content{Media: mediaName(entry.Key), Type: t}
+		m.Content[i] = schema.Content{Media: b.mediaName(entry.Key), Type: t}
 		if b.api.Family == schema.REST {
 			b.afterTypes = append(b.afterTypes, func() { b.settleContent(&m.Content[i], medium) })
 		}
@@ -74,13 +74,23 @@ func (b *builder) readSequence(in *origin, whole, item *document.Node) *schema.T
 func (b *builder) mediaTypes(op *document.Node, key string) []string {
 	b.media = b.media[:0]
 	for name := range cmp.Or(op.Get(key), b.root.doc.Get(key)).Each {
-		b.media = append(b.media, mediaName(name.Text))
+		b.media = append(b.media, b.mediaName(name.Text))
 	}
 	return b.media
 }
 
-// mediaName gives a media type one spelling. UTF-8 goes without saying.
-func mediaName(name string) string {
+// mediaName gives a media type one spelling. A document repeats the same few thousands of times.
+func (b *builder) mediaName(written string) string {
+	name, known := b.mediaNames[written]
+	if !known {
+		name = spellMedia(written)
+		b.mediaNames[written] = name
+	}
+	return name
+}
+
+// spellMedia takes UTF-8 to go without saying.
+func spellMedia(name string) string {
 	name = strings.ToLower(name)
 	if !strings.ContainsAny(name, "; ") {
 		return name
@@ -193,7 +203,7 @@ func (b *builder) encodedPart(t *schema.Type, encoding *document.Node) *schema.T
 func (b *builder) partTypes(t *schema.Type, stated string) schema.Value {
 	var names []string
 	for name := range strings.FieldsFuncSeq(stated, func(r rune) bool { return r == ',' }) {
-		names = append(names, mediaName(name))
+		names = append(names, b.mediaName(name))
 	}
 	if t = b.api.Resolve(t); t.Items != nil {
 		t = b.api.Resolve(t.Items)

@@ -32,6 +32,7 @@ type builder struct {
 	unmerged      []*schema.Type
 	intersections map[[2]*schema.Type]*schema.Type
 	media         []string
+	mediaNames    map[string]string
 	mixed         document.Node // reused for each of Swagger's thousands of inline parameters
 	parameters    map[*document.Node]*schema.Member
 	afterTypes    []func() // what can be said of a member only once its type is whole
@@ -61,6 +62,7 @@ func newBuilder(name string, doc *document.Node, family schema.Family) *builder 
 		names:         map[*document.Node]string{},
 		wrappers:      map[*document.Node]*document.Node{},
 		intersections: map[[2]*schema.Type]*schema.Type{},
+		mediaNames:    map[string]string{},
 		parameters:    map[*document.Node]*schema.Member{},
 	}
 	b.root = b.newFile(name, doc)

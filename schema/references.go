@@ -1,7 +1,5 @@
 package schema
 
-import "slices"
-
 // VisitReferences calls visit with each name that a type refers to, without following it.
 // Seen holds the types that have been looked into.
 func VisitReferences(t *Type, seen map[*Type]bool, visit func(name string)) {
@@ -25,9 +23,11 @@ func VisitReferences(t *Type, seen map[*Type]bool, visit func(name string)) {
 	for _, part := range t.Parts {
 		VisitReferences(part.Type, seen, visit)
 	}
-	for _, other := range slices.Concat(t.Variants, []*Type{t.Items, t.Values}) {
-		VisitReferences(other, seen, visit)
+	for _, variant := range t.Variants {
+		VisitReferences(variant, seen, visit)
 	}
+	VisitReferences(t.Items, seen, visit)
+	VisitReferences(t.Values, seen, visit)
 }
 
 // Reach adds to found the entries of Types that a type is, holds or embeds, however indirectly.

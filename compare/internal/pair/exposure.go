@@ -119,7 +119,13 @@ func (g *Graph) wasUnserved(kind *schema.Resource) bool {
 }
 
 // WasAlpha reports whether the place is a field that was alpha in the old release.
-func (p *Place) WasAlpha() bool { return p.OldGating().Stage == schema.Alpha }
+// It remembers the answer, since many ways pass one field and its description is slow to search.
+func (p *Place) WasAlpha() bool {
+	if !p.knowsAlpha {
+		p.wasAlpha, p.knowsAlpha = p.OldGating().Stage == schema.Alpha, true
+	}
+	return p.wasAlpha
+}
 
 // OldGating returns what the old release shows of the stage of the place's own field.
 func (p *Place) OldGating() schema.Gating {

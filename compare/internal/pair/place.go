@@ -31,9 +31,10 @@ type Place struct {
 	Textual       bool             // it lies in a parameter or header, which travels as text
 	Swapped       bool             // its two sides name different types
 
-	child, older *Place // the newest child, and the sibling before this one
-	leadsTo      *Place // the named type or shared body that this place uses
-	lastSearch   int    // the last search for routes that came here
+	wasAlpha, knowsAlpha bool
+	child, older         *Place // the newest child, and the sibling before this one
+	leadsTo              *Place // the named type or shared body that this place uses
+	lastSearch           int    // the last search for routes that came here
 }
 
 // At returns the place itself. Every Match has it.
