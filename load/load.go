@@ -117,8 +117,5 @@ func (l *Loader) read(all []*side) {
 }
 
 func forEach(all []*side, work func(*side)) {
-	_, _ = parallel.Map(all, func(s *side) (*side, error) { // the work cannot fail
-		work(s)
-		return s, nil
-	})
+	parallel.Each(all, func(_ int, s *side) { work(s) })
 }

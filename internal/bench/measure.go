@@ -59,7 +59,7 @@ func (b bench) measure(r row) (string, error) {
 	}
 	ratio := float64(ours.median()) / float64(theirs.median())
 	result := fmt.Sprintf("%.2f × its time", ratio)
-	if r.faster {
+	if r.faster && ratio <= 1 {
 		result = fmt.Sprintf("%.1f × faster", 1/ratio)
 	}
 	return fmt.Sprintf("| %s | %d ms | %d MB | %s | %d ms | %s | %s |", r.work, ours.median().Milliseconds(),

@@ -77,6 +77,7 @@ func (b bench) largeRows() []row {
 	return []row{
 		oneChanged("One of 2,000 CRDs changed, between tags", "crds", check("crds", "base", "one"), "15 ×, 200 MB"),
 		oneChanged("One of 2,000 CRDs changed, with --base", "crds", check("crds", "--base", "base"), "15 ×, 200 MB"),
+		oneChanged("One of 2,000 CRDs changed, with no checkout", "crds", check("crds/.git", "base", "one"), "15 ×, 200 MB"),
 		{
 			work: "All 2,000 CRDs changed", ours: check("crds", "base", "all"), inputs: []string{"crds"},
 			beside: "git diff", theirs: []string{"git", "-C", b.path("crds"), "diff", "base", "all"}, target: "600 MB",

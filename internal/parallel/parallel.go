@@ -13,15 +13,20 @@ import (
 func Map[T, R any](items []T, work func(T) (R, error)) ([]R, error) {
 	results := make([]R, len(items))
 	errs := make([]error, len(items))
+	Each(items, func(i int, item T) { results[i], errs[i] = work(item) })
+	return results, cmp.Or(errs...)
+}
+
+// Each applies work to every item and its index.
+func Each[T any](items []T, work func(int, T)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(len(items), runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
-				results[i], errs[i] = work(items[i])
+				work(i, items[i])
 			}
 		})
 	}
 	workers.Wait()
-	return results, cmp.Or(errs...)
 }

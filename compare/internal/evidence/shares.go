@@ -3,7 +3,6 @@ package evidence
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/prove"
@@ -11,44 +10,55 @@ import (
 	"github.com/apidelta/apidelta/internal/parallel"
 )
 
-// documentShares is how many provers a REST document has. It is the same on every machine, and so is the report.
-const documentShares = 4
+// Findings are proved side by side, in shares. Those do not depend on the machine, so neither does the report.
+const (
+	mostShares = 4
+	leastShare = 4 // findings for each further share
+)
 
 // Add gives each finding of a graph its evidence. An example that cannot change a verdict is looked
 // for only if examples are wanted.
 func Add(g *pair.Graph, findings []*rules.Finding, wanted bool) {
-	shares := sharesOf(g, findings)
-	_, _ = parallel.Map(shares, func(share []*rules.Finding) (struct{}, error) {
-		prover := prove.New(g.OldAPI, g.NewAPI)
-		if g.Directed {
-			prover.ShareBudget(len(shares), share[0] == shares[0][0])
-		}
-		settleAll(prover, share, wanted)
-		return struct{}{}, nil
+	parallel.Each(byKind(g, findings), func(_ int, group []*rules.Finding) {
+		shares := sharesOf(group)
+		provers := prove.Team(g.OldAPI, g.NewAPI, len(shares))
+		parallel.Each(shares, func(i int, share []*rules.Finding) { settleAll(provers[i], share, wanted) })
 	})
 }
 
-// sharesOf divides the findings that can have evidence among provers, the largest share first. Each CRD has
-// its own, since they share no types, and the server's validators for one are let go when it is done.
-func sharesOf(g *pair.Graph, findings []*rules.Finding) [][]*rules.Finding {
-	byName, count := map[string][]*rules.Finding{}, 0
+// byKind groups the findings that can have evidence by their CRD, if any, the largest group first.
+// CRDs share no types, and the server's validators for one are let go when it is done.
+func byKind(g *pair.Graph, findings []*rules.Finding) [][]*rules.Finding {
+	groups := map[string][]*rules.Finding{}
 	for _, f := range findings {
 		if f.Proving == 0 || f.At().OuterUse == 0 {
 			continue
 		}
 		name := ""
-		if g.Directed {
-			name = strconv.Itoa(count % documentShares)
-		} else if g.WrittenOut && kindOf(f) != nil {
+		if g.WrittenOut && kindOf(f) != nil {
 			name = kindOf(f).GroupKind()
 		}
-		byName[name] = append(byName[name], f)
-		count++
+		groups[name] = append(groups[name], f)
 	}
-	var shares [][]*rules.Finding
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		shares = append(shares, byName[name])
+	return slices.SortedFunc(maps.Values(groups), func(a, b []*rules.Finding) int { return len(b) - len(a) })
+}
+
+// sharesOf deals out some findings. Those that tell of one edit in several versions of a kind stay together.
+func sharesOf(findings []*rules.Finding) [][]*rules.Finding {
+	turns, turnOf := make([]int, len(findings)), map[repeat]int{}
+	count := 0
+	for i, f := range findings {
+		key, mayRepeat := repeatOf(f)
+		turn, known := turnOf[key]
+		if !mayRepeat || !known {
+			turn, turnOf[key] = count, count
+			count++
+		}
+		turns[i] = turn
 	}
-	slices.SortStableFunc(shares, func(a, b []*rules.Finding) int { return len(b) - len(a) })
+	shares := make([][]*rules.Finding, min(1+count/leastShare, mostShares))
+	for i, f := range findings {
+		shares[turns[i]%len(shares)] = append(shares[turns[i]%len(shares)], f)
+	}
 	return shares
 }

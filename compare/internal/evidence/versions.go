@@ -21,22 +21,32 @@ type repeat struct {
 
 func kindOf(f *rules.Finding) *schema.Resource { return localWay(f.At())[0].Resource }
 
-// copyTo gives a finding the evidence of its twin in another version, and reports whether it has one.
-// If not, the finding is noted as the twin of those to come.
-func (v *versions) copyTo(f *rules.Finding) bool {
+// repeatOf reports false for a finding that can have no twin.
+func repeatOf(f *rules.Finding) (repeat, bool) {
 	way := localWay(f.At())
 	kind := way[0].Resource
 	if kind == nil || !f.At().Graph.WrittenOut {
-		return false
+		return repeat{}, false
 	}
 	key := repeat{kind.Group, kind.Kind, "", f.Statement}
 	for _, p := range way {
 		// An alternative has no name to find its twin by.
 		if p.Step.Kind == pair.VariantStep || p.Step.Kind == pair.PartStep {
-			return false
+			return repeat{}, false
 		}
 		key.way += string(schema.Quote(p.Step.String()))
 	}
+	return key, true
+}
+
+// copyTo gives a finding the evidence of its twin in another version, and reports whether it has one.
+// If not, the finding is noted as the twin of those to come.
+func (v *versions) copyTo(f *rules.Finding) bool {
+	key, mayRepeat := repeatOf(f)
+	if !mayRepeat {
+		return false
+	}
+	kind := kindOf(f)
 	twin := v.settled[key]
 	if twin == nil || !v.areAlike(f.At().Graph, kindOf(twin), kind) {
 		v.settled[key] = f

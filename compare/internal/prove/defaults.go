@@ -23,6 +23,9 @@ func (s statement) defaultBreaks(way []Step, v view.Value) sat.Formula {
 			return s.misreads(from.Below(was.Type), to.Below(now.Type), field)
 		}))
 	}
+	if misread == sat.False {
+		return sat.False
+	}
 	inStored := s.And(s.Stored.Present, s.takesDefault(s.Way, s.StoredRoot(view.To)))
 	return s.And(misread, s.Or(s.takesDefault(way, v), inStored))
 }

@@ -42,17 +42,23 @@ type Prover struct {
 	forward, backward view.Schemas
 	patterns          symbolic.Library
 	rules             cel.Library
-	server            apiserver.Server
+	server            *apiserver.Server
 	wide              wideBudget
 }
 
-// New returns a prover for two versions.
-func New(old, new *schema.API) *Prover {
-	return &Prover{
-		forward:  view.Schemas{APIs: [2]*schema.API{old, new}},
-		backward: view.Schemas{APIs: [2]*schema.API{new, old}},
-		wide:     wideBudget{left: wideMembers, owesExample: true},
+// Team returns some provers for two versions, which can work side by side. They share the server's
+// validators, and divide the budget for wide types.
+func Team(old, new *schema.API, size int) []*Prover {
+	server, team := &apiserver.Server{}, make([]*Prover, size)
+	for i := range team {
+		team[i] = &Prover{
+			forward:  view.Schemas{APIs: [2]*schema.API{old, new}},
+			backward: view.Schemas{APIs: [2]*schema.API{new, old}},
+			server:   server,
+			wide:     wideBudget{left: wideMembers / size, owesExample: i == 0},
+		}
 	}
+	return team
 }
 
 // Decide answers a question.
@@ -145,7 +151,7 @@ func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader
 		return judge.Refuted
 	}
 	if q.Reversed {
-		return judge.Objects(&p.server, q.New, q.Old, example)
+		return judge.Objects(p.server, q.New, q.Old, example)
 	}
-	return judge.Objects(&p.server, q.Old, q.New, example)
+	return judge.Objects(p.server, q.Old, q.New, example)
 }

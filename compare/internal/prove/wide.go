@@ -20,11 +20,6 @@ type wideBudget struct {
 	owesExample bool // the first one is looked for at any width
 }
 
-// ShareBudget tells a prover that it is one of several for its API, and leaves it only its part of the budget.
-func (p *Prover) ShareBudget(provers int, isFirst bool) {
-	p.wide = wideBudget{left: wideMembers / provers, owesExample: isFirst}
-}
-
 func (p *Prover) width(step Step) int {
 	width := 0
 	for side, t := range []*schema.Type{step.Old, step.New} {
