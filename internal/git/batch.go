@@ -63,15 +63,18 @@ func (r *Repo) startBatch() (*batch, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.count()
 	if err := cmd.Start(); err != nil {
+		r.running.Done()
 		return nil, failure(err, stderr)
 	}
 	b := &batch{requests: requests, answers: bufio.NewReader(answers)}
 	b.ended = sync.OnceValue(func() error { return failure(cmd.Wait(), stderr) })
-	r.running.Go(func() {
+	go func() {
+		defer r.running.Done()
 		<-r.context.Done()
 		_ = b.ended() // it was told to stop
-	})
+	}()
 	return b, nil
 }
 

@@ -27,6 +27,7 @@ type Repo struct {
 	context context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
+	closing sync.Mutex // no process is counted as running once Close waits
 
 	batches  batches
 	checkout *checkout
@@ -44,8 +45,17 @@ func Open(dir string) *Repo {
 
 // Close ends the repository's processes and waits for them.
 func (r *Repo) Close() {
+	r.closing.Lock()
+	defer r.closing.Unlock()
 	r.stop()
 	r.running.Wait()
+}
+
+// count notes a process that is about to start. The caller ends that with running.Done.
+func (r *Repo) count() {
+	r.closing.Lock()
+	defer r.closing.Unlock()
+	r.running.Add(1)
 }
 
 // TopOf returns the top of the work tree, or the bare repository, that holds an absolute path.
@@ -87,7 +97,7 @@ func failure(err error, stderr *bytes.Buffer) error {
 func (r *Repo) Run(args ...string) (string, error) { return r.runWith("", args...) }
 
 func (r *Repo) runWith(input string, args ...string) (string, error) {
-	r.running.Add(1)
+	r.count()
 	defer r.running.Done()
 	cmd, stderr := r.command(args...)
 	cmd.Stdin = strings.NewReader(input)
