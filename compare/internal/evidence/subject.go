@@ -32,7 +32,7 @@ func inquiryInto(f *rules.Finding) (*inquiry, bool) {
 		s.Concern = prove.Null
 	case pair.CELRule:
 		s.Concern = prove.Rule(m.OldRule, m.NewRule)
-	case pair.Union:
+	case pair.Union, pair.Regrouping:
 		s.Concern = prove.Union
 	case pair.Part:
 		s.Concern = prove.Part(m.Subschema().Keyword)

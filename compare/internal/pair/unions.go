@@ -3,7 +3,6 @@ package pair
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -25,7 +24,9 @@ func (g *Graph) variants(p *Place) bool {
 		g.note(Union{Place: p})
 		return true
 	}
-	olds, news = flatten(g.OldAPI, p.Old, news, 4), flatten(g.NewAPI, p.New, olds, 4)
+	was, now := flatten(g.OldAPI, p.Old, news), flatten(g.NewAPI, p.New, olds)
+	olds, news = was.alternatives, now.alternatives
+	var matched []candidate
 	u := Union{Place: p}
 	wasKept, isKept := map[*schema.Type]bool{}, map[*schema.Type]bool{}
 	keep := func(old, new *schema.Type) {
@@ -36,6 +37,7 @@ func (g *Graph) variants(p *Place) bool {
 			g.site(g.below(p, Step{Kind: VariantStep}, old, new))
 		}
 		wasKept[old], isKept[new] = true, true
+		matched = append(matched, candidate{old: old, new: new})
 	}
 	alike := map[outward][]*schema.Type{}
 	for _, new := range news {
@@ -53,6 +55,10 @@ func (g *Graph) variants(p *Place) bool {
 	}
 	u.Gone, u.Fresh = notIn(wasKept, olds), notIn(isKept, news)
 	if len(u.Gone)+len(u.Fresh) == 0 {
+		// Where alternatives come or go, the union as a whole is put to the prover anyway.
+		if isRegrouped(was, now, matched) {
+			g.note(Regrouping{p})
+		}
 		return false
 	}
 	g.note(u)
@@ -86,44 +92,6 @@ func outwardOf(t *schema.Type) outward {
 		return outward{}
 	}
 	return outward{tag: slices.Min(tags)}
-}
-
-// flatten replaces each alternative that is itself a union by its alternatives, unless the other side names it too.
-func flatten(api *schema.API, union *schema.Type, others []*schema.Type, depth int) []*schema.Type {
-	var flat []*schema.Type
-	for _, v := range union.Variants {
-		inner := api.Resolve(v)
-		mayFlatten := isPlainUnion(inner) && (v.Ref != "" || regroups(inner, union, others))
-		if mayFlatten && depth > 0 && len(flat) <= maxVariants && !names(others, v.Ref) {
-			flat = append(flat, flatten(api, inner, others, depth-1)...)
-		} else {
-			flat = append(flat, v)
-		}
-	}
-	return sets.Unique(flat)
-}
-
-// isPlainUnion reports whether a type demands nothing but that a value matches an alternative.
-func isPlainUnion(t *schema.Type) bool {
-	constrains := func(part schema.Subschema) bool { return part.Keyword != schema.Mapping }
-	return isOnlyUnion(t) && len(t.Enum)+len(t.Rules) == 0 &&
-		!slices.ContainsFunc(t.Parts, constrains) && !slices.ContainsFunc(t.Keywords, constrainsUnion)
-}
-
-// regroups reports whether a union inside another only groups some alternatives. A oneOf can do more
-// than that, so it is taken apart only to be matched with a union that has no groups.
-func regroups(inner, outer *schema.Type, others []*schema.Type) bool {
-	isExclusive := inner.Keywords.Has(schema.Exclusive)
-	return isExclusive == outer.Keywords.Has(schema.Exclusive) && (!isExclusive || !slices.ContainsFunc(others, isOnlyUnion))
-}
-
-// names reports whether one of the alternatives refers to a named type.
-func names(variants []*schema.Type, ref string) bool {
-	return ref != "" && slices.ContainsFunc(variants, func(v *schema.Type) bool { return v.Ref == ref })
-}
-
-func constrainsUnion(s schema.Setting) bool {
-	return s.Keyword != schema.Exclusive && s.Keyword != schema.Discriminator && !strings.HasPrefix(string(s.Keyword), "x-")
 }
 
 // candidate is two alternatives that could be one.

@@ -59,6 +59,16 @@ var _ = define(Rule[alternatives]{
 	},
 })
 
+var _ = define(Rule[Facts]{
+	ID: "variants-regrouped",
+	Doc: "The alternatives of a `oneOf` moved into or out of a nested union. " +
+		"A value that fits several of them may then match more often, or less.",
+	Effect: breaks,
+	Proof:  Decided,
+	Find:   on(func(pair.Regrouping) (Facts, bool) { return Facts{}, true }),
+	Say:    always(Words{Detail: "alternatives regrouped", Note: phrase("Regrouped the alternatives of ", "")}),
+})
+
 // nameVariants names alternatives, most of which have no name of their own, by what tells them apart.
 func nameVariants(variants []*schema.Type) schema.Value {
 	names := make([]string, len(variants))
