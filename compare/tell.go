@@ -91,9 +91,7 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 	}
 	if c.IsSummary {
 		c.Keyword, c.Old, c.New, c.Paths, c.Breaks = "", "", "", []Path{}, nil
-	}
-
-	if !c.IsSummary {
+	} else {
 		w.Detail = strings.TrimPrefix(w.Detail+sayOrigin(from)+sayRuling(from.Ruling), "; ")
 	}
 

@@ -43,6 +43,12 @@ func (f *finder) moduleOf(dir string) goModule {
 	return m
 }
 
+// folderOf returns where a package would lie in the module, and reports whether its import path is below the module's.
+func (m goModule) folderOf(importPath string) (string, bool) {
+	rest, ok := strings.CutPrefix(importPath+"/", m.path+"/")
+	return path.Join(m.dir, rest), ok
+}
+
 // find returns the package that another imports, or nil.
 func (f *finder) find(by *Package, importPath string) *Package {
 	key := importFrom{by.dir, importPath}
@@ -70,8 +76,8 @@ func (f *finder) candidates(from, importPath string) []string {
 	var dirs []string
 	for dir := from; ; dir = path.Dir(dir) {
 		m := f.moduleOf(dir)
-		if rest, ok := strings.CutPrefix(importPath+"/", m.path+"/"); ok && m.dir == dir {
-			dirs = append(dirs, path.Join(dir, rest))
+		if folder, ok := m.folderOf(importPath); ok && m.dir == dir {
+			dirs = append(dirs, folder)
 		}
 		if m.dir == dir || dir == f.top || dir == "." {
 			for _, holder := range elsewhere {

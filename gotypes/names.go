@@ -72,8 +72,8 @@ func (f *finder) hasEarlierMajor(m goModule, dir string) bool {
 func (f *finder) nameOfMissing(by *Package, importPath string) string {
 	for dir := by.dir; ; dir = path.Dir(dir) {
 		m := f.moduleOf(dir)
-		if rest, ok := strings.CutPrefix(importPath+"/", m.path+"/"); ok && m.dir == dir {
-			return PackageName(f.namerOf(dir).importPath(path.Join(dir, rest)))
+		if folder, ok := m.folderOf(importPath); ok && m.dir == dir {
+			return PackageName(f.namerOf(dir).importPath(folder))
 		}
 		if dir == "." {
 			return PackageName(importPath)

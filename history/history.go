@@ -59,7 +59,7 @@ func (e Event) Begins() bool { return e.Kind == Present || e.Kind == compare.Add
 func (e Event) Ends() bool { return ends(e.Kind) }
 
 func ends(kind compare.Kind) bool {
-	return kind == compare.Removed || kind == compare.Tombstoned || kind == compare.Renamed
+	return kind.IsGone() || kind == compare.Renamed
 }
 
 // Trace compares each release with the next. Only narrows it as in compare.Options.

@@ -11,6 +11,7 @@ import (
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/manifest"
 	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -39,11 +40,7 @@ func New(old, new *schema.Release) (*Upgrade, error) {
 		return nil, fmt.Errorf("%s serves none of the kinds of %s; %s", old.Label, new.Label, need)
 	}
 	u.report = Report{Version: 1, Old: old.Label, New: new.Label}
-	for _, notice := range slices.Concat(old.Notices, new.Notices) {
-		if !slices.Contains(u.report.Notices, notice) {
-			u.report.Notices = append(u.report.Notices, notice)
-		}
-	}
+	u.report.Notices = sets.Unique(slices.Concat(old.Notices, new.Notices))
 	return u, nil
 }
 

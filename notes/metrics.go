@@ -96,10 +96,7 @@ func metricNotes(old, new Metrics, credit creditor) []Note {
 	var notes []Note
 	for _, pull := range pulls {
 		note := Note{PullRequest: *cmp.Or(pull, &PullRequest{})}
-		for _, text := range told[pull].within(note.room()) {
-			note.Text = text
-			notes = append(notes, note)
-		}
+		notes = append(notes, told[pull].asNotes(note)...)
 	}
 	sortNotes(notes)
 	return notes

@@ -47,6 +47,16 @@ func (s *sentences) add(p plain.Phrase, about subject) {
 // texts returns the sentences, each short enough for an item of a list.
 func (s *sentences) texts() []string { return s.within(longestItem) }
 
+// asNotes returns a copy of a note for each sentence.
+func (s *sentences) asNotes(note Note) []Note {
+	var notes []Note
+	for _, text := range s.within(note.room()) {
+		note.Text = text
+		notes = append(notes, note)
+	}
+	return notes
+}
+
 // within fills the gaps. A phrase with more subjects than there is room for is said several times.
 func (s *sentences) within(room int) []string {
 	var texts []string

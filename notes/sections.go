@@ -94,12 +94,7 @@ func (w writer) notesBelow(heading string, s *story) []Note {
 		all.add(step.phrase(), named(step.name))
 	}
 	if heading == "" {
-		var notes []Note
-		for _, text := range all.within(note.room()) {
-			note.Text = text
-			notes = append(notes, note)
-		}
-		return notes
+		return all.asNotes(note)
 	}
 	texts := all.texts()
 	if len(texts) == 1 && len(heading)+len(": ")+len(texts[0]) <= note.room() {

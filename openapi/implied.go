@@ -42,9 +42,6 @@ func (d *draft) settleCustom(declaredType string) {
 
 // enforcedFormat returns a format in its usual spelling, or nothing if the server ignores it.
 func enforcedFormat(declaredType, format string) schema.Value {
-	if format == "" {
-		return ""
-	}
 	s := spec.Schema{SchemaProps: spec.SchemaProps{Type: []string{declaredType}, Format: format}}
 	if err := dropIgnoredFormat()(&s); err != nil || s.Format == "" {
 		return ""

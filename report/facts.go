@@ -133,7 +133,7 @@ func statedFacts(t, use *schema.Type) []fact {
 		{"variants", list, spellEach(t.Variants, (*schema.Type).String)},
 		{"extends", list, spellEach(sets.Without(t.Bases, []string{""}), schema.ShortName)},
 		{"subschemas", list, spellEach(t.Parts, spellPart)},
-		{"enum", list, spellEach(t.EnumValues(), spell)},
+		{"enum", list, spellEach(t.EnumValues(), schema.Value.Readable)},
 		{"CEL rules", lines, spellEach(t.Rules, schema.Validation.String)},
 	}
 	facts = slices.DeleteFunc(facts, func(f fact) bool { return len(f.items) == 0 })
@@ -152,16 +152,7 @@ func valueFact(name string, v schema.Value) fact {
 	if v == "" {
 		return fact{}
 	}
-	return fact{name, literal, []string{spell(v)}}
-}
-
-// spell keeps a string's quotes, so that "1" differs from 1 and the empty string shows.
-// It undoes the escapes, which make a pattern hard to read.
-func spell(v schema.Value) string {
-	if v.Kinds() == schema.String {
-		return `"` + v.Text() + `"`
-	}
-	return string(v)
+	return fact{name, literal, []string{v.Readable()}}
 }
 
 // spellPart gives a subschema's keyword and name, and its type where that has a name, as in "mapping(cat):Cat".
@@ -220,7 +211,7 @@ func ownFacts(c *compare.Change, pairs []factPair) (factPair, bool) {
 			shown[item] = true
 		}
 	}
-	isHidden := func(v schema.Value) bool { return !shown[v.Text()] && !shown[spell(v)] }
+	isHidden := func(v schema.Value) bool { return !shown[v.Text()] && !shown[v.Readable()] }
 	name := cmp.Or(string(c.Keyword), "value")
 	own := factPair{valueFact(name, c.Old), valueFact(name, c.New)}
 	return own, slices.ContainsFunc(slices.Concat(c.Old.Items(), c.New.Items()), isHidden) || len(shown) == 0

@@ -47,8 +47,7 @@ func hashSource(text string) string {
 
 // anchor returns an ID that stays the same from one run to the next.
 func anchor(prefix string, parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return fmt.Sprintf("%s-%x", prefix, sum[:5])
+	return prefix + "-" + fingerprintOf(parts...)[:10]
 }
 
 // wrapPoints splits a long name before its dots and slashes, where a line may end.

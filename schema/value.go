@@ -102,6 +102,15 @@ func (v Value) Text() string {
 	return string(text)
 }
 
+// Readable spells a value for people. A string keeps its quotes, so that "1" differs from 1 and the empty
+// string shows. It loses its escapes, which make a pattern hard to read.
+func (v Value) Readable() string {
+	if v.Kinds() == String {
+		return `"` + v.Text() + `"`
+	}
+	return string(v)
+}
+
 // Items returns a list's items. Any other value is a list of itself.
 func (v Value) Items() []Value {
 	var raw []jsontext.Value

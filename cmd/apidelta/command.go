@@ -18,6 +18,8 @@ const aboutSources = `A source is a file, a folder, a git revision (REV or REV:P
 .zip archive, a descriptor set or buf image, a pipe, - for standard input, or
 a cluster (k8s:// or k8s://CONTEXT).`
 
+const aboutOnly = "keep only the group, kind or field of this `NAME`, such as Pod.spec (repeatable)"
+
 const aboutExitCodes = `Exit codes: 0 on success, 1 when check, impact or validate finds a fault, and
 2 when the tool could not do its job.`
 

@@ -33,7 +33,7 @@ func (a *app) historyCommand() *cobra.Command {
 	flags := command.Flags()
 	format := formatFlag(command, "the history's form", report.HistoryFormats...)
 	tags := flags.String("tags", "", "use the git tags that match `GLOB`, in version order")
-	only := flags.StringArray("only", nil, "keep only the group, kind or field of this `NAME`, such as Pod.spec (repeatable)")
+	only := flags.StringArray("only", nil, aboutOnly)
 	a.sourceFlags(flags)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if err := a.configure(false); err != nil {

@@ -32,7 +32,7 @@ func newPair(a *app, flags *pflag.FlagSet) *pair {
 	flags.StringVar(&p.release, "release", "", "the new side's Kubernetes release `1.NN`, where its tag does not say")
 	flags.StringVar(&p.from, "from-version", "", "compare `GROUP/VERSION` with --to-version, inside one source")
 	flags.StringVar(&p.to, "to-version", "", "the `GROUP/VERSION` that clients of --from-version move to")
-	flags.StringArrayVar(&p.options.Only, "only", nil, "keep only the group, kind or field of this `NAME`, such as Pod.spec (repeatable)")
+	flags.StringArrayVar(&p.options.Only, "only", nil, aboutOnly)
 	return p
 }
 

@@ -126,12 +126,16 @@ func (r *Repo) IsShallow() bool {
 	return out == "true"
 }
 
-// Unknown words the error for a revision that the repository lacks, with the command that
-// fetches it into a shallow clone.
+// Unknown words the error for a source that is no revision either.
 func (r *Repo) Unknown(revision string) error {
-	if !r.IsShallow() {
-		return fmt.Errorf("%q is neither a file or folder nor a revision of this repository", revision)
+	if r.IsShallow() {
+		return notFetched(revision)
 	}
+	return fmt.Errorf("%q is neither a file or folder nor a revision of this repository", revision)
+}
+
+// notFetched words the error for a revision that a shallow clone lacks, with the command that fetches it.
+func notFetched(revision string) error {
 	fetch := "--depth=1 origin tag " + revision
 	branch, isRemote := strings.CutPrefix(revision, "origin/")
 	switch {
@@ -153,10 +157,10 @@ func (r *Repo) Unknown(revision string) error {
 func (r *Repo) MergeBase(revision string) (string, error) {
 	id, err := r.Commit(revision)
 	if errors.Is(err, ErrNoRevision) {
-		if !r.IsShallow() {
-			return "", fmt.Errorf("%q is no revision of this repository", revision)
+		if r.IsShallow() {
+			return "", notFetched(revision)
 		}
-		return "", r.Unknown(revision)
+		return "", fmt.Errorf("%q is no revision of this repository", revision)
 	} else if err != nil {
 		return "", err
 	}

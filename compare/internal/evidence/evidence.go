@@ -8,6 +8,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
+// settleAll proves one share of the findings. An edit that several versions of a kind have is proved once.
 func settleAll(prover *prove.Prover, findings []*rules.Finding, wanted bool) {
 	known := versions{map[repeat]*rules.Finding{}, map[[2]*schema.Resource]bool{}}
 	for _, f := range findings {

@@ -35,8 +35,10 @@ func byKind(g *pair.Graph, findings []*rules.Finding) [][]*rules.Finding {
 			continue
 		}
 		name := ""
-		if g.WrittenOut && kindOf(f) != nil {
-			name = kindOf(f).GroupKind()
+		if g.WrittenOut {
+			if kind := kindOf(f); kind != nil {
+				name = kind.GroupKind()
+			}
 		}
 		groups[name] = append(groups[name], f)
 	}

@@ -104,8 +104,7 @@ func mayOverlap(p *pair.Place, inResponse bool) bool {
 		union = p.Old
 	}
 	isObject := func(t *schema.Type) bool { return t.Ref != "" || t.Kinds == schema.Object }
-	isOneOf := len(union.Variants) > 0 && union.Keywords.Has(schema.Exclusive)
-	return isOneOf && !union.Keywords.Has(schema.Discriminator) &&
+	return len(union.Variants) > 0 && pair.IsOneOf(union) &&
 		(!inResponse || !slices.ContainsFunc(union.Variants, isObject))
 }
 

@@ -28,7 +28,7 @@ func flatten(api *schema.API, union *schema.Type, others []*schema.Type) flatUni
 }
 
 func (f *flatUnion) open(api *schema.API, union *schema.Type, others []*schema.Type, depth int) []*schema.Type {
-	f.hasOneOf = f.hasOneOf || isOneOf(union)
+	f.hasOneOf = f.hasOneOf || IsOneOf(union)
 	var flat []*schema.Type
 	for _, v := range union.Variants {
 		inner := api.Resolve(v)
@@ -45,8 +45,8 @@ func (f *flatUnion) open(api *schema.API, union *schema.Type, others []*schema.T
 	return sets.Unique(flat)
 }
 
-// isOneOf is false where a discriminator picks the alternative, so that no value matches twice.
-func isOneOf(union *schema.Type) bool {
+// IsOneOf is false where a discriminator picks the alternative, so that no value matches twice.
+func IsOneOf(union *schema.Type) bool {
 	return union.Keywords.Has(schema.Exclusive) && !union.Keywords.Has(schema.Discriminator)
 }
 
@@ -58,7 +58,7 @@ func isRegrouped(old, new flatUnion, matched []candidate) bool {
 	newOf, oldOf := map[*schema.Type]*schema.Type{}, map[*schema.Type]*schema.Type{}
 	for _, pair := range matched {
 		was, now := old.groupOf[pair.old], new.groupOf[pair.new]
-		for was != nil && now != nil && newOf[was] == nil && oldOf[now] == nil && isOneOf(was) == isOneOf(now) {
+		for was != nil && now != nil && newOf[was] == nil && oldOf[now] == nil && IsOneOf(was) == IsOneOf(now) {
 			newOf[was], oldOf[now] = now, was
 			was, now = old.groupOf[was], new.groupOf[now]
 		}

@@ -23,15 +23,15 @@ type install struct {
 	roots    map[string]*Place
 }
 
-func (i install) refusals() ([]apiserver.Refusal, error) {
+func (i install) refusals() []apiserver.Refusal {
 	if i.old != nil {
-		return apiserver.NewRefusals(i.old.CRD, i.new.CRD), nil
+		return apiserver.NewRefusals(i.old.CRD, i.new.CRD)
 	}
 	var siblings []*schema.CRD
 	for _, sibling := range i.siblings {
 		siblings = append(siblings, sibling.CRD)
 	}
-	return apiserver.RefusalsBeyond(i.new.CRD, siblings...), nil
+	return apiserver.RefusalsBeyond(i.new.CRD, siblings...)
 }
 
 // AskServer starts to find the Refusals of a graph that has been walked. That takes as long as all proofs,
@@ -40,7 +40,8 @@ func (g *Graph) AskServer() (wait func() []Match) {
 	installs, answers := g.installs, make(chan [][]apiserver.Refusal, 1)
 	g.installs = nil
 	go func() {
-		found, _ := parallel.Map(installs, install.refusals) // that cannot fail
+		found := make([][]apiserver.Refusal, len(installs))
+		parallel.Each(installs, func(i int, crd install) { found[i] = crd.refusals() })
 		answers <- found
 	}()
 	return func() []Match {

@@ -52,8 +52,7 @@ func (s statement) misreads(from, to accept.Schema, v view.Value) sat.Formula {
 	to, before := to.Below(withoutNew(from.Type, to.Type)), v.Under(view.From)
 	unharmed := []sat.Formula{s.Implies(s.Constraints(to, before), s.Constraints(to, v))}
 	for i := range to.Rules {
-		rule := to.Rules[i : i+1]
-		unharmed = append(unharmed, s.Implies(s.Rules(rule, before), s.Rules(rule, v)))
+		unharmed = append(unharmed, s.stillPasses(to.Rules[i:i+1], v))
 	}
 	return s.UnlessNull(to, v, s.And(unharmed...)).Not()
 }

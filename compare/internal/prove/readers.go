@@ -5,6 +5,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // readersBreak holds if one of the question's Readers, on or below the start of a way, passes a value
@@ -13,8 +14,8 @@ func (s statement) readersBreak(way []Step, v view.Value) sat.Formula {
 	var options []sat.Formula
 	to := s.resolved(way[0], view.To)
 	for i, rule := range to.Rules {
-		if one := to.Rules[i : i+1]; slices.Contains(s.Readers, rule) {
-			unharmed := s.Implies(s.Rules(one, v.Under(view.From)), s.Rules(one, v))
+		if slices.Contains(s.Readers, rule) {
+			unharmed := s.stillPasses(to.Rules[i:i+1], v)
 			options = append(options, s.UnlessNull(to, v, unharmed).Not())
 		}
 	}
@@ -24,6 +25,11 @@ func (s statement) readersBreak(way []Step, v view.Value) sat.Formula {
 		}))
 	}
 	return s.Or(options...)
+}
+
+// stillPasses holds unless some rules pass a value as From reads it, and fail it as it is read now.
+func (s statement) stillPasses(rules []schema.Validation, v view.Value) sat.Formula {
+	return s.Implies(s.Rules(rules, v.Under(view.From)), s.Rules(rules, v))
 }
 
 // rereads is readersBreak for a whole value. Where neither it nor the stored one has the place in

@@ -56,7 +56,7 @@ var _ = define(Rule[validation]{
 	Alike:  sameRule,
 	Say: func(v validation) Words {
 		w := Words{
-			Detail: "CEL rule " + show(v.New) + " added",
+			Detail: "CEL rule " + v.New.Readable() + " added",
 			Note:   phrase("Added the rule "+v.quote(v.New)+" to ", ""),
 			Advice: v.advice(),
 		}
@@ -78,7 +78,7 @@ var _ = define(Rule[validation]{
 	Alike:  sameRule,
 	Say: func(v validation) Words {
 		return Words{
-			Detail: "CEL rule " + show(v.Old) + " removed",
+			Detail: "CEL rule " + v.Old.Readable() + " removed",
 			Note:   phrase("Dropped the rule "+v.quote(v.Old)+" from ", ""),
 			Advice: expectMore,
 		}
@@ -96,7 +96,7 @@ var _ = define(Rule[validation]{
 	Alike: sameRule,
 	Say: func(v validation) Words {
 		w := Words{
-			Detail: "CEL rule " + show(v.Old) + " → " + show(v.New),
+			Detail: "CEL rule " + v.Old.Readable() + " → " + v.New.Readable(),
 			Note:   phrase("Rewrote a rule of ", ", which is now "+v.quote(v.New)),
 			Advice: v.advice(),
 		}

@@ -257,8 +257,7 @@ func settingChecks(k pair.Keyword) (checks, bool) {
 	case k.Now.Role == schema.Settings:
 		return nil, true // each file has a finding of its own
 	}
-	isOption := strings.HasPrefix(string(k.Name), string(schema.OptionPrefix))
-	return optionChecks(k.Name), isOption || k.Name == schema.BestEffortJSON || k.Name == schema.ExtensionRanges
+	return optionChecks(k.Name), unclaimed{k}.isOption() || k.Name == schema.BestEffortJSON || k.Name == schema.ExtensionRanges
 }
 
 func optionChecks(option schema.Keyword) checks {

@@ -106,8 +106,8 @@ func migrationFor(r pair.Resource) migration {
 		return migration{}
 	}
 	m := migration{crd: old.CRD.Name, from: old.Version, certain: slices.Contains(old.CRD.StoredVersions, old.Version)}
-	for _, other := range r.Graph.NewAPI.Resources {
-		if other.Group == old.Group && other.Kind == old.Kind && other.Keywords.Has(schema.Storage) {
+	for _, other := range versionsOf(r.Graph.NewAPI, old) {
+		if other.Keywords.Has(schema.Storage) {
 			m.to = max(m.to, other.Version)
 		}
 	}

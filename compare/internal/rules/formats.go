@@ -113,7 +113,7 @@ var formatChanged = define(Rule[reformat]{
 	Say: func(r reformat) Words {
 		if r.readAs != "" {
 			return Words{
-				Detail: "format " + show(r.New) + " is written so that its CEL type is " + r.readAs,
+				Detail: "format " + r.New.Readable() + " is written so that its CEL type is " + r.readAs,
 				Note:   phrase("Changed the type that validation rules give ", " to "+r.readAs),
 			}
 		}

@@ -90,11 +90,11 @@ func keywordDetail(f Facts) string {
 	case f.isFlag():
 		return name + " removed"
 	case f.added():
-		return fmt.Sprintf("%s %s added", name, show(f.New))
+		return fmt.Sprintf("%s %s added", name, f.New.Readable())
 	case f.removed():
-		return fmt.Sprintf("%s %s removed", name, show(f.Old))
+		return fmt.Sprintf("%s %s removed", name, f.Old.Readable())
 	}
-	return fmt.Sprintf("%s %s → %s", name, show(f.Old), show(f.New))
+	return fmt.Sprintf("%s %s → %s", name, f.Old.Readable(), f.New.Readable())
 }
 
 func keywordNote(f Facts) Phrase {

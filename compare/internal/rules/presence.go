@@ -32,7 +32,7 @@ func (r requirement) sayDefault() string {
 	if r.filledIn == "" {
 		return ""
 	}
-	return ", with the default " + show(r.filledIn)
+	return ", with the default " + r.filledIn.Readable()
 }
 
 var addedAsRequired = phrase("Added ", "").ThenEither(", which is required", ", which are required")

@@ -7,11 +7,11 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// olderVersions returns the versions that the old side has of a new one's kind.
-func olderVersions(r pair.Resource) []*schema.Resource {
+// versionsOf returns the versions that an API has of a kind.
+func versionsOf(api *schema.API, kind *schema.Resource) []*schema.Resource {
 	var versions []*schema.Resource
-	for _, other := range r.Graph.OldAPI.Resources {
-		if other.Kind == r.NewResource.Kind && other.Group == r.NewResource.Group {
+	for _, other := range api.Resources {
+		if other.Kind == kind.Kind && other.Group == kind.Group {
 			versions = append(versions, other)
 		}
 	}
@@ -35,7 +35,7 @@ var _ = define(Rule[arrival]{
 		if r.OldResource != nil {
 			return arrival{wasDefined: true}, r.IsNewlyServed()
 		}
-		return arrival{knownKind: len(olderVersions(r)) > 0, unserved: !r.NewResource.Served}, true
+		return arrival{knownKind: len(versionsOf(r.Graph.OldAPI, r.NewResource)) > 0, unserved: !r.NewResource.Served}, true
 	}),
 	// OpenAPI knows what is served.
 	Join: func(_, twin arrival) arrival { return twin },
@@ -201,7 +201,7 @@ var _ = define(Rule[Facts]{
 		if r.OldResource != nil || !r.NewResource.Keywords.Has(schema.Storage) {
 			return Facts{}, false
 		}
-		for _, older := range olderVersions(r) {
+		for _, older := range versionsOf(r.Graph.OldAPI, r.NewResource) {
 			if kept := r.Graph.NewAPI.Resources[older.ID()]; kept != nil && kept.Served {
 				return Facts{}, true
 			}

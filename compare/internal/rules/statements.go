@@ -33,7 +33,7 @@ var _ = define(Rule[Facts]{
 	}),
 	Say: func(f Facts) Words {
 		return Words{
-			Detail: string(f.Keyword) + " " + show(f.New) + ", where its description said " + show(f.Old),
+			Detail: string(f.Keyword) + " " + f.New.Readable() + ", where its description said " + f.Old.Readable(),
 			Note:   changedFromTo(plain.Code(string(f.Keyword)), code(f.Old), code(f.New)),
 		}
 	},

@@ -85,7 +85,7 @@ func nameVariant(t *schema.Type) string {
 	var fields []schema.Value
 	for _, f := range t.Fields {
 		if len(f.Type.Enum) == 1 {
-			return t.String() + " with " + f.Name + " " + show(f.Type.Enum[0].Value)
+			return t.String() + " with " + f.Name + " " + f.Type.Enum[0].Value.Readable()
 		}
 		fields = append(fields, schema.Quote(f.Name))
 	}

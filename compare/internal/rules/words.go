@@ -46,14 +46,6 @@ var (
 // always is for a rule whose words do not depend on its facts.
 func always(w Words) func(Facts) Words { return func(Facts) Words { return w } }
 
-// show spells a value for a report: a string as it is, since patterns are hard to read once escaped.
-func show(v schema.Value) string {
-	if v.Kinds() == schema.String {
-		return `"` + v.Text() + `"`
-	}
-	return string(v)
-}
-
 // showAll lists values for a report. The JSON report has them all.
 func showAll(values []schema.Value) string {
 	const most = 8

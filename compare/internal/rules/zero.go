@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"sync"
+
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/ext"
@@ -45,7 +47,7 @@ var _ = define(Rule[zeroTest]{
 			verb = "may fail"
 		}
 		return Words{
-			Detail: "left out, it " + verb + " the rule " + show(z.New),
+			Detail: "left out, it " + verb + " the rule " + z.New.Readable(),
 			Note:   phrase("Required ", " to meet "+code(z.New)+", even where it is left out"),
 			Advice: alwaysSet,
 		}
@@ -71,10 +73,14 @@ func zeroOf(t *schema.Type) any {
 	return 0
 }
 
+var protovalidateEnv = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(ext.Strings(), cel.CrossTypeNumericComparisons(true))
+})
+
 // passesRule runs a rule as protovalidate does, for which a message that is not empty is a failure too.
 func passesRule(rule string, value any) (bool, error) {
 	const budget = 100_000
-	env, err := cel.NewEnv(ext.Strings(), cel.CrossTypeNumericComparisons(true))
+	env, err := protovalidateEnv()
 	if err != nil {
 		return false, err
 	}

@@ -148,14 +148,11 @@ func (s *Settings) Prune(stale []compare.Acceptance) error {
 // update edits the file as it is now, which another run may have changed, and takes on its settings.
 func (s *Settings) update(edit func(current *Settings) (string, error)) error {
 	return save.Update(s.file.Name, func(data []byte) ([]byte, error) {
-		file, err := files.Decode(s.file.Name, data)
-		if err != nil {
-			return nil, files.Fault(file.Name, err)
-		}
-		current, err := parse(file)
+		current, err := decode(s.file.Name, data)
 		if err != nil {
 			return nil, err
 		}
+		file := current.file
 		if file.Text, err = edit(current); err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Name, err)
 		}

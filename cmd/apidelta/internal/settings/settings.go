@@ -68,6 +68,10 @@ func Read(name string) (*Settings, error) {
 	if err != nil {
 		return nil, files.Fault(name, err)
 	}
+	return decode(name, data)
+}
+
+func decode(name string, data []byte) (*Settings, error) {
 	file, err := files.Decode(name, data)
 	if err != nil {
 		return nil, files.Fault(name, err)
