@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/cause"
-	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
@@ -78,9 +77,9 @@ func (a Acceptance) matches(c *cause.Cause) bool {
 func digestOf(c *cause.Cause) string {
 	pin := slices.Concat(c.Pin(), slices.Sorted(slices.Values(c.Variants)))
 	switch c.Within {
-	case pair.ItemStep:
+	case schema.ItemStep:
 		pin = append(pin, "items")
-	case pair.ValueStep:
+	case schema.ValueStep:
 		pin = append(pin, "values")
 	}
 	if strings.Join(pin, "") == "" {

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"github.com/apidelta/apidelta/compare/internal/cause"
-	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -34,7 +33,7 @@ func sayOrigin(c *cause.Cause) string {
 }
 
 // inCase adds the condition under which a marker holds, or the part of the value that it is about.
-func inCase(w rules.Words, step pair.Step) rules.Words {
+func inCase(w rules.Words, step schema.Step) rules.Words {
 	if step.Keyword == "" {
 		return w
 	}

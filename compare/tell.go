@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // changeOf turns a cause into the change that a report holds.
@@ -82,10 +83,10 @@ func (c *Change) tell(from *cause.Cause, options Options) {
 	if summary := from.Rule.Summary; summary != nil && len(from.Keywords) > 0 {
 		w.Detail = summary(from.Keywords, len(c.Also)+1)
 		c.IsSummary = len(c.Also) > 0
-	} else if from.Within == pair.ItemStep {
+	} else if from.Within == schema.ItemStep {
 		w.Detail = "items: " + w.Detail
 		c.Note, c.Advice = c.Note.Left("the items of "), c.Advice.Left("the items of ")
-	} else if from.Within == pair.ValueStep {
+	} else if from.Within == schema.ValueStep {
 		w.Detail = "values: " + w.Detail
 		c.Note, c.Advice = c.Note.Left("the entries of "), c.Advice.Left("the entries of ")
 	}

@@ -1,6 +1,103 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+// StepKind is a way in which one schema lies below another.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	NoStep      StepKind = iota // from the use of a type to its definition
+	FieldStep                   // to a field, or to a protobuf enum's value
+	ItemStep                    // to a list's items
+	ValueStep                   // to a map's values
+	VariantStep                 // to an alternative of a union
+	PartStep                    // to a subschema such as not or contains
+	MemberStep                  // to an operation's parameter, body or response
+)
+
+// Step leads from a schema to one directly below it.
+type Step struct {
+	Kind    StepKind
+	Name    string  // of a field, a member, or a part whose keyword holds several
+	Keyword Keyword // of a part
+}
+
+// The steps into a list and into a map.
+var (
+	ToItems  = Step{Kind: ItemStep}
+	ToValues = Step{Kind: ValueStep}
+)
+
+// ToField returns the step to a field.
+func ToField(name string) Step { return Step{Kind: FieldStep, Name: name} }
+
+// String spells the step as part of a path.
+func (s Step) String() string {
+	switch {
+	case s.Kind == ItemStep:
+		return "[]"
+	case s.Kind == ValueStep:
+		return "*"
+	case s.Kind != PartStep:
+		return s.Name
+	case s.Name == "" || s.Keyword == Also:
+		return string(s.Keyword)
+	}
+	return string(s.Keyword) + "(" + s.Name + ")"
+}
+
+// IsInPlace reports whether the schema that the step leads to applies to the same value, as JSON Schema's
+// in-place applicators do: an alternative, or a part such as not.
+func (s Step) IsInPlace() bool {
+	return s.Kind == VariantStep || slices.Contains([]Keyword{Also, Not, If, Then, Else, DependentSchemas}, s.Keyword)
+}
+
+// From returns the field, items or values that the step leads to, or nil. It may be given nil.
+func (s Step) From(t *Type) *Type {
+	switch {
+	case t == nil:
+		return nil
+	case s.Kind == ItemStep:
+		return t.Items
+	case s.Kind == ValueStep:
+		return t.Values
+	}
+	if f := t.Field(s.Name); f != nil {
+		return f.Type
+	}
+	return nil
+}
+
+// Path is the way from a schema to one below it.
+type Path []Step
+
+// String spells the path as reports do, as in spec.ports[].name.
+func (p Path) String() string {
+	var b strings.Builder
+	for _, step := range p {
+		if b.Len() > 0 && step.Kind != ItemStep {
+			b.WriteByte('.')
+		}
+		b.WriteString(step.String())
+	}
+	return b.String()
+}
+
+// In returns the type at the end of the path, or the last one on the way there.
+func (p Path) In(t *Type) *Type {
+	for _, step := range p {
+		below := step.From(t)
+		if below == nil {
+			break
+		}
+		t = below
+	}
+	return t
+}
 
 // JoinPath puts one dotted path below another. Either may be empty.
 func JoinPath(path, next string) string {

@@ -22,8 +22,8 @@ func (c *checker) definition(api *schema.API, crd *schema.CRD, versions []*schem
 		where, pos := crd.Name, crd.Pos
 		for _, resource := range versions {
 			if resource.Version == refusal.Version {
-				where = resource.Version + " " + resource.Kind + refusal.Place.String()
-				pos = refusal.Place.In(api.Types[resource.Type]).Pos
+				where = resource.Version + " " + schema.JoinPath(resource.Kind, refusal.Path.String())
+				pos = refusal.Path.In(api.Types[resource.Type]).Pos
 			}
 		}
 		c.report(InvalidCRD, pos, "%s: %s", where, refusal)

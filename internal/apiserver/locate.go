@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/apidelta/apidelta/schema"
 )
 
 // locate finds the place of an error in a CRD. The server gives it only as text, in terms of its internal
@@ -37,7 +39,7 @@ func locate(crd *apiextensions.CustomResourceDefinition, err *field.Error) Refus
 		if below == nil {
 			break
 		}
-		refusal.Place = append(refusal.Place, step)
+		refusal.Path = append(refusal.Path, step)
 		at, rest = below, after
 	}
 	refusal.Key, refusal.reason.path = strings.TrimPrefix(rest, "."), path
@@ -52,20 +54,20 @@ func locate(crd *apiextensions.CustomResourceDefinition, err *field.Error) Refus
 }
 
 // descend follows the first step of a path. It returns a nil schema if that leads to none.
-func descend(from *apiextensions.JSONSchemaProps, path string) (Step, *apiextensions.JSONSchemaProps, string) {
+func descend(from *apiextensions.JSONSchemaProps, path string) (schema.Step, *apiextensions.JSONSchemaProps, string) {
 	if rest, ok := strings.CutPrefix(path, ".items"); ok && from.Items != nil {
-		return Step{Items: true}, from.Items.Schema, rest
+		return schema.ToItems, from.Items.Schema, rest
 	}
 	if rest, ok := strings.CutPrefix(path, ".additionalProperties."); ok && from.AdditionalProperties != nil {
-		return Step{Values: true}, from.AdditionalProperties.Schema, "." + rest
+		return schema.ToValues, from.AdditionalProperties.Schema, "." + rest
 	}
 	if rest, ok := strings.CutPrefix(path, ".properties["); ok {
 		name, rest, _ := strings.Cut(rest, "]")
 		if property, declared := from.Properties[name]; declared {
-			return Step{Field: name}, &property, rest
+			return schema.ToField(name), &property, rest
 		}
 	}
-	return Step{}, nil, path
+	return schema.Step{}, nil, path
 }
 
 // briefly words an error without a value that is a whole schema or rule.

@@ -16,10 +16,10 @@ import (
 
 // Refusal is one reason for which a server would not install a CRD.
 type Refusal struct {
-	Version string // the version at fault; empty if that is the CRD as a whole
-	Place   Place  // the way to the schema at fault, from that version's
-	Key     string // what is at fault there, as in default, or else in the CRD
-	Message string // as the server words it
+	Version string      // the version at fault; empty if that is the CRD as a whole
+	Path    schema.Path // the way to the schema at fault, from that version's
+	Key     string      // what is at fault there, as in default, or else in the CRD
+	Message string      // as the server words it
 
 	reason reason
 }

@@ -20,7 +20,7 @@ func TestRefusalsArePlaced(t *testing.T) {
 		t.Fatalf("got %v", found)
 	}
 	r := found[0]
-	if r.Version != "v1" || r.Place.String() != ".spec.ports[].*" || r.Key != `CEL rule "self.nope"` {
+	if r.Version != "v1" || r.Path.String() != "spec.ports[].*" || r.Key != `CEL rule "self.nope"` {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Schema is a version's schema, or one below it. It judges a value alone: the rules of the schemas above do not run.
@@ -29,7 +30,7 @@ type Schema struct {
 	isRoot    bool
 	prunes    bool // false in a CRD with preserveUnknownFields
 
-	children memo.Map[Step, *Schema]
+	children memo.Map[schema.Step, *Schema]
 	keywords func() validation.SchemaValidator
 	ownRules func() *cel.Validator
 	hasRules func() bool // here or below
@@ -64,7 +65,7 @@ func (s *Schema) Field(name string) *Schema {
 	if _, declared := s.structure.Properties[name]; !declared {
 		return nil
 	}
-	return s.child(Step{Field: name})
+	return s.child(schema.ToField(name))
 }
 
 // Items returns the schema of a list's items.
@@ -72,7 +73,7 @@ func (s *Schema) Items() *Schema {
 	if s == nil || s.structure.Items == nil {
 		return nil
 	}
-	return s.child(Step{Items: true})
+	return s.child(schema.ToItems)
 }
 
 // Values returns the schema of a map's values.
@@ -80,19 +81,19 @@ func (s *Schema) Values() *Schema {
 	if s == nil || s.structure.AdditionalProperties == nil || s.structure.AdditionalProperties.Structural == nil {
 		return nil
 	}
-	return s.child(Step{Values: true})
+	return s.child(schema.ToValues)
 }
 
-func (s *Schema) child(to Step) *Schema {
+func (s *Schema) child(to schema.Step) *Schema {
 	child, _ := s.children.Do(to, func() (*Schema, error) {
-		switch {
-		case to.Items:
+		switch to.Kind {
+		case schema.ItemStep:
 			return newSchema(s.structure.Items, s.openAPI.Items.Schema, false, s.prunes), nil
-		case to.Values:
+		case schema.ValueStep:
 			values := s.structure.AdditionalProperties.Structural
 			return newSchema(values, s.openAPI.AdditionalProperties.Schema, false, s.prunes), nil
 		}
-		structure, openAPI := s.structure.Properties[to.Field], s.openAPI.Properties[to.Field]
+		structure, openAPI := s.structure.Properties[to.Name], s.openAPI.Properties[to.Name]
 		return newSchema(&structure, &openAPI, false, s.prunes), nil
 	})
 	return child

@@ -15,8 +15,8 @@ type Cause struct {
 	*rules.Finding // the one that tells it best
 
 	Site
-	Within     pair.StepKind // set where it is about the items or values of the field
-	APIVersion string        // or else the package, that it is listed under
+	Within     schema.StepKind // set where it is about the items or values of the field
+	APIVersion string          // or else the package, that it is listed under
 	Resource   *schema.Resource
 	Operation  *schema.Operation // set where Type names one
 

@@ -51,7 +51,7 @@ type foldKey struct {
 
 	keyword    schema.Keyword
 	gist       rules.Statement
-	within     pair.StepKind
+	within     schema.StepKind
 	unreleased bool
 	repeated   repetition
 	member     string // of an operation

@@ -52,8 +52,8 @@ func (c *Cause) absorb(other *Cause) {
 type copyKey struct {
 	surface schema.Surface
 	site    Site
-	within  pair.StepKind
-	inCase  pair.Step
+	within  schema.StepKind
+	inCase  schema.Step
 	rule    *rules.About
 	facts   rules.Facts
 	stone   schema.Tombstone // without its place and wording

@@ -51,7 +51,7 @@ func aboutKeyword(k pair.Keyword) subject {
 	if k.Name == schema.FormatUntyped {
 		s.Concern = prove.Keywords(schema.Format)
 	}
-	if k.Name == schema.Default && k.Graph.Prunes && k.Step.Kind == pair.FieldStep {
+	if k.Name == schema.Default && k.Graph.Prunes && k.Step.Kind == schema.FieldStep {
 		s.place, s.field, s.Defaulted = k.Parent, pair.Way{k.Place}, k.Step.Name
 	}
 	return s

@@ -31,7 +31,7 @@ func repeatOf(f *rules.Finding) (repeat, bool) {
 	key := repeat{kind.Group, kind.Kind, "", f.Statement}
 	for _, p := range way {
 		// An alternative has no name to find its twin by.
-		if p.Step.Kind == pair.VariantStep || p.Step.Kind == pair.PartStep {
+		if p.Step.Kind == schema.VariantStep || p.Step.Kind == schema.PartStep {
 			return repeat{}, false
 		}
 		key.way += string(schema.Quote(p.Step.String()))

@@ -10,13 +10,13 @@ import (
 )
 
 // startsValue reports whether the places below one lie in a value of their own.
-func startsValue(p *pair.Place) bool { return p.Step.Kind == pair.MemberStep || p.Operation != nil }
+func startsValue(p *pair.Place) bool { return p.Step.Kind == schema.MemberStep || p.Operation != nil }
 
 // isDetached reports whether no validator follows the step to a place: it is a subtype that only a
 // discriminator leads to, or a subschema that holds only behind a feature gate or the like.
 func isDetached(p *pair.Place) bool {
-	return p.Step.Kind == pair.VariantStep && len(p.Parent.New.Variants) == 0 ||
-		p.Step.Kind == pair.PartStep && !accept.UnderstandsPart(p.Step.Keyword)
+	return p.Step.Kind == schema.VariantStep && len(p.Parent.New.Variants) == 0 ||
+		p.Step.Kind == schema.PartStep && !accept.UnderstandsPart(p.Step.Keyword)
 }
 
 // localWay returns the part of the way to a place that all its uses share.
@@ -49,7 +49,7 @@ func usersOf(p *pair.Place) []*pair.Place {
 
 // seedOf returns how the value that a way leads through is used, and the part of the way inside that value.
 func seedOf(way pair.Way) (pair.Use, pair.Way) {
-	member := slices.IndexFunc(way, func(p *pair.Place) bool { return p.Step.Kind == pair.MemberStep })
+	member := slices.IndexFunc(way, func(p *pair.Place) bool { return p.Step.Kind == schema.MemberStep })
 	if member < 0 {
 		return way[0].Seed, way
 	}
@@ -123,7 +123,7 @@ func indirectWays(to *pair.Place, ways []pair.Way, inResponse bool) []indirectWa
 	for _, way := range ways {
 		for i, p := range way {
 			var oneOf *pair.Place
-			if p.Step.Kind == pair.VariantStep && mayOverlap(p.Parent, inResponse) {
+			if p.Step.Kind == schema.VariantStep && mayOverlap(p.Parent, inResponse) {
 				oneOf = p.Parent
 			}
 			if oneOf == nil && !negates(p) || seen[p] || len(found) == most {
@@ -151,12 +151,12 @@ func (c *inquiry) along(q prove.Question, way pair.Way) prove.Question {
 		q.Old, q.New = g.OldAPI.Resources[r.ID()], g.NewAPI.Resources[r.ID()]
 	}
 	for _, p := range way {
-		step := prove.Step{Kind: stepKind(p), Name: p.Step.Name, Old: p.Old, New: p.New}
+		step := prove.Pair{Step: stepTo(p), Old: p.Old, New: p.New}
 		switch last := len(q.Way) - 1; {
 		case p.Old == nil || p.New == nil:
 		case last < 0:
-			q.Way = []prove.Step{{Old: p.Old, New: p.New}}
-		case step.Kind != 0:
+			q.Way = []prove.Pair{{Old: p.Old, New: p.New}}
+		case step.Kind != schema.NoStep:
 			q.Way = append(q.Way, step)
 		default:
 			// The place is what the one before refers to, in the form in which its two sides were matched.
@@ -172,24 +172,13 @@ func (c *inquiry) along(q prove.Question, way pair.Way) prove.Question {
 	return q
 }
 
-func stepKind(p *pair.Place) prove.StepKind {
-	switch p.Step.Kind {
-	case pair.FieldStep:
-		if p.Field().Inline {
-			return prove.ToBeside
-		}
-		return prove.ToField
-	case pair.ItemStep:
-		return prove.ToItem
-	case pair.ValueStep:
-		return prove.ToEntry
-	case pair.VariantStep:
-		return prove.ToAlternative
-	case pair.PartStep:
-		if p.Step.JudgesValue() {
-			return prove.ToBeside
-		}
-		return prove.ToWithin
+// stepTo returns the step to a place as a validator takes it, to which an inlined struct is one more schema of its holder.
+func stepTo(p *pair.Place) schema.Step {
+	switch {
+	case p.Step.Kind == schema.FieldStep && p.Field().Inline:
+		return schema.Step{Kind: schema.PartStep, Keyword: schema.Also}
+	case p.Step.Kind == schema.MemberStep:
+		return schema.Step{}
 	}
-	return 0
+	return p.Step
 }

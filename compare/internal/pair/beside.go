@@ -11,21 +11,10 @@ import (
 // around returns the field's object, and the objects of which that is an alternative or a part.
 func (f Field) around() []*Place {
 	places := []*Place{f.Parent}
-	for p := f.Parent; p.Parent != nil && p.Step.staysAtValue(); p = p.Parent {
+	for p := f.Parent; p.Parent != nil && (p.Step.Kind == schema.NoStep || p.Step.IsInPlace()); p = p.Parent {
 		places = append(places, p.Parent)
 	}
 	return slices.DeleteFunc(places, func(p *Place) bool { return p.Old == nil || p.New == nil })
-}
-
-func (s Step) staysAtValue() bool {
-	return s.Kind == NoStep || s.Kind == VariantStep || s.JudgesValue()
-}
-
-// JudgesValue reports whether the step leads to a subschema that is held against the value itself.
-func (s Step) JudgesValue() bool {
-	return slices.Contains([]schema.Keyword{
-		schema.Also, schema.Not, schema.If, schema.Then, schema.Else, schema.DependentSchemas,
-	}, s.Keyword)
 }
 
 func (f Field) isDeclaredBy(api *schema.API, t *schema.Type) bool {

@@ -14,14 +14,14 @@ func (g *Graph) cases(p *Place) {
 		return
 	}
 	all := slices.Concat(p.Old.Cases, p.New.Cases)
-	var steps []Step
+	var steps []schema.Step
 	var gated []schema.Keyword
 	for _, c := range all {
 		if !isOfGate(c.Keyword) {
-			steps = append(steps, Step{PartStep, c.Name, c.Keyword})
+			steps = append(steps, schema.Step{Kind: schema.PartStep, Name: c.Name, Keyword: c.Keyword})
 			continue
 		}
-		steps = append(steps, Step{PartStep, c.Name, schema.IfEnabled}, Step{PartStep, c.Name, schema.IfDisabled})
+		steps = append(steps, schema.Step{Kind: schema.PartStep, Name: c.Name, Keyword: schema.IfEnabled}, schema.Step{Kind: schema.PartStep, Name: c.Name, Keyword: schema.IfDisabled})
 		for _, setting := range c.Type.Keywords {
 			gated = append(gated, setting.Keyword)
 		}
@@ -33,16 +33,16 @@ func (g *Graph) cases(p *Place) {
 	p.Old, p.New = withoutKeywords(p.Old, gated), withoutKeywords(p.New, gated)
 }
 
-func (s Step) isCase() bool {
-	return s.Kind == PartStep && slices.Contains(schema.CaseKeywords, s.Keyword)
+func isCase(s schema.Step) bool {
+	return s.Kind == schema.PartStep && slices.Contains(schema.CaseKeywords, s.Keyword)
 }
 
 // Case returns the step to a place that is a case, or the zero Step.
-func (p *Place) Case() Step {
-	if p.Step.isCase() {
+func (p *Place) Case() schema.Step {
+	if isCase(p.Step) {
 		return p.Step
 	}
-	return Step{}
+	return schema.Step{}
 }
 
 func isOfGate(keyword schema.Keyword) bool {
@@ -50,7 +50,7 @@ func isOfGate(keyword schema.Keyword) bool {
 }
 
 // inCase returns what holds of a value in one case. Gated are the keywords that any gate sways.
-func inCase(t *schema.Type, step Step, gated []schema.Keyword) *schema.Type {
+func inCase(t *schema.Type, step schema.Step, gated []schema.Keyword) *schema.Type {
 	held := &schema.Type{Description: t.Description, Pos: t.Pos}
 	if isOfGate(step.Keyword) {
 		for _, keyword := range gated {

@@ -81,13 +81,13 @@ func (p *Place) Readers() (readers []schema.Validation, widest celtree.Sight) {
 			}
 		}
 		switch p.Step.Kind {
-		case FieldStep:
+		case schema.FieldStep:
 			path = slices.Insert(path, 0, p.Step.Name)
-		case ItemStep:
+		case schema.ItemStep:
 			path = slices.Insert(path, 0, celtree.AnyItem)
-		case ValueStep:
+		case schema.ValueStep:
 			path = slices.Insert(path, 0, celtree.AnyEntry)
-		case VariantStep, PartStep:
+		case schema.VariantStep, schema.PartStep:
 			return nil, celtree.Unseen // these only validate, and give a value no type
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -78,24 +77,19 @@ func (p *Place) WebhookIsPatchedIn() bool {
 }
 
 // placeIn makes the places that lead from a kind to a part of its new schema.
-func (g *Graph) placeIn(root *Place, steps apiserver.Place) *Place {
+func (g *Graph) placeIn(root *Place, steps schema.Path) *Place {
 	if len(steps) == 0 {
 		return root
 	}
-	p := g.below(root, Step{}, g.OldAPI.Types[root.Owner], g.NewAPI.Types[root.Owner])
+	p := g.below(root, schema.Step{}, g.OldAPI.Types[root.Owner], g.NewAPI.Types[root.Owner])
 	for _, step := range steps {
 		old, new := step.From(p.Old), step.From(p.New)
-		switch {
-		case new == nil:
-			return p
-		case step.Items:
-			p = g.below(p, Step{Kind: ItemStep}, old, new)
-		case step.Values:
-			p = g.below(p, Step{Kind: ValueStep}, old, new)
-		default:
-			field := p.New.Field(step.Field)
-			p = g.below(p, Step{Kind: FieldStep, Name: step.Field}, old, new)
-			p.NewField = field
+		if new == nil {
+			break
+		}
+		p = g.below(p, step, old, new)
+		if step.Kind == schema.FieldStep {
+			p.NewField = p.Parent.New.Field(step.Name)
 		}
 	}
 	return p
@@ -114,7 +108,7 @@ func (g *Graph) unstored(root *Place, old, new *definition) {
 
 // loss is a part of a version that the storage version prunes.
 type loss struct {
-	place apiserver.Place
+	place schema.Path
 	keys  bool
 }
 
@@ -136,26 +130,26 @@ func (d *definition) losses(api *schema.API, version string) []loss {
 	return lossesBelow(nil, api.Types[served.Type], api.Types[d.storage.Type])
 }
 
-func lossesBelow(place apiserver.Place, served, stored *schema.Type) []loss {
+func lossesBelow(place schema.Path, served, stored *schema.Type) []loss {
 	var found []loss
 	keepsAll := stored.Keywords.Has(schema.PreserveUnknown)
-	follow := func(step apiserver.Step, below, counterpart *schema.Type) {
+	follow := func(step schema.Step, below, counterpart *schema.Type) {
 		place := append(place[:len(place):len(place)], step)
 		if counterpart != nil {
 			found = append(found, lossesBelow(place, below, counterpart)...)
-		} else if !keepsAll && step.Field != "" {
+		} else if !keepsAll && step.Kind == schema.FieldStep {
 			found = append(found, loss{place: place})
 		}
 	}
 	for _, f := range served.Fields {
-		step := apiserver.Step{Field: f.Name}
+		step := schema.ToField(f.Name)
 		follow(step, f.Type, cmp.Or(step.From(stored), stored.Values))
 	}
 	if served.Items != nil {
-		follow(apiserver.Step{Items: true}, served.Items, stored.Items)
+		follow(schema.ToItems, served.Items, stored.Items)
 	}
 	if served.Values != nil {
-		follow(apiserver.Step{Values: true}, served.Values, stored.Values)
+		follow(schema.ToValues, served.Values, stored.Values)
 	}
 	takesAnyKey := served.Values != nil || served.Keywords.Has(schema.PreserveUnknown)
 	if takesAnyKey && served.Kinds.Overlaps(schema.Object) && stored.Values == nil && !keepsAll {

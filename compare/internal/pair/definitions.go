@@ -18,7 +18,7 @@ func (g *Graph) addDefinitions(names []string) {
 		p := g.top(new.Name, old, new)
 		g.named[name] = p
 		if old.Ref == "" && new.Ref == "" {
-			g.bodies[[2]*schema.Type{old, new}] = g.below(p, Step{}, old, new)
+			g.bodies[[2]*schema.Type{old, new}] = g.below(p, schema.Step{}, old, new)
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (g *Graph) addRivals() {
 	add := func(old, new *schema.Type) {
 		if old != nil && new != nil {
 			p := g.top(new.Name, old, new)
-			link(g.below(g.named[new.Name], Step{}, nil, nil), p)
+			link(g.below(g.named[new.Name], schema.Step{}, nil, nil), p)
 		}
 	}
 	for _, t := range g.OldAPI.Rivals {

@@ -60,7 +60,7 @@ func (g *Graph) field(parent *Place, old, new *schema.Field) Field {
 	if old != nil && new != nil && old.ProtoName == new.ProtoName && old.NameGuessed {
 		named = new
 	}
-	p := g.below(parent, Step{Kind: FieldStep, Name: named.Name}, typeOf(old), typeOf(new))
+	p := g.below(parent, schema.ToField(named.Name), typeOf(old), typeOf(new))
 	p.OldField, p.NewField = old, new
 	return Field{p, parent.Old, parent.New}
 }

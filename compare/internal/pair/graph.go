@@ -90,7 +90,7 @@ func (g *Graph) Trial(old, new *schema.Type) *Graph {
 		OldRelease: g.OldRelease, NewRelease: g.NewRelease, OldAPI: g.OldAPI, NewAPI: g.NewAPI, Traits: g.Traits,
 		isTrial: true, bodies: map[[2]*schema.Type]*Place{}, inherited: map[string]bool{},
 	}
-	trial.site(trial.below(&Place{Graph: trial}, Step{Kind: VariantStep}, old, new))
+	trial.site(trial.below(&Place{Graph: trial}, schema.Step{Kind: schema.VariantStep}, old, new))
 	return trial
 }
 
@@ -108,7 +108,7 @@ func (g *Graph) newPlace() *Place {
 	return p
 }
 
-func (g *Graph) below(parent *Place, step Step, old, new *schema.Type) *Place {
+func (g *Graph) below(parent *Place, step schema.Step, old, new *schema.Type) *Place {
 	p := g.newPlace()
 	p.Parent, p.Step = parent, step
 	p.Old, p.New = old, new

@@ -87,7 +87,7 @@ func (g *Graph) member(op *Place, old, new *schema.Member) {
 		return
 	}
 	m := cmp.Or(new, old)
-	p := g.below(op, Step{Kind: MemberStep, Name: m.Name}, memberType(old), memberType(new))
+	p := g.below(op, schema.Step{Kind: schema.MemberStep, Name: m.Name}, memberType(old), memberType(new))
 	p.Textual = m.Role == schema.Parameter || m.Role == schema.ResponseHeader
 	p.Seed = g.useOf(m, op.Operation)
 	if old == nil || new == nil || old.Required != new.Required {
@@ -156,7 +156,7 @@ func (g *Graph) contents(p *Place, olds, news []schema.Content) {
 
 func (g *Graph) payload(member *Place, old, new *schema.Type) {
 	if !g.ListsServed || old.Ref == "" || new.Ref == "" {
-		g.descend(member, Step{}, old, new)
+		g.descend(member, schema.Step{}, old, new)
 		return
 	}
 	// Kubernetes' objects are compared as kinds, not once for each verb.

@@ -64,7 +64,7 @@ func (g *Graph) tombstones(p *Place) {
 		after = valuesAsFields(after)
 	}
 	for _, stone := range lostTombstones(before, after) {
-		at := g.below(p, Step{Kind: FieldStep, Name: stone.Name}, &schema.Type{Pos: stone.Pos}, nil)
+		at := g.below(p, schema.ToField(stone.Name), &schema.Type{Pos: stone.Pos}, nil)
 		g.note(Tombstone{at, stone, before, after})
 	}
 }

@@ -11,10 +11,10 @@ import (
 // Place is a kind, an operation, a named type, or a step below one of them.
 type Place struct {
 	Graph  *Graph
-	Parent *Place   // nil for a kind, an operation or a named type
-	Users  []*Place // the other places that lead here
-	Step   Step     // how Parent leads here
-	Owner  string   // the name of the type or operation, where there is no Parent
+	Parent *Place      // nil for a kind, an operation or a named type
+	Users  []*Place    // the other places that lead here
+	Step   schema.Step // how Parent leads here
+	Owner  string      // the name of the type or operation, where there is no Parent
 
 	Old, New           *schema.Type  // as written, before references are followed; nil where a side lacks it
 	OldField, NewField *schema.Field // where the step is a field or a protobuf enum's value
@@ -39,42 +39,6 @@ type Place struct {
 
 // At returns the place itself. Every Match has it.
 func (p *Place) At() *Place { return p }
-
-// StepKind is a way in which one place lies below another.
-type StepKind uint8
-
-// The kinds of step.
-const (
-	NoStep      StepKind = iota // from the use of a type to what it holds
-	FieldStep                   // to a field, or to a protobuf enum's value
-	ItemStep                    // to a list's items
-	ValueStep                   // to a map's values
-	VariantStep                 // to an alternative of a union
-	PartStep                    // to a subschema such as not or contains
-	MemberStep                  // to an operation's parameter, body or response
-)
-
-// Step is how a place is reached from its parent.
-type Step struct {
-	Kind    StepKind
-	Name    string
-	Keyword schema.Keyword // of a part
-}
-
-// String spells the step as part of a path.
-func (s Step) String() string {
-	switch {
-	case s.Kind == ItemStep:
-		return "[]"
-	case s.Kind == ValueStep:
-		return "*"
-	case s.Kind != PartStep:
-		return s.Name
-	case s.Name == "" || s.Keyword == schema.Also:
-		return string(s.Keyword)
-	}
-	return string(s.Keyword) + "(" + s.Name + ")"
-}
 
 // Field returns the place's field as the new side has it, or else the old. It is nil where there is none.
 func (p *Place) Field() *schema.Field { return cmp.Or(p.NewField, p.OldField) }
@@ -118,8 +82,8 @@ func (p *Place) IsBelowSwap() bool {
 // Label names a place by the type or operation that declares it.
 type Label struct {
 	Top    *Place
-	Field  string   // the path from Top, such as "spec.ports[].name"
-	Within StepKind // ItemStep or ValueStep, where the place is what that field holds
+	Field  string          // the path from Top, such as "spec.ports[].name"
+	Within schema.StepKind // schema.ItemStep or schema.ValueStep, where the place is what that field holds
 }
 
 // Label returns the place's name.
@@ -158,22 +122,22 @@ func (w Way) Path() string {
 }
 
 // spell leaves out the steps into a list or map at the end, and returns the last of them.
-func (w Way) spell() (path string, within StepKind) {
+func (w Way) spell() (path string, within schema.StepKind) {
 	var b strings.Builder
 	end := 0
 	for i, p := range w {
 		step := p.Step.String()
 		// A case adds nothing to a path, nor does an inlined struct unless it is itself the subject.
-		if f := p.Field(); step == "" || p.Step.isCase() || f != nil && f.Inline && i < len(w)-1 {
+		if f := p.Field(); step == "" || isCase(p.Step) || f != nil && f.Inline && i < len(w)-1 {
 			continue
 		}
-		if b.Len() > 0 && p.Step.Kind != ItemStep {
+		if b.Len() > 0 && p.Step.Kind != schema.ItemStep {
 			b.WriteByte('.')
 		}
 		b.WriteString(step)
 		within = p.Step.Kind
-		if within != ItemStep && within != ValueStep {
-			end, within = b.Len(), NoStep
+		if within != schema.ItemStep && within != schema.ValueStep {
+			end, within = b.Len(), schema.NoStep
 		}
 	}
 	return b.String()[:end], within

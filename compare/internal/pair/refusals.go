@@ -48,7 +48,7 @@ func (g *Graph) AskServer() (wait func() []Match) {
 		var matches []Match
 		for i, refusals := range <-answers {
 			for _, refusal := range refusals {
-				at := g.placeIn(installs[i].rootOf(refusal), refusal.Place)
+				at := g.placeIn(installs[i].rootOf(refusal), refusal.Path)
 				matches = append(matches, Refusal{at, refusal.Key, refusal.Message})
 			}
 		}

@@ -84,7 +84,7 @@ func (g *Graph) keptResource(p *Place, old, new *schema.Resource) {
 		link(p, g.named[new.Type])
 		return
 	}
-	g.site(g.below(p, Step{}, &schema.Type{Ref: old.Type, Pos: old.Pos}, &schema.Type{Ref: new.Type, Pos: new.Pos}))
+	g.site(g.below(p, schema.Step{}, &schema.Type{Ref: old.Type, Pos: old.Pos}, &schema.Type{Ref: new.Type, Pos: new.Pos}))
 }
 
 // IsUnserved reports whether a kind that both sides define was served, and is no longer.

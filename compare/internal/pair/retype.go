@@ -35,13 +35,13 @@ func (g *Graph) comparableKinds(p *Place, was, now *schema.Type) bool {
 	if wasKinds.Allowed() == nowKinds.Allowed() || g.crossDialect && p.Owner != "" && wasKinds.Overlaps(nowKinds) {
 		return true
 	}
-	isParameter := p.Textual && p.Parent.Step.Kind == MemberStep
+	isParameter := p.Textual && p.Parent.Step.Kind == schema.MemberStep
 	if isParameter && nowKinds == schema.Array && !wasKinds.Overlaps(schema.Array|schema.Object) {
 		// "a=1" is also a list of one.
 		g.note(Listed{p, now})
 		single := *was
 		single.Description = ""
-		g.site(g.below(p, Step{Kind: ItemStep}, &single, cmp.Or(now.Items, anything)))
+		g.site(g.below(p, schema.ToItems, &single, cmp.Or(now.Items, anything)))
 		return false
 	}
 	r := Retype{p, was, now, wasKinds, nowKinds}

@@ -49,7 +49,7 @@ func (g *Graph) bodyOnce(p *Place, shapes [2]*schema.Type, was, now *schema.Type
 		return
 	}
 	if body == nil {
-		body = g.below(p, Step{}, was, now)
+		body = g.below(p, schema.Step{}, was, now)
 		if g.sharesShapes(p) {
 			g.bodies[shapes] = body
 		}
@@ -76,7 +76,7 @@ func definitionOf(api *schema.API, t *schema.Type) *schema.Type {
 
 func (g *Graph) isSwap(p *Place) bool {
 	old, new := g.OldAPI.Types[p.Old.Ref], g.NewAPI.Types[p.New.Ref]
-	if old == nil || new == nil || p.Step.Kind == VariantStep || p.Step.Kind == PartStep {
+	if old == nil || new == nil || p.Step.Kind == schema.VariantStep || p.Step.Kind == schema.PartStep {
 		return false
 	}
 	if old.Wire == nil && old.Go != nil && schema.ShortName(old.Name) == schema.ShortName(new.Name) {
@@ -92,7 +92,7 @@ func unchangedScalar(old, new *schema.Type) bool {
 		len(old.Cases)+len(new.Cases) == 0
 }
 
-func (g *Graph) descend(parent *Place, step Step, old, new *schema.Type) {
+func (g *Graph) descend(parent *Place, step schema.Step, old, new *schema.Type) {
 	if !unchangedScalar(old, new) {
 		g.site(g.below(parent, step, old, new))
 	}
@@ -114,7 +114,7 @@ func (g *Graph) body(p *Place) {
 		g.mapValues(p)
 	}
 	if bothAllow(schema.Array) && (old.Items != nil || new.Items != nil) {
-		g.descend(p, Step{Kind: ItemStep}, cmp.Or(old.Items, anything), cmp.Or(new.Items, anything))
+		g.descend(p, schema.ToItems, cmp.Or(old.Items, anything), cmp.Or(new.Items, anything))
 	}
 	unionChanged := g.variants(p)
 	g.parts(p, unionChanged)
@@ -138,13 +138,13 @@ func (g *Graph) mapValues(p *Place) {
 	switch {
 	case old.Values == nil && new.Values == nil:
 	case old.Values != nil && new.Values != nil:
-		g.descend(p, Step{Kind: ValueStep}, old.Values, new.Values)
+		g.descend(p, schema.ToValues, old.Values, new.Values)
 	case old.Keywords.Has(schema.Closed) || new.Keywords.Has(schema.Closed):
 		// That keyword differs, and is noted as such.
 	case prunes(old) || prunes(new):
 		g.note(MapValues{p})
 	default:
-		g.descend(p, Step{Kind: ValueStep}, cmp.Or(old.Values, anything), cmp.Or(new.Values, anything))
+		g.descend(p, schema.ToValues, cmp.Or(old.Values, anything), cmp.Or(new.Values, anything))
 	}
 }
 
@@ -163,11 +163,11 @@ func (g *Graph) parts(p *Place, unionChanged bool) {
 		news = slices.Delete(news, j, j+1)
 		switch {
 		case old.Keyword != schema.Mapping:
-			g.descend(p, Step{Kind: PartStep, Keyword: old.Keyword, Name: old.Name}, old.Type, new.Type)
+			g.descend(p, schema.Step{Kind: schema.PartStep, Keyword: old.Keyword, Name: old.Name}, old.Type, new.Type)
 		case old.Type.Ref != new.Type.Ref && !unionChanged && g.NewAPI.Types[old.Type.Ref] != nil:
 			g.note(Part{p, &old, &new, unionChanged})
 		case len(p.New.Variants) == 0:
-			g.descend(p, Step{Kind: VariantStep}, old.Type, new.Type)
+			g.descend(p, schema.Step{Kind: schema.VariantStep}, old.Type, new.Type)
 		}
 	}
 	for _, new := range news {
@@ -185,7 +185,7 @@ func (g *Graph) equalParts(p *Place) (olds, news []schema.Subschema) {
 			return old.Keyword == schema.Also && new.Keyword == schema.Also && schema.Equal(old.Type, new.Type)
 		})
 		if j >= 0 {
-			g.descend(p, Step{Kind: PartStep, Keyword: schema.Also}, old.Type, news[j].Type)
+			g.descend(p, schema.Step{Kind: schema.PartStep, Keyword: schema.Also}, old.Type, news[j].Type)
 			olds = slices.Delete(olds, i, i+1)
 			news = slices.Delete(news, j, j+1)
 		}

@@ -45,9 +45,9 @@ func (p *Place) source(release *schema.Release, own *schema.API) Source {
 	}
 	above := p.Parent.source(release, own)
 	switch p.Step.Kind {
-	case NoStep, ItemStep, ValueStep:
+	case schema.NoStep, schema.ItemStep, schema.ValueStep:
 		return above
-	case FieldStep:
+	case schema.FieldStep:
 		if f := above.Field(p.Step.Name); f != nil {
 			return Source{above.API, f.Type}
 		}
@@ -101,7 +101,7 @@ func (p *Place) Vendored() string {
 
 // NearestField returns the field that a place is or lies in, or nil.
 func (p *Place) NearestField() *Place {
-	for p.Parent != nil && p.Step.Kind != FieldStep && p.Step.Kind != MemberStep {
+	for p.Parent != nil && p.Step.Kind != schema.FieldStep && p.Step.Kind != schema.MemberStep {
 		p = p.Parent
 	}
 	if p.Field() == nil {

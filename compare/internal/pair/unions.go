@@ -34,7 +34,7 @@ func (g *Graph) variants(p *Place) bool {
 			return
 		}
 		if !unchangedScalar(old, new) {
-			g.site(g.below(p, Step{Kind: VariantStep}, old, new))
+			g.site(g.below(p, schema.Step{Kind: schema.VariantStep}, old, new))
 		}
 		wasKept[old], isKept[new] = true, true
 		matched = append(matched, candidate{old: old, new: new})

@@ -115,7 +115,7 @@ func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
 func (g *Graph) innerUse(p *Place) Use {
 	use := p.OuterUse
 	switch {
-	case p.Step.Kind == FieldStep && g.Directed:
+	case p.Step.Kind == schema.FieldStep && g.Directed:
 		return use &^ g.excludedUses(p)
 	case p.Step.Keyword == schema.Not:
 		return use.negated()

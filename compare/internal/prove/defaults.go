@@ -12,7 +12,7 @@ import (
 )
 
 // defaultBreaks holds if the field's default makes a constraint at the start of a way fail.
-func (s statement) defaultBreaks(way []Step, v view.Value) sat.Formula {
+func (s statement) defaultBreaks(way []Pair, v view.Value) sat.Formula {
 	from, to := s.resolved(way[0], view.From), s.resolved(way[0], view.To)
 	if !s.entersHeader(way) {
 		to = to.Below(withoutEmbedding(to.Type))
@@ -31,7 +31,7 @@ func (s statement) defaultBreaks(way []Step, v view.Value) sat.Formula {
 }
 
 // entersHeader reports whether the defaulted field lies in what a server checks of an embedded resource.
-func (s statement) entersHeader(way []Step) bool {
+func (s statement) entersHeader(way []Pair) bool {
 	field := s.Defaulted
 	if len(way) > 1 {
 		field = way[1].Name
@@ -72,7 +72,7 @@ func withoutNew(from, to *schema.Type) *schema.Type {
 }
 
 // takesDefault holds if the defaulted field is left out of a value.
-func (s statement) takesDefault(way []Step, v view.Value) sat.Formula {
+func (s statement) takesDefault(way []Pair, v view.Value) sat.Formula {
 	if len(way) > 1 {
 		return s.below(way[0], way[1], v, func(part view.Value) sat.Formula { return s.takesDefault(way[1:], part) })
 	}

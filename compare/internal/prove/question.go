@@ -11,7 +11,7 @@ import (
 // Question asks whether one difference makes To reject or prune a value that From accepts.
 // From is the old version, and To the new, unless Reversed is set.
 type Question struct {
-	Way      []Step // from the whole value down to the difference
+	Way      []Pair // from the whole value down to the difference
 	Concern  Concern
 	Reversed bool
 
@@ -43,29 +43,16 @@ type Question struct {
 	onlyReach bool // it asks only whether a value gets to the end of the way
 }
 
-// StepKind is a way from one schema to another.
-type StepKind uint8
-
-// The kinds of step. The first step of a way is of none, since nothing leads to it.
-const (
-	ToField       StepKind = iota + 1
-	ToItem                 // of a list
-	ToEntry                // under any key that is not declared
-	ToAlternative          // of a union
-	ToBeside               // another schema that judges the same value, such as a not
-	ToWithin               // a schema that judges some part of the value, such as contains
-)
-
-// Step leads to a pair of schemas.
-type Step struct {
-	Kind     StepKind
-	Name     string // of a field
+// Pair is an old and a new schema on a question's way, and the step that leads to them. The first has no step.
+type Pair struct {
+	schema.Step
 	Old, New *schema.Type
 
 	Overlaps bool // only a value that matches two alternatives of To's oneOf here is in question
 }
 
-func (s Step) staysAtValue() bool { return s.Kind == ToAlternative || s.Kind == ToBeside }
+// entersSomePart reports whether the schemas apply to a part of the value that has no name, as contains does.
+func (p Pair) entersSomePart() bool { return p.Kind == schema.PartStep && !p.IsInPlace() }
 
 // isElsewhere reports whether a rule belongs to another place than the difference, or its items,
 // and is none of its Readers.
@@ -76,7 +63,7 @@ func (q *Question) isElsewhere(rule schema.Validation) bool {
 		!slices.ContainsFunc([]*schema.Type{last.Old, last.New, last.Old.Items, last.New.Items}, has)
 }
 
-func (q *Question) schema(step Step, side view.Side) accept.Schema {
+func (q *Question) schema(step Pair, side view.Side) accept.Schema {
 	if (side == view.From) == q.Reversed {
 		return accept.Schema{Type: step.New, Side: side}
 	}

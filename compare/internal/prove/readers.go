@@ -10,7 +10,7 @@ import (
 
 // readersBreak holds if one of the question's Readers, on or below the start of a way, passes a value
 // as From reads it and fails it as To does.
-func (s statement) readersBreak(way []Step, v view.Value) sat.Formula {
+func (s statement) readersBreak(way []Pair, v view.Value) sat.Formula {
 	var options []sat.Formula
 	to := s.resolved(way[0], view.To)
 	for i, rule := range to.Rules {
@@ -34,7 +34,7 @@ func (s statement) stillPasses(rules []schema.Validation, v view.Value) sat.Form
 
 // rereads is readersBreak for a whole value. Where neither it nor the stored one has the place in
 // question, another change is to blame.
-func (s statement) rereads(way []Step, v view.Value) sat.Formula {
+func (s statement) rereads(way []Pair, v view.Value) sat.Formula {
 	inStored := s.And(s.Stored.Present, s.reaches(way, s.StoredRoot(view.To)))
 	return s.And(s.readersBreak(way, v), s.Or(s.reaches(way, v), inStored))
 }

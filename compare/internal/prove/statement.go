@@ -13,11 +13,11 @@ type statement struct {
 	*Question
 }
 
-func (s statement) resolved(step Step, side view.Side) accept.Schema {
+func (s statement) resolved(step Pair, side view.Side) accept.Schema {
 	return s.Resolve(s.schema(step, side))
 }
 
-func (s statement) accepts(step Step, side view.Side, v view.Value) sat.Formula {
+func (s statement) accepts(step Pair, side view.Side, v view.Value) sat.Formula {
 	return s.Accepts(s.schema(step, side), v.Under(side))
 }
 
@@ -69,25 +69,25 @@ func (s statement) isManifest(v view.Value) sat.Formula {
 }
 
 // reaches holds if a value has a part at the end of a way.
-func (s statement) reaches(way []Step, v view.Value) sat.Formula {
+func (s statement) reaches(way []Pair, v view.Value) sat.Formula {
 	here, rest := atValue(way)
-	if len(rest) == 0 || rest[0].Kind == ToWithin {
+	if len(rest) == 0 || rest[0].entersSomePart() {
 		return sat.True
 	}
 	return s.below(here[len(here)-1], rest[0], v, func(part view.Value) sat.Formula { return s.reaches(rest, part) })
 }
 
 // atValue splits off the steps that stay at one value.
-func atValue(way []Step) (here, rest []Step) {
+func atValue(way []Pair) (here, rest []Pair) {
 	end := 1
-	for end < len(way) && way[end].staysAtValue() {
+	for end < len(way) && way[end].IsInPlace() {
 		end++
 	}
 	return way[:end], way[end:]
 }
 
 // breaks holds if To rejects a value, as it sees that, because of the difference at the end of a way.
-func (s statement) breaks(way []Step, v view.Value) sat.Formula {
+func (s statement) breaks(way []Pair, v view.Value) sat.Formula {
 	here, rest := atValue(way)
 	step := here[0]
 	var direct sat.Formula
@@ -96,7 +96,7 @@ func (s statement) breaks(way []Step, v view.Value) sat.Formula {
 		return s.And(s.Or(s.accepts(step, view.To, v).Not(), s.losesDeclaration(step, v)), s.isTypical(step, v))
 	case s.Encoder.Lenient && len(here) > 1 && s.isObject(here[1]):
 		return s.And(s.accepts(here[1], view.From, v), s.breaks(way[1:], v))
-	case len(here) > 1 || len(rest) > 0 && rest[0].Kind == ToWithin:
+	case len(here) > 1 || len(rest) > 0 && rest[0].entersSomePart():
 		// Among alternatives and negations, only the whole tells what a difference does.
 		direct = s.And(s.accepts(step, view.To, v).Not(), s.matters(way, v), s.isTypical(step, v))
 	case len(rest) > 0:
@@ -114,15 +114,15 @@ func (s statement) breaks(way []Step, v view.Value) sat.Formula {
 }
 
 // isObject reports whether a step leads to an alternative that has fields of its own.
-func (s statement) isObject(step Step) bool {
-	return step.Kind == ToAlternative && s.resolved(step, view.From).DeclaresFields()
+func (s statement) isObject(step Pair) bool {
+	return step.Kind == schema.VariantStep && s.resolved(step, view.From).DeclaresFields()
 }
 
 // below holds if the part of a value that a step leads to passes a test.
-func (s statement) below(parent, step Step, v view.Value, test func(view.Value) sat.Formula) sat.Formula {
+func (s statement) below(parent, step Pair, v view.Value, test func(view.Value) sat.Formula) sat.Formula {
 	isObject := s.Is(v.Term, schema.Object)
 	switch step.Kind {
-	case ToField:
+	case schema.FieldStep:
 		// To does not see a null that it drops.
 		dropped := s.Some(v.Under(view.From).Field(step.Name), func(field view.Value) sat.Formula {
 			if isDropped := field.IsDropped(); isDropped != sat.False {
@@ -131,7 +131,7 @@ func (s statement) below(parent, step Step, v view.Value, test func(view.Value) 
 			return sat.False
 		})
 		return s.And(isObject, s.Or(s.Some(v.Field(step.Name), test), dropped))
-	case ToItem:
+	case schema.ItemStep:
 		someItem := v.Items().AtLeast(1, func(item view.Entry) sat.Formula { return test(item.Value) })
 		return s.And(s.Is(v.Term, schema.Array), someItem)
 	}
@@ -142,7 +142,7 @@ func (s statement) below(parent, step Step, v view.Value, test func(view.Value) 
 }
 
 // matters holds if the two sides disagree about a value all along a way, down to the difference itself.
-func (s statement) matters(way []Step, v view.Value) sat.Formula {
+func (s statement) matters(way []Pair, v view.Value) sat.Formula {
 	step := way[0]
 	from, to := s.resolved(step, view.From), s.resolved(step, view.To)
 	disagree := s.Iff(s.accepts(step, view.From, v), s.accepts(step, view.To, v)).Not()
@@ -150,8 +150,8 @@ func (s statement) matters(way []Step, v view.Value) sat.Formula {
 	switch {
 	case len(way) == 1 && s.Concern != nil:
 		deeper = s.Iff(s.Concern(s.Encoder, from, v.Under(view.From)), s.Concern(s.Encoder, to, v)).Not()
-	case len(way) == 1 || way[1].Kind == ToWithin:
-	case way[1].staysAtValue():
+	case len(way) == 1 || way[1].entersSomePart():
+	case way[1].IsInPlace():
 		deeper = s.matters(way[1:], v)
 	default:
 		deeper = s.below(step, way[1], v, func(part view.Value) sat.Formula {
@@ -161,7 +161,7 @@ func (s statement) matters(way []Step, v view.Value) sat.Formula {
 	return s.And(disagree, deeper, s.overlaps(step, v))
 }
 
-func (s statement) overlaps(step Step, v view.Value) sat.Formula {
+func (s statement) overlaps(step Pair, v view.Value) sat.Formula {
 	const nestedUnions = 4
 	if !step.Overlaps {
 		return sat.True
@@ -169,7 +169,7 @@ func (s statement) overlaps(step Step, v view.Value) sat.Formula {
 	return s.Overlaps(s.schema(step, view.To), v, nestedUnions)
 }
 
-func (s statement) isTypical(step Step, v view.Value) sat.Formula {
+func (s statement) isTypical(step Pair, v view.Value) sat.Formula {
 	if !s.Question.Typical {
 		return sat.True
 	}
@@ -177,7 +177,7 @@ func (s statement) isTypical(step Step, v view.Value) sat.Formula {
 }
 
 // losesDeclaration holds if an object has the field that moved, and the new side does not declare it for that object.
-func (s statement) losesDeclaration(step Step, v view.Value) sat.Formula {
+func (s statement) losesDeclaration(step Pair, v view.Value) sat.Formula {
 	old, new := view.From, view.To
 	if s.Reversed {
 		old, new = new, old

@@ -20,7 +20,7 @@ type wideBudget struct {
 	owesExample bool // the first one is looked for at any width
 }
 
-func (p *Prover) width(step Step) int {
+func (p *Prover) width(step Pair) int {
 	width := 0
 	for side, t := range []*schema.Type{step.Old, step.New} {
 		resolved := p.forward.APIs[side].Resolve(t)
@@ -30,7 +30,7 @@ func (p *Prover) width(step Step) int {
 }
 
 // affords reports whether an example can still be looked for along a way, and counts it.
-func (p *Prover) affords(way []Step) bool {
+func (p *Prover) affords(way []Pair) bool {
 	members := 0
 	for _, step := range way {
 		if width := p.width(step); width > wide {
@@ -48,12 +48,12 @@ func (p *Prover) affords(way []Step) bool {
 // belowWideObjects returns the same question about the value of a wide object's field alone, where there is one.
 // It has every answer that the whole has, so a proof for it is one for the whole.
 func (p *Prover) belowWideObjects(q Question) Question {
-	if q.Defaulted != "" || q.Moved != "" || q.Readers != nil || slices.ContainsFunc(q.Way, Step.staysAtValue) {
+	if q.Defaulted != "" || q.Moved != "" || q.Readers != nil || slices.ContainsFunc(q.Way, Pair.IsInPlace) {
 		return q
 	}
 	for i := len(q.Way) - 1; i > 0; i-- {
-		if step := q.Way[i]; step.Kind == ToField && p.width(q.Way[i-1]) > wide && p.isReadByItself(step) {
-			q.Way = slices.Concat([]Step{{Old: step.Old, New: step.New}}, q.Way[i+1:])
+		if step := q.Way[i]; step.Kind == schema.FieldStep && p.width(q.Way[i-1]) > wide && p.isReadByItself(step) {
+			q.Way = slices.Concat([]Pair{{Old: step.Old, New: step.New}}, q.Way[i+1:])
 			q.Old, q.New = nil, nil
 			break
 		}
@@ -62,7 +62,7 @@ func (p *Prover) belowWideObjects(q Question) Question {
 }
 
 // isReadByItself reports whether an object leaves a field as it is: it fills in no default, and drops no null.
-func (p *Prover) isReadByItself(field Step) bool {
+func (p *Prover) isReadByItself(field Pair) bool {
 	old, new := p.forward.APIs[view.From].Resolve(field.Old), p.forward.APIs[view.To].Resolve(field.New)
 	return old.Nullable == new.Nullable && !old.Keywords.Has(schema.Default) && !new.Keywords.Has(schema.Default)
 }

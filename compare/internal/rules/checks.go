@@ -163,7 +163,7 @@ func enumValueChecks(m pair.Field) checks {
 }
 
 func retypeChecks(at *pair.Place) checks {
-	if at.Parent.Step.Kind != pair.MemberStep {
+	if at.Parent.Step.Kind != schema.MemberStep {
 		return typeChecks(at.Graph, at.Old, at.New)
 	}
 	if at.Parent.Use.Has(pair.Called) {

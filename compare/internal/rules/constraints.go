@@ -16,7 +16,7 @@ const anyOfKeyword schema.Keyword = "anyOf"
 // constraint is a condition that comes or goes.
 type constraint struct {
 	Facts
-	part      pair.Step    // the subschema, where it is one
+	part      schema.Step  // the subschema, where it is one
 	partAdded bool         // that subschema is new, whichever way it works
 	minItems  schema.Value // of a parameter that became a list
 	mapValues string       // the type that the undeclared keys of an object may now hold
@@ -60,7 +60,7 @@ func onPart(narrowing bool) finders[constraint] {
 		part := p.Subschema()
 		c := constraint{
 			Facts:     Facts{Keyword: part.Keyword},
-			part:      pair.Step{Kind: pair.PartStep, Keyword: part.Keyword, Name: part.Name},
+			part:      schema.Step{Kind: schema.PartStep, Keyword: part.Keyword, Name: part.Name},
 			partAdded: p.OldPart == nil,
 			content:   schema.Digest(part.Type),
 		}
@@ -78,9 +78,9 @@ const prefixItemCaveat = "it is one of `prefixItems`, which stands in for `items
 
 func sayConstraint(c constraint) Words {
 	switch {
-	case c.part.Kind == pair.PartStep && c.partAdded:
+	case c.part.Kind == schema.PartStep && c.partAdded:
 		return Words{Detail: c.part.String() + " added", Note: phrase("Added "+plain.Code(c.part.String())+" to ", "")}
-	case c.part.Kind == pair.PartStep:
+	case c.part.Kind == schema.PartStep:
 		return Words{Detail: c.part.String() + " removed", Note: phrase("Removed "+plain.Code(c.part.String())+" from ", "")}
 	case c.minItems != "":
 		return sayKeyword(Facts{Keyword: schema.MinItems, New: c.minItems})

@@ -122,7 +122,7 @@ func isListKey(p *pair.Place) bool {
 		return false
 	}
 	return !slices.ContainsFunc(label.Top.Users, func(user *pair.Place) bool {
-		if user.Step.Kind != pair.ItemStep {
+		if user.Step.Kind != schema.ItemStep {
 			return true
 		}
 		list := user.Parent.Old.Keywords

@@ -66,9 +66,9 @@ func liesInAtomic(p *pair.Place) bool {
 		old, new := p.Parent.Old, p.Parent.New
 		behaviourOf := mapBehaviour
 		switch p.Step.Kind {
-		case pair.ItemStep:
+		case schema.ItemStep:
 			behaviourOf = listBehaviour
-		case pair.FieldStep, pair.ValueStep:
+		case schema.FieldStep, schema.ValueStep:
 		default:
 			continue
 		}
