@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
@@ -61,7 +61,7 @@ func respelt(value schema.Value) schema.Value {
 	return docs[0].Value()
 }
 
-func (a Acceptance) matches(c *cause.Cause) bool {
+func (a Acceptance) matches(c *group.Cause) bool {
 	if !a.namesRule(c) || !a.names(a.Field, c.Field) {
 		return false
 	}
@@ -74,7 +74,7 @@ func (a Acceptance) matches(c *cause.Cause) bool {
 }
 
 // digestOf stands for what tells a cause from another with its rule, site and values. It is empty if nothing does.
-func digestOf(c *cause.Cause) string {
+func digestOf(c *group.Cause) string {
 	pin := slices.Concat(c.Pin(), slices.Sorted(slices.Values(c.Variants)))
 	switch c.Within {
 	case schema.ItemStep:
@@ -90,7 +90,7 @@ func digestOf(c *cause.Cause) string {
 }
 
 // namesRule lets an entry for a CRD's removed field hold where Go shows that the field was tombstoned.
-func (a Acceptance) namesRule(c *cause.Cause) bool {
+func (a Acceptance) namesRule(c *group.Cause) bool {
 	isRemoval := c.Kind == rules.Tombstoned && !slices.Contains(c.Surfaces, schema.Proto)
 	return a.names(a.Rule, c.Rule.ID) || isRemoval && a.names(a.Rule, "field-removed")
 }
@@ -123,7 +123,7 @@ func Match(pattern, text string) bool {
 }
 
 // accept marks the causes that are accepted in every document that has them, and returns the entries that match none.
-func accept(causes []*cause.Cause, entries []Acceptance) (unmatched []Acceptance) {
+func accept(causes []*group.Cause, entries []Acceptance) (unmatched []Acceptance) {
 	used := make([]bool, len(entries))
 	for _, c := range causes {
 		open := slices.Clone(orUnnamed(c.Documents))
@@ -136,7 +136,7 @@ func accept(causes []*cause.Cause, entries []Acceptance) (unmatched []Acceptance
 			}
 		}
 		if len(open) == 0 {
-			c.Accepted, c.Reason = true, reason
+			c.Accepted, c.Excuse = true, reason
 		}
 	}
 	for i, a := range entries {

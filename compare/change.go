@@ -3,7 +3,7 @@ package compare
 import (
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -14,6 +14,7 @@ type Change struct {
 	Rule        string           `json:"rule"`
 	Kind        Kind             `json:"kind"`
 	Severity    Severity         `json:"severity"`
+	Reasons     []Reason         `json:"reasons,omitempty"`   // where Severity is not the rule's own
 	Type        string           `json:"type"`                // the full name of a type, kind or operation
 	Field       string           `json:"field"`               // a path below it; empty for the type itself
 	Number      int32            `json:"number,omitzero"`     // in protobuf
@@ -38,8 +39,10 @@ type Change struct {
 
 	Evidence
 	Extent
-	Context `json:"-"`
-	Words   `json:"-"`
+
+	// The rest is for printing it, and may differ from one release of apidelta to the next.
+	Context Context `json:"-"`
+	Words   Words   `json:"-"`
 
 	digest string // for an Acceptance
 }
@@ -47,6 +50,7 @@ type Change struct {
 // Context is what is known of a change beyond its JSON form.
 type Context struct {
 	Topic         Topic
+	Path          schema.Path       // that Field spells
 	Before, After *schema.Type      // the field's type, or the type itself; nil where it is absent
 	Parent        *schema.Type      // the new side of the object that has or had the field
 	Tombstone     *schema.Tombstone // the one that was added, reused or deleted
@@ -55,21 +59,28 @@ type Context struct {
 	Operation     bool              // Type names an operation
 	PlainProto    bool              // it is in protobuf that is not generated from Go
 	Swapped       bool              // it is a difference between the two types of a retyped field
-	Unreleased    bool              // it hurts nobody who comes from Options.Released
 	IsSummary     bool              // it stands for many places, and has no subject of its own
 	Widespread    bool              // Also has places that share nothing with it but a keyword
 
-	// Edits names the edit behind the change. Two comparisons that saw the same edit share at
+	ExamplePath schema.Path // where in the example the field stands
+	Line        Line
+
+	// Edits names the edit that made the change. Two comparisons that saw the same edit share at
 	// least one, whichever surfaces each of them read.
 	Edits []Edit
 }
 
-// Words is what a change's rule says of it. It is for people; programs read the other fields.
+// Line is equal for the changes that can share a line of a report.
+type Line = group.Line
+
+// Words is what is said of a change. It is for people; programs read the other fields.
 type Words struct {
 	Detail       string // Message without its subject
 	Brief        string // Detail as it reads after Kind
 	BriefSeveral string // Brief for several subjects on one line
 	Rewrite      string // if set, stands for Brief where Old and New get a line each
+	Why          string // the Reasons that Detail leaves out, as in "warning because it is alpha"
+	Example      string // introduces the example
 	OwnLine      bool   // Brief leaves so much out that the change shares its line with no other
 	StatesNumber bool   // Brief tells of the protobuf name or number
 
@@ -81,19 +92,19 @@ type Words struct {
 type Phrase = plain.Phrase
 
 // Path is a place where users meet a change: an APIVersion and Kind, or an Operation, and a Path below that.
-type Path = cause.Path
+type Path = group.Path
 
 // Site is a Type and a Field, as an accepted change names them.
-type Site = cause.Site
+type Site = group.Site
 
 // Extent is the Variants and Documents that a change is in, and whether it is only in a Fixture.
-type Extent = cause.Extent
+type Extent = group.Extent
 
 // Location is a File and Line on one Side, relative to that side's source.
-type Location = cause.Location
+type Location = group.Location
 
 // Edit is what was done at a site. It can be a map's key.
-type Edit = cause.Edit
+type Edit = group.Edit
 
 // Break is what a protobuf change breaks.
 type Break string
@@ -109,14 +120,14 @@ const (
 func (c *Change) Fails(line Severity) bool { return !c.Accepted && c.Severity >= line }
 
 // IsSupporting reports whether the change is a type that only comes or goes with other changes.
-func (c *Change) IsSupporting() bool { return c.Topic == Supporting && c.Severity == Info }
+func (c *Change) IsSupporting() bool { return c.Context.Topic == Supporting && c.Severity == Info }
 
 // Sites returns the change's own site and those that repeat it.
 func (c *Change) Sites() []Site { return append([]Site{{Type: c.Type, Field: c.Field}}, c.Also...) }
 
 // Name returns the type and field without the package, as in "Container.restartPolicy".
 func (c *Change) Name() string {
-	if c.Operation {
+	if c.Context.Operation {
 		return strings.TrimSpace(schema.ShortName(c.Type) + " " + c.Field)
 	}
 	return schema.JoinPath(schema.ShortName(c.Type), c.Field)

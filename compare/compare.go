@@ -1,17 +1,19 @@
 // Package compare finds what changed between two releases of an API, and what that breaks.
 //
-// It is the front door to three steps, each a package below internal: pair matches old with new,
-// rules judges what differs, and cause makes one change of each edit. Words come last.
+// It is the front door to five steps, each a package below internal: pair matches old with new, rules says
+// what differs, evidence asks the prover, verdict decides each severity, and group makes one change of each edit.
+// Words come last.
 package compare
 
 import (
 	"errors"
 	"slices"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
 	"github.com/apidelta/apidelta/compare/internal/evidence"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -53,10 +55,10 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 	}
 	hidden := Hidden{Elsewhere: len(causes) < count}
 	causes, hidden.Milder = withoutMilder(causes, options.Least)
-	cause.Sort(causes)
-	aboutAlpha := alphaNotices(causes, options.Stability)
+	group.Sort(causes)
+	aboutAlpha := alphaNotices(causes)
 	if !options.Unfolded {
-		causes = cause.Fold(causes)
+		causes = group.Fold(causes)
 	}
 
 	report := &Report{Version: FormatVersion, Changes: make([]*Change, len(causes)), Unmatched: unmatched, Hidden: hidden}
@@ -73,7 +75,7 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 }
 
 // findCauses returns one cause for each edit, with its severity.
-func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*cause.Cause, error) {
+func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*group.Cause, error) {
 	plan := pair.Releases(old, new)
 	switch {
 	case len(old.APIs)+len(new.APIs) == 0 && len(new.Unread) > 0:
@@ -83,34 +85,33 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*cause
 	case !slices.ContainsFunc(slices.Concat(old.APIs, new.APIs), declaresSomething):
 		return nil, nil, errors.New("neither side declares a type or an operation, so there is nothing to compare")
 	}
-	found, _ := parallel.Map(slices.Concat(plan.Graphs, plan.Beside), func(g *pair.Graph) ([]*cause.Cause, error) {
+	found, _ := parallel.Map(slices.Concat(plan.Graphs, plan.Secondary), func(g *pair.Graph) ([]*group.Cause, error) {
 		return judge(g, options), nil
 	})
 	deferred, err := judgeDeferred(old, new, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	return plan, cause.Merge(append(slices.Concat(found...), deferred...), old, new), nil
+	return plan, group.Merge(append(slices.Concat(found...), deferred...), old, new), nil
 }
 
-func judge(g *pair.Graph, options Options) []*cause.Cause {
-	g.SetStability = options.Stability.of
-	g.Terms = dated(options.Terms)
-	g.Walk()
-	refusals := g.AskServer()
+func judge(g *pair.Graph, options Options) []*group.Cause {
+	g.Walk(dated(options.Terms), options.Stability.of)
+	refusals := evidence.AskServer(g)
 	findings := rules.Find(g.Matches, options.Descriptions)
 	places := make([]*pair.Place, len(findings))
 	for i, f := range findings {
 		places[i] = f.At()
 	}
 	g.ShareSearch(places)
-	evidence.Add(g, findings, options.Examples)
+	proofs := evidence.Of(g, findings, options.Examples)
 	findings = append(findings, rules.Find(refusals(), options.Descriptions)...)
-	findings = rules.Judge(findings, options.Severities)
+	causes := group.Describe(g, verdict.All(findings, proofs, options.Severities))
 	if options.RequireBump {
-		findings = rules.DemandBump(g, findings, options.Severities)
+		shortfall := rules.FindShortfall(g, bumpFor(causes))
+		causes = append(causes, group.Describe(g, verdict.All(shortfall, nil, options.Severities))...)
 	}
-	return cause.Describe(g, findings)
+	return causes
 }
 
 func declaresSomething(api *schema.API) bool {

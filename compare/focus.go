@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -91,7 +91,7 @@ func (f *focus) follow(api *schema.API, t *schema.Type, way []Site, path []strin
 func (f *focus) isEmpty() bool { return len(f.packages) == 0 }
 
 // takesIn reports whether a cause lies inside what is named, or is a change to what holds it.
-func (f *focus) takesIn(c *cause.Cause) bool {
+func (f *focus) takesIn(c *group.Cause) bool {
 	if lost, ok := c.Match.(pair.Lost); ok {
 		return slices.ContainsFunc(lost.APIs, func(api *schema.API) bool { return !focusOn(f.name, api).isEmpty() })
 	}
@@ -106,7 +106,7 @@ func (f *focus) takesIn(c *cause.Cause) bool {
 	if settings := c.At().Enclosing(); settings != nil && settings.Role == schema.Settings {
 		return matters && f.packages[settings.Package]
 	}
-	field := strings.ReplaceAll(c.Field, ".*", "")
+	field := c.Steps.Fields().String()
 	return matters && slices.ContainsFunc(f.sites, func(site Site) bool {
 		return site.Type == c.Type && (c.Field == "" || isBelow(field, site.Field))
 	})

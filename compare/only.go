@@ -5,20 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // withoutMilder applies Least, and reports whether that hides anything.
-func withoutMilder(causes []*cause.Cause, least Severity) (kept []*cause.Cause, hides bool) {
+func withoutMilder(causes []*group.Cause, least Severity) (kept []*group.Cause, hides bool) {
 	count := len(causes)
-	kept = slices.DeleteFunc(causes, func(c *cause.Cause) bool { return c.Severity < least })
+	kept = slices.DeleteFunc(causes, func(c *group.Cause) bool { return c.Severity < least })
 	return kept, len(kept) < count
 }
 
 // narrow applies Only.
-func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([]*cause.Cause, error) {
+func narrow(causes []*group.Cause, old, new *schema.Release, options Options) ([]*group.Cause, error) {
 	if len(options.Only) == 0 {
 		return causes, nil
 	}
@@ -27,7 +27,7 @@ func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([
 		api  *schema.API
 	}
 	foci := map[question]*focus{}
-	isInFocus := func(c *cause.Cause, name string, api *schema.API) bool {
+	isInFocus := func(c *group.Cause, name string, api *schema.API) bool {
 		q := question{name, api}
 		if foci[q] == nil {
 			foci[q] = focusOn(name, api)
@@ -35,7 +35,7 @@ func narrow(causes []*cause.Cause, old, new *schema.Release, options Options) ([
 		return foci[q].takesIn(c)
 	}
 	named := map[string]bool{}
-	causes = slices.DeleteFunc(causes, func(c *cause.Cause) bool {
+	causes = slices.DeleteFunc(causes, func(c *group.Cause) bool {
 		change, g := factsOf(c), c.At().Graph
 		wanted := false
 		for _, name := range options.Only {

@@ -1,9 +1,9 @@
 package compare
 
 import (
+	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	validators "github.com/apidelta/apidelta/compare/internal/prove/judge"
-	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -31,50 +31,52 @@ type Evidence struct {
 	// Ratcheted says whether a server lets a stored Example be updated while the value at fault stays.
 	// It is nil unless Example is an object of a CRD that can no longer be created.
 	Ratcheted *bool `json:"ratcheted,omitzero"`
-
-	ExamplePath       string `json:"-"` // where in Example the field stands
-	ExampleIsPruned   bool   `json:"-"` // it is accepted, and loses a part
-	ExampleIsResponse bool   `json:"-"`
 }
 
-func evidenceOf(found rules.Evidence, options Options) Evidence {
+func evidenceOf(found evidence.Witness, options Options) Evidence {
 	e := Evidence{Proof: found.Proof}
 	if !options.Examples {
 		return e
 	}
-	e.Example, e.ExampleStored, e.ExamplePath = found.Value, found.Stored, found.Path
-	e.ExampleIsPruned, e.ExampleIsResponse = found.Verdict == validators.Pruned, found.InResponse
+	e.Example, e.ExampleStored = found.Value, found.Stored
 	if found.Verdict == validators.Spared || found.Verdict == validators.Stuck {
 		e.Ratcheted = new(found.Verdict == validators.Spared)
 	}
 	return e
 }
 
-// tellProof adds to a change's words what its rule cannot know, so that every format says it.
-func (c *Change) tellProof(found rules.Evidence) {
-	var remark string
+// sayExample introduces an example.
+func sayExample(found evidence.Witness) string {
 	switch {
-	case c.IsSummary:
-	case c.Proof == Undecided && found.Through == rules.Rereading:
-		remark = "a CEL rule now reads the value differently; undecided, so taken to break"
-	case c.Proof == Undecided:
-		remark = "undecided, so taken to break"
-	case c.Proof == Harmless && c.Severity > Info:
-		remark = "proved to reject nothing that was valid"
-	case c.Proof == Harmless:
-		remark = "proved harmless"
-	case found.Through == rules.Overlap && found.InResponse:
-		remark = "a value that matched two alternatives is now valid"
-	case found.Through == rules.Overlap:
-		remark = "a valid value now matches two alternatives, which oneOf rejects"
-	case found.Through == rules.Defaulting:
-		remark = "the default makes a valid object invalid"
-	case found.Through == rules.Rereading:
-		remark = "a CEL rule now reads the value differently"
+	case found.Stored != "":
+		return "This update was valid before, and is not now:"
+	case found.InResponse:
+		return "Valid now, and not before:"
+	case found.Verdict == validators.Pruned:
+		return "Kept before, and now dropped:"
 	}
-	for _, text := range []*string{&c.Detail, &c.Brief, &c.BriefSeveral, &c.Rewrite} {
-		if remark != "" && *text != "" {
-			*text += "; " + remark
-		}
+	return "Valid before, and not now:"
+}
+
+// sayProof says what the prover found that a rule cannot know, if anything.
+func sayProof(found evidence.Witness, severity Severity) string {
+	switch {
+	case found.Proof == Undecided && found.Through == evidence.Rereading:
+		return "a CEL rule now reads the value differently; undecided, so taken to break"
+	case found.Proof == Undecided:
+		return "undecided, so taken to break"
+	case found.Proof == Harmless && severity > Info:
+		return "proved to reject nothing that was valid"
+	case found.Proof == Harmless:
+		return "proved harmless"
+	case found.Through == evidence.Overlap && found.InResponse:
+		return "a value that matched two alternatives is now valid"
+	case found.Through == evidence.Overlap:
+		return "a valid value now matches two alternatives, which oneOf rejects"
+	case found.Through == evidence.Defaulting:
+		return "the default makes a valid object invalid"
+	case found.Through == evidence.Rereading:
+		return "a CEL rule now reads the value differently"
 	}
+	return ""
 }

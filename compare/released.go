@@ -4,15 +4,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // excuseUnreleased lowers to info each cause that does not hurt someone who comes from the
 // last release: comparing that release with the new side finds nothing wrong at its place.
-func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options Options) error {
+func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options Options) error {
 	released := options.Released
 	policy := Options{
 		Severities: options.Severities, Stability: options.Stability, RequireBump: options.RequireBump, Terms: options.Terms,
@@ -25,17 +26,17 @@ func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options O
 		return fmt.Errorf("%s has no type or operation in common with %s, so it cannot be its last release",
 			released.Label, old.Label)
 	}
-	hurt := map[cause.Name]bool{}
+	hurt := map[group.Name]bool{}
 	for _, c := range felt {
 		for _, name := range c.Names() {
 			hurt[name] = hurt[name] || c.Severity > Info
 		}
 	}
-	isHurt := func(name cause.Name) bool { return hurt[name] }
+	isHurt := func(name group.Name) bool { return hurt[name] }
 	renamed := fieldsOfLostTypes(felt)
 	for _, c := range causes {
 		// A type that nothing holds may have been released under another name.
-		if was := c.OldField(); was != nil && renamed[identityOf(was)] && !released.Has(c.Type, "") {
+		if was := c.OldField(); was != nil && renamed[identityOf(was)] && !released.Has(c.Type) {
 			continue
 		}
 		if pair.IsWholeFile(c.Match) {
@@ -43,9 +44,9 @@ func excuseUnreleased(causes []*cause.Cause, old, new *schema.Release, options O
 		}
 		// What the release's files cannot show, such as tombstones without Go, it may still have had.
 		lacksSurface := len(sets.Without(c.Surfaces, pair.Surfaces(released))) > 0
-		lacksGo := plan.IsBlind() && c.NeedsGo() && released.Has(c.Type, "")
+		lacksGo := plan.IsBlind() && c.NeedsGo() && released.Has(c.Type)
 		if c.Severity > Info && !lacksSurface && !lacksGo && !slices.ContainsFunc(c.Names(), isHurt) {
-			c.Severity, c.Unreleased = Info, true
+			c.Verdict = verdict.Unreleased(c.Verdict, released.Label)
 		}
 	}
 	return nil
@@ -60,7 +61,7 @@ type fieldIdentity struct {
 func identityOf(f *schema.Field) fieldIdentity { return fieldIdentity{f.Name, f.Number} }
 
 // fieldsOfLostTypes returns the fields of the named types whose removal matters.
-func fieldsOfLostTypes(causes []*cause.Cause) map[fieldIdentity]bool {
+func fieldsOfLostTypes(causes []*group.Cause) map[fieldIdentity]bool {
 	fields := map[fieldIdentity]bool{}
 	for _, c := range causes {
 		if gone, ok := c.Match.(pair.Definition); ok && gone.Old != nil && c.Severity > Info {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/compare/internal/verdict"
 )
 
 // Severity is how much a change can hurt.
@@ -64,6 +65,9 @@ type Rule struct {
 	Always     bool        `json:"always"`               // breaking in alpha too
 	Exceptions []Exception `json:"exceptions,omitempty"` // the first that applies takes the place of Effect
 }
+
+// Reason is why a change's severity is not its rule's own: a Step of the policy, the Severity after it, and Because.
+type Reason = verdict.Reason
 
 // Exception is another Effect that holds Where something is so.
 type Exception = rules.ExceptionDoc

@@ -45,7 +45,7 @@ func releaseStep(t *testing.T, step [2]string, part string) *compare.Report {
 func fieldRows(r *compare.Report, surface string) []string {
 	var rows []string
 	for _, c := range r.Changes {
-		if c.Field != "" && !c.Swapped && c.Kind != compare.Changed && c.Kind != compare.Renamed && slices.Contains(c.Surfaces, schema.Surface(surface)) {
+		if c.Field != "" && !c.Context.Swapped && c.Kind != compare.Changed && c.Kind != compare.Renamed && slices.Contains(c.Surfaces, schema.Surface(surface)) {
 			rows = append(rows, string(c.Kind)+" "+c.Type+" "+c.Field)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -34,13 +34,10 @@ func (s Stabilities) of(group, version string) schema.Stability {
 }
 
 // alphaNotices explains why changes to an alpha version of a CRD are breaking.
-func alphaNotices(causes []*cause.Cause, set Stabilities) []string {
+func alphaNotices(causes []*group.Cause) []string {
 	var raised []string
 	for _, c := range causes {
-		group, version, _ := strings.Cut(c.APIVersion, "/")
-		isRaised := c.At().Stability == schema.Beta && schema.StabilityOf(version) == schema.Alpha
-		matters := c.Severity == Breaking && !c.Rule.Always
-		if isRaised && matters && c.At().Graph.Prunes && set.of(group, version) == "" {
+		if c.AsBeta && c.Severity == Breaking {
 			raised = append(raised, c.APIVersion)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -13,31 +13,33 @@ import (
 )
 
 // changeOf turns a cause into the change that a report holds.
-func changeOf(c *cause.Cause, options Options) *Change {
+func changeOf(c *group.Cause, options Options) *Change {
 	change := factsOf(c)
-	change.Evidence = evidenceOf(c.Evidence, options)
+	change.Evidence = evidenceOf(c.Evidence.Witness, options)
+	change.Context.Line = c.Line()
 	change.digest = digestOf(c)
 	change.tell(c, options)
 	return change
 }
 
 // factsOf returns a change without its words.
-func factsOf(c *cause.Cause) *Change {
+func factsOf(c *group.Cause) *Change {
 	at, stated := c.At(), c.Facts()
 	return &Change{
-		Rule: c.Rule.ID, Kind: c.Kind, Severity: c.Severity,
+		Rule: c.Rule.ID, Kind: c.Kind, Severity: c.Severity, Reasons: reasonsOf(c),
 		Type: c.Type, Field: c.Field, Number: c.Number, ProtoName: c.ProtoName,
 		APIVersion: c.APIVersion, Stability: at.Stability, Gates: c.Gates,
 		Keyword: stated.Keyword, Old: stated.Old, New: stated.New, RuleMessage: stated.Message,
-		Breaks: breaksOf(c.Broken), Direction: directionOf(c.Finding),
+		Breaks: breaksOf(c.Broken), Direction: c.Direction,
 		Surfaces: c.Surfaces, Also: c.Also,
 		Paths: append([]Path{}, c.Paths...), Locations: append([]Location{}, c.Locations...),
-		Accepted: c.Accepted, Reason: c.Reason, Extent: c.Extent,
+		Accepted: c.Accepted, Reason: c.Excuse, Extent: c.Extent,
 		Context: Context{
-			Topic: c.Rule.Topic, Before: at.Old, After: at.New, Parent: c.Parent, Tombstone: stated.Tombstone,
+			Topic: c.Rule.Topic, Path: c.Steps, ExamplePath: c.Evidence.Path,
+			Before: at.Old, After: at.New, Parent: c.Parent, Tombstone: stated.Tombstone,
 			Resource: c.Resource, Operation: c.Operation != nil, Swapped: at.IsBelowSwap(),
 			PlainProto: at.Graph.Numbered && (c.Operation != nil || at.Enclosing().IsPlainProto()),
-			WholeFile:  pair.IsWholeFile(c.Match), Unreleased: c.Unreleased, Edits: c.Edits(),
+			WholeFile:  pair.IsWholeFile(c.Match), Edits: c.Edits(),
 			Widespread: c.Group() != "" && len(c.Also) > 0,
 		},
 	}
@@ -57,65 +59,65 @@ func breaksOf(broken rules.Breakage) []Break {
 	return breaks
 }
 
-// directionOf names the one use that makes a finding as severe as it is, if there is one.
-func directionOf(f *rules.Finding) string {
-	use := f.At().Use
-	request, response := f.Effect.For(use&^pair.InResponse), f.Effect.For(use&^pair.InRequest)
-	switch {
-	case use.Has(pair.AsObject) || request == response:
-		return ""
-	case request > response:
-		return "request"
-	}
-	return "response"
-}
-
 // tell asks the rule for the change's words, and adds those of its qualifiers.
-func (c *Change) tell(from *cause.Cause, options Options) {
+func (c *Change) tell(from *group.Cause, options Options) {
 	w := inCase(from.Words(), from.At().Case())
 	if from.Varied {
 		w = rules.SayVaried(from.Group())
 		c.Keyword, c.Old, c.New = from.Group(), "", ""
 	}
-	c.Note, c.Advice = w.Note, w.Advice
-	c.Rewrite, c.OwnLine, c.StatesNumber = w.Rewrite, w.OwnLine, w.StatesNumber
-
-	if summary := from.Rule.Summary; summary != nil && len(from.Keywords) > 0 {
-		w.Detail = summary(from.Keywords, len(c.Also)+1)
-		c.IsSummary = len(c.Also) > 0
-	} else if from.Within == schema.ItemStep {
-		w.Detail = "items: " + w.Detail
-		c.Note, c.Advice = c.Note.Left("the items of "), c.Advice.Left("the items of ")
-	} else if from.Within == schema.ValueStep {
-		w.Detail = "values: " + w.Detail
-		c.Note, c.Advice = c.Note.Left("the entries of "), c.Advice.Left("the entries of ")
+	switch {
+	case len(from.Keywords) > 0:
+		w.Detail = rules.SayMarkers(from.Keywords, len(c.Also)+1)
+		c.Context.IsSummary = len(c.Also) > 0
+	case from.Within == schema.ItemStep:
+		w.Detail, w.Note, w.Advice = "items: "+w.Detail, w.Note.Left("the items of "), w.Advice.Left("the items of ")
+	case from.Within == schema.ValueStep:
+		w.Detail, w.Note, w.Advice = "values: "+w.Detail, w.Note.Left("the entries of "), w.Advice.Left("the entries of ")
 	}
-	if c.IsSummary {
+	var remarks []string
+	var proof string
+	if c.Context.IsSummary {
 		c.Keyword, c.Old, c.New, c.Paths, c.Breaks = "", "", "", []Path{}, nil
 	} else {
-		w.Detail = strings.TrimPrefix(w.Detail+sayOrigin(from)+sayRuling(from.Ruling), "; ")
+		remarks, proof = remarksOn(from), sayProof(from.Evidence.Witness, c.Severity)
 	}
-
-	c.Detail, c.Brief = w.Detail, w.Detail
+	brief := clauses(w.Detail, clauses(remarks...))
+	detail := brief
 	if w.FollowsKind {
-		c.Detail = strings.TrimSpace(string(c.Kind) + " " + w.Detail)
+		detail = strings.TrimSpace(string(c.Kind) + " " + brief)
 	}
-	if c.Unreleased {
-		excuse := "; not released in " + options.Released.Label
-		c.Detail += excuse
-		c.Brief = strings.TrimPrefix(c.Brief+excuse, "; ")
+	if from.IsUnreleased() {
+		excuse := "not released in " + options.Released.Label
+		detail, brief = clauses(detail, excuse), clauses(brief, excuse)
 	} else {
 		c.Help = from.Remedy.Help()
 	}
 	if from.IsUngenerated() {
 		c.Help = strings.TrimSpace(c.Help + "\n" + regenerateHelp)
 	}
-	c.BriefSeveral = cmp.Or(w.Several, c.Brief)
-	c.tellProof(from.Evidence)
-	c.Message = c.heading() + ": " + c.Detail
+	withProof := func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return clauses(text, proof)
+	}
+	c.Words = Words{
+		Detail: withProof(detail), Brief: withProof(brief), BriefSeveral: withProof(cmp.Or(w.Several, brief)),
+		Rewrite: withProof(w.Rewrite), OwnLine: w.OwnLine, StatesNumber: w.StatesNumber,
+		Why: sayWhy(from), Example: sayExample(from.Evidence.Witness), Note: w.Note, Advice: w.Advice,
+	}
+	c.Message = c.heading() + ": " + c.Words.Detail
 	if where := slices.Concat(c.Documents, c.Variants); len(where) > 0 {
 		c.Message += " (in " + plain.Some(where, 3) + ")"
 	}
+}
+
+const regenerateHelp = "This edit is only in Go. Run the generators again, as `make update` does in Kubernetes."
+
+// clauses joins the texts that are not empty.
+func clauses(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "; ")
 }
 
 // heading is what a message starts with.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/apidelta/apidelta/compare/internal/cause"
+	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/schema"
@@ -32,12 +32,15 @@ func dated(terms Terms) Terms {
 	return terms
 }
 
-func bumpFor(causes []*cause.Cause) Bump {
-	findings := make([]*rules.Finding, len(causes))
-	for i, c := range causes {
-		findings[i] = c.Finding
+// bumpFor returns the largest step that some changes call for.
+func bumpFor(causes []*group.Cause) Bump {
+	bump := NoBump
+	for _, c := range causes {
+		if needed := c.Bump(); needed.Exceeds(bump) {
+			bump = needed
+		}
 	}
-	return rules.BumpFor(findings)
+	return bump
 }
 
 // termsNotices tells of a promise that this very change rewrites, and of a demand that nothing can meet.
@@ -67,17 +70,4 @@ func policiesOf(r *schema.Release) map[string]schema.Policy {
 		}
 	}
 	return policies
-}
-
-// sayRuling adds why a change in protobuf is more or less severe than its rule says.
-func sayRuling(r rules.Ruling) string {
-	switch {
-	case r.Forbidden != "":
-		return "; fails " + string(r.Forbidden)
-	case r.Allowed:
-		return "; allowed at this level of compatibility"
-	case r.Ignored:
-		return "; ignored by buf.yaml"
-	}
-	return ""
 }

@@ -1,8 +1,6 @@
 package history
 
 import (
-	"strings"
-
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -54,11 +52,11 @@ func newCensus(releases []*schema.Release, changes []change) *census {
 	for i, release := range releases {
 		for ; len(changes) > 0 && changes[0].release == i; changes = changes[1:] {
 			c := changes[0]
-			if c.Resource != nil && len(c.Variants) == 0 && (c.Kind == compare.Added || c.Kind == compare.Removed) {
-				withdrawn[kindName{c.Resource.APIVersion(), c.Resource.Kind}] = c.Kind == compare.Removed
+			if c.Context.Resource != nil && len(c.Variants) == 0 && (c.Kind == compare.Added || c.Kind == compare.Removed) {
+				withdrawn[kindName{c.Context.Resource.APIVersion(), c.Context.Resource.Kind}] = c.Kind == compare.Removed
 			}
 			if c.Kind == compare.Renamed {
-				renamed := c.address().in(c.Type, strings.TrimSuffix(c.Field, c.Old.Text())+c.New.Text())
+				renamed := c.address().in(c.Type, c.Context.Path.Renamed(c.New.Text()).String())
 				known.formerNames[arrival{renamed, i}] = c.Old.Text()
 			}
 		}
@@ -145,15 +143,15 @@ func (known *census) reachIn(release *schema.Release, at address) reach {
 }
 
 func (known *census) walk(api *schema.API, t *schema.Type, path string) reach {
-	names := schema.FieldNames(path)
-	for i, name := range names {
+	fields := schema.ParsePath(path).Fields()
+	for i, field := range fields {
 		holder := api.Content(t)
-		t = known.membersOf(api, t)[name]
+		t = known.membersOf(api, t)[field.Name]
 		if t == nil {
 			return reach{steps: 1 + i, opaque: holder.Ref != "" || len(holder.Variants) > 0}
 		}
 	}
-	return reach{steps: 1 + len(names)}
+	return reach{steps: 1 + len(fields)}
 }
 
 // membersOf indexes an object's fields, since all of a large one's may be looked up.

@@ -66,7 +66,7 @@ func reusedNames(releases []*schema.Release, changes []change) []Reuse {
 	var reuses []Reuse
 	drops := map[address]change{}
 	for _, c := range changes {
-		if c.Field == "" || c.Operation {
+		if c.Field == "" || c.Context.Operation {
 			continue
 		}
 		drop, wasDropped := drops[c.address()]
@@ -93,7 +93,7 @@ func nameReuse(drop, comeback change, releases []*schema.Release) Reuse {
 		Dropped: releases[drop.release].Label, Reused: releases[comeback.release].Label,
 	}
 	r.Message = fmt.Sprintf("%s was dropped in %s, and its name is reused in %s", comeback.Name(), r.Dropped, r.Reused)
-	if was, now := drop.Before.String(), comeback.After.String(); was != now {
+	if was, now := drop.Context.Before.String(), comeback.Context.After.String(); was != now {
 		r.Severity = compare.Breaking
 		r.Message += fmt.Sprintf(" as %s, not %s", now, was)
 	}

@@ -28,7 +28,7 @@ func swapsIn(changes []change) []*swaps {
 	var all []*swaps
 	byHolder, bySwap := map[address]*swaps{}, map[swap]*swaps{}
 	for _, c := range changes {
-		if c.Topic != compare.Swapping {
+		if c.Context.Topic != compare.Swapping {
 			continue
 		}
 		key := swap{c.Old, c.New, c.release}
@@ -44,7 +44,7 @@ func swapsIn(changes []change) []*swaps {
 		bySwap[key] = series
 		series.holders = append(series.holders, c.address())
 		for _, p := range c.Paths {
-			p.Path = strings.Join(schema.FieldNames(p.Path), ".")
+			p.Path = schema.ParsePath(p.Path).Fields().String()
 			series.paths[p] = true
 		}
 	}
@@ -84,9 +84,9 @@ func (s *swaps) declared(field string, known *census) existence {
 
 // leadsThrough reports whether a path goes through a holder.
 func (s *swaps) leadsThrough(p compare.Path) bool {
-	names := schema.FieldNames(p.Path)
-	for depth := range names {
-		p.Path = strings.Join(names[:depth], ".")
+	fields := schema.ParsePath(p.Path).Fields()
+	for depth := range fields {
+		p.Path = fields[:depth].String()
 		if s.paths[p] {
 			return true
 		}
@@ -187,7 +187,7 @@ func jointsOf(threads []*thread, all []*swaps) []*joint {
 
 // holderIn returns the swaps of the nearest holder that the thread was compared below, and its path from there.
 func (t *thread) holderIn(byHolder map[address]*swaps) (series *swaps, inner string) {
-	if !slices.ContainsFunc(t.changes, func(c change) bool { return c.Swapped }) {
+	if !slices.ContainsFunc(t.changes, func(c change) bool { return c.Context.Swapped }) {
 		return nil, ""
 	}
 	for end := len(t.Field) - 1; end >= 0; end-- {

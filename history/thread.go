@@ -78,13 +78,13 @@ func inOrderOfLife(a, b change) int {
 
 // isEvent leaves out what users meet no difference in.
 func (c change) isEvent() bool {
-	switch c.Topic {
+	switch c.Context.Topic {
 	case compare.Housekeeping, compare.Declaring, compare.Gating:
 		return false
 	case compare.Supporting, compare.Tooling:
 		return c.Severity > compare.Info
 	}
-	return !c.WholeFile
+	return !c.Context.WholeFile
 }
 
 func pathsOf(changes []change) []compare.Path {
@@ -181,15 +181,15 @@ func (t *thread) events(exists existence, known *census) []Event {
 // kind differs from the change's own for a parameter, response or protobuf enum value. To a report
 // those are changes of what holds them, and here each has a life of its own.
 func (c change) kind() compare.Kind {
-	mayBeMember := c.Operation || c.PlainProto
+	mayBeMember := c.Context.Operation || c.Context.PlainProto
 	switch {
-	case c.Topic == compare.Deprecation:
+	case c.Context.Topic == compare.Deprecation:
 		return Deprecated
 	case c.Kind != compare.Changed || c.Field == "" || !mayBeMember:
 		return c.Kind
-	case c.Before == nil && c.After != nil:
+	case c.Context.Before == nil && c.Context.After != nil:
 		return compare.Added
-	case c.Before != nil && c.After == nil:
+	case c.Context.Before != nil && c.Context.After == nil:
 		return compare.Removed
 	}
 	return compare.Changed
@@ -198,7 +198,7 @@ func (c change) kind() compare.Kind {
 func (c change) event(release *schema.Release) Event {
 	return Event{
 		Release: release.Label, Kind: c.kind(), Severity: c.Severity, Rule: c.Rule, Number: c.Number,
-		Keyword: c.Keyword, Old: c.Old, New: c.New, Variants: c.Variants, Detail: c.Detail,
+		Keyword: c.Keyword, Old: c.Old, New: c.New, Variants: c.Variants, Detail: c.Words.Detail,
 	}
 }
 

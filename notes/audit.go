@@ -133,13 +133,13 @@ func unshipped(pull PullRequest, written []Written, report *compare.Report) (Not
 // mentionOf returns a test for whether a text names a change. A common word such as "status"
 // counts only together with its kind.
 func mentionOf(c *compare.Change, old *schema.Release) func(text string) bool {
-	name := leafOf(strings.TrimSuffix(c.Field, "[]"))
+	name := c.Context.Path.Last()
 	owners := append(c.Roots(), schema.ShortName(c.Type))
 	var qualifiers []string
 	switch {
-	case c.Resource != nil:
-		name, qualifiers = c.Resource.Kind, []string{c.Resource.Version}
-		if successor(old, c.Resource) == nil {
+	case c.Context.Resource != nil:
+		name, qualifiers = c.Context.Resource.Kind, []string{c.Context.Resource.Version}
+		if successor(old, c.Context.Resource) == nil {
 			qualifiers = nil
 		}
 	case name == "":
@@ -174,27 +174,27 @@ func hasWord(text, word string) bool {
 func shipped(c *compare.Change, report *compare.Report) bool {
 	old, new := report.Old.Release, report.New.Release
 	if slices.ContainsFunc(report.Changes, func(final *compare.Change) bool {
-		return slices.ContainsFunc(final.Edits, func(edit compare.Edit) bool { return slices.Contains(c.Edits, edit) })
+		return slices.ContainsFunc(final.Context.Edits, func(edit compare.Edit) bool { return slices.Contains(c.Context.Edits, edit) })
 	}) {
 		return true
 	}
 	// The report does not list what lies inside a type that is new or gone.
 	switch {
-	case c.Operation:
+	case c.Context.Operation:
 		return false
 	case c.Kind == compare.Added:
-		return new.Has(c.Type, c.Field) || !new.Has(c.Type, "") && movedOn(c, new)
+		return new.Has(c.Type, c.Context.Path...) || !new.Has(c.Type) && movedOn(c, new)
 	case c.Kind.IsGone():
-		return !new.Has(c.Type, c.Field)
+		return !new.Has(c.Type, c.Context.Path...)
 	}
-	return !old.Has(c.Type, c.Field) || !new.Has(c.Type, c.Field)
+	return !old.Has(c.Type, c.Context.Path...) || !new.Has(c.Type, c.Context.Path...)
 }
 
 // movedOn reports whether a field lives on in another version of a type whose own version is gone.
 func movedOn(c *compare.Change, release *schema.Release) bool {
 	return slices.ContainsFunc(release.APIs, func(api *schema.API) bool {
 		for name, t := range api.Types {
-			if schema.ShortName(name) == schema.ShortName(c.Type) && api.At(t, c.Field) != nil {
+			if schema.ShortName(name) == schema.ShortName(c.Type) && api.At(t, c.Context.Path) != nil {
 				return true
 			}
 		}

@@ -1,13 +1,11 @@
 package notes
 
 import (
-	"strings"
-
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// creditor finds the pull request behind a change. Where an edit was made, reverted and made again, that is the last.
+// creditor finds the pull request that made a change. Where an edit was made, reverted and made again, that is the last.
 type creditor struct {
 	touched        map[compare.Edit]*PullRequest
 	made           map[exactEdit]*PullRequest
@@ -32,7 +30,7 @@ func newCreditor(history []PullRequest) creditor {
 			credited = nil
 		}
 		for _, change := range pull.Changes {
-			for _, edit := range change.Edits {
+			for _, edit := range change.Context.Edits {
 				c.touched[edit] = credited
 				c.made[exactEdit{edit, change.Old, change.New}] = credited
 			}
@@ -49,7 +47,7 @@ func newCreditor(history []PullRequest) creditor {
 
 // ofChange returns nil where no pull request is known.
 func (c creditor) ofChange(change *compare.Change) *PullRequest {
-	for _, edit := range change.Edits {
+	for _, edit := range change.Context.Edits {
 		// One that made this very change comes before one that only touched the same place.
 		if pull, ok := c.made[exactEdit{edit, change.Old, change.New}]; ok {
 			return pull
@@ -58,12 +56,11 @@ func (c creditor) ofChange(change *compare.Change) *PullRequest {
 			return pull
 		}
 	}
-	if !change.Swapped {
+	if !change.Context.Swapped {
 		return nil
 	}
 	// A difference inside a swapped type came with the swap.
-	field, _, _ := strings.Cut(change.Field, ".")
-	swap := compare.Edit{Site: compare.Site{Type: change.Type, Field: strings.TrimSuffix(field, "[]")}}
+	swap := compare.Edit{Site: compare.Site{Type: change.Type, Field: change.Context.Path[:min(1, len(change.Context.Path))].String()}}
 	swap.Kind = compare.Retyped
 	return c.touched[swap]
 }

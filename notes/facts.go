@@ -22,14 +22,14 @@ func factsOf(changes []*compare.Change) []*fact {
 	// Go types are joined by their package, since one version may register another group than the next.
 	type key struct {
 		rule, name, pkg string
-		note            plain.Phrase
-		newVersion      string // each new version of a kind is news by itself
+		note            plain.Phrase // one sentence tells of all the versions
+		newVersion      string       // each new version of a kind is news by itself
 	}
 	var facts []*fact
 	index := map[key]*fact{}
 	for _, c := range changes {
-		k := key{rule: c.Rule, name: c.Name(), pkg: schema.Unversioned(c.Type), note: c.Note}
-		if c.Resource != nil && c.Kind == compare.Added {
+		k := key{rule: c.Rule, name: c.Name(), pkg: schema.Unversioned(c.Type), note: c.Words.Note}
+		if c.Context.Resource != nil && c.Kind == compare.Added {
 			k.newVersion = c.APIVersion
 		}
 		if index[k] == nil {
@@ -85,7 +85,7 @@ func (f *fact) rank() int {
 	return 4
 }
 
-func (f *fact) isWholeKind() bool { return f.Resource != nil && f.Kind != compare.Changed }
+func (f *fact) isWholeKind() bool { return f.Context.Resource != nil && f.Kind != compare.Changed }
 
 func (f *fact) isNewField() bool { return f.Kind == compare.Added && f.Field != "" }
 

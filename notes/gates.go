@@ -97,7 +97,7 @@ func moveOf(old, new schema.Gate) gateMove {
 func remarkedFields(gate string, changes []*compare.Change) []string {
 	var fields []string
 	for _, c := range changes {
-		if c.Topic == compare.Gating && slices.Contains(slices.Concat(c.Old.Items(), c.New.Items()), schema.Quote(gate)) {
+		if c.Context.Topic == compare.Gating && slices.Contains(slices.Concat(c.Old.Items(), c.New.Items()), schema.Quote(gate)) {
 			fields = append(fields, c.Subject())
 		}
 	}

@@ -17,18 +17,18 @@ func inVersions(p plain.Phrase, f *fact) string {
 
 // sayOfKind tells of a change to a kind as a whole.
 func (w writer) sayOfKind(f *fact) plain.Phrase {
-	p, versions := f.Note.Right(inVersions(f.Note, f)), sayVersions(f.apiVersions)
-	switch was := successor(w.old, f.Resource); {
-	case f.Topic == compare.Deprecation:
+	p, versions := f.Words.Note.Right(inVersions(f.Words.Note, f)), sayVersions(f.apiVersions)
+	switch was := successor(w.old, f.Context.Resource); {
+	case f.Context.Topic == compare.Deprecation:
 		return sayDeprecation(p, f)
 	case f.Kind == compare.Removed:
 		return p.Then(w.useInstead(f) + ".")
-	case f.Kind != compare.Added || !f.Resource.Served:
+	case f.Kind != compare.Added || !f.Context.Resource.Served:
 		return p.Then(".")
 	case was == nil:
 		p = plain.NewPhrase("Added ", " to "+versions).Noun("kind")
-		return withPurposeApart(p, f.Resource.Kind, f.After)
-	case schema.StabilityOf(f.Resource.Version).Rank() > schema.StabilityOf(was.Version).Rank():
+		return withPurposeApart(p, f.Context.Resource.Kind, f.Context.After)
+	case schema.StabilityOf(f.Context.Resource.Version).Rank() > schema.StabilityOf(was.Version).Rank():
 		return plain.NewPhrase("Promoted ", " to "+versions+".")
 	}
 	return plain.NewPhrase("Users can now use ", " in "+versions+" too.")
@@ -41,7 +41,7 @@ func (w writer) adviseOnKind(p plain.Phrase, f *fact) plain.Phrase {
 	}
 	p = p.Then(w.useInstead(f) + ".")
 	// An API server migrates the objects of its own kinds.
-	if f.Resource.CRD != nil && successor(w.new, f.Resource) != nil && !defines(w.new, f.Resource) {
+	if f.Context.Resource.CRD != nil && successor(w.new, f.Context.Resource) != nil && !defines(w.new, f.Context.Resource) {
 		return p.Then(" If objects were ever stored in that version, migrate them first, " +
 			"and drop it from the CRD's `status.storedVersions`.")
 	}
@@ -50,7 +50,7 @@ func (w writer) adviseOnKind(p plain.Phrase, f *fact) plain.Phrase {
 
 func (w writer) useInstead(f *fact) string {
 	// A generated file that is stale may still have the version that went.
-	if next := successor(w.new, f.Resource); next != nil && !slices.Contains(f.apiVersions, next.APIVersion()) {
+	if next := successor(w.new, f.Context.Resource); next != nil && !slices.Contains(f.apiVersions, next.APIVersion()) {
 		return "; use " + plain.Code(next.APIVersion()) + " instead"
 	}
 	return ""

@@ -19,21 +19,21 @@ func Migration(report *compare.Report) string {
 		list := 3
 		var text string
 		switch {
-		case c.Topic == compare.Deprecation || c.Topic == compare.Swapping && c.Severity == compare.Info:
+		case c.Context.Topic == compare.Deprecation || c.Context.Topic == compare.Swapping && c.Severity == compare.Info:
 			continue
 		case c.Kind.IsGone():
 			list, text = 0, subject+" is removed."
 			if name := replacementOf(f, nil); name != "" {
 				text = subject + " is removed, and replaced with " + plain.Code(name) + "."
 			}
-		case c.Topic == compare.Requiring:
+		case c.Context.Topic == compare.Requiring:
 			list, text = 1, subject+" is now required."
-		case c.Topic == compare.Redefaulting && c.New == "":
+		case c.Context.Topic == compare.Redefaulting && c.New == "":
 			list, text = 2, subject+" is no longer defaulted to "+plain.Code(c.Old.Text())+"."
 		case c.Kind == compare.Added:
-			list, text = 4, withPurposeApart(plain.NewPhrase("", " is new"), leafOf(c.Field), c.After).Fill(subject)
+			list, text = 4, withPurposeApart(plain.NewPhrase("", " is new"), c.Context.Path.Last(), c.Context.After).Fill(subject)
 		default:
-			text = c.Note.Fill(subject) + "."
+			text = c.Words.Note.Fill(subject) + "."
 		}
 		lists[list] = append(lists[list], Note{Text: text})
 	}

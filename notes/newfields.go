@@ -12,18 +12,18 @@ import (
 
 // isSettable reports whether a new field is one that a kind's users write, and that asks nothing of them.
 func (f *fact) isSettable() bool {
-	return f.Severity == compare.Info && f.Topic != compare.Requiring &&
+	return f.Severity == compare.Info && f.Context.Topic != compare.Requiring &&
 		len(f.Paths) > 0 && f.Paths[0].Kind != "" && strings.HasPrefix(f.Paths[0].Path, "spec.")
 }
 
 func (w writer) sayNewField(f *fact) plain.Phrase {
-	p := f.Note
+	p := f.Words.Note
 	if f.isSettable() {
 		p = plain.NewPhrase("Users can now set ", "")
 	}
 	// A rule that has more to say of the field leaves no place for its purpose.
 	if p.After == "" {
-		p = withPurpose(p, leafOf(f.Field), f.After)
+		p = withPurpose(p, f.Context.Path.Last(), f.Context.After)
 	}
 	p = p.Then(".")
 	if standing := w.standing(f); standing != "" {
@@ -35,8 +35,8 @@ func (w writer) sayNewField(f *fact) plain.Phrase {
 // standing says how far a new field is along, as in "alpha, behind the `Sails` feature gate".
 func (w writer) standing(f *fact) string {
 	var parts []string
-	stage, state := f.After.Stage(), ""
-	if gating := w.new.GatingBehind(f.Gates, f.After); gating.Listed {
+	stage, state := f.Context.After.Stage(), ""
+	if gating := w.new.GatingBehind(f.Gates, f.Context.After); gating.Listed {
 		stage = gating.Stage
 		if len(f.Gates) == 1 {
 			state = " (" + sayState(latest(w.new.Gates[gating.Gate])) + ")"
@@ -66,7 +66,7 @@ func (w writer) listNewFields(fields []*fact) (lead string, items []string) {
 	var all sentences
 	for _, namesakes := range byKindAndName(fields) {
 		first := namesakes[0]
-		p := withPurpose(plain.NewPhrase("", ""), leafOf(first.Field), first.After)
+		p := withPurpose(plain.NewPhrase("", ""), first.Context.Path.Last(), first.Context.After)
 		if own := w.standing(first); own != "" && (standing == "" || len(shared.Gates) < len(first.Gates)) {
 			p = p.Then(" (" + own + ")")
 		}
@@ -84,8 +84,8 @@ func sharedBy(fields []*fact) *fact {
 		if !slices.Equal(f.Gates, shared.Gates) {
 			shared.Gates = nil
 		}
-		if f.After.Stage() != shared.After.Stage() {
-			shared.After = &schema.Type{}
+		if f.Context.After.Stage() != shared.Context.After.Stage() {
+			shared.Context.After = &schema.Type{}
 		}
 		shared.apiVersions = append(shared.apiVersions, f.apiVersions...)
 		groups = append(groups, groupOf(f.Change))
@@ -103,7 +103,7 @@ func byKindAndName(fields []*fact) [][]*fact {
 	var groups [][]*fact
 	index := map[compare.Site]int{}
 	for _, f := range fields {
-		key := compare.Site{Type: ownerOf(f.Change), Field: leafOf(f.Field)}
+		key := compare.Site{Type: ownerOf(f.Change), Field: f.Context.Path.Last()}
 		i, known := index[key]
 		if !known || len(f.Gates) == 0 {
 			i = len(groups)

@@ -39,10 +39,10 @@ var replacement = sync.OnceValue(func() *regexp.Regexp {
 // its tombstone or deprecation names a sibling, or one pull request swapped it for exactly one other.
 func replacementOf(f *fact, swaps swaps) string {
 	var said []string
-	if f.Tombstone != nil {
-		said = append(said, f.Tombstone.Comment)
+	if f.Context.Tombstone != nil {
+		said = append(said, f.Context.Tombstone.Comment)
 	}
-	for _, t := range []*schema.Type{f.After, f.Before} {
+	for _, t := range []*schema.Type{f.Context.After, f.Context.Before} {
 		if t != nil {
 			text, _ := t.Deprecation()
 			said = append(said, text)
@@ -61,13 +61,13 @@ func replacementOf(f *fact, swaps swaps) string {
 
 // siblingCalled finds the field that a comment means. Comments get its case or its plural wrong.
 func siblingCalled(f *fact, written string) string {
-	if f.Parent == nil {
+	if f.Context.Parent == nil {
 		return ""
 	}
-	want := schema.FoldName(leafOf(written))
+	want := schema.FoldName(schema.ParsePath(written).Last())
 	for _, suffix := range []string{"", "s", "es"} {
-		for _, sibling := range f.Parent.Fields {
-			if schema.FoldName(sibling.Name) == want+suffix && sibling.Name != leafOf(f.Field) {
+		for _, sibling := range f.Context.Parent.Fields {
+			if schema.FoldName(sibling.Name) == want+suffix && sibling.Name != f.Context.Path.Last() {
 				return sibling.Name
 			}
 		}
@@ -79,7 +79,7 @@ func siblingCalled(f *fact, written string) string {
 type swaps map[compare.Site]struct{ added, gone []string }
 
 func holderOf(c *compare.Change) compare.Site {
-	return compare.Site{Type: c.Type, Field: parentOf(c.Field)}
+	return compare.Site{Type: c.Type, Field: c.Context.Path.Holder().String()}
 }
 
 func swapsIn(s *story) swaps {
@@ -90,9 +90,9 @@ func swapsIn(s *story) swaps {
 	for _, c := range s.changes {
 		traded := all[holderOf(c)]
 		if f := (&fact{Change: c}); f.isNewField() {
-			traded.added = append(traded.added, leafOf(c.Field))
+			traded.added = append(traded.added, c.Context.Path.Last())
 		} else if f.Kind.IsGone() && c.Field != "" {
-			traded.gone = append(traded.gone, leafOf(c.Field))
+			traded.gone = append(traded.gone, c.Context.Path.Last())
 		}
 		all[holderOf(c)] = traded
 	}

@@ -30,11 +30,11 @@ func titleFor(c *compare.Change) string {
 	switch {
 	case c.Severity == compare.Breaking:
 		return breaking
-	case c.Topic == compare.Deprecation:
+	case c.Context.Topic == compare.Deprecation:
 		return deprecated
-	case c.Kind == compare.Added || c.Topic == compare.Extending:
+	case c.Kind == compare.Added || c.Context.Topic == compare.Extending:
 		return added
-	case c.Kind.IsGone() || c.Topic == compare.Withdrawing:
+	case c.Kind.IsGone() || c.Context.Topic == compare.Withdrawing:
 		return removed
 	}
 	return changed
@@ -108,8 +108,8 @@ func (w writer) notesBelow(heading string, s *story) []Note {
 // withAction adds whom a change breaks, where the sentence leaves that open.
 func withAction(p plain.Phrase, f *fact) plain.Phrase {
 	// Below "not" and in a callback, a part has the direction of the other.
-	isInRequest := f.Operation && !strings.HasPrefix(f.Field, "responses.")
-	isInResponse := f.Operation && !isInRequest
+	isInRequest := f.Context.Operation && !strings.HasPrefix(f.Field, "responses.")
+	isInResponse := f.Context.Operation && !isInRequest
 	switch {
 	case !f.needsAction() || f.Kind.IsGone():
 		return p
@@ -123,13 +123,13 @@ func withAction(p plain.Phrase, f *fact) plain.Phrase {
 
 // headingFor names the operations or services that a change touches. It is empty where the change's subject says it all.
 func headingFor(c *compare.Change) string {
-	isWholeOperation := c.Operation && c.Field == "" && c.Kind != compare.Changed
+	isWholeOperation := c.Context.Operation && c.Field == "" && c.Kind != compare.Changed
 	var owners []string
 	for _, p := range c.Paths {
 		switch {
 		case p.Operation == "":
 			owners = append(owners, p.Kind)
-		case c.PlainProto && (!c.Operation || isWholeOperation):
+		case c.Context.PlainProto && (!c.Context.Operation || isWholeOperation):
 			owners = append(owners, serviceOf(p.Operation))
 		case !isWholeOperation:
 			owners = append(owners, schema.ShortName(p.Operation))
@@ -137,7 +137,7 @@ func headingFor(c *compare.Change) string {
 	}
 	owners = sets.Unique(owners)
 	slices.Sort(owners)
-	if c.Resource != nil {
+	if c.Context.Resource != nil {
 		return ""
 	}
 	return sayNames(owners)

@@ -7,6 +7,7 @@ import (
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // describe writes a story's note: a paragraph if that fits in the room, and else one sentence and a list.
@@ -74,25 +75,25 @@ func (w writer) tell(facts []*fact, s *story) []string {
 // sentence says what happened in one fact.
 func (w writer) sentence(f *fact, swaps swaps) plain.Phrase {
 	switch {
-	case f.Resource != nil:
+	case f.Context.Resource != nil:
 		return w.sayOfKind(f)
 	case f.isNewField():
 		return w.sayNewField(f)
 	case f.Kind.IsGone() && f.Field != "":
 		return withReplacement(w.sayGoneField(f), replacementOf(f, swaps)).Then(".")
-	case f.Topic == compare.Deprecation:
-		return sayDeprecation(f.Note, f)
-	case f.Kind == compare.Added && f.Operation:
-		return withPurpose(f.Note, leafOf(f.Type), f.After).Then(".")
+	case f.Context.Topic == compare.Deprecation:
+		return sayDeprecation(f.Words.Note, f)
+	case f.Kind == compare.Added && f.Context.Operation:
+		return withPurpose(f.Words.Note, schema.ParsePath(f.Type).Last(), f.Context.After).Then(".")
 	}
-	return f.Note.Then(".")
+	return f.Words.Note.Then(".")
 }
 
 func (w writer) sayGoneField(f *fact) plain.Phrase {
-	if stage := w.old.GatingOf(f.Before).Stage; f.isEarlierThanItsVersion(stage) && !f.Operation {
-		return f.Note.Noun(string(stage) + " field")
+	if stage := w.old.GatingOf(f.Context.Before).Stage; f.isEarlierThanItsVersion(stage) && !f.Context.Operation {
+		return f.Words.Note.Noun(string(stage) + " field")
 	}
-	return f.Note
+	return f.Words.Note
 }
 
 func withReplacement(p plain.Phrase, name string) plain.Phrase {
@@ -131,11 +132,13 @@ func (w writer) advise(s *story, room int) string {
 }
 
 // needsAction is false for a swap of types, since the differences that follow it say what to do.
-func (f *fact) needsAction() bool { return f.Fails(compare.Breaking) && f.Topic != compare.Swapping }
+func (f *fact) needsAction() bool {
+	return f.Fails(compare.Breaking) && f.Context.Topic != compare.Swapping
+}
 
 func (w writer) advice(f *fact, swaps swaps) plain.Phrase {
-	p := cmp.Or(f.Advice, plain.NewPhrase("Check your use of ", " against the new schema"))
-	if f.Resource != nil {
+	p := cmp.Or(f.Words.Advice, plain.NewPhrase("Check your use of ", " against the new schema"))
+	if f.Context.Resource != nil {
 		return w.adviseOnKind(p, f)
 	}
 	if f.Kind.IsGone() && f.Field != "" {

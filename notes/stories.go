@@ -3,7 +3,6 @@ package notes
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -18,7 +17,7 @@ type story struct {
 }
 
 func (s *story) onlyDeprecates() bool {
-	return !slices.ContainsFunc(s.changes, func(c *compare.Change) bool { return c.Topic != compare.Deprecation }) &&
+	return !slices.ContainsFunc(s.changes, func(c *compare.Change) bool { return c.Context.Topic != compare.Deprecation }) &&
 		!slices.ContainsFunc(s.gates, func(g gateStep) bool { return g.move != gateDeprecated })
 }
 
@@ -26,12 +25,12 @@ func (s *story) onlyDeprecates() bool {
 func worthANote(changes []*compare.Change) []*compare.Change {
 	explained := map[compare.Site]bool{} // the swapped fields whose differences are told
 	for _, c := range changes {
-		for field := c.Field; c.Swapped && field != ""; field = parentOf(field) {
-			explained[compare.Site{Type: c.Type, Field: parentOf(field)}] = true
+		for path := c.Context.Path; c.Context.Swapped && len(path) > 0; path = path.Holder() {
+			explained[compare.Site{Type: c.Type, Field: path.Holder().String()}] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(changes), func(c *compare.Change) bool {
-		switch c.Topic {
+		switch c.Context.Topic {
 		case compare.Declaring, compare.Housekeeping, compare.Gating:
 			return true
 		case compare.Tooling:
@@ -39,7 +38,7 @@ func worthANote(changes []*compare.Change) []*compare.Change {
 		case compare.Supporting:
 			return c.Severity < compare.Breaking
 		case compare.Swapping:
-			return c.Severity == compare.Info && (explained[c.Sites()[0]] || !c.PlainProto)
+			return c.Severity == compare.Info && (explained[c.Sites()[0]] || !c.Context.PlainProto)
 		}
 		return onlyRestates(c)
 	})
@@ -50,12 +49,6 @@ func onlyRestates(c *compare.Change) bool {
 	rule, _ := compare.RuleNamed(c.Rule)
 	limits := rule.Effect.Request > compare.Info && c.Kind == compare.Changed
 	return limits && c.Proof == compare.Harmless && c.Severity == compare.Info
-}
-
-func leafOf(field string) string { return field[strings.LastIndexByte(field, '.')+1:] }
-
-func parentOf(field string) string {
-	return strings.TrimSuffix(field[:max(strings.LastIndexByte(field, '.'), 0)], "[]")
 }
 
 // storyKey is equal for what one note tells of. Only one part is set.
@@ -77,7 +70,7 @@ type theme struct {
 func themeOf(c *compare.Change) theme {
 	group := groupOf(c)
 	switch {
-	case c.Topic == compare.Deprecation:
+	case c.Context.Topic == compare.Deprecation:
 		return theme{group: group, deprecation: true}
 	case c.Field == "" && c.Kind != compare.Changed:
 		return theme{group: group, kind: c.Kind}
@@ -111,7 +104,7 @@ func stories(changes []*compare.Change, steps []gateStep, credit creditor) []*st
 	// Versions of one field may differ in what they say of its gate.
 	gates := map[string]string{}
 	for _, c := range changes {
-		if len(c.Gates) > 0 && c.Topic != compare.Swapping {
+		if len(c.Gates) > 0 && c.Context.Topic != compare.Swapping {
 			gates[c.Name()] = c.Gates[0]
 		}
 	}

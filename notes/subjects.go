@@ -20,10 +20,10 @@ type subject struct {
 func named(name string) subject { return subject{name: plain.Code(name)} }
 
 func (w writer) subject(f *fact) subject {
-	if f.Resource != nil {
-		return named(f.Resource.Kind)
+	if f.Context.Resource != nil {
+		return named(f.Context.Resource.Kind)
 	}
-	if f.Operation {
+	if f.Context.Operation {
 		return w.operationSubject(f)
 	}
 	var remarks []string

@@ -89,7 +89,7 @@ func (b *book) enter(c *card) {
 		}
 		paths[key] = append(paths[key], p)
 	}
-	startsAtHome := len(keys) > 0 && (c.Operation || c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion)
+	startsAtHome := len(keys) > 0 && (c.Context.Operation || c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion)
 	if !startsAtHome {
 		b.enterAtSite(c)
 	}
@@ -105,7 +105,7 @@ func (b *book) enter(c *card) {
 func (b *book) enterAtSite(c *card) {
 	heading := headingOf(c.Change)
 	switch {
-	case c.IsSummary:
+	case c.Context.IsSummary:
 		a := b.article(articleKey{heading: heading, name: "Many types", sort: listArticle})
 		a.add(entry{card: c}, nil)
 	case c.IsSupporting():
@@ -129,7 +129,7 @@ func (b *book) keyOf(p compare.Path, c *compare.Change) articleKey {
 
 // operationHeading is an operation's API version, document or package, or else the first step of its URL.
 func (b *book) operationHeading(name string, c *compare.Change) string {
-	if c.Operation && c.APIVersion != "" {
+	if c.Context.Operation && c.APIVersion != "" {
 		return versionHeading(c.APIVersion)
 	}
 	for _, op := range b.operations[name] {

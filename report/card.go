@@ -22,7 +22,7 @@ func cardsOf(r *compare.Report) []*card {
 	cards := make([]*card, len(r.Changes))
 	taken := map[string]int{}
 	for i, c := range r.Changes {
-		id := anchor("change", fingerprint(c), c.Detail)
+		id := anchor("change", fingerprint(c), c.Words.Detail)
 		taken[id]++
 		// Two variants or documents can have the same change, and judge it differently.
 		if n := taken[id]; n > 1 {
@@ -34,7 +34,7 @@ func cardsOf(r *compare.Report) []*card {
 }
 
 // Headline is Brief, or what stands for it where the old and new text are too long for a line.
-func (c *card) Headline() string { return cmp.Or(c.Rewrite, c.Brief) }
+func (c *card) Headline() string { return cmp.Or(c.Words.Rewrite, c.Words.Brief) }
 
 // ShortHeadline is for the places that only lead to the card.
 func (c *card) ShortHeadline() string { return clip(c.Headline(), 160) }
@@ -44,7 +44,7 @@ func (c *card) IsOpen() bool { return c.Fails(compare.Breaking) }
 
 // Remarks qualify the change, and say how far it reaches.
 func (c *card) Remarks() string {
-	return strings.Join(slices.Concat(remarksOn(c.Change), sayExtent(c.Extent)), ", ")
+	return withWhy(slices.Concat(remarksOn(c.Change), sayExtent(c.Extent)), c.Change)
 }
 
 // Why is what the rule says of all such changes.
@@ -67,7 +67,7 @@ func (c *card) Places() []string {
 
 // Names is what a search finds the change by, wherever it stands. Each entry adds its own paths.
 func (c *card) Names() string {
-	names := []string{c.Rule, string(c.Kind), c.Detail, c.ProtoName, string(c.Keyword), c.Reason}
+	names := []string{c.Rule, string(c.Kind), c.Words.Detail, c.ProtoName, string(c.Keyword), c.Reason}
 	return strings.Join(slices.Concat(names, c.Gates, c.Variants, c.siteNames()), " ")
 }
 
@@ -123,13 +123,13 @@ func (e entry) Remarks() string {
 		return e.card.Remarks()
 	}
 	var remarks []string
-	if !e.Operation && e.Paths[0].Kind == "" {
+	if !e.Context.Operation && e.Paths[0].Kind == "" {
 		remarks = append(remarks, "in "+schema.ShortName(e.Type))
 	}
 	switch {
 	case e.spared:
 		remarks = append(remarks, fmt.Sprintf("%s only as a %s, which here it is not", e.Severity, e.Direction))
-	case e.Direction != "" && !e.Operation:
+	case e.Direction != "" && !e.Context.Operation:
 		remarks = append(remarks, "as a "+e.Direction)
 	}
 	return strings.Join(append(remarks, sayExtent(e.Extent)...), ", ")
@@ -137,7 +137,7 @@ func (e entry) Remarks() string {
 
 // hurtsAt reports whether a path of an operation uses the changed thing in the way that makes it this severe.
 func (e entry) hurtsAt(p compare.Path) bool {
-	if e.Direction == "" || e.Operation || e.Severity == compare.Info {
+	if e.Direction == "" || e.Context.Operation || e.Severity == compare.Info {
 		return true
 	}
 	isReceived := strings.HasPrefix(p.Path, "responses") != e.isReversed

@@ -18,17 +18,10 @@ func exampleParts(c *compare.Change) []examplePart {
 		return nil
 	}
 	var parts []examplePart
-	caption := "Valid before, and not now:"
-	switch {
-	case c.ExampleStored != "":
+	if c.ExampleStored != "" {
 		parts = append(parts, examplePart{"Stored:", c.ExampleStored})
-		caption = "This update was valid before, and is not now:"
-	case c.ExampleIsResponse:
-		caption = "Valid now, and not before:"
-	case c.ExampleIsPruned:
-		caption = "Kept before, and now dropped:"
 	}
-	parts = append(parts, examplePart{caption, c.Example})
+	parts = append(parts, examplePart{c.Words.Example, c.Example})
 	if c.RuleMessage != "" {
 		parts = append(parts, examplePart{caption: "The server answers: " + schema.Wording(c.RuleMessage)})
 	}

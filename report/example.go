@@ -15,7 +15,7 @@ import (
 // field, in YAML, and otherwise the JSON that would be sent.
 func briefValue(c *compare.Change, value schema.Value) string {
 	const longest = 400
-	text, ok := manifestText(c, value, strings.Split(strings.ReplaceAll(c.ExamplePath, "[]", ""), "."))
+	text, ok := manifestText(c, value, c.Context.ExamplePath)
 	if !ok {
 		text = string(value)
 	}
@@ -34,7 +34,7 @@ func wholeValue(c *compare.Change, value schema.Value) (string, error) {
 }
 
 // manifestText spells a kind's example as YAML, cut down to a path. It reports false for any other example.
-func manifestText(c *compare.Change, value schema.Value, path []string) (string, bool) {
+func manifestText(c *compare.Change, value schema.Value, path schema.Path) (string, bool) {
 	var doc yaml.Node
 	if len(c.Paths) == 0 || c.Paths[0].Kind == "" || yaml.Unmarshal([]byte(value), &doc) != nil {
 		return "", false
@@ -44,17 +44,20 @@ func manifestText(c *compare.Change, value schema.Value, path []string) (string,
 	return string(text), err == nil
 }
 
-// excerpt drops what stands beside the path, down to the object that holds the field, and
+// excerpt drops what is not on the path, down to the object that holds the field, and
 // turns JSON's style into YAML's.
-func excerpt(n *yaml.Node, path []string) {
+func excerpt(n *yaml.Node, path schema.Path) {
 	// Kubernetes reads YAML 1.1, in which these words are booleans unless they are quoted.
 	looksBoolean := slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(n.Value))
 	needsEscapes := plain.Line(n.Value) != n.Value
 	if !looksBoolean && !needsEscapes {
 		n.Style = 0
 	}
+	for len(path) > 0 && path[0] == schema.ToItems {
+		path = path[1:]
+	}
 	if n.Kind == yaml.MappingNode && len(path) > 0 {
-		at := slices.IndexFunc(n.Content, func(key *yaml.Node) bool { return key.Value == path[0] || path[0] == "*" })
+		at := slices.IndexFunc(n.Content, func(key *yaml.Node) bool { return key.Value == path[0].Name || path[0] == schema.ToValues })
 		if at >= 0 && at%2 == 0 {
 			n.Content = n.Content[at : at+2]
 		}

@@ -51,15 +51,15 @@ func (p factPair) differs() bool {
 }
 
 func factSheetOf(c *compare.Change, r *compare.Report) factSheet {
-	if c.IsSummary {
+	if c.Context.IsSummary {
 		return factSheet{}
 	}
 	sheet := factSheet{OtherIs: "On both sides"}
 	old, new := sideFacts(c, r)
 	switch {
-	case c.Before == nil:
+	case c.Context.Before == nil:
 		old, sheet.OtherIs = new, "New"
-	case c.After == nil:
+	case c.Context.After == nil:
 		new, sheet.OtherIs = old, "Old"
 	}
 	pairs := pairFacts(old, new)
@@ -74,8 +74,8 @@ func factSheetOf(c *compare.Change, r *compare.Report) factSheet {
 			sheet.Other = append(sheet.Other, p.diff())
 		}
 	}
-	if c.Kind == compare.Tombstoned && c.Tombstone != nil && c.Tombstone.Comment != "" {
-		stone := factRow{Name: "tombstone", Form: prose, New: unmarked(c.Tombstone.Comment)}
+	if c.Kind == compare.Tombstoned && c.Context.Tombstone != nil && c.Context.Tombstone.Comment != "" {
+		stone := factRow{Name: "tombstone", Form: prose, New: unmarked(c.Context.Tombstone.Comment)}
 		sheet.Differing = append(sheet.Differing, stone)
 	}
 	return sheet
@@ -83,27 +83,27 @@ func factSheetOf(c *compare.Change, r *compare.Report) factSheet {
 
 // sideFacts returns what each side says of the changed thing.
 func sideFacts(c *compare.Change, r *compare.Report) (old, new []fact) {
-	before, after := c.Before, c.After
+	before, after := c.Context.Before, c.Context.After
 	isChanged := before != nil && after != nil
 	// What a definition says must not look lost or new, where only one side refers to it.
 	if isChanged && before.Ref != after.Ref {
 		before, after = resolveIn(r.Old.Release, before), resolveIn(r.New.Release, after)
 	}
 	// A union is spelled by its variants, which have a row of their own.
-	staysUnion := isChanged && c.Kind != compare.Retyped && len(c.Before.Variants)+len(c.After.Variants) > 0
-	if c.Resource == nil && !staysUnion {
-		old, new = typeFact(c.Before), typeFact(c.After)
+	staysUnion := isChanged && c.Kind != compare.Retyped && len(c.Context.Before.Variants)+len(c.Context.After.Variants) > 0
+	if c.Context.Resource == nil && !staysUnion {
+		old, new = typeFact(c.Context.Before), typeFact(c.Context.After)
 	}
-	if isChanged && (c.Topic == compare.Requiring || c.Topic == compare.Relaxing) {
-		old = append(old, flagFact("required", c.Topic == compare.Relaxing))
-		new = append(new, flagFact("required", c.Topic == compare.Requiring))
+	if isChanged && (c.Context.Topic == compare.Requiring || c.Context.Topic == compare.Relaxing) {
+		old = append(old, flagFact("required", c.Context.Topic == compare.Relaxing))
+		new = append(new, flagFact("required", c.Context.Topic == compare.Requiring))
 	}
 	wasNullable, isNullable := before != nil && before.Nullable, after != nil && after.Nullable
 	if wasNullable || isNullable {
 		old = append(old, flagFact("nullable", wasNullable))
 		new = append(new, flagFact("nullable", isNullable))
 	}
-	return append(old, statedFacts(before, c.Before)...), append(new, statedFacts(after, c.After)...)
+	return append(old, statedFacts(before, c.Context.Before)...), append(new, statedFacts(after, c.Context.After)...)
 }
 
 func resolveIn(release *schema.Release, t *schema.Type) *schema.Type {

@@ -77,7 +77,7 @@ func markdownSections(b *strings.Builder, sections []*section) (left int) {
 
 func markdownItem(r *row) string {
 	var blocks []string
-	if r.Rewrite != "" {
+	if r.Words.Rewrite != "" {
 		blocks = append(blocks,
 			"Was: "+plain.Markdown(clip(r.Old.Text(), 1000)),
 			"Now: "+plain.Markdown(clip(r.New.Text(), 1000)))

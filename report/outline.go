@@ -25,7 +25,7 @@ type row struct {
 	versions []string // the other API versions with the same change
 	count    int
 
-	sweptRoots []string // for a sweep, the kinds or operations that reach each of its fields
+	bulkRoots []string // for a bulk edit, the kinds or operations that reach each of its fields
 }
 
 // versionHeading spells out the core group, whose API version has no name before it.
@@ -38,15 +38,15 @@ func versionHeading(apiVersion string) string {
 
 func headingOf(c *compare.Change) string {
 	switch {
-	case c.IsSummary:
+	case c.Context.IsSummary:
 		return "validation markers"
 	case c.APIVersion != "":
 		return versionHeading(c.APIVersion)
 	case len(c.Documents) > 0:
 		return c.Documents[0]
-	case c.WholeFile:
+	case c.Context.WholeFile:
 		return "files"
-	case c.Operation:
+	case c.Context.Operation:
 		return "operations"
 	}
 	return "schemas"
@@ -61,29 +61,21 @@ func splitHeading(heading string) (group, version string) {
 	return heading[:i], heading[i+1:]
 }
 
-// lineKey is equal for the changes whose lines would read the same.
-type lineKey struct {
-	heading, subject       string // as far as they must agree
-	rule, detail, reason   string
-	severity               compare.Severity
-	extent, help, versions string
-}
-
-func keyOf(c *compare.Change, heading, subject string) lineKey {
-	return lineKey{
-		heading: heading, subject: subject,
-		rule: c.Rule, detail: c.Detail, reason: c.Reason, severity: c.Severity, extent: fmt.Sprint(c.Extent),
-	}
+// rowKey is equal for the changes that share a row.
+type rowKey struct {
+	line                       compare.Line
+	heading, subject, versions string // as far as they must agree
 }
 
 // outline groups changes by API version, and folds the same change in several versions, then
 // the changes that differ only in their subject.
 func outline(changes []*compare.Change) []*section {
 	var rows []*row
-	acrossVersions := map[lineKey]*row{}
+	acrossVersions := map[rowKey]*row{}
 	for _, c := range changes {
 		group, version := splitHeading(headingOf(c))
-		key := keyOf(c, group, c.Name())
+		key := rowKey{line: c.Context.Line, heading: group, subject: c.Name()}
+		key.line.Remedy = nil
 		if first := acrossVersions[key]; first != nil && version != "" && first.APIVersion != c.APIVersion {
 			first.versions = append(first.versions, version)
 			first.count++
@@ -93,15 +85,14 @@ func outline(changes []*compare.Change) []*section {
 		rows = append(rows, acrossVersions[key])
 	}
 	var sections []*section
-	byHeading, alike := map[string]*section{}, map[lineKey]*row{}
-	for _, r := range joinSweeps(rows) {
+	byHeading, alike := map[string]*section{}, map[rowKey]*row{}
+	for _, r := range joinBulkEdits(rows) {
 		heading := headingOf(r.Change)
 		if byHeading[heading] == nil {
 			byHeading[heading] = &section{heading: heading}
 			sections = append(sections, byHeading[heading])
 		}
-		key := keyOf(r.Change, heading, r.family())
-		key.help, key.versions = r.Help, fmt.Sprint(r.foldedVersions())
+		key := rowKey{r.Context.Line, heading, r.family(), fmt.Sprint(r.foldedVersions())}
 		if first := alike[key]; first != nil && r.joinsOthers() {
 			first.subjects = append(first.subjects, r.subjects...)
 			first.count += r.count
@@ -135,7 +126,7 @@ func (r *row) foldedVersions() []string {
 
 // urlPath returns an HTTP operation's name without its method.
 func (r *row) urlPath() string {
-	if r.Operation {
+	if r.Context.Operation {
 		return urlOf(r.Type)
 	}
 	return ""
@@ -143,7 +134,7 @@ func (r *row) urlPath() string {
 
 // family is what the rows that share a line have in common, besides the change itself.
 func (r *row) family() string {
-	if r.Operation || r.Kind != compare.Changed || r.Severity == compare.Info {
+	if r.Context.Operation || r.Kind != compare.Changed || r.Severity == compare.Info {
 		return r.urlPath()
 	}
 	return parentOf(r.subjects[0]) + fmt.Sprint(reachOf(r.Change))
@@ -154,9 +145,9 @@ func parentOf(subject string) string { return subject[:strings.LastIndexByte(sub
 // joinsOthers reports whether the row loses nothing by sharing a line with others like it.
 func (r *row) joinsOthers() bool {
 	switch {
-	case r.Example != "" || r.OwnLine || r.Widespread || r.sweptRoots != nil:
+	case r.Example != "" || r.Words.OwnLine || r.Context.Widespread || r.bulkRoots != nil:
 		return false
-	case r.Operation:
+	case r.Context.Operation:
 		return r.Field == "" && r.Kind != compare.Changed && r.urlPath() != ""
 	}
 	return r.Field == "" && (r.Kind == compare.Added || r.Kind == compare.Removed) || r.Kind == compare.Changed
@@ -172,7 +163,7 @@ func (r *row) urgency() compare.Severity {
 // rank puts kinds before fields, and the types that only come and go with them last.
 func (r *row) rank() int {
 	switch {
-	case r.Resource != nil:
+	case r.Context.Resource != nil:
 		return 0
 	case r.IsSupporting():
 		return 2
@@ -182,7 +173,7 @@ func (r *row) rank() int {
 
 // subject lists what the row is about. Only a list of info is ever cut short.
 func (r *row) subject(spell func(string) string) string {
-	if r.IsSummary {
+	if r.Context.IsSummary {
 		return ""
 	}
 	names := make([]string, len(r.subjects))
@@ -198,7 +189,7 @@ func (r *row) subject(spell func(string) string) string {
 	switch {
 	case r.IsSupporting():
 		return plain.Some(names, 3)
-	case r.Severity == compare.Info && r.Resource == nil && !r.Operation:
+	case r.Severity == compare.Info && r.Context.Resource == nil && !r.Context.Operation:
 		return plain.Some(names, 4)
 	}
 	return plain.List(names)
@@ -206,16 +197,16 @@ func (r *row) subject(spell func(string) string) string {
 
 // detail says what changed, followed by remarks in parentheses.
 func (r *row) detail() string {
-	text := cmp.Or(r.Rewrite, r.Brief)
+	text := cmp.Or(r.Words.Rewrite, r.Words.Brief)
 	var remarks []string
 	switch {
 	case len(r.subjects) == 1:
 		remarks = remarksOn(r.Change)
-	case r.sweptRoots != nil:
-		text = cmp.Or(r.Rewrite, r.BriefSeveral)
-		remarks = []string{plain.Count(len(r.subjects), "field") + " of " + plain.Some(sets.Unique(r.sweptRoots), 3)}
+	case r.bulkRoots != nil:
+		text = cmp.Or(r.Words.Rewrite, r.Words.BriefSeveral)
+		remarks = []string{plain.Count(len(r.subjects), "field") + " of " + plain.Some(sets.Unique(r.bulkRoots), 3)}
 	default:
-		text = cmp.Or(r.Rewrite, r.BriefSeveral)
+		text = cmp.Or(r.Words.Rewrite, r.Words.BriefSeveral)
 		if r.Kind == compare.Changed && r.Severity > compare.Info {
 			remarks = reachOf(r.Change)
 		}
@@ -224,10 +215,19 @@ func (r *row) detail() string {
 		remarks = append(remarks, "also in "+plain.List(versions))
 	}
 	remarks = append(remarks, sayExtent(r.Extent)...)
-	if len(remarks) > 0 {
-		text += "  (" + strings.Join(remarks, ", ") + ")"
+	if aside := withWhy(remarks, r.Change); aside != "" {
+		text += "  (" + aside + ")"
 	}
 	return strings.TrimSpace(text)
+}
+
+// withWhy joins some remarks, and then says why the change has its severity.
+func withWhy(remarks []string, c *compare.Change) string {
+	text := strings.Join(remarks, ", ")
+	if text != "" && c.Words.Why != "" {
+		text += "; "
+	}
+	return text + c.Words.Why
 }
 
 var breakNames = map[compare.Break]string{
@@ -236,23 +236,23 @@ var breakNames = map[compare.Break]string{
 
 func remarksOn(c *compare.Change) []string {
 	var remarks []string
-	if c.IsSummary {
+	if c.Context.IsSummary {
 		return nil
 	}
-	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.PlainProto) && !c.StatesNumber {
+	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.Context.PlainProto) && !c.Words.StatesNumber {
 		remarks = append(remarks, sayNumber(c))
 	}
 	if len(c.Gates) > 0 {
 		remarks = append(remarks, "gate "+plain.List(c.Gates))
 	}
-	if c.PlainProto && len(c.Breaks) > 0 {
+	if c.Context.PlainProto && len(c.Breaks) > 0 {
 		var broken []string
 		for _, b := range c.Breaks {
 			broken = append(broken, breakNames[b])
 		}
 		remarks = append(remarks, "affects "+plain.List(broken))
 	}
-	if c.Direction != "" && !c.Operation {
+	if c.Direction != "" && !c.Context.Operation {
 		remarks = append(remarks, "as a "+c.Direction)
 	}
 	return append(remarks, reachOf(c)...)
@@ -267,7 +267,7 @@ func sayNumber(c *compare.Change) string {
 
 // reachOf says where else users meet a change.
 func reachOf(c *compare.Change) []string {
-	if c.Widespread {
+	if c.Context.Widespread {
 		return []string{"and " + plain.Count(len(c.Also), "more place")}
 	}
 	roots := c.Roots()
@@ -279,7 +279,7 @@ func reachOf(c *compare.Change) []string {
 	if c.Paths[0].Operation != "" {
 		noun = "operation"
 	}
-	switch named := c.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+"."); {
+	switch named := c.Context.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+"."); {
 	case !named && (len(roots) == 1 || len(roots) == 2 && noun == "kind"):
 		remarks = append(remarks, "in "+plain.List(roots))
 	case !named:
@@ -295,7 +295,7 @@ func reachOf(c *compare.Change) []string {
 		pkg, kind := schema.SplitName(site.Type)
 		_, version := splitHeading(pkg)
 		switch {
-		case c.Operation:
+		case c.Context.Operation:
 		case version != "" && kind == schema.ShortName(c.Type) && site.Field == c.Field:
 			versions = append(versions, version)
 		case noun == "operation" || site.Type == c.Type:

@@ -86,7 +86,7 @@ func renderText(r *compare.Report, o Options) (string, error) {
 func (t *terminal) row(r *row, o Options) {
 	detail := strings.TrimLeft(r.subject(plain.Line)+"  ", " ") + t.paint(dim, r.detail())
 	t.line("  ", t.paint(severityStyles[r.urgency()], fmt.Sprintf("%-8s", r.Severity)), fmt.Sprintf("  %-10s  ", r.Kind), detail)
-	if r.Rewrite != "" {
+	if r.Words.Rewrite != "" {
 		t.block("", "- "+plain.Line(r.Old.Text())+"\n+ "+plain.Line(r.New.Text()))
 	}
 	if r.Accepted {

@@ -62,10 +62,9 @@ func (a *article) enterAtPaths(e entry, paths []compare.Path) {
 }
 
 func (a *article) touch(path string) {
-	prefix := ""
-	for _, name := range schema.FieldNames(path) {
-		prefix = schema.JoinPath(prefix, name)
-		a.touched[prefix] = true
+	fields := schema.ParsePath(path).Fields()
+	for i := range fields {
+		a.touched[fields[:i+1].String()] = true
 	}
 }
 
@@ -112,8 +111,8 @@ func (b *branch) finish(at shapes, path string, touched map[string]bool) {
 	fields := at.fields()
 	for _, child := range b.Branches {
 		below, belowPath := at, path // as it stays for the step into a map
-		for _, name := range schema.FieldNames(child.Name) {
-			below, belowPath = fields[name], schema.JoinPath(path, name)
+		for _, step := range schema.ParsePath(child.Name).Fields() {
+			below, belowPath = fields[step.Name], schema.JoinPath(path, step.Name)
 		}
 		child.Type = below.definitionName()
 		child.finish(below, belowPath, touched)

@@ -24,17 +24,17 @@ func (a *API) members(t *Type, depth int) []*Field {
 // Content returns the definition of what t is or, below its lists and maps, holds.
 func (a *API) Content(t *Type) *Type { return a.Resolve(a.Resolve(t).Element()) }
 
-// At returns the type at a path such as "spec.ports[].name" below t, or nil. Case does not
-// matter. Where the path enters a union or a missing import, it returns that.
-func (a *API) At(t *Type, path string) *Type {
-	for name := range strings.SplitSeq(strings.ReplaceAll(path, "[]", ""), ".") {
-		if t == nil || name == "" || name == "*" {
-			continue
+// At returns the type at a path below t, or nil. Case does not matter.
+// Where the path enters a union or a missing import, it returns that.
+func (a *API) At(t *Type, path Path) *Type {
+	for _, step := range path.Fields() {
+		if t == nil {
+			break
 		}
 		holder := a.Content(t)
 		t = nil
 		for _, f := range a.Members(holder) {
-			if f.Name == name || t == nil && strings.EqualFold(f.Name, name) {
+			if f.Name == step.Name || t == nil && strings.EqualFold(f.Name, step.Name) {
 				t = f.Type
 			}
 		}
@@ -49,7 +49,7 @@ func (a *API) At(t *Type, path string) *Type {
 func FoldPath(path string) string { return strings.ToLower(strings.ReplaceAll(path, "[]", "")) }
 
 // Has reports whether any surface of the release has a type, or with a path a field of it.
-func (r *Release) Has(typeName, path string) bool {
+func (r *Release) Has(typeName string, path ...Step) bool {
 	for _, api := range r.APIs {
 		if api.At(api.Types[typeName], path) != nil {
 			return true

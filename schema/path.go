@@ -87,6 +87,54 @@ func (p Path) String() string {
 	return b.String()
 }
 
+// ParsePath reads a path as reports spell it. Text cannot show that a name holds a dot, or that a step is a member or a part,
+// so each piece between dots comes back as a field.
+func ParsePath(text string) Path {
+	if text == "" {
+		return nil
+	}
+	var path Path
+	for piece := range strings.SplitSeq(text, ".") {
+		name, lists := piece, 0
+		for ; strings.HasSuffix(name, "[]"); lists++ {
+			name = strings.TrimSuffix(name, "[]")
+		}
+		if name == "*" {
+			path = append(path, ToValues)
+		} else if name != "" || lists == 0 {
+			path = append(path, ToField(name))
+		}
+		path = append(path, slices.Repeat(Path{ToItems}, lists)...)
+	}
+	return path
+}
+
+// Fields returns the path without its steps into lists and maps.
+func (p Path) Fields() Path {
+	return slices.DeleteFunc(slices.Clone(p), func(s Step) bool { return s.Name == "" })
+}
+
+// Holder returns the path to the field that holds the last one. It is empty for a field at the top.
+func (p Path) Holder() Path { return p.withoutItems()[:max(len(p.withoutItems())-1, 0)].withoutItems() }
+
+// Last returns the name of the last field, or nothing.
+func (p Path) Last() string {
+	if p = p.withoutItems(); len(p) == 0 {
+		return ""
+	}
+	return p[len(p)-1].String()
+}
+
+// Renamed returns the path with another name for its last step.
+func (p Path) Renamed(name string) Path { return append(slices.Clone(p[:len(p)-1]), ToField(name)) }
+
+func (p Path) withoutItems() Path {
+	for len(p) > 0 && p[len(p)-1].Kind == ItemStep {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
 // In returns the type at the end of the path, or the last one on the way there.
 func (p Path) In(t *Type) *Type {
 	for _, step := range p {
@@ -99,7 +147,7 @@ func (p Path) In(t *Type) *Type {
 	return t
 }
 
-// JoinPath puts one dotted path below another. Either may be empty.
+// JoinPath puts one spelled path below another, or below the name of a type. Either may be empty.
 func JoinPath(path, next string) string {
 	if path == "" || next == "" || strings.HasPrefix(next, "[]") {
 		return path + next
@@ -107,13 +155,5 @@ func JoinPath(path, next string) string {
 	return path + "." + next
 }
 
-// FieldNames returns the fields that a dotted path goes through, without its steps into lists and maps.
-func FieldNames(path string) []string {
-	var names []string
-	for name := range strings.SplitSeq(strings.ReplaceAll(path, "[]", ""), ".") {
-		if name != "" && name != "*" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+// Depth counts the dots of a spelled path, by which the shallowest is listed first.
+func Depth(path string) int { return strings.Count(path, ".") }

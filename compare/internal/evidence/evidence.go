@@ -1,4 +1,5 @@
-// Package evidence puts findings to the prover, and lets the answers set their effect.
+// Package evidence turns findings into questions for the prover and the API server, and returns their answers.
+// It changes no finding and sets no severity.
 package evidence
 
 import (
@@ -8,23 +9,63 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// settleAll proves one share of the findings. An edit that several versions of a kind have is proved once.
-func settleAll(prover *prove.Prover, findings []*rules.Finding, wanted bool) {
-	known := versions{map[repeat]*rules.Finding{}, map[[2]*schema.Resource]bool{}}
-	for _, f := range findings {
-		if c, ok := inquiryInto(f); ok && !known.copyTo(f) {
-			c.prover, c.wanted = prover, wanted
-			c.settle()
+// Evidence is what the prover found out about a finding.
+type Evidence struct {
+	// Written is the answer for what clients write, and Read for what they read. Each is empty where
+	// the finding's rule needs none.
+	Written, Read prove.Proof
+
+	Widens   bool     // Written is harmless, and objects may now hold new values
+	Negated  bool     // the place lies under a not, so both directions were asked about
+	OuterUse pair.Use // how the values that hold such a place are used
+
+	Witness // the most telling of the answers
+}
+
+// Witness is one answer of the prover, and how to read its example.
+type Witness struct {
+	prove.Answer
+	Path       schema.Path // where in the example the field stands
+	Through    Detour      // set where a change that only allows more still breaks
+	InResponse bool        // the example is a response that only the new version may send
+}
+
+// Detour is how a change can reject a value without forbidding anything itself.
+type Detour uint8
+
+// The detours.
+const (
+	Overlap    Detour = iota + 1 // a value now matches two alternatives of a oneOf
+	Defaulting                   // a value breaks a constraint once a default is filled in
+	Rereading                    // a CEL rule takes a value for something else than before
+)
+
+// proveAll proves one share of the findings. An edit that several versions of a kind have is proved once.
+func proveAll(prover *prove.Prover, findings []*rules.Finding, wanted bool) []Evidence {
+	all := make([]Evidence, len(findings))
+	known := versions{map[repeat]*inquiry{}, map[[2]*schema.Resource]bool{}}
+	for i, f := range findings {
+		c, ok := inquiryInto(f)
+		if !ok {
+			continue
 		}
+		if !known.copyTo(c) {
+			c.prover, c.wanted = prover, wanted
+			c.prove()
+		}
+		all[i] = c.found
 	}
+	return all
 }
 
 // inquiry is the work on one finding.
 type inquiry struct {
 	*rules.Finding
 	subject
+	found Evidence
+
 	prover *prove.Prover
-	wanted bool
+	wanted bool        // an example is, even where it cannot change the verdict
 	oneOf  *pair.Place // set while the question is whether a value now matches two of its alternatives
 }
 
@@ -33,80 +74,67 @@ const (
 	read    = pair.InResponse
 )
 
-// settle sets the finding's effect by what can be proved of it.
-func (c *inquiry) settle() {
+func (c *inquiry) prove() {
 	at := c.At()
-	if !isNegated(at) {
-		c.Effect = c.proved(c.Effect, at.Use)
-		c.settleReaders()
+	if at.IsNegated() {
+		c.found.Negated, c.found.OuterUse = true, outerUse(at)
+		c.askEach(rules.Everywhere(rules.Breaking), c.found.OuterUse, rules.Decided)
 		return
 	}
-	// Under a not, a keyword's own direction says little, so each is asked about.
-	least := rules.Info
-	if c.Proving == rules.Illustrated {
-		least, c.Proving = c.Effect.For(at.Use), rules.Decided
-	}
-	use := outerUse(at)
-	c.Effect = everywhere(max(least, c.proved(everywhere(rules.Breaking), use).For(use)))
+	c.askEach(c.Effect(), at.Use, c.Proving)
+	c.askReaders()
 }
 
-func everywhere(severity rules.Severity) rules.Effect {
-	return rules.Effect{Object: severity, Request: severity, Response: severity}
-}
-
-// proved asks about each direction that an effect could break, and returns what is left of it.
-func (c *inquiry) proved(effect rules.Effect, use pair.Use) rules.Effect {
+// askEach asks about each direction in which a place is used. The effect says which way the change goes.
+func (c *inquiry) askEach(effect rules.Effect, use pair.Use, proving rules.Proving) {
 	narrows, widens := effect.Request == rules.Breaking, effect.Response == rules.Breaking
-	if use.Has(written) {
-		c.settleWritten(&effect, use, narrows, widens)
+	switch {
+	case !use.Has(written):
+	case proving == rules.Illustrated && effect.Breaks(use&written):
+		c.illustrate(use)
+	default:
+		c.askWritten(use, narrows && proving == rules.Decided, widens)
 	}
-	if use.Has(read) && (c.Proving == rules.Decided || !widens) {
-		c.settleRead(&effect, narrows, widens)
+	if use.Has(read) && (proving == rules.Decided || !widens) {
+		c.askRead(narrows, widens)
 	}
-	return effect
 }
 
-func (c *inquiry) settleWritten(effect *rules.Effect, use pair.Use, narrows, widens bool) {
-	q := c.question(use & written)
-	if c.Proving == rules.Illustrated && effect.For(use&written) == rules.Breaking {
-		if !c.wanted {
-			return
-		}
-		if found := c.example(q, c.wholeWays(q)); found.Proof == prove.ByExample {
-			c.Evidence = found
-		}
+// illustrate looks for an example of a finding that breaks with or without one.
+func (c *inquiry) illustrate(use pair.Use) {
+	if !c.wanted {
 		return
 	}
-	narrows = narrows && c.Proving == rules.Decided
-	if !narrows && q.Defaulted != "" {
+	q := c.question(use & written)
+	if found := c.example(q, c.wholeWays(q)); found.Proof == prove.ByExample {
+		c.found.Witness = found
+	}
+}
+
+func (c *inquiry) askWritten(use pair.Use, narrows, widens bool) {
+	q := c.question(use & written)
+	onlyDefaults := !narrows && q.Defaulted != ""
+	if onlyDefaults {
 		q.Concern = nil
 	}
-	answer := c.decide(q, narrows || q.Defaulted != "", widens || c.opens)
+	answer := c.decide(q, narrows || onlyDefaults, widens || c.opens)
 	switch {
-	case answer.Proof != prove.Harmless:
-		if !narrows && q.Defaulted != "" {
-			answer.Through = rules.Defaulting
-		}
-		c.record(answer)
-		effect.Object, effect.Request = rules.Breaking, rules.Breaking
-	case narrows:
-		c.record(answer)
-		effect.Object, effect.Request = rules.Info, rules.Info
-		if widens && use.Has(pair.AsObject|pair.Unused) && !c.isRespelling(q) {
-			effect.Object = rules.Warning
-		}
+	case answer.Proof == prove.Harmless && !narrows:
+		return
+	case answer.Proof == prove.Harmless:
+		c.found.Widens = widens && use.Has(pair.AsObject|pair.Unused) && !c.isRespelling(q)
+	case onlyDefaults:
+		answer.Through = Defaulting
 	}
+	c.found.Written = answer.Proof
+	c.record(answer)
 }
 
-// settleRead is the mirror of settleWritten: what widens breaks a response, and so can what narrows.
-func (c *inquiry) settleRead(effect *rules.Effect, narrows, widens bool) {
-	switch answer := c.decide(c.question(read), widens, narrows); {
-	case answer.Proof != prove.Harmless:
+// askRead is the mirror of askWritten: what widens breaks a response, and so can what narrows.
+func (c *inquiry) askRead(narrows, widens bool) {
+	if answer := c.decide(c.question(read), widens, narrows); widens || answer.Proof != prove.Harmless {
+		c.found.Read = answer.Proof
 		c.record(answer)
-		effect.Response = rules.Breaking
-	case widens:
-		c.record(answer)
-		effect.Response = rules.Info
 	}
 }
 
@@ -117,9 +145,9 @@ func (c *inquiry) isRespelling(q prove.Question) bool {
 }
 
 // record keeps the most telling of the answers for a finding.
-func (c *inquiry) record(found rules.Evidence) {
-	if c.Proof != prove.ByExample && (found.Proof != prove.Harmless || c.Proof == "") {
-		c.Evidence = found
+func (c *inquiry) record(found Witness) {
+	if known := c.found.Proof; known != prove.ByExample && (found.Proof != prove.Harmless || known == "") {
+		c.found.Witness = found
 	}
 }
 
@@ -139,8 +167,8 @@ func (c *inquiry) question(use pair.Use) prove.Question {
 
 // decide asks whether the difference itself rejects a value, and whether what it lets in is then
 // rejected further out, by a oneOf or a not.
-func (c *inquiry) decide(q prove.Question, directly, indirectly bool) rules.Evidence {
-	harmless := rules.Evidence{Answer: prove.Answer{Proof: prove.Harmless}}
+func (c *inquiry) decide(q prove.Question, directly, indirectly bool) Witness {
+	harmless := Witness{Answer: prove.Answer{Proof: prove.Harmless}}
 	if directly {
 		if found := c.decideDirectly(q); found.Proof != prove.Harmless {
 			return found
@@ -162,7 +190,7 @@ func (c *inquiry) decide(q prove.Question, directly, indirectly bool) rules.Evid
 			}
 		}
 		if way.oneOf != nil {
-			answer.Through = rules.Overlap
+			answer.Through = Overlap
 		}
 		return answer
 	}
@@ -172,7 +200,7 @@ func (c *inquiry) decide(q prove.Question, directly, indirectly bool) rules.Evid
 // mostWays bounds the ways along which an example is looked for.
 const mostWays = 3
 
-func (c *inquiry) decideDirectly(q prove.Question) rules.Evidence {
+func (c *inquiry) decideDirectly(q prove.Question) Witness {
 	ways := c.wholeWays(q)
 	first := c.ask(q, ways[0])
 	if first.Proof == prove.ByExample {
@@ -183,20 +211,20 @@ func (c *inquiry) decideDirectly(q prove.Question) rules.Evidence {
 		return first
 	}
 	if c.isHarmless(q, localWay(c.place), mostClimbs) {
-		return rules.Evidence{Answer: prove.Answer{Proof: prove.Harmless}}
+		return Witness{Answer: prove.Answer{Proof: prove.Harmless}}
 	}
 	return c.example(q, ways[1:])
 }
 
 // example returns the first example along some ways, or else Undecided.
-func (c *inquiry) example(q prove.Question, ways []pair.Way) rules.Evidence {
+func (c *inquiry) example(q prove.Question, ways []pair.Way) Witness {
 	q.ExampleOnly = true
 	for _, way := range ways[:min(len(ways), mostWays)] {
 		if found := c.ask(q, way); found.Proof == prove.ByExample {
 			return found
 		}
 	}
-	return rules.Evidence{Answer: prove.Answer{Proof: prove.Undecided}}
+	return Witness{Answer: prove.Answer{Proof: prove.Undecided}}
 }
 
 // A proof that needs what stands around a named type must hold for each use of it.
@@ -239,7 +267,7 @@ func (c *inquiry) isProved(q prove.Question) bool {
 	return c.prover.IsReachable(q)
 }
 
-func (c *inquiry) ask(q prove.Question, way pair.Way) rules.Evidence {
+func (c *inquiry) ask(q prove.Question, way pair.Way) Witness {
 	path := append(way[:len(way):len(way)], c.field...).Path()
-	return rules.Evidence{Answer: c.prover.Decide(c.along(q, way)), Path: path, InResponse: q.Reversed}
+	return Witness{Answer: c.prover.Decide(c.along(q, way)), Path: path, InResponse: q.Reversed}
 }

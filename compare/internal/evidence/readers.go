@@ -11,13 +11,13 @@ import (
 // A CRD's schema gives each value its type in CEL. So a change that forbids nothing can still make a
 // rule on that value, or on one around it, compute something else.
 
-// settleReaders makes a finding break if that lets a rule reject what it passed.
-func (c *inquiry) settleReaders() {
-	if !c.At().Graph.Prunes || c.Proof == prove.ByExample || !changesReading(c.Match) {
+// askReaders asks whether that lets a rule reject what it passed.
+func (c *inquiry) askReaders() {
+	if !c.At().Graph.Prunes || c.found.Proof == prove.ByExample || !changesReading(c.Match) {
 		return
 	}
 	readers, sight := c.place.Readers()
-	breaksAnyway := c.Effect.Object == rules.Breaking
+	breaksAnyway := c.found.Written == prove.Undecided || c.found.Written == "" && c.Effect().Object == rules.Breaking
 	if readers == nil || breaksAnyway && !c.wanted || sight == celtree.InWhole && comparesAlike(c.Match) {
 		return
 	}
@@ -30,9 +30,8 @@ func (c *inquiry) settleReaders() {
 		}
 		found.Proof = prove.Undecided
 	}
-	found.Through = rules.Rereading
-	c.Evidence = found
-	c.Effect.Object, c.Effect.Request = rules.Breaking, rules.Breaking
+	found.Through = Rereading
+	c.found.Witness, c.found.Written = found, found.Proof
 }
 
 // changesReading reports whether a rule would take the value for something else than before.

@@ -3,6 +3,7 @@ package evidence
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/prove"
@@ -16,14 +17,24 @@ const (
 	leastShare = 4 // findings for each further share
 )
 
-// Add gives each finding of a graph its evidence. An example that cannot change a verdict is looked
-// for only if examples are wanted.
-func Add(g *pair.Graph, findings []*rules.Finding, wanted bool) {
+// Of returns the evidence for those findings of a graph that can have any. An example that cannot change
+// a verdict is looked for only if examples are wanted.
+func Of(g *pair.Graph, findings []*rules.Finding, wanted bool) map[*rules.Finding]Evidence {
+	var mu sync.Mutex
+	all := map[*rules.Finding]Evidence{}
 	parallel.Each(byKind(g, findings), func(_ int, group []*rules.Finding) {
 		shares := sharesOf(group)
 		provers := prove.Team(g.OldAPI, g.NewAPI, len(shares))
-		parallel.Each(shares, func(i int, share []*rules.Finding) { settleAll(provers[i], share, wanted) })
+		parallel.Each(shares, func(i int, share []*rules.Finding) {
+			found := proveAll(provers[i], share, wanted)
+			mu.Lock()
+			defer mu.Unlock()
+			for j, f := range share {
+				all[f] = found[j]
+			}
+		})
 	})
+	return all
 }
 
 // byKind groups the findings that can have evidence by their CRD, if any, the largest group first.
@@ -36,7 +47,7 @@ func byKind(g *pair.Graph, findings []*rules.Finding) [][]*rules.Finding {
 		}
 		name := ""
 		if g.WrittenOut {
-			if kind := kindOf(f); kind != nil {
+			if kind := f.At().Kind(); kind != nil {
 				name = kind.GroupKind()
 			}
 		}

@@ -8,8 +8,8 @@ import (
 
 // versions lets the versions of a CRD that have the same schema share their evidence.
 type versions struct {
-	settled map[repeat]*rules.Finding
-	alike   map[[2]*schema.Resource]bool
+	proved map[repeat]*inquiry
+	alike  map[[2]*schema.Resource]bool
 }
 
 // repeat is equal for the findings that tell of one edit in each version of a kind.
@@ -18,8 +18,6 @@ type repeat struct {
 	way         string
 	statement   rules.Statement
 }
-
-func kindOf(f *rules.Finding) *schema.Resource { return localWay(f.At())[0].Resource }
 
 // repeatOf reports false for a finding that can have no twin.
 func repeatOf(f *rules.Finding) (repeat, bool) {
@@ -41,19 +39,20 @@ func repeatOf(f *rules.Finding) (repeat, bool) {
 
 // copyTo gives a finding the evidence of its twin in another version, and reports whether it has one.
 // If not, the finding is noted as the twin of those to come.
-func (v *versions) copyTo(f *rules.Finding) bool {
+func (v *versions) copyTo(c *inquiry) bool {
+	f := c.Finding
 	key, mayRepeat := repeatOf(f)
 	if !mayRepeat {
 		return false
 	}
-	kind := kindOf(f)
-	twin := v.settled[key]
-	if twin == nil || !v.areAlike(f.At().Graph, kindOf(twin), kind) {
-		v.settled[key] = f
+	kind := f.At().Kind()
+	twin := v.proved[key]
+	if twin == nil || !v.areAlike(f.At().Graph, twin.At().Kind(), kind) {
+		v.proved[key] = c
 		return false
 	}
-	f.Effect, f.Evidence = twin.Effect, twin.Evidence
-	f.Value, f.Stored = inVersion(twin.Value, kind), inVersion(twin.Stored, kind)
+	c.found = twin.found
+	c.found.Value, c.found.Stored = inVersion(twin.found.Value, kind), inVersion(twin.found.Stored, kind)
 	return true
 }
 

@@ -85,16 +85,6 @@ func (c *inquiry) wholeWays(q prove.Question) []pair.Way {
 	return ways
 }
 
-func negates(p *pair.Place) bool {
-	return p.Step.Keyword == schema.Not || p.Step.Keyword == schema.If ||
-		p.Step.Keyword == schema.Contains && p.Parent.New.Keywords.Has(schema.MaxContains)
-}
-
-func isNegated(p *pair.Place) bool {
-	hasNegation := func(way pair.Way) bool { return slices.ContainsFunc(way, negates) }
-	return hasNegation(localWay(p)) || slices.ContainsFunc(p.Ways(), hasNegation)
-}
-
 // mayOverlap reports whether a place is a oneOf in which it matters that a value matches twice.
 // It does not where a discriminator decides, nor between the kinds of object that a server sends:
 // it sent them already, whatever else they matched.
@@ -126,19 +116,19 @@ func indirectWays(to *pair.Place, ways []pair.Way, inResponse bool) []indirectWa
 			if p.Step.Kind == schema.VariantStep && mayOverlap(p.Parent, inResponse) {
 				oneOf = p.Parent
 			}
-			if oneOf == nil && !negates(p) || seen[p] || len(found) == most {
+			if oneOf == nil && !p.Negates() || seen[p] || len(found) == most {
 				continue
 			}
 			seen[p] = true
 			inner := slices.Concat(localWay(p), way[i+1:])
 			indirect := indirectWay{whole: way, inner: inner}
-			if !slices.ContainsFunc(inner, negates) {
+			if !slices.ContainsFunc(inner, (*pair.Place).Negates) {
 				indirect.oneOf = oneOf
 			}
 			found = append(found, indirect)
 		}
 	}
-	if mayOverlap(to, inResponse) && !isNegated(to) {
+	if mayOverlap(to, inResponse) && !to.IsNegated() {
 		found = append(found, indirectWay{whole: ways[0], inner: localWay(to), oneOf: to})
 	}
 	return found

@@ -10,9 +10,9 @@ import (
 
 // Plan says which old API is compared with which new one, and what is left out.
 type Plan struct {
-	Graphs []*Graph // not walked yet
-	Beside []*Graph // likewise, of what is no part of both sides' API: fixtures, and files that are lost or unread
-	Gaps   []Gap
+	Graphs    []*Graph // not walked yet
+	Secondary []*Graph // likewise, of what is no part of both sides' API: fixtures, and files that are lost or unread
+	Gaps      []Gap
 
 	old, new *schema.Release
 }
@@ -59,14 +59,14 @@ func Releases(old, new *schema.Release) *Plan {
 		case !inOld:
 		case surface == schema.Proto:
 			p.Graphs = append(p.Graphs, p.withCopies(p.protobuf())...)
-			p.Beside = append(p.Beside, p.regenerated()...)
+			p.Secondary = append(p.Secondary, p.regenerated()...)
 		case surface == schema.Go:
 			p.Graphs = append(p.Graphs, p.family(schema.GoTypes)...)
 		default:
 			p.Graphs = slices.Concat(p.Graphs, p.kubernetes(), p.crds(), p.documents())
 		}
 	}
-	p.Beside = slices.Concat(p.Beside, p.behindCRDs(), p.asides(), p.fixtures())
+	p.Secondary = slices.Concat(p.Secondary, p.crdSources(), p.asides(), p.fixtures())
 	return p
 }
 
@@ -141,11 +141,11 @@ func (p *Plan) kubernetes() []*Graph {
 	}
 	for _, g := range graphs {
 		old, new := g.OldAPI.EnumSwitch, g.NewAPI.EnumSwitch
-		g.skipEnums = old != new && old != schema.EnumsAsWritten && new != schema.EnumsAsWritten
-		if g.skipEnums {
+		g.limits.skipEnums = old != new && old != schema.EnumsAsWritten && new != schema.EnumsAsWritten
+		if g.limits.skipEnums {
 			p.Gaps = append(p.Gaps, Gap{Reason: NoEnums, OldSide: old == schema.EnumsOff})
 		}
-		if !g.crossDialect && (len(g.OldAPI.Operations) == 0) != (len(g.NewAPI.Operations) == 0) {
+		if !g.limits.crossDialect && (len(g.OldAPI.Operations) == 0) != (len(g.NewAPI.Operations) == 0) {
 			p.Gaps = append(p.Gaps, Gap{Reason: LonePaths})
 		}
 	}
@@ -174,7 +174,7 @@ func (p *Plan) dialects(v2, v3 *Graph) []*Graph {
 	if v2.hasOldSide() {
 		crossed = p.graph(v2.OldAPI, v3.NewAPI)
 	}
-	crossed.crossDialect = true
+	crossed.limits.crossDialect = true
 	p.Gaps = append(p.Gaps, Gap{Reason: CrossDialect})
 	return []*Graph{crossed}
 }

@@ -9,7 +9,7 @@ import (
 
 // cases matches what markers say of a value under a condition, or of a part of it. Each case is
 // compared as a value of its own, so that every rule about keywords holds there too.
-func (g *Graph) cases(p *Place) {
+func (w *walker) cases(p *Place) {
 	if len(p.Old.Cases)+len(p.New.Cases) == 0 {
 		return
 	}
@@ -27,7 +27,7 @@ func (g *Graph) cases(p *Place) {
 		}
 	}
 	for _, step := range sets.Unique(steps) {
-		g.descend(p, step, inCase(p.Old, step, gated), inCase(p.New, step, gated))
+		w.descend(p, step, inCase(p.Old, step, gated), inCase(p.New, step, gated))
 	}
 	// A gate is either on or off, so the keywords that it sways have now been compared in full.
 	p.Old, p.New = withoutKeywords(p.Old, gated), withoutKeywords(p.New, gated)

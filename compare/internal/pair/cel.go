@@ -9,7 +9,7 @@ import (
 )
 
 // celRules matches validation rules by what they parse to. Their order and messages do not matter.
-func (g *Graph) celRules(p *Place, was, now *schema.Type) {
+func (w *walker) celRules(p *Place, was, now *schema.Type) {
 	gone, fresh := rulesWithout(was.Rules, now.Rules), rulesWithout(now.Rules, was.Rules)
 	if len(gone) > 0 && len(fresh) > 0 {
 		gone, fresh = withoutRespelled(gone, fresh), withoutRespelled(fresh, gone)
@@ -20,10 +20,10 @@ func (g *Graph) celRules(p *Place, was, now *schema.Type) {
 			m.OldRule = new(gone[i])
 			gone = slices.Delete(gone, i, i+1)
 		}
-		g.note(m)
+		w.note(m)
 	}
 	for _, rule := range gone {
-		g.note(CELRule{Place: p, Was: was, Now: now, OldRule: &rule})
+		w.note(CELRule{Place: p, Was: was, Now: now, OldRule: &rule})
 	}
 }
 

@@ -16,6 +16,43 @@ type Unstored struct {
 	Unstated bool // a patch outside the source may yet add a conversion webhook
 }
 
+// Refusal is a reason for which a server would not install the new CRD, and that the old side did not have.
+// The walk notes none: package evidence asks the server.
+type Refusal struct {
+	*Place
+	Key, Message string
+}
+
+// ChangedCRD is a CRD that is new, or that differs in more than wording.
+type ChangedCRD struct {
+	Old, New *schema.CRD // Old is nil for a new kind
+
+	new   *definition
+	olds  map[[2]string]*definition
+	roots map[string]*Place
+}
+
+// OldCRDs returns all that the old side has.
+func (c ChangedCRD) OldCRDs() []*schema.CRD {
+	var all []*schema.CRD
+	for _, old := range c.olds {
+		all = append(all, old.CRD)
+	}
+	return all
+}
+
+// PlaceAt adds the place at a path in one of the new CRD's versions. Any other name stands for the storage version.
+// It must not be called while another goroutine reads the graph.
+func (c ChangedCRD) PlaceAt(version string, path schema.Path) *Place {
+	first := slices.Min(slices.Collect(maps.Keys(c.new.versions)))
+	root := c.roots[cmp.Or(c.new.versions[version], c.new.storage, c.new.versions[first]).ID()]
+	at := root.Graph.placeIn(root, path)
+	for p := at; p != root; p = p.Parent {
+		p.OuterUse, p.Use, p.Stability = root.Use, root.Use, root.Stability
+	}
+	return at
+}
+
 // definition is a CRD, and the kinds that it declares.
 type definition struct {
 	*schema.CRD
@@ -45,8 +82,8 @@ func definitionsOf(release *schema.Release, api *schema.API) map[[2]string]*defi
 }
 
 // crds matches each changed CRD as a whole. Roots holds the place of each kind, by its ID.
-func (g *Graph) crds(roots map[string]*Place) {
-	olds, news := definitionsOf(g.OldRelease, g.OldAPI), definitionsOf(g.NewRelease, g.NewAPI)
+func (w *walker) crds(roots map[string]*Place) {
+	olds, news := definitionsOf(w.OldRelease, w.OldAPI), definitionsOf(w.NewRelease, w.NewAPI)
 	var changed [][2]string
 	for key, new := range news {
 		if old := olds[key]; old == nil || old.Manifest != new.Manifest || old.converter != new.converter {
@@ -56,15 +93,19 @@ func (g *Graph) crds(roots map[string]*Place) {
 	slices.SortFunc(changed, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	for _, key := range changed {
 		new := news[key]
-		g.installs = append(g.installs, install{old: olds[key], new: new, roots: roots, siblings: olds})
+		crd := ChangedCRD{New: new.CRD, new: new, olds: olds, roots: roots}
+		if old := olds[key]; old != nil {
+			crd.Old = old.CRD
+		}
+		w.ChangedCRDs = append(w.ChangedCRDs, crd)
 		for _, name := range slices.Sorted(maps.Keys(new.versions)) {
-			g.unstored(roots[new.versions[name].ID()], olds[key], new)
+			w.unstored(roots[new.versions[name].ID()], olds[key], new)
 		}
 	}
 }
 
 // WebhookIsPatchedIn reports whether one side states a kind's conversion webhook, and the other leaves it to a patch.
-// A patch that is out of sight is taken on trust only from a cluster, which shows what the project installs.
+// A patch outside the source is taken on trust only from a cluster, which shows what the project installs.
 func (p *Place) WebhookIsPatchedIn() bool {
 	g := p.Graph
 	old, new := g.OldAPI.Resources[p.Resource.ID()].CRD, g.NewAPI.Resources[p.Resource.ID()].CRD
@@ -95,13 +136,13 @@ func (g *Graph) placeIn(root *Place, steps schema.Path) *Place {
 	return p
 }
 
-func (g *Graph) unstored(root *Place, old, new *definition) {
+func (w *walker) unstored(root *Place, old, new *definition) {
 	name := root.Resource.Version
-	before := old.losses(g.OldAPI, name)
-	for _, lost := range new.losses(g.NewAPI, name) {
+	before := old.losses(w.OldAPI, name)
+	for _, lost := range new.losses(w.NewAPI, name) {
 		if !slices.ContainsFunc(before, lost.liesIn) {
 			unstated := new.converter == schema.UnstatedConverter
-			g.note(Unstored{g.placeIn(root, lost.place), new.storage, lost.keys, unstated})
+			w.note(Unstored{w.placeIn(root, lost.place), new.storage, lost.keys, unstated})
 		}
 	}
 }

@@ -8,17 +8,17 @@ import (
 )
 
 // addDefinitions gives each type that both sides name its place, so that a reference can lead there.
-func (g *Graph) addDefinitions(names []string) {
+func (w *walker) addDefinitions(names []string) {
 	for _, name := range names {
-		old, new := g.OldAPI.Types[name], g.NewAPI.Types[name]
+		old, new := w.OldAPI.Types[name], w.NewAPI.Types[name]
 		old, new = orUnextended(old, new), orUnextended(new, old)
 		if old == nil || new == nil {
 			continue
 		}
-		p := g.top(new.Name, old, new)
-		g.named[name] = p
+		p := w.top(new.Name, old, new)
+		w.named[name] = p
 		if old.Ref == "" && new.Ref == "" {
-			g.bodies[[2]*schema.Type{old, new}] = g.below(p, schema.Step{}, old, new)
+			w.bodies[[2]*schema.Type{old, new}] = w.below(p, schema.Step{}, old, new)
 		}
 	}
 }
@@ -50,7 +50,7 @@ func onlyExtensions(own, stub *schema.Type) *schema.Type {
 
 // addRivals compares each differing copy of a type with the other side's copy from the same
 // file, or else with that side's first.
-func (g *Graph) addRivals() {
+func (w *walker) addRivals() {
 	counterpart := func(t *schema.Type, own, other *schema.Release, in *schema.API) *schema.Type {
 		for _, rival := range in.Rivals {
 			if rival.Name == t.Name && other.Relative(rival.Pos.File) == own.Relative(t.Pos.File) {
@@ -61,56 +61,56 @@ func (g *Graph) addRivals() {
 	}
 	add := func(old, new *schema.Type) {
 		if old != nil && new != nil {
-			p := g.top(new.Name, old, new)
-			link(g.below(g.named[new.Name], schema.Step{}, nil, nil), p)
+			p := w.top(new.Name, old, new)
+			link(w.below(w.named[new.Name], schema.Step{}, nil, nil), p)
 		}
 	}
-	for _, t := range g.OldAPI.Rivals {
-		add(t, counterpart(t, g.OldRelease, g.NewRelease, g.NewAPI))
+	for _, t := range w.OldAPI.Rivals {
+		add(t, counterpart(t, w.OldRelease, w.NewRelease, w.NewAPI))
 	}
-	for _, t := range g.NewAPI.Rivals {
-		add(counterpart(t, g.NewRelease, g.OldRelease, g.OldAPI), t)
+	for _, t := range w.NewAPI.Rivals {
+		add(counterpart(t, w.NewRelease, w.OldRelease, w.OldAPI), t)
 	}
 }
 
 // loneDefinitions notes the named types that only one side has.
-func (g *Graph) loneDefinitions(names []string) {
+func (w *walker) loneDefinitions(names []string) {
 	kinds := map[string]bool{}
-	for _, root := range g.roots {
+	for _, root := range w.roots {
 		kinds[root.Owner] = true
 	}
-	for _, r := range g.OldAPI.Resources {
+	for _, r := range w.OldAPI.Resources {
 		kinds[r.Type] = true // which differs from the new one where its Go package has moved
 	}
 	var gone []*schema.Type
 	for _, name := range names {
-		old, new := g.OldAPI.Types[name], g.NewAPI.Types[name]
+		old, new := w.OldAPI.Types[name], w.NewAPI.Types[name]
 		switch {
-		case g.named[name] != nil || cmp.Or(old, new).Role != schema.Definition:
+		case w.named[name] != nil || cmp.Or(old, new).Role != schema.Definition:
 		case old != nil:
 			gone = append(gone, old)
 		case !kinds[name]:
-			g.note(Definition{Place: g.top(name, nil, new)})
+			w.note(Definition{Place: w.top(name, nil, new)})
 		}
 	}
 	if len(gone) == 0 {
 		return
 	}
 	var needed map[string]bool
-	if g.Incomplete {
-		needed = referencesOf(g.NewAPI, nil)
+	if w.Incomplete {
+		needed = referencesOf(w.NewAPI, nil)
 	}
-	alone := g.standingAlone(gone, kinds)
+	alone := w.standingAlone(gone, kinds)
 	for _, t := range gone {
 		if !kinds[t.Name] {
-			g.note(Definition{Place: g.top(t.Name, t, nil), StillNeeded: needed[t.Name], StoodAlone: alone[t.Name]})
+			w.note(Definition{Place: w.top(t.Name, t, nil), StillNeeded: needed[t.Name], StoodAlone: alone[t.Name]})
 		}
 	}
 }
 
 // standingAlone returns the removed types whose removal no other change explains: no type that
 // stays, no kind and no operation used them, nor any removed type that is itself reported.
-func (g *Graph) standingAlone(gone []*schema.Type, kinds map[string]bool) map[string]bool {
+func (w *walker) standingAlone(gone []*schema.Type, kinds map[string]bool) map[string]bool {
 	isGone := map[string]bool{}
 	for _, t := range gone {
 		isGone[t.Name] = true
@@ -120,10 +120,10 @@ func (g *Graph) standingAlone(gone []*schema.Type, kinds map[string]bool) map[st
 	explain = func(name string) {
 		if isGone[name] && !explained[name] {
 			explained[name] = true
-			schema.VisitReferences(g.OldAPI.Types[name], map[*schema.Type]bool{}, explain)
+			schema.VisitReferences(w.OldAPI.Types[name], map[*schema.Type]bool{}, explain)
 		}
 	}
-	usedByGone, usedByKept := map[string]bool{}, referencesOf(g.OldAPI, isGone)
+	usedByGone, usedByKept := map[string]bool{}, referencesOf(w.OldAPI, isGone)
 	for _, t := range gone {
 		schema.VisitReferences(t, map[*schema.Type]bool{}, func(name string) { usedByGone[name] = true })
 		if kinds[t.Name] || usedByKept[t.Name] {

@@ -6,11 +6,42 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// This file finds the places that few or no clients could reach in the old release: those behind
+// This file finds the places that few or no clients could reach in the old release: those under
 // an alpha feature gate, and those of kinds that no server served.
 
-// exposure is how the ways to a place begin, and what they pass.
-type exposure struct {
+// Exposure is what limits, or adds to, the clients that a changed place can have had.
+type Exposure struct {
+	HolderStability schema.Stability // the place's Stability without its own field's; empty where that plays no part
+	Gated           bool             // it is alpha by the gate of its own field, or of those above it
+	Unserved        bool             // only kinds reach it that the old release did not serve
+
+	isOnlyAlphaVersion bool // it is an alpha kind that counts as beta
+}
+
+// Exposure returns the zero value for most places.
+func (p *Place) Exposure() Exposure { return p.Graph.exposures[p] }
+
+// Kind returns the kind of a CRD that a place lies in, or nil. Each has a schema that only it uses.
+func (p *Place) Kind() *schema.Resource { return p.kindPlace().Resource }
+
+func (p *Place) kindPlace() *Place {
+	for p.Parent != nil {
+		p = p.Parent
+	}
+	if p.Graph.WrittenOut && len(p.Users) == 1 {
+		return p.Users[0]
+	}
+	return p
+}
+
+// IsOnlyAlphaVersion reports whether a place lies in an alpha version of a CRD that counts as beta,
+// because the kind served nothing more stable.
+func (p *Place) IsOnlyAlphaVersion() bool {
+	return p.Stability == schema.Beta && p.kindPlace().Exposure().isOnlyAlphaVersion
+}
+
+// entrances is how the ways to a place begin, and what they pass.
+type entrances struct {
 	reached  bool // there is a way
 	open     bool // some way from a beta or stable origin passes no alpha field
 	gated    bool // some way passes one
@@ -18,55 +49,67 @@ type exposure struct {
 	unserved bool // some way begins at a kind that is not
 }
 
+// entranceSearch remembers its answers, since many ways pass one field and its description is slow to search.
+type entranceSearch struct {
+	known  map[*Place]entrances
+	alphas map[*Place]bool
+}
+
+// wasAlpha reports whether a place is a field that was alpha in the old release.
+func (search entranceSearch) wasAlpha(p *Place) bool {
+	was, known := search.alphas[p]
+	if !known && p.OldField != nil {
+		was = p.OldGating().Stage == schema.Alpha
+		search.alphas[p] = was
+	}
+	return was
+}
+
 // expose sets the stability of each changed place by the gates above it, and notes whether it was served.
-func (g *Graph) expose() {
-	if !g.Gated {
+func (w *walker) expose() {
+	if !w.Gated {
 		return
 	}
-	known := map[*Place]exposure{}
-	for _, m := range g.Matches {
+	search := entranceSearch{map[*Place]entrances{}, map[*Place]bool{}}
+	for _, m := range w.Matches {
 		p := m.At()
-		if p.Resource != nil || p.HostStability != "" || !p.IsFromGo() && p.Vendored() == "" {
+		if p.Resource != nil || p.Exposure().HolderStability != "" || !p.IsFromGo() && p.Vendored() == "" {
 			continue
 		}
 		anchor, tail := anchorOf(p)
-		e, ok := known[anchor]
-		if !ok {
-			e = exposureOf(anchor, known)
-			known[anchor] = e
-		}
-		p.Unserved = e.unserved && !e.served
-		p.HostStability = p.Stability
-		isBelowGate := func(step *Place) bool { return step != p.NearestField() && step.WasAlpha() }
+		e := search.entrancesTo(anchor)
+		exposure := Exposure{HolderStability: p.Stability, Unserved: e.unserved && !e.served}
+		isBelowGate := func(step *Place) bool { return step != p.NearestField() && search.wasAlpha(step) }
 		switch {
 		case p.Stability == schema.Alpha:
 		case e.gated && !e.open || slices.ContainsFunc(tail, isBelowGate):
-			p.Gated, p.Stability, p.HostStability = true, schema.Alpha, schema.Alpha
-		case slices.ContainsFunc(tail, (*Place).WasAlpha):
-			p.Gated, p.Stability = true, schema.Alpha
+			p.Stability, exposure.Gated, exposure.HolderStability = schema.Alpha, true, schema.Alpha
+		case slices.ContainsFunc(tail, search.wasAlpha):
+			p.Stability, exposure.Gated = schema.Alpha, true
 		}
+		w.exposures[p] = exposure
 	}
 }
 
-// exposureOf searches backwards from a place, until it has found a way that is both open and served.
+// entrancesTo searches backwards from a place, until it has found a way that is both open and served.
 // It goes no further than a place that is known.
-func exposureOf(target *Place, known map[*Place]exposure) exposure {
+func (search entranceSearch) entrancesTo(target *Place) entrances {
 	type state struct {
 		*Place
 		gated bool
 	}
-	var e exposure
+	var e entrances
 	seen := map[state]bool{}
 	var visit func(p *Place, gated bool)
 	visit = func(p *Place, gated bool) {
 		if p == nil || e.open && e.served {
 			return
 		}
-		if beyond, ok := known[p]; ok {
+		if beyond, ok := search.known[p]; ok {
 			e.add(beyond, gated)
 			return
 		}
-		s := state{p, gated || p.WasAlpha()}
+		s := state{p, gated || search.wasAlpha(p)}
 		if seen[s] {
 			return
 		}
@@ -80,11 +123,12 @@ func exposureOf(target *Place, known map[*Place]exposure) exposure {
 		}
 	}
 	visit(target, false)
+	search.known[target] = e
 	return e
 }
 
 // add notes the ways to a place further out. Gated says whether they then pass an alpha field.
-func (e *exposure) add(beyond exposure, gated bool) {
+func (e *entrances) add(beyond entrances, gated bool) {
 	e.reached = e.reached || beyond.reached
 	e.open = e.open || beyond.open && !gated
 	e.gated = e.gated || beyond.gated || beyond.reached && gated
@@ -93,7 +137,7 @@ func (e *exposure) add(beyond exposure, gated bool) {
 }
 
 // begin notes a way that begins at a kind, an operation or a type that nothing uses.
-func (e *exposure) begin(origin *Place, gated bool) {
+func (e *entrances) begin(origin *Place, gated bool) {
 	if origin.OuterUse == 0 {
 		return // a fragment that nothing uses
 	}
@@ -116,15 +160,6 @@ func (g *Graph) wasUnserved(kind *schema.Resource) bool {
 	}
 	isDue := old.Removal > 0 && old.Removal <= g.OldRelease.KnownMinor()
 	return !old.Served && !kind.Served || isDue && schema.StabilityOf(old.Version) != schema.Stable
-}
-
-// WasAlpha reports whether the place is a field that was alpha in the old release.
-// It remembers the answer, since many ways pass one field and its description is slow to search.
-func (p *Place) WasAlpha() bool {
-	if !p.knowsAlpha {
-		p.wasAlpha, p.knowsAlpha = p.OldGating().Stage == schema.Alpha, true
-	}
-	return p.wasAlpha
 }
 
 // OldGating returns what the old release shows of the stage of the place's own field.

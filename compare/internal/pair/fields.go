@@ -8,21 +8,21 @@ import (
 )
 
 // fields matches the fields of two objects.
-func (g *Graph) fields(p *Place) {
+func (w *walker) fields(p *Place) {
 	olds, news := p.Old.Fields, p.New.Fields
-	partners := g.partners(p.Old, p.New)
+	partners := w.partners(p.Old, p.New)
 	taken := make([]bool, len(news))
 	for i, old := range olds {
 		if j := partners[i]; j >= 0 {
 			taken[j] = true
-			g.keptField(p, old, news[j])
+			w.keptField(p, old, news[j])
 		} else {
-			g.note(g.field(p, old, nil))
+			w.note(w.field(p, old, nil))
 		}
 	}
 	for j, new := range news {
 		if !taken[j] && !comesWithEmbedding(p, new) {
-			g.note(g.field(p, nil, new))
+			w.note(w.field(p, nil, new))
 		}
 	}
 }
@@ -33,17 +33,17 @@ func comesWithEmbedding(p *Place, f *schema.Field) bool {
 		slices.Contains([]string{"apiVersion", "kind", "metadata"}, f.Name)
 }
 
-func (g *Graph) keptField(parent *Place, old, new *schema.Field) {
+func (w *walker) keptField(parent *Place, old, new *schema.Field) {
 	same := sameDeclaration(*old, *new)
 	if same && unchangedScalar(old.Type, new.Type) {
 		return
 	}
-	f := g.field(parent, old, new)
+	f := w.field(parent, old, new)
 	if !same {
-		g.note(f)
+		w.note(f)
 	}
 	if old.Undeclared == new.Undeclared {
-		g.site(f.Place)
+		w.site(f.Place)
 	}
 }
 
@@ -55,12 +55,12 @@ func sameDeclaration(old, new schema.Field) bool {
 }
 
 // field makes the place of a field that either side may lack.
-func (g *Graph) field(parent *Place, old, new *schema.Field) Field {
+func (w *walker) field(parent *Place, old, new *schema.Field) Field {
 	named := cmp.Or(old, new)
 	if old != nil && new != nil && old.ProtoName == new.ProtoName && old.NameGuessed {
 		named = new
 	}
-	p := g.below(parent, schema.ToField(named.Name), typeOf(old), typeOf(new))
+	p := w.below(parent, schema.ToField(named.Name), typeOf(old), typeOf(new))
 	p.OldField, p.NewField = old, new
 	return Field{p, parent.Old, parent.New}
 }
@@ -73,7 +73,7 @@ func typeOf(f *schema.Field) *schema.Type {
 }
 
 // partners returns the index of each old field among the new ones, or -1.
-func (g *Graph) partners(old, new *schema.Type) []int {
+func (w *walker) partners(old, new *schema.Type) []int {
 	partners := partnersByName(old.Fields, new.Fields)
 	if old.Wire == nil && old.Go == nil || !slices.Contains(partners, -1) {
 		return partners
@@ -85,7 +85,7 @@ func (g *Graph) partners(old, new *schema.Type) []int {
 	}
 	// A protobuf field may live on under another name: its number, or else its JSON name, proves it.
 	takeOver(partners, old, new, func(f *schema.Field) int32 { return f.Number }, func(was, now *schema.Field) bool {
-		return was.Number != 0 && g.sameOnWire(was.Type, now.Type) &&
+		return was.Number != 0 && w.sameOnWire(was.Type, now.Type) &&
 			(was.Name == now.Name || new.TombstoneOf(was) == nil)
 	})
 	takeOver(partners, old, new, func(f *schema.Field) string { return f.Name }, func(was, now *schema.Field) bool {
@@ -144,7 +144,7 @@ func partnersByName(olds, news []*schema.Field) []int {
 
 // sameOnWire reports whether two fields could be one: their types are the same, or messages
 // whose numbers line up, as when a type is renamed with its field.
-func (g *Graph) sameOnWire(old, new *schema.Type) bool {
+func (w *walker) sameOnWire(old, new *schema.Type) bool {
 	if (old.Items == nil) != (new.Items == nil) || old.Scalar != new.Scalar {
 		return false
 	}
@@ -152,12 +152,12 @@ func (g *Graph) sameOnWire(old, new *schema.Type) bool {
 	if old.Ref == new.Ref {
 		return old.Scalar == new.Scalar
 	}
-	was, now := g.OldAPI.Resolve(old), g.NewAPI.Resolve(new)
+	was, now := w.OldAPI.Resolve(old), w.NewAPI.Resolve(new)
 	if was.Wire == nil || now.Wire == nil || was.Kinds != now.Kinds {
 		return false
 	}
 	return !slices.ContainsFunc(was.Fields, func(f *schema.Field) bool {
-		heir := g.WithNumber(now, f.Number)
+		heir := w.WithNumber(now, f.Number)
 		return heir == nil || heir.Type.Kinds != f.Type.Kinds
 	})
 }

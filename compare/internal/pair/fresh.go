@@ -7,22 +7,22 @@ import "github.com/apidelta/apidelta/schema"
 type Fresh struct{ *Place }
 
 // freshFields notes them. Names are those of both sides' types.
-func (g *Graph) freshFields(names []string) {
+func (w *walker) freshFields(names []string) {
 	var fields []*Place
-	for _, m := range g.Matches {
+	for _, m := range w.Matches {
 		if f, ok := m.(Field); ok && f.IsNew() && f.NewField.Go != nil && !f.IsBelowSwap() {
 			fields = append(fields, f.Place)
 		}
 	}
 	for _, name := range names {
-		t := g.NewAPI.Types[name]
-		if t == nil || t.Go == nil || t.Role != schema.Definition || g.OldAPI.Types[name] != nil {
+		t := w.NewAPI.Types[name]
+		if t == nil || t.Go == nil || t.Role != schema.Definition || w.OldAPI.Types[name] != nil {
 			continue
 		}
-		top := g.top(name, nil, t)
+		top := w.top(name, nil, t)
 		for _, f := range t.Fields {
 			if f.Go != nil {
-				fields = append(fields, g.field(top, nil, f).Place)
+				fields = append(fields, w.field(top, nil, f).Place)
 			}
 		}
 	}
@@ -30,16 +30,16 @@ func (g *Graph) freshFields(names []string) {
 		return
 	}
 	namesakes := map[string][]*schema.Type{}
-	for name, t := range g.OldAPI.Types {
+	for name, t := range w.OldAPI.Types {
 		namesakes[schema.ShortName(name)] = append(namesakes[schema.ShortName(name)], t)
 	}
 	for _, p := range fields {
 		holder := p.Enclosing()
-		if origin := g.NewAPI.Types[p.NewField.Origin]; origin != nil && origin.Go.Vendored != "" {
+		if origin := w.NewAPI.Types[p.NewField.Origin]; origin != nil && origin.Go.Vendored != "" {
 			continue
 		}
 		if holder.Role == schema.Definition && !anyHas(namesakes[schema.ShortName(holder.Name)], p.NewField.Name) {
-			g.note(Fresh{p})
+			w.note(Fresh{p})
 		}
 	}
 }

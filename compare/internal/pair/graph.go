@@ -3,9 +3,6 @@
 package pair
 
 import (
-	"slices"
-
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -19,91 +16,49 @@ type Graph struct {
 
 	Scope
 	Terms
+	limits limits
 
-	// SetStability returns the stability that the user has set for a version, or none. Walk needs it.
-	SetStability func(group, version string) schema.Stability
+	// Walk fills the rest.
 
-	// Regenerated says that it compares generated protobuf as the Go sources have it.
-	Regenerated bool
+	Matches     []Match      // where the sides differ, in the order of the walk
+	ChangedCRDs []ChangedCRD // what a server has yet to be asked about
 
-	// Matches is where the sides differ, in the order of the walk. Walk fills it.
-	Matches []Match
-
-	crossDialect bool // Kubernetes' swagger.json stands against its OpenAPI 3 files
-	skipEnums    bool // one side was generated without them
-	isTrial      bool // it compares two types by themselves
-
-	// onlyTombstones, if set, picks the old structs whose tombstones are all that the graph is about.
-	onlyTombstones func(*schema.Type) bool
-
-	named     map[string]*Place          // the types that both sides declare
-	bodies    map[[2]*schema.Type]*Place // each pair of shapes, which is compared once
-	inherited map[string]bool            // the types that others extend
-	tops      []*Place                   // the places with no parent
-	roots     []*Place                   // those of them that are kinds or operations
-	installs  []install                  // for AskServer
-	arena     []Place
-	size      int // the number of places
+	named     map[string]*Place // the types that both sides declare
+	tops      []*Place          // the places with no parent
+	roots     []*Place          // those of them that are kinds or operations
+	exposures map[*Place]Exposure
+	arena     arena
 
 	search     routeSearch
 	lookups    lookups
 	protoFiles protoFiles
 }
 
-// Walk compares the two APIs, and then works out how each place is used.
-func (g *Graph) Walk() {
-	g.named = make(map[string]*Place, len(g.OldAPI.Types))
-	g.bodies = make(map[[2]*schema.Type]*Place, len(g.OldAPI.Types))
-	g.inherited = map[string]bool{}
-	names := sets.Keys(g.OldAPI.Types, g.NewAPI.Types)
-	ready := len(g.tops) // the places of whole files have nothing to walk
-	g.addDefinitions(names)
-	g.addRivals()
-	for _, p := range slices.Clone(g.tops[ready:]) {
-		if g.onlyTombstones != nil || !isDescribedElsewhere(p.Old) || !isDescribedElsewhere(p.New) {
-			g.site(p)
-		}
-	}
-	g.resources()
-	g.loneDefinitions(names)
-	g.addTombstones()
-	g.freshFields(names)
-	if g.comparesOperations() {
-		g.operations()
-	}
-	if g.Numbered {
-		g.indexProtoFiles()
-		g.matchProtoFiles()
-	}
-	if g.onlyTombstones != nil {
-		g.keepTombstones()
-	}
-	if len(g.Matches) > 0 {
-		g.spread()
-		g.expose()
-	}
-}
+// limits is what a graph cannot or need not compare.
+type limits struct {
+	crossDialect bool // Kubernetes' swagger.json stands against its OpenAPI 3 files
+	skipEnums    bool // one side was generated without them
 
-// Trial compares two types by themselves, and leaves this graph as it is.
-func (g *Graph) Trial(old, new *schema.Type) *Graph {
-	trial := &Graph{
-		OldRelease: g.OldRelease, NewRelease: g.NewRelease, OldAPI: g.OldAPI, NewAPI: g.NewAPI, Traits: g.Traits,
-		isTrial: true, bodies: map[[2]*schema.Type]*Place{}, inherited: map[string]bool{},
-	}
-	trial.site(trial.below(&Place{Graph: trial}, schema.Step{Kind: schema.VariantStep}, old, new))
-	return trial
+	// onlyTombstones, if set, picks the old structs whose tombstones are all that the graph is about.
+	onlyTombstones func(*schema.Type) bool
 }
 
 func (g *Graph) note(m Match) { g.Matches = append(g.Matches, m) }
 
-// newPlace allocates in blocks, since a release has tens of thousands of places.
+// arena allocates places in blocks, since a release has tens of thousands.
+type arena struct {
+	free []Place
+	used int
+}
+
 func (g *Graph) newPlace() *Place {
-	if len(g.arena) == 0 {
-		g.arena = make([]Place, min(g.size+8, 512))
+	a := &g.arena
+	if len(a.free) == 0 {
+		a.free = make([]Place, min(a.used+8, 512))
 	}
-	p := &g.arena[0]
-	g.arena = g.arena[1:]
-	g.size++
+	p := &a.free[0]
+	a.free = a.free[1:]
+	a.used++
 	p.Graph = g
 	return p
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // members matches the parameters, bodies, responses and headers of an operation.
-func (g *Graph) members(p *Place, old, new *schema.Operation) {
-	g.placeholders(p, old, new)
+func (w *walker) members(p *Place, old, new *schema.Operation) {
+	w.placeholders(p, old, new)
 	old, new = asSent(old, new), asSent(new, old)
 	for _, was := range old.Members {
 		now := memberKeyed(new, was.Key)
@@ -18,7 +18,7 @@ func (g *Graph) members(p *Place, old, new *schema.Operation) {
 			now = fallback(new, was.Status, !was.IsSuccess())
 		}
 		if now != nil || !goesWithItsResponse(was, new) {
-			g.member(p, was, now)
+			w.member(p, was, now)
 		}
 	}
 	// Where default was the only response, it stood for success too.
@@ -27,13 +27,13 @@ func (g *Graph) members(p *Place, old, new *schema.Operation) {
 		if memberKeyed(old, now.Key) != nil || goesWithItsResponse(now, old) {
 			continue
 		}
-		g.member(p, nil, now)
+		w.member(p, nil, now)
 		if now.Role != schema.Response || len(now.Content) == 0 {
 			continue
 		}
 		// Clients read the new status as the response that covered it.
 		if was := fallback(old, now.Status, defaultIsSuccess); was != nil {
-			g.member(p, was, now)
+			w.member(p, was, now)
 		}
 	}
 }
@@ -69,7 +69,7 @@ func memberType(m *schema.Member) *schema.Type {
 }
 
 // unchangedMember spares most of Kubernetes' ten thousand members a place in the graph.
-func (g *Graph) unchangedMember(old, new *schema.Member) bool {
+func (w *walker) unchangedMember(old, new *schema.Member) bool {
 	if old == nil || new == nil || old.Name != new.Name {
 		return false
 	}
@@ -77,35 +77,35 @@ func (g *Graph) unchangedMember(old, new *schema.Member) bool {
 		return false
 	}
 	return slices.EqualFunc(old.Content, new.Content, func(a, b schema.Content) bool {
-		sameKind := g.ListsServed && a.Type.Ref != "" && a.Type.Ref == b.Type.Ref
+		sameKind := w.ListsServed && a.Type.Ref != "" && a.Type.Ref == b.Type.Ref
 		return a.Media == b.Media && (sameKind || unchangedScalar(a.Type, b.Type))
 	})
 }
 
-func (g *Graph) member(op *Place, old, new *schema.Member) {
-	if g.unchangedMember(old, new) {
+func (w *walker) member(op *Place, old, new *schema.Member) {
+	if w.unchangedMember(old, new) {
 		return
 	}
 	m := cmp.Or(new, old)
-	p := g.below(op, schema.Step{Kind: schema.MemberStep, Name: m.Name}, memberType(old), memberType(new))
+	p := w.below(op, schema.Step{Kind: schema.MemberStep, Name: m.Name}, memberType(old), memberType(new))
 	p.Textual = m.Role == schema.Parameter || m.Role == schema.ResponseHeader
-	p.Seed = g.useOf(m, op.Operation)
+	p.Seed = w.useOf(m, op.Operation)
 	if old == nil || new == nil || old.Required != new.Required {
-		g.note(Member{p, old, new})
+		w.note(Member{p, old, new})
 	}
 	if old != nil && new != nil {
-		g.wording(p)
-		g.keywords(p, p.Old, g.withoutMootStyle(p.New, old, new))
-		g.contents(p, old.Content, new.Content)
+		w.wording(p)
+		w.keywords(p, p.Old, w.withoutMootStyle(p.New, old, new))
+		w.contents(p, old.Content, new.Content)
 	}
 }
 
-func (g *Graph) useOf(m *schema.Member, op *schema.Operation) Use {
+func (w *walker) useOf(m *schema.Member, op *schema.Operation) Use {
 	sentByCaller := m.Role == schema.Parameter || m.Role == schema.RequestBody
 	switch {
-	case g.Numbered && sentByCaller:
+	case w.Numbered && sentByCaller:
 		return AsObject | Called
-	case g.Numbered:
+	case w.Numbered:
 		return AsObject | Answered
 	case sentByCaller != op.Reversed:
 		return InRequest
@@ -114,12 +114,12 @@ func (g *Graph) useOf(m *schema.Member, op *schema.Operation) Use {
 }
 
 // contents matches a member's schemas by their media types.
-func (g *Graph) contents(p *Place, olds, news []schema.Content) {
+func (w *walker) contents(p *Place, olds, news []schema.Content) {
 	var compared [][2]*schema.Type
 	payload := func(old, new *schema.Type) {
 		if both := [2]*schema.Type{old, new}; !slices.Contains(compared, both) {
 			compared = append(compared, both)
-			g.payload(p, old, new)
+			w.payload(p, old, new)
 		}
 	}
 	media := Media{Place: p}
@@ -135,7 +135,7 @@ func (g *Graph) contents(p *Place, olds, news []schema.Content) {
 		}
 		payload(old.Type, new.Type)
 		if p.Seed == InResponse && !Covers(old.Media, new.Media) {
-			g.note(MediaRange{p, old.Media, new.Media})
+			w.note(MediaRange{p, old.Media, new.Media})
 		}
 	}
 	for _, new := range news {
@@ -150,18 +150,18 @@ func (g *Graph) contents(p *Place, olds, news []schema.Content) {
 		}
 	}
 	if len(media.Lost)+len(media.Gained) > 0 {
-		g.note(media)
+		w.note(media)
 	}
 }
 
-func (g *Graph) payload(member *Place, old, new *schema.Type) {
-	if !g.ListsServed || old.Ref == "" || new.Ref == "" {
-		g.descend(member, schema.Step{}, old, new)
+func (w *walker) payload(member *Place, old, new *schema.Type) {
+	if !w.ListsServed || old.Ref == "" || new.Ref == "" {
+		w.descend(member, schema.Step{}, old, new)
 		return
 	}
 	// Kubernetes' objects are compared as kinds, not once for each verb.
-	if old.Ref != new.Ref && g.NewAPI.Types[old.Ref] != nil {
-		g.note(Payload{member, old, new})
+	if old.Ref != new.Ref && w.NewAPI.Types[old.Ref] != nil {
+		w.note(Payload{member, old, new})
 	}
 }
 

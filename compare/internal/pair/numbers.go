@@ -7,15 +7,15 @@ import (
 )
 
 // enumValues matches the values of two protobuf enums: by name, or else by number.
-func (g *Graph) enumValues(p *Place) {
+func (w *walker) enumValues(p *Place) {
 	if len(p.Old.Enum)+len(p.New.Enum) == 0 {
 		return
 	}
 	olds, news := valuesAsFields(p.Old), valuesAsFields(p.New)
 	note := func(old, new *schema.Field) {
-		g.note(EnumValue{Field{g.field(p, old, new).Place, olds, news}})
+		w.note(EnumValue{Field{w.field(p, old, new).Place, olds, news}})
 	}
-	isKnown := func(f *schema.Field) bool { return g.Named(olds, f.Name) != nil }
+	isKnown := func(f *schema.Field) bool { return w.Named(olds, f.Name) != nil }
 	added := slices.DeleteFunc(slices.Clone(news.Fields), isKnown)
 	heirs := map[int32][]*schema.Field{}
 	for _, new := range added {
@@ -23,7 +23,7 @@ func (g *Graph) enumValues(p *Place) {
 	}
 	inherits := map[*schema.Field]bool{}
 	for _, old := range olds.Fields {
-		switch new, waiting := g.Named(news, old.Name), heirs[old.Number]; {
+		switch new, waiting := w.Named(news, old.Name), heirs[old.Number]; {
 		case new == nil && len(waiting) > 0:
 			note(old, waiting[0])
 			inherits[waiting[0]] = true
@@ -31,7 +31,7 @@ func (g *Graph) enumValues(p *Place) {
 		case new == nil || new.Number != old.Number:
 			note(old, new)
 		case !sameFacts(old.Type, new.Type):
-			g.wording(g.field(p, old, new).Place)
+			w.wording(w.field(p, old, new).Place)
 		}
 	}
 	for _, new := range added {
@@ -39,7 +39,7 @@ func (g *Graph) enumValues(p *Place) {
 			note(nil, new)
 		}
 	}
-	g.aliases(p, olds, news)
+	w.aliases(p, olds, news)
 }
 
 // valuesAsFields returns an enum as a message whose fields are its values.
@@ -55,7 +55,7 @@ func valuesAsFields(enum *schema.Type) *schema.Type {
 }
 
 // tombstones notes the tombstones that the new side of a message or enum does not repeat.
-func (g *Graph) tombstones(p *Place) {
+func (w *walker) tombstones(p *Place) {
 	before, after := p.Old, p.New
 	if len(before.Tombstones()) == 0 || before.Name != after.Name {
 		return
@@ -64,8 +64,8 @@ func (g *Graph) tombstones(p *Place) {
 		after = valuesAsFields(after)
 	}
 	for _, stone := range lostTombstones(before, after) {
-		at := g.below(p, schema.ToField(stone.Name), &schema.Type{Pos: stone.Pos}, nil)
-		g.note(Tombstone{at, stone, before, after})
+		at := w.below(p, schema.ToField(stone.Name), &schema.Type{Pos: stone.Pos}, nil)
+		w.note(Tombstone{at, stone, before, after})
 	}
 }
 

@@ -12,59 +12,59 @@ import (
 // comparesOperations is false where a file was trimmed to its definitions, and so says nothing of what is served.
 func (g *Graph) comparesOperations() bool {
 	trimmed := g.ListsServed && (len(g.OldAPI.Operations) == 0 || len(g.NewAPI.Operations) == 0)
-	return !trimmed && !g.crossDialect
+	return !trimmed && !g.limits.crossDialect
 }
 
 // stabilityOf lets the user's setting override what a REST operation's URL says. Its path stands for a group.
-func (g *Graph) stabilityOf(op *schema.Operation) schema.Stability {
+func (w *walker) stabilityOf(op *schema.Operation) schema.Stability {
 	if op.Endpoint == nil || op.StatesStability {
 		return op.Stability
 	}
 	_, path, _ := strings.Cut(op.Name, " ")
-	return cmp.Or(g.SetStability(path, op.URLVersion), op.Stability)
+	return cmp.Or(w.chosenStability(path, op.URLVersion), op.Stability)
 }
 
-func (g *Graph) operations() {
-	oldVersions, newVersions := servedVersions(g.OldAPI), servedVersions(g.NewAPI)
-	for _, both := range g.operationPairs() {
+func (w *walker) operations() {
+	oldVersions, newVersions := servedVersions(w.OldAPI), servedVersions(w.NewAPI)
+	for _, both := range w.operationPairs() {
 		old, new := both.old, both.new
 		op := cmp.Or(new, old)
-		if g.unchangedOperation(old, new) || g.followsFromScope(op) {
+		if w.unchangedOperation(old, new) || w.followsFromScope(op) {
 			continue
 		}
-		p := g.top(op.Name, operationType(old), operationType(new))
+		p := w.top(op.Name, operationType(old), operationType(new))
 		p.Operation = op
 		p.Seed = AsObject
-		p.Stability = g.stabilityOf(cmp.Or(old, new))
-		g.roots = append(g.roots, p)
+		p.Stability = w.stabilityOf(cmp.Or(old, new))
+		w.roots = append(w.roots, p)
 		switch {
 		case old != nil && new != nil:
-			g.wording(p)
-			g.keywords(p, p.Old, p.New)
-			g.relocation(p, old, new)
-			g.security(p, old.Security, new.Security)
-			g.members(p, old, new)
-		case old == nil && followsFromParent(new, g.OldAPI, oldVersions):
-		case new == nil && followsFromParent(old, g.NewAPI, newVersions):
+			w.wording(p)
+			w.keywords(p, p.Old, p.New)
+			w.relocation(p, old, new)
+			w.security(p, old.Security, new.Security)
+			w.members(p, old, new)
+		case old == nil && followsFromParent(new, w.OldAPI, oldVersions):
+		case new == nil && followsFromParent(old, w.NewAPI, newVersions):
 		default:
-			g.note(Operation{p})
+			w.note(Operation{p})
 		}
 	}
 }
 
-func (g *Graph) unchangedOperation(old, new *schema.Operation) bool {
+func (w *walker) unchangedOperation(old, new *schema.Operation) bool {
 	if old == nil || new == nil {
 		return false
 	}
-	sameMember := func(a, b *schema.Member) bool { return a.Key == b.Key && g.unchangedMember(a, b) }
+	sameMember := func(a, b *schema.Member) bool { return a.Key == b.Key && w.unchangedMember(a, b) }
 	return old.Name == new.Name && old.Description == new.Description && slices.Equal(old.Keywords, new.Keywords) &&
 		slices.EqualFunc(old.Security, new.Security, slices.Equal) &&
 		slices.EqualFunc(old.Members, new.Members, sameMember)
 }
 
 // followsFromScope reports whether an operation's kind changed its scope or is served on one side only.
-func (g *Graph) followsFromScope(op *schema.Operation) bool {
-	old, new := g.OldAPI.Resources[op.Resource], g.NewAPI.Resources[op.Resource]
+func (w *walker) followsFromScope(op *schema.Operation) bool {
+	old, new := w.OldAPI.Resources[op.Resource], w.NewAPI.Resources[op.Resource]
 	return old != nil && new != nil && old.Keywords.Get(schema.Scope) != new.Keywords.Get(schema.Scope)
 }
 
@@ -101,23 +101,23 @@ func followsFromParent(op *schema.Operation, other *schema.API, otherVersions ma
 	return op.Group != "" && !otherVersions[groupVersion{op.Group, op.Version}]
 }
 
-func (g *Graph) security(p *Place, olds, news []schema.Requirement) {
+func (w *walker) security(p *Place, olds, news []schema.Requirement) {
 	if slices.EqualFunc(olds, news, slices.Equal) {
 		return
 	}
 	renamed := make([]schema.Requirement, len(olds))
 	for i, requirement := range olds {
 		for _, grant := range requirement {
-			grant.Scheme = g.newSchemeName(grant.Scheme)
+			grant.Scheme = w.newSchemeName(grant.Scheme)
 			renamed[i] = append(renamed[i], grant)
 		}
 	}
-	g.note(Security{p, renamed, news})
+	w.note(Security{p, renamed, news})
 }
 
 // newSchemeName follows a security scheme that only changed its name, which is never sent.
-func (g *Graph) newSchemeName(name string) string {
-	olds, news := g.OldAPI.Schemes, g.NewAPI.Schemes
+func (w *walker) newSchemeName(name string) string {
+	olds, news := w.OldAPI.Schemes, w.NewAPI.Schemes
 	if olds[name] == nil || news[name] != nil {
 		return name
 	}

@@ -3,7 +3,6 @@ package pair
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -21,20 +20,16 @@ type Place struct {
 	Resource           *schema.Resource
 	Operation          *schema.Operation
 
-	Seed          Use              // how a kind, or a member of an operation, is used by itself
-	OuterUse      Use              // how the roots that reach this place use it
-	Use           Use              // OuterUse, once readOnly, writeOnly and not have applied
-	Stability     schema.Stability // of the most stable root that reaches it; alpha behind an alpha gate
-	HostStability schema.Stability // the same without the gate of its own field; empty where gates play no part
-	Gated         bool             // it is alpha by the gate of its own field, or of those above it
-	Unserved      bool             // only kinds reach it that the old release did not serve
-	Textual       bool             // it lies in a parameter or header, which travels as text
-	Swapped       bool             // its two sides name different types
+	Seed      Use              // how a kind, or a member of an operation, is used by itself
+	OuterUse  Use              // how the roots that reach this place use it
+	Use       Use              // OuterUse, once readOnly, writeOnly and not have applied
+	Textual   bool             // it lies in a parameter or header, which travels as text
+	Stability schema.Stability // of the most stable root that reaches it; alpha under an alpha gate
 
-	wasAlpha, knowsAlpha bool
-	child, older         *Place // the newest child, and the sibling before this one
-	leadsTo              *Place // the named type or shared body that this place uses
-	lastSearch           int    // the last search for routes that came here
+	swapped      bool   // its two sides name different types
+	child, older *Place // the newest child, and the sibling before this one
+	leadsTo      *Place // the named type or shared body that this place uses
+	lastSearch   int    // the last search for routes that came here
 }
 
 // At returns the place itself. Every Match has it.
@@ -72,7 +67,7 @@ func (p *Place) IsWritten() bool { return p.Old != anything && p.New != anything
 // IsBelowSwap reports whether the place lies inside a field that moved to another named type.
 func (p *Place) IsBelowSwap() bool {
 	for above := p.Parent; above != nil; above = above.Parent {
-		if above.Swapped {
+		if above.swapped {
 			return true
 		}
 	}
@@ -82,8 +77,8 @@ func (p *Place) IsBelowSwap() bool {
 // Label names a place by the type or operation that declares it.
 type Label struct {
 	Top    *Place
-	Field  string          // the path from Top, such as "spec.ports[].name"
-	Within schema.StepKind // schema.ItemStep or schema.ValueStep, where the place is what that field holds
+	Path   schema.Path     // from Top, as in spec.ports[].name
+	Within schema.StepKind // ItemStep or ValueStep, where the place is what that field holds
 }
 
 // Label returns the place's name.
@@ -95,8 +90,8 @@ func (p *Place) Label() Label {
 		top = cmp.Or(top.inheritedFrom(), top.Parent)
 	}
 	slices.Reverse(way)
-	field, within := way.spell()
-	return Label{top, field, within}
+	path, within := way.steps()
+	return Label{top, path, within}
 }
 
 // inheritedFrom returns the type that a field comes from through allOf, if a change here is that type's own.
@@ -115,30 +110,25 @@ func (p *Place) inheritedFrom() *Place {
 // Way is a run of places, each reached from the one before.
 type Way []*Place
 
-// Path spells the way, up to the last field on it.
-func (w Way) Path() string {
-	path, _ := w.spell()
+// Path returns the steps of the way, up to the last field on it.
+func (w Way) Path() schema.Path {
+	path, _ := w.steps()
 	return path
 }
 
-// spell leaves out the steps into a list or map at the end, and returns the last of them.
-func (w Way) spell() (path string, within schema.StepKind) {
-	var b strings.Builder
+// steps leaves out the steps into a list or map at the end, and returns the last of them.
+func (w Way) steps() (path schema.Path, within schema.StepKind) {
+	path = make(schema.Path, 0, len(w))
 	end := 0
 	for i, p := range w {
-		step := p.Step.String()
 		// A case adds nothing to a path, nor does an inlined struct unless it is itself the subject.
-		if f := p.Field(); step == "" || isCase(p.Step) || f != nil && f.Inline && i < len(w)-1 {
+		if f := p.Field(); p.Step.String() == "" || isCase(p.Step) || f != nil && f.Inline && i < len(w)-1 {
 			continue
 		}
-		if b.Len() > 0 && p.Step.Kind != schema.ItemStep {
-			b.WriteByte('.')
-		}
-		b.WriteString(step)
-		within = p.Step.Kind
-		if within != schema.ItemStep && within != schema.ValueStep {
-			end, within = b.Len(), schema.NoStep
+		path = append(path, p.Step)
+		if within = p.Step.Kind; within != schema.ItemStep && within != schema.ValueStep {
+			end, within = len(path), schema.NoStep
 		}
 	}
-	return b.String()[:end], within
+	return path[:end], within
 }

@@ -26,11 +26,11 @@ func protoFilesOf(r *schema.Release) map[string]*schema.ProtoFile {
 	return nil
 }
 
-func (g *Graph) indexProtoFiles() {
-	files := &g.protoFiles
-	files.olds, files.news = protoFilesOf(g.OldRelease), protoFilesOf(g.NewRelease)
+func (w *walker) indexProtoFiles() {
+	files := &w.protoFiles
+	files.olds, files.news = protoFilesOf(w.OldRelease), protoFilesOf(w.NewRelease)
 	files.byPath = make(map[string][]*schema.ProtoFile, len(files.news))
-	files.checks = g.Compat.Checks()
+	files.checks = w.Compat.Checks()
 	for _, name := range sets.Keys(files.news, nil) {
 		file := files.news[name]
 		files.byPath[file.Path] = append(files.byPath[file.Path], file)
@@ -125,10 +125,10 @@ type Departure struct {
 }
 
 // matchProtoFiles notes what only generated code sees, where some policy may forbid it.
-func (g *Graph) matchProtoFiles() {
-	files := &g.protoFiles
+func (w *walker) matchProtoFiles() {
+	files := &w.protoFiles
 	hasChecks := func(m *schema.Module) bool { return len(m.Policy.Checks) > 0 }
-	isWhole := g.NewAPI.ProtoFiles != nil && g.Copy == "" && len(g.Variants) == 0 && !g.Preview && !g.Fixture
+	isWhole := w.NewAPI.ProtoFiles != nil && w.Copy == "" && len(w.Variants) == 0 && !w.Preview && !w.Fixture
 	if !isWhole || files.checks == nil && !slices.ContainsFunc(files.modules, hasChecks) {
 		return
 	}
@@ -144,11 +144,11 @@ func (g *Graph) matchProtoFiles() {
 		old := files.olds[name]
 		new := files.heirOf(old)
 		if new == nil {
-			g.note(LostProtoFile{Place: g.filePlace(old, nil), OldFile: old, EndsPackage: !packages[old.Package]})
+			w.note(LostProtoFile{Place: w.filePlace(old, nil), OldFile: old, EndsPackage: !packages[old.Package]})
 			continue
 		}
-		g.fileSettings(old, new)
-		g.departures(old, new, homes)
+		w.fileSettings(old, new)
+		w.departures(old, new, homes)
 	}
 }
 
@@ -158,8 +158,8 @@ type home struct {
 	line int
 }
 
-func (g *Graph) filePlace(old, new *schema.ProtoFile) *Place {
-	p := g.top("file "+cmp.Or(old.Path, g.OldRelease.Relative(old.Pos.File)), settingsOf(old), nil)
+func (w *walker) filePlace(old, new *schema.ProtoFile) *Place {
+	p := w.top("file "+cmp.Or(old.Path, w.OldRelease.Relative(old.Pos.File)), settingsOf(old), nil)
 	if new != nil {
 		p.New = settingsOf(new)
 	}
@@ -173,20 +173,20 @@ func settingsOf(file *schema.ProtoFile) *schema.Type {
 	return t
 }
 
-func (g *Graph) fileSettings(old, new *schema.ProtoFile) {
+func (w *walker) fileSettings(old, new *schema.ProtoFile) {
 	if old.Package == new.Package && old.Syntax == new.Syntax && slices.Equal(old.Options, new.Options) {
 		return
 	}
-	p := g.filePlace(old, new)
+	p := w.filePlace(old, new)
 	for _, setting := range p.New.Keywords.Over(p.Old.Keywords) {
 		name := setting.Keyword
 		if was, now := p.Old.Keywords.Get(name), p.New.Keywords.Get(name); was != now {
-			g.note(FileSetting{p, name, was, now})
+			w.note(FileSetting{p, name, was, now})
 		}
 	}
 }
 
-func (g *Graph) departures(old, new *schema.ProtoFile, homes map[string]home) {
+func (w *walker) departures(old, new *schema.ProtoFile, homes map[string]home) {
 	stays := make(map[string]bool, len(new.Declares))
 	for _, declared := range new.Declares {
 		stays[declared.Name] = true
@@ -201,10 +201,10 @@ func (g *Graph) departures(old, new *schema.ProtoFile, homes map[string]home) {
 		at := func(file *schema.ProtoFile, line int) *schema.Type {
 			return &schema.Type{Package: file.Package, Pos: schema.Position{File: file.Pos.File, Line: line}}
 		}
-		p := g.top(declared.Name, at(old, declared.Line), nil)
+		p := w.top(declared.Name, at(old, declared.Line), nil)
 		if exists {
 			p.New = at(to.file, to.line)
 		}
-		g.note(Departure{p, declared, old, to.file})
+		w.note(Departure{p, declared, old, to.file})
 	}
 }

@@ -7,25 +7,26 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-func (g *Graph) resources() {
+func (w *walker) resources() {
 	roots := map[string]*Place{}
-	settled := stablyServed(g.OldAPI)
-	for _, id := range sets.Keys(g.OldAPI.Resources, g.NewAPI.Resources) {
-		old, new := g.OldAPI.Resources[id], g.NewAPI.Resources[id]
+	served := stablyServed(w.OldAPI)
+	for _, id := range sets.Keys(w.OldAPI.Resources, w.NewAPI.Resources) {
+		old, new := w.OldAPI.Resources[id], w.NewAPI.Resources[id]
 		resource := cmp.Or(new, old)
-		p := g.top(resource.Type, resourceType(old), resourceType(new))
+		p := w.top(resource.Type, resourceType(old), resourceType(new))
 		p.Resource = resource
 		p.Seed = AsObject
 		p.Stability = schema.StabilityOf(resource.Version)
 		// A CRD's alpha version is on by default. With nothing more stable to move to, its users depend on it.
-		if old != nil && old.CRD != nil && old.Served && p.Stability == schema.Alpha && !settled[old.GroupKind()] {
+		if old != nil && old.CRD != nil && old.Served && p.Stability == schema.Alpha && !served[old.GroupKind()] {
 			p.Stability = schema.Beta
+			w.exposures[p] = Exposure{isOnlyAlphaVersion: w.chosenStability(old.Group, old.Version) == ""}
 		}
-		g.roots = append(g.roots, p)
+		w.roots = append(w.roots, p)
 		roots[resource.ID()] = p
-		g.resource(p, old, new)
+		w.resource(p, old, new)
 	}
-	g.crds(roots)
+	w.crds(roots)
 }
 
 // stablyServed returns the kinds that have a beta or stable version, here or in another copy that is no preview.
@@ -53,38 +54,38 @@ func resourceType(r *schema.Resource) *schema.Type {
 	return &schema.Type{Keywords: r.Keywords, Pos: r.Pos}
 }
 
-func (g *Graph) resource(p *Place, old, new *schema.Resource) {
+func (w *walker) resource(p *Place, old, new *schema.Resource) {
 	// Where being a kind is a guess, only the type counts.
-	if definition := g.named[p.Owner]; g.GuessesKinds && definition != nil {
+	if definition := w.named[p.Owner]; w.GuessesKinds && definition != nil {
 		link(p, definition)
 		if old != nil && new != nil {
-			g.keywords(p, p.Old, p.New)
+			w.keywords(p, p.Old, p.New)
 		}
 		return
 	}
 	switch {
 	case old == nil:
-		p.New = g.NewAPI.Types[new.Type]
-		g.note(Resource{p, nil, new})
+		p.New = w.NewAPI.Types[new.Type]
+		w.note(Resource{p, nil, new})
 	case new == nil:
-		p.Old = g.OldAPI.Types[old.Type]
-		g.note(Resource{p, old, nil})
+		p.Old = w.OldAPI.Types[old.Type]
+		w.note(Resource{p, old, nil})
 	default:
-		g.keptResource(p, old, new)
+		w.keptResource(p, old, new)
 	}
 }
 
-func (g *Graph) keptResource(p *Place, old, new *schema.Resource) {
+func (w *walker) keptResource(p *Place, old, new *schema.Resource) {
 	if r := (Resource{p, old, new}); r.IsUnserved() || r.IsNewlyServed() {
-		g.note(r)
+		w.note(r)
 	}
-	g.wording(p)
-	g.keywords(p, p.Old, p.New)
+	w.wording(p)
+	w.keywords(p, p.Old, p.New)
 	if old.Type == new.Type {
-		link(p, g.named[new.Type])
+		link(p, w.named[new.Type])
 		return
 	}
-	g.site(g.below(p, schema.Step{}, &schema.Type{Ref: old.Type, Pos: old.Pos}, &schema.Type{Ref: new.Type, Pos: new.Pos}))
+	w.site(w.below(p, schema.Step{}, &schema.Type{Ref: old.Type, Pos: old.Pos}, &schema.Type{Ref: new.Type, Pos: new.Pos}))
 }
 
 // IsUnserved reports whether a kind that both sides define was served, and is no longer.

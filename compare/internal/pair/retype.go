@@ -8,44 +8,44 @@ import (
 )
 
 // comparable notes a change of type, and reports whether enough is left in common to compare further.
-func (g *Graph) comparable(p *Place, was, now *schema.Type) bool {
-	if g.Numbered {
-		return g.comparableOnWire(p, was, now)
+func (w *walker) comparable(p *Place, was, now *schema.Type) bool {
+	if w.Numbered {
+		return w.comparableOnWire(p, was, now)
 	}
 	// A type that is not at hand can be compared only by its name.
-	if g.Incomplete && was.Ref != now.Ref {
-		g.note(Opaque{p})
+	if w.Incomplete && was.Ref != now.Ref {
+		w.note(Opaque{p})
 		return false
 	}
-	if !g.comparableKinds(p, was, now) {
+	if !w.comparableKinds(p, was, now) {
 		return false
 	}
 	// Each of Kubernetes' named scalars has a marshaller of its own, so equal shapes prove nothing.
 	isScalar := was.Kinds == now.Kinds && !was.Kinds.Overlaps(schema.Object|schema.Array)
-	if g.OpaqueScalars && isScalar && p.Old.Ref != p.New.Ref {
-		g.note(Opaque{p})
+	if w.OpaqueScalars && isScalar && p.Old.Ref != p.New.Ref {
+		w.note(Opaque{p})
 		return false
 	}
 	return true
 }
 
-func (g *Graph) comparableKinds(p *Place, was, now *schema.Type) bool {
-	wasKinds, nowKinds := impliedKinds(g.OldAPI, was, now), impliedKinds(g.NewAPI, now, was)
+func (w *walker) comparableKinds(p *Place, was, now *schema.Type) bool {
+	wasKinds, nowKinds := impliedKinds(w.OldAPI, was, now), impliedKinds(w.NewAPI, now, was)
 	// Kubernetes' dialects spell a named scalar's kinds differently.
-	if wasKinds.Allowed() == nowKinds.Allowed() || g.crossDialect && p.Owner != "" && wasKinds.Overlaps(nowKinds) {
+	if wasKinds.Allowed() == nowKinds.Allowed() || w.limits.crossDialect && p.Owner != "" && wasKinds.Overlaps(nowKinds) {
 		return true
 	}
 	isParameter := p.Textual && p.Parent.Step.Kind == schema.MemberStep
 	if isParameter && nowKinds == schema.Array && !wasKinds.Overlaps(schema.Array|schema.Object) {
 		// "a=1" is also a list of one.
-		g.note(Listed{p, now})
+		w.note(Listed{p, now})
 		single := *was
 		single.Description = ""
-		g.site(g.below(p, schema.ToItems, &single, cmp.Or(now.Items, anything)))
+		w.site(w.below(p, schema.ToItems, &single, cmp.Or(now.Items, anything)))
 		return false
 	}
 	r := Retype{p, was, now, wasKinds, nowKinds}
-	g.note(r)
+	w.note(r)
 	if was.Kinds == schema.Any || now.Kinds == schema.Any {
 		// Stating a type, or no longer stating one, leaves every other value as it was.
 		return was.HasBody() == now.HasBody() || !saysNothing(was) && !saysNothing(now)

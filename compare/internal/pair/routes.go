@@ -94,7 +94,7 @@ func (g *Graph) routesTo(target *Place) []*route {
 
 func (g *Graph) searchBackwards(target *Place) []*route {
 	g.search.count++
-	budget := max(leastVisits, (sharedVisits+10*g.size)/max(g.search.anchors, 1))
+	budget := max(leastVisits, (sharedVisits+10*g.arena.used)/max(g.search.anchors, 1))
 	revisits := 0
 	queue := []*route{{from: target}}
 	extend := func(r *route, user *Place) {

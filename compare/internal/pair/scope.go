@@ -16,6 +16,8 @@ type Scope struct {
 	Disposable bool     // only clusters that are never upgraded get it, so nothing stored is migrated
 	Fixture    bool     // it belongs to tests and examples
 	Derived    bool     // it is generated from protobuf that is compared too
+
+	Regenerated bool // it compares generated protobuf as the Go sources have it
 }
 
 // fixtures matches the schemas of tests and examples with each other. What it leaves out is not worth a word.

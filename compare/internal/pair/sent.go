@@ -36,9 +36,9 @@ func sendsAny(op *schema.Operation, keys []*schema.Member) bool {
 
 // withoutMootStyle returns what a member says of itself, less the separator of a list where the old
 // member was a single value, which had none to lose.
-func (g *Graph) withoutMootStyle(said *schema.Type, old, new *schema.Member) *schema.Type {
+func (w *walker) withoutMootStyle(said *schema.Type, old, new *schema.Member) *schema.Type {
 	if !new.OnlySeparates || old.Keywords.Has(schema.Style) ||
-		g.OldAPI.Resolve(old.Content[0].Type).Kinds.Overlaps(schema.Array|schema.Object) {
+		w.OldAPI.Resolve(old.Content[0].Type).Kinds.Overlaps(schema.Array|schema.Object) {
 		return said
 	}
 	plain := *said
@@ -54,11 +54,11 @@ type Placeholders struct {
 }
 
 // placeholders notes names that traded places. Only such names count, since a new one is never sent.
-func (g *Graph) placeholders(p *Place, old, new *schema.Operation) {
+func (w *walker) placeholders(p *Place, old, new *schema.Operation) {
 	olds, news := old.Placeholders, new.Placeholders
 	for i, name := range olds[:min(len(olds), len(news))] {
 		if name != news[i] && slices.Contains(news, name) && slices.Contains(olds, news[i]) {
-			g.note(Placeholders{p, olds, news})
+			w.note(Placeholders{p, olds, news})
 			return
 		}
 	}

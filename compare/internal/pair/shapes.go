@@ -11,59 +11,59 @@ import (
 var anything = &schema.Type{}
 
 // site matches the two types at a place.
-func (g *Graph) site(p *Place) {
-	g.wording(p)
-	g.cases(p)
+func (w *walker) site(p *Place) {
+	w.wording(p)
+	w.cases(p)
 	if p.Old.Ref != "" && p.Old.Ref == p.New.Ref {
 		// The definition is compared once, as itself. Resolving both against one side leaves
 		// only what stands beside the reference.
 		if !sameFacts(p.Old, p.New) {
-			g.facts(p, g.NewAPI.Resolve(p.Old), g.NewAPI.Resolve(p.New))
+			w.facts(p, w.NewAPI.Resolve(p.Old), w.NewAPI.Resolve(p.New))
 		}
-		link(p, g.named[p.Old.Ref])
+		link(p, w.named[p.Old.Ref])
 		return
 	}
-	was, now := g.OldAPI.Resolve(p.Old), g.NewAPI.Resolve(p.New)
-	shapes := [2]*schema.Type{definitionOf(g.OldAPI, was), definitionOf(g.NewAPI, now)}
-	was, now = asOneEnum(g.OldAPI, was, now), asOneEnum(g.NewAPI, now, was)
+	was, now := w.OldAPI.Resolve(p.Old), w.NewAPI.Resolve(p.New)
+	shapes := [2]*schema.Type{definitionOf(w.OldAPI, was), definitionOf(w.NewAPI, now)}
+	was, now = asOneEnum(w.OldAPI, was, now), asOneEnum(w.NewAPI, now, was)
 	was, now = alignUnions(p.Old, was, now), alignUnions(p.New, now, was)
-	if !g.comparable(p, was, now) {
-		g.access(p, was, now)
+	if !w.comparable(p, was, now) {
+		w.access(p, was, now)
 		return
 	}
-	if g.isSwap(p) {
-		p.Swapped = true
-		g.note(Swap{p, now})
+	if w.isSwap(p) {
+		p.swapped = true
+		w.note(Swap{p, now})
 	}
-	g.facts(p, was, now)
+	w.facts(p, was, now)
 	if was.HasBody() || now.HasBody() {
-		g.bodyOnce(p, shapes, was, now)
+		w.bodyOnce(p, shapes, was, now)
 	}
 }
 
 // bodyOnce compares each pair of shapes once, which ends cycles and keeps diamonds linear.
-func (g *Graph) bodyOnce(p *Place, shapes [2]*schema.Type, was, now *schema.Type) {
-	body := g.bodies[shapes]
+func (w *walker) bodyOnce(p *Place, shapes [2]*schema.Type, was, now *schema.Type) {
+	body := w.bodies[shapes]
 	if body != nil && body.Parent != p {
 		link(p, body)
 		return
 	}
 	if body == nil {
-		body = g.below(p, schema.Step{}, was, now)
-		if g.sharesShapes(p) {
-			g.bodies[shapes] = body
+		body = w.below(p, schema.Step{}, was, now)
+		if w.sharesShapes(p) {
+			w.bodies[shapes] = body
 		}
 	}
 	body.Old, body.New = was, now
-	g.body(body)
+	w.body(body)
 }
 
 // sharesShapes reports whether another place could meet the same pair.
-func (g *Graph) sharesShapes(p *Place) bool {
-	if p.Old.Ref != "" || p.New.Ref != "" || g.Directed {
+func (w *walker) sharesShapes(p *Place) bool {
+	if p.Old.Ref != "" || p.New.Ref != "" || w.Directed {
 		return true
 	}
-	return !g.WrittenOut && len(p.Old.Fields)+len(p.Old.Variants)+len(p.Old.Parts) > 0
+	return !w.WrittenOut && len(p.Old.Fields)+len(p.Old.Variants)+len(p.Old.Parts) > 0
 }
 
 // definitionOf undoes the copy that Resolve makes to hold refinements.
@@ -74,8 +74,8 @@ func definitionOf(api *schema.API, t *schema.Type) *schema.Type {
 	return t
 }
 
-func (g *Graph) isSwap(p *Place) bool {
-	old, new := g.OldAPI.Types[p.Old.Ref], g.NewAPI.Types[p.New.Ref]
+func (w *walker) isSwap(p *Place) bool {
+	old, new := w.OldAPI.Types[p.Old.Ref], w.NewAPI.Types[p.New.Ref]
 	if old == nil || new == nil || p.Step.Kind == schema.VariantStep || p.Step.Kind == schema.PartStep {
 		return false
 	}
@@ -92,92 +92,92 @@ func unchangedScalar(old, new *schema.Type) bool {
 		len(old.Cases)+len(new.Cases) == 0
 }
 
-func (g *Graph) descend(parent *Place, step schema.Step, old, new *schema.Type) {
+func (w *walker) descend(parent *Place, step schema.Step, old, new *schema.Type) {
 	if !unchangedScalar(old, new) {
-		g.site(g.below(parent, step, old, new))
+		w.site(w.below(parent, step, old, new))
 	}
 }
 
 // body matches what two types hold.
-func (g *Graph) body(p *Place) {
+func (w *walker) body(p *Place) {
 	old, new := p.Old, p.New
 	bothAllow := func(kinds schema.Kinds) bool { return old.Kinds.Overlaps(kinds) && new.Kinds.Overlaps(kinds) }
 	if old.Wire != nil && new.Wire != nil {
-		g.enumValues(p)
+		w.enumValues(p)
 	}
 	// Regenerating changes no tombstone.
-	if !g.Regenerated && (old.Wire != nil && new.Wire != nil || old.Go != nil && new.Go != nil) {
-		g.tombstones(p)
+	if !w.Regenerated && (old.Wire != nil && new.Wire != nil || old.Go != nil && new.Go != nil) {
+		w.tombstones(p)
 	}
 	if bothAllow(schema.Object) {
-		g.fields(p)
-		g.mapValues(p)
+		w.fields(p)
+		w.mapValues(p)
 	}
 	if bothAllow(schema.Array) && (old.Items != nil || new.Items != nil) {
-		g.descend(p, schema.ToItems, cmp.Or(old.Items, anything), cmp.Or(new.Items, anything))
+		w.descend(p, schema.ToItems, cmp.Or(old.Items, anything), cmp.Or(new.Items, anything))
 	}
-	unionChanged := g.variants(p)
-	g.parts(p, unionChanged)
-	g.bases(p)
+	unionChanged := w.variants(p)
+	w.parts(p, unionChanged)
+	w.bases(p)
 }
 
-func (g *Graph) bases(p *Place) {
+func (w *walker) bases(p *Place) {
 	for _, name := range slices.Concat(p.Old.Bases, p.New.Bases) {
-		g.inherited[name] = true
+		w.inherited[name] = true
 	}
 	if !slices.Equal(p.Old.Bases, p.New.Bases) {
-		g.note(Bases{p})
+		w.note(Bases{p})
 	}
 }
 
-func (g *Graph) mapValues(p *Place) {
+func (w *walker) mapValues(p *Place) {
 	old, new := p.Old, p.New
 	prunes := func(t *schema.Type) bool {
-		return g.Prunes && t.Values == nil && !t.Keywords.Has(schema.PreserveUnknown)
+		return w.Prunes && t.Values == nil && !t.Keywords.Has(schema.PreserveUnknown)
 	}
 	switch {
 	case old.Values == nil && new.Values == nil:
 	case old.Values != nil && new.Values != nil:
-		g.descend(p, schema.ToValues, old.Values, new.Values)
+		w.descend(p, schema.ToValues, old.Values, new.Values)
 	case old.Keywords.Has(schema.Closed) || new.Keywords.Has(schema.Closed):
 		// That keyword differs, and is noted as such.
 	case prunes(old) || prunes(new):
-		g.note(MapValues{p})
+		w.note(MapValues{p})
 	default:
-		g.descend(p, schema.ToValues, cmp.Or(old.Values, anything), cmp.Or(new.Values, anything))
+		w.descend(p, schema.ToValues, cmp.Or(old.Values, anything), cmp.Or(new.Values, anything))
 	}
 }
 
 // parts matches subschemas such as not and contains, and the mapping of a discriminator.
-func (g *Graph) parts(p *Place, unionChanged bool) {
-	olds, news := g.equalParts(p)
+func (w *walker) parts(p *Place, unionChanged bool) {
+	olds, news := w.equalParts(p)
 	for _, old := range olds {
 		j := slices.IndexFunc(news, func(new schema.Subschema) bool {
 			return new.Keyword == old.Keyword && (new.Name == old.Name || old.Keyword == schema.Also)
 		})
 		if j < 0 {
-			g.note(Part{p, &old, nil, unionChanged})
+			w.note(Part{p, &old, nil, unionChanged})
 			continue
 		}
 		new := news[j]
 		news = slices.Delete(news, j, j+1)
 		switch {
 		case old.Keyword != schema.Mapping:
-			g.descend(p, schema.Step{Kind: schema.PartStep, Keyword: old.Keyword, Name: old.Name}, old.Type, new.Type)
-		case old.Type.Ref != new.Type.Ref && !unionChanged && g.NewAPI.Types[old.Type.Ref] != nil:
-			g.note(Part{p, &old, &new, unionChanged})
+			w.descend(p, schema.Step{Kind: schema.PartStep, Keyword: old.Keyword, Name: old.Name}, old.Type, new.Type)
+		case old.Type.Ref != new.Type.Ref && !unionChanged && w.NewAPI.Types[old.Type.Ref] != nil:
+			w.note(Part{p, &old, &new, unionChanged})
 		case len(p.New.Variants) == 0:
-			g.descend(p, schema.Step{Kind: schema.VariantStep}, old.Type, new.Type)
+			w.descend(p, schema.Step{Kind: schema.VariantStep}, old.Type, new.Type)
 		}
 	}
 	for _, new := range news {
-		g.note(Part{p, nil, &new, unionChanged})
+		w.note(Part{p, nil, &new, unionChanged})
 	}
 }
 
 // equalParts matches the schemas of an allOf that are equal, since they have no order and no
 // names to go by. It returns the parts that are left.
-func (g *Graph) equalParts(p *Place) (olds, news []schema.Subschema) {
+func (w *walker) equalParts(p *Place) (olds, news []schema.Subschema) {
 	olds, news = slices.Clone(p.Old.Parts), slices.Clone(p.New.Parts)
 	for i := len(olds) - 1; i >= 0; i-- {
 		old := olds[i]
@@ -185,7 +185,7 @@ func (g *Graph) equalParts(p *Place) (olds, news []schema.Subschema) {
 			return old.Keyword == schema.Also && new.Keyword == schema.Also && schema.Equal(old.Type, new.Type)
 		})
 		if j >= 0 {
-			g.descend(p, schema.Step{Kind: schema.PartStep, Keyword: schema.Also}, old.Type, news[j].Type)
+			w.descend(p, schema.Step{Kind: schema.PartStep, Keyword: schema.Also}, old.Type, news[j].Type)
 			olds = slices.Delete(olds, i, i+1)
 			news = slices.Delete(news, j, j+1)
 		}

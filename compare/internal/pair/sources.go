@@ -124,19 +124,19 @@ func isDescribedElsewhere(t *schema.Type) bool { return t.Go != nil && t.Go.Desc
 
 // addTombstones gives the objects of a CRD that gained or lost a field the tombstones of their Go structs.
 // It runs after the walk, when each type's place knows its kind.
-func (g *Graph) addTombstones() {
-	if !g.WrittenOut || cmp.Or(g.OldRelease.GoModel, g.NewRelease.GoModel) == nil {
+func (w *walker) addTombstones() {
+	if !w.WrittenOut || cmp.Or(w.OldRelease.GoModel, w.NewRelease.GoModel) == nil {
 		return
 	}
-	for i, m := range g.Matches {
+	for i, m := range w.Matches {
 		f, ok := m.(Field)
 		if !ok || f.IsKept() {
 			continue
 		}
 		object := f.Parent
 		object.Old = withTombstones(object.Old, object.OldSource())
-		object.New = withTombstones(object.New, object.source(g.NewRelease, g.NewAPI))
-		g.Matches[i] = Field{f.Place, object.Old, object.New}
+		object.New = withTombstones(object.New, object.source(w.NewRelease, w.NewAPI))
+		w.Matches[i] = Field{f.Place, object.Old, object.New}
 	}
 }
 

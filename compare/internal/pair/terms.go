@@ -22,8 +22,8 @@ func (p *Place) applyStatedStability(inherited schema.Stability) schema.Stabilit
 	if stated == "" || stated.Rank() >= inherited.Rank() {
 		return inherited
 	}
-	if inherited.Rank() > p.HostStability.Rank() {
-		p.HostStability = inherited
+	if inherited.Rank() > p.Exposure().HolderStability.Rank() {
+		p.Graph.exposures[p] = Exposure{HolderStability: inherited}
 	}
 	return stated
 }

@@ -15,16 +15,16 @@ const (
 )
 
 // variants matches the alternatives of two unions, and reports whether any came or went.
-func (g *Graph) variants(p *Place) bool {
+func (w *walker) variants(p *Place) bool {
 	olds, news := p.Old.Variants, p.New.Variants
 	if len(olds) == 0 && len(news) == 0 {
 		return false
 	}
 	if len(olds) == 0 || len(news) == 0 {
-		g.note(Union{Place: p})
+		w.note(Union{Place: p})
 		return true
 	}
-	was, now := flatten(g.OldAPI, p.Old, news), flatten(g.NewAPI, p.New, olds)
+	was, now := flatten(w.OldAPI, p.Old, news), flatten(w.NewAPI, p.New, olds)
 	olds, news = was.alternatives, now.alternatives
 	var matched []candidate
 	u := Union{Place: p}
@@ -34,7 +34,7 @@ func (g *Graph) variants(p *Place) bool {
 			return
 		}
 		if !unchangedScalar(old, new) {
-			g.site(g.below(p, schema.Step{Kind: schema.VariantStep}, old, new))
+			w.site(w.below(p, schema.Step{Kind: schema.VariantStep}, old, new))
 		}
 		wasKept[old], isKept[new] = true, true
 		matched = append(matched, candidate{old: old, new: new})
@@ -50,18 +50,18 @@ func (g *Graph) variants(p *Place) bool {
 			}
 		}
 	}
-	for _, c := range g.likest(notIn(wasKept, olds), notIn(isKept, news)) {
+	for _, c := range w.likest(notIn(wasKept, olds), notIn(isKept, news)) {
 		keep(c.old, c.new)
 	}
 	u.Gone, u.Fresh = notIn(wasKept, olds), notIn(isKept, news)
 	if len(u.Gone)+len(u.Fresh) == 0 {
 		// Where alternatives come or go, the union as a whole is put to the prover anyway.
 		if isRegrouped(was, now, matched) {
-			g.note(Regrouping{p})
+			w.note(Regrouping{p})
 		}
 		return false
 	}
-	g.note(u)
+	w.note(u)
 	return true
 }
 
@@ -101,21 +101,21 @@ type candidate struct {
 }
 
 // likest returns the candidates, the most alike first.
-func (g *Graph) likest(olds, news []*schema.Type) []candidate {
+func (w *walker) likest(olds, news []*schema.Type) []candidate {
 	var candidates []candidate
 	pairs := len(olds) * len(news)
-	breakTies := pairs > 1 && pairs <= maxTrials && !g.isTrial
+	breakTies := pairs > 1 && pairs <= maxTrials && !w.isTrial
 	// In a huge union, an alternative is looked for only near its old place.
 	reach := max(maxVariants*maxTrials/max(len(olds), 1), 2)
 	for i, old := range olds {
 		from, to := min(max(i-reach, 0), len(news)), min(i+reach+1, len(news))
 		for _, new := range news[from:to] {
-			score := g.likeness(old, new)
+			score := w.likeness(old, new)
 			if score == 0 {
 				continue
 			}
 			if breakTies {
-				score += 0.01 / float64(1+g.differences(old, new))
+				score += 0.01 / float64(1+w.differences(old, new))
 			}
 			candidates = append(candidates, candidate{old, new, score})
 		}
@@ -125,9 +125,9 @@ func (g *Graph) likest(olds, news []*schema.Type) []candidate {
 }
 
 // differences counts where two types differ in more than their wording.
-func (g *Graph) differences(old, new *schema.Type) int {
+func (w *walker) differences(old, new *schema.Type) int {
 	count := 0
-	for _, m := range g.Trial(old, new).Matches {
+	for _, m := range w.trial(old, new).Matches {
 		if _, onlyWording := m.(Wording); !onlyWording {
 			count++
 		}
@@ -136,20 +136,20 @@ func (g *Graph) differences(old, new *schema.Type) int {
 }
 
 // likeness is 0 for two alternatives that are not one, and grows with what they share.
-func (g *Graph) likeness(oldSite, newSite *schema.Type) float64 {
-	old, new := g.OldAPI.Resolve(oldSite), g.NewAPI.Resolve(newSite)
+func (w *walker) likeness(oldSite, newSite *schema.Type) float64 {
+	old, new := w.OldAPI.Resolve(oldSite), w.NewAPI.Resolve(newSite)
 	if !old.Kinds.Overlaps(new.Kinds) || TagsDiffer(old, new) {
 		return 0
 	}
 	// Two types that each side declares are two things, however alike.
-	if g.NewAPI.Types[oldSite.Ref] != nil && g.OldAPI.Types[newSite.Ref] != nil && len(old.Fields) > 0 {
+	if w.NewAPI.Types[oldSite.Ref] != nil && w.OldAPI.Types[newSite.Ref] != nil && len(old.Fields) > 0 {
 		return 0
 	}
 	if schema.Equal(old, new) {
 		return 4
 	}
 	if old.Items != nil && new.Items != nil {
-		old, new = g.OldAPI.Resolve(old.Items), g.NewAPI.Resolve(new.Items)
+		old, new = w.OldAPI.Resolve(old.Items), w.NewAPI.Resolve(new.Items)
 		if !old.Kinds.Overlaps(new.Kinds) {
 			return 0.1
 		}

@@ -45,7 +45,7 @@ func (p *Plan) noteLost(name string, lost Lost) {
 	g := p.graph(nil, schema.NewAPI(first.Family))
 	lost.Place = g.root(name, &schema.Type{Pos: schema.Position{File: first.Files[0], Line: 1}}, nil)
 	g.note(lost)
-	p.Beside = append(p.Beside, g)
+	p.Secondary = append(p.Secondary, g)
 }
 
 // root adds a stable place that no kind or operation leads to.

@@ -106,13 +106,13 @@ type Relocation struct {
 	Lost                   []schema.Server // the old ones under which its URL no longer answers
 }
 
-func (g *Graph) relocation(p *Place, old, new *schema.Operation) {
+func (w *walker) relocation(p *Place, old, new *schema.Operation) {
 	if old.Endpoint == nil || new.Endpoint == nil || !old.Endpoint.OwnServers && !new.Endpoint.OwnServers {
 		return
 	}
 	lost, gained := lostServers(old.Endpoint, new.Endpoint), lostServers(new.Endpoint, old.Endpoint)
 	if len(lost)+len(gained) > 0 {
-		g.note(Relocation{p, old.Endpoint.Servers, new.Endpoint.Servers, lost})
+		w.note(Relocation{p, old.Endpoint.Servers, new.Endpoint.Servers, lost})
 	}
 }
 

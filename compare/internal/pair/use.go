@@ -37,52 +37,65 @@ func (u Use) negated() Use {
 	return flipped
 }
 
+// Negates reports whether letting more values into a place can keep some out of its parent.
+func (p *Place) Negates() bool {
+	return p.Step.Keyword == schema.Not || p.Step.Keyword == schema.If ||
+		p.Step.Keyword == schema.Contains && p.Parent.New.Keywords.Has(schema.MaxContains)
+}
+
+// IsNegated reports whether some way to a place passes one that Negates.
+func (p *Place) IsNegated() bool {
+	_, local := anchorOf(p)
+	hasNegation := func(way Way) bool { return slices.ContainsFunc(way, (*Place).Negates) }
+	return hasNegation(local) || slices.ContainsFunc(p.Ways(), hasNegation)
+}
+
 // spread works out how each place is used and how stable it is, from the roots that reach it.
-func (g *Graph) spread() {
-	for _, root := range g.roots {
-		stability := cmp.Or(g.setStability(root), root.Stability)
+func (w *walker) spread() {
+	for _, root := range w.roots {
+		stability := cmp.Or(w.setStability(root), root.Stability)
 		root.Stability = ""
-		g.reach(root, root.Seed|Reached, stability)
+		w.reach(root, root.Seed|Reached, stability)
 	}
 	// A REST document's schemas matter through its operations. Any other type is an API by itself.
 	alone := AsObject | Reached
-	if g.Directed && len(g.OldAPI.Operations)+len(g.NewAPI.Operations) > 0 {
+	if w.Directed && len(w.OldAPI.Operations)+len(w.NewAPI.Operations) > 0 {
 		alone = Unused
 	}
-	unreached := slices.DeleteFunc(slices.Clone(g.tops), func(p *Place) bool { return p.OuterUse != 0 })
+	unreached := slices.DeleteFunc(slices.Clone(w.tops), func(p *Place) bool { return p.OuterUse != 0 })
 	for _, p := range unreached {
-		stability := cmp.Or(g.setStability(p), schema.StabilityOf(p.Owner))
+		stability := cmp.Or(w.setStability(p), schema.StabilityOf(p.Owner))
 		switch role := cmp.Or(p.New, p.Old).Role; {
 		case role == schema.Settings:
-			g.reach(p, AsObject|Reached, stability)
-		case role == schema.Fragment, alone == Unused && g.inherited[p.Owner]:
+			w.reach(p, AsObject|Reached, stability)
+		case role == schema.Fragment, alone == Unused && w.inherited[p.Owner]:
 			// It is judged through the types that use or extend it.
 		default:
-			g.reach(p, alone, stability)
+			w.reach(p, alone, stability)
 		}
 	}
 }
 
 // setStability looks a kind, an operation or a named type up in the user's setting.
-func (g *Graph) setStability(p *Place) schema.Stability {
+func (w *walker) setStability(p *Place) schema.Stability {
 	switch {
 	case p.Resource != nil:
-		return g.SetStability(p.Resource.Group, p.Resource.Version)
+		return w.chosenStability(p.Resource.Group, p.Resource.Version)
 	case p.Operation != nil && p.Operation.Version != "":
-		return g.SetStability(p.Operation.Group, p.Operation.Version)
+		return w.chosenStability(p.Operation.Group, p.Operation.Version)
 	}
 	pkg, _ := schema.SplitName(p.Owner)
 	dot := strings.LastIndexByte(pkg, '.')
 	if _, isVersion := schema.VersionStability(pkg[dot+1:]); isVersion && dot > 0 {
-		return g.SetStability(pkg[:dot], pkg[dot+1:])
+		return w.chosenStability(pkg[:dot], pkg[dot+1:])
 	}
 	if pkg == "" {
 		return ""
 	}
-	return g.SetStability(pkg, "")
+	return w.chosenStability(pkg, "")
 }
 
-func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
+func (w *walker) reach(p *Place, outer Use, stability schema.Stability) {
 	if p.Seed != 0 {
 		outer = p.Seed | Reached
 	}
@@ -90,7 +103,7 @@ func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
 	if !outer.Has(Reached) && p.OuterUse.Has(Reached) {
 		return
 	}
-	if g.Preview {
+	if w.Preview {
 		stability = schema.Alpha
 	}
 	stability = p.applyStatedStability(stability)
@@ -102,37 +115,36 @@ func (g *Graph) reach(p *Place, outer Use, stability schema.Stability) {
 		p.Stability = stability
 	}
 	p.OuterUse |= outer
-	p.Use = g.innerUse(p)
+	p.Use = w.innerUse(p)
 	for child := p.child; child != nil; child = child.older {
-		g.reach(child, p.Use, p.Stability)
+		w.reach(child, p.Use, p.Stability)
 	}
 	if p.leadsTo != nil {
-		g.reach(p.leadsTo, p.Use, p.Stability)
+		w.reach(p.leadsTo, p.Use, p.Stability)
 	}
 }
 
 // innerUse returns what a place's own step makes of the use that reaches it.
-func (g *Graph) innerUse(p *Place) Use {
+func (w *walker) innerUse(p *Place) Use {
 	use := p.OuterUse
 	switch {
-	case p.Step.Kind == schema.FieldStep && g.Directed:
-		return use &^ g.excludedUses(p)
+	case p.Step.Kind == schema.FieldStep && w.Directed:
+		return use &^ w.excludedUses(p)
 	case p.Step.Keyword == schema.Not:
 		return use.negated()
-	case p.Step.Keyword == schema.If,
-		p.Step.Keyword == schema.Contains && p.Parent.New.Keywords.Has(schema.MaxContains):
+	case p.Negates():
 		return use | use.negated()
 	}
 	return use
 }
 
 // excludedUses returns the directions in which a field is never sent.
-func (g *Graph) excludedUses(p *Place) Use {
+func (w *walker) excludedUses(p *Place) Use {
 	var keywords schema.Keywords
 	if p.New != nil {
-		keywords = g.NewAPI.Resolve(p.New).Keywords
+		keywords = w.NewAPI.Resolve(p.New).Keywords
 	} else {
-		keywords = g.OldAPI.Resolve(p.Old).Keywords
+		keywords = w.OldAPI.Resolve(p.Old).Keywords
 	}
 	var excluded Use
 	if keywords.Has(schema.ReadOnly) {

@@ -42,11 +42,11 @@ func wellKnownFields(t *schema.Type) []string {
 	return nil
 }
 
-func (g *Graph) comparableOnWire(p *Place, was, now *schema.Type) bool {
+func (w *walker) comparableOnWire(p *Place, was, now *schema.Type) bool {
 	r := WireRetype{Place: p, Was: was, Now: now}
 	if (was.Items == nil) != (now.Items == nil) || (was.Values == nil) != (now.Values == nil) {
-		r.Recounted, r.SameOnWire = true, g.recountedAlike(was, now)
-		g.note(r)
+		r.Recounted, r.SameOnWire = true, w.recountedAlike(was, now)
+		w.note(r)
 		return false
 	}
 	if was.Scalar == now.Scalar && was.Kinds == now.Kinds && was.Ref == now.Ref {
@@ -55,7 +55,7 @@ func (g *Graph) comparableOnWire(p *Place, was, now *schema.Type) bool {
 	r.SameOnWire = scalarsAlike(wireName(was), wireName(now)) || messagesAlike(layoutOf(was), layoutOf(now))
 	from, to := jsonName(was), jsonName(now)
 	r.SameInJSON = from != "" && from == to || inOneGroup(jsonGroups, from, to) || from == "enum" && to == "string"
-	g.note(r)
+	w.note(r)
 	return r.SameOnWire && r.SameInJSON
 }
 
@@ -124,11 +124,11 @@ func messagesAlike(olds, news map[int32]string) bool {
 
 // recountedAlike reports whether a single value, a list or a map decodes as another of the three. A map
 // is a list of entries. Numbers in a list are packed, which no reader of a single one expects.
-func (g *Graph) recountedAlike(was, now *schema.Type) bool {
+func (w *walker) recountedAlike(was, now *schema.Type) bool {
 	if was.Values != nil || now.Values != nil {
-		return messagesAlike(entriesOf(g.OldAPI, was), entriesOf(g.NewAPI, now))
+		return messagesAlike(entriesOf(w.OldAPI, was), entriesOf(w.NewAPI, now))
 	}
-	old, new := g.OldAPI.Resolve(was.Element()), g.NewAPI.Resolve(now.Element())
+	old, new := w.OldAPI.Resolve(was.Element()), w.NewAPI.Resolve(now.Element())
 	hasLength := slices.Contains([]string{"string", "bytes", "message"}, wireName(old))
 	return hasLength && old.Scalar == new.Scalar && old.Name == new.Name && old.Ref == new.Ref
 }
@@ -151,12 +151,12 @@ type Alias struct {
 }
 
 // aliases notes the numbers whose first name, which is the one that is written, gave way to another.
-func (g *Graph) aliases(p *Place, olds, news *schema.Type) {
+func (w *walker) aliases(p *Place, olds, news *schema.Type) {
 	for _, old := range olds.Fields {
-		kept, first := g.Named(news, old.Name), g.WithNumber(news, old.Number)
-		if kept == nil || kept.Number != old.Number || first == kept || g.WithNumber(olds, old.Number) != old {
+		kept, first := w.Named(news, old.Name), w.WithNumber(news, old.Number)
+		if kept == nil || kept.Number != old.Number || first == kept || w.WithNumber(olds, old.Number) != old {
 			continue
 		}
-		g.note(Alias{g.field(p, old, kept).Place, old.Name, first.Name, g.Named(olds, first.Name) != nil})
+		w.note(Alias{w.field(p, old, kept).Place, old.Name, first.Name, w.Named(olds, first.Name) != nil})
 	}
 }

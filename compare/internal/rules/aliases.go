@@ -14,7 +14,9 @@ var _ = define(Rule[alias]{
 	Effect: breaks,
 	Breaks: JSON,
 	Find:   on(func(a pair.Alias) (alias, bool) { return alias{fromTo(a.OldName, a.NewName), a.WasKnown}, true }),
-	Except: []Exception[alias]{{"both sides know both names", func(a alias) bool { return a.wasKnown }, harmless}},
+	Except: []Exception[alias]{
+		where("both sides know both names", func(a alias) bool { return a.wasKnown }, harmless),
+	},
 	Say: func(a alias) Words {
 		return Words{
 			Detail: "now written as " + a.New.Text() + " in JSON",

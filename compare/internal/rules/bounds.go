@@ -172,11 +172,11 @@ var boundTightened = define(Rule[move]{
 		m, tightening := moveOf(k)
 		return m, tightening > 0
 	}),
-	Except: []Exception[move]{{
-		Where:  "the same number of characters is now counted in bytes",
-		If:     func(m move) bool { return m.to.Keyword == schema.MaxBytes && m.from.Value == m.to.Value },
-		Effect: mayNarrow,
-	}},
+	Except: []Exception[move]{
+		where("the same number of characters is now counted in bytes",
+			func(m move) bool { return m.to.Keyword == schema.MaxBytes && m.from.Value == m.to.Value },
+			mayNarrow),
+	},
 	// What is left is a limit that was only respelled.
 	Quiet: func(k pair.Keyword) bool {
 		isNumber := func(v schema.Value) bool { return v == "" || v.Rat() != nil }

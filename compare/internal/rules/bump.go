@@ -22,25 +22,8 @@ const (
 
 var bumpRanks = map[Bump]int{Patch: 1, Minor: 2, Major: 3}
 
-// BumpFor returns the step that some judged findings call for. A break that is accepted is still one.
-func BumpFor(findings []*Finding) Bump {
-	bump := NoBump
-	for _, f := range findings {
-		needed := Minor
-		switch {
-		case f.At().Graph.Fixture || f.Rule == versionNotBumped:
-			continue
-		case f.Severity == Breaking:
-			needed = Major
-		case f.Rule.Topic == Housekeeping:
-			needed = Patch
-		}
-		if bumpRanks[needed] > bumpRanks[bump] {
-			bump = needed
-		}
-	}
-	return bump
-}
+// Exceeds reports whether the step is larger than another.
+func (b Bump) Exceeds(other Bump) bool { return bumpRanks[b] > bumpRanks[other] }
 
 // demand is a document's version, and the step that its changes call for.
 type demand struct {
@@ -48,13 +31,13 @@ type demand struct {
 	needed Bump
 }
 
-// DemandBump adds a finding to the judged ones of a graph, if its version did not rise as they call for.
-func DemandBump(g *pair.Graph, findings []*Finding, settings map[string]Severity) []*Finding {
+// FindShortfall returns a finding if a document's version did not rise as far as it needs to.
+func FindShortfall(g *pair.Graph, needed Bump) []*Finding {
 	version, stated := g.Version()
 	if !stated {
-		return findings
+		return nil
 	}
-	return append(findings, Judge(apply(demand{version, BumpFor(findings)}, false), settings)...)
+	return apply(demand{version, needed}, false)
 }
 
 type shortfall struct {
@@ -62,7 +45,8 @@ type shortfall struct {
 	needed Bump
 }
 
-var versionNotBumped = define(Rule[shortfall]{
+// VersionNotBumped is found last, since it depends on the verdicts of all others.
+var VersionNotBumped = define(Rule[shortfall]{
 	ID: "version-not-bumped",
 	Doc: "`info.version` did not rise as far as the changes call for. It is reported only with `--require-bump`. " +
 		"Below 1.0.0 the next smaller step will do, and a version that is a date only has to rise.",
@@ -71,7 +55,7 @@ var versionNotBumped = define(Rule[shortfall]{
 	Find: on(func(d demand) (shortfall, bool) {
 		s := shortfall{fromTo(d.OldVersion, d.NewVersion), d.needed}
 		s.Keyword = schema.InfoVersion
-		return s, bumpRanks[stepBetween(d.OldVersion, d.NewVersion)] < bumpRanks[d.needed]
+		return s, d.needed.Exceeds(stepBetween(d.OldVersion, d.NewVersion))
 	}),
 	Quiet: quietAbout(schema.InfoVersion),
 	Say: func(s shortfall) Words {

@@ -74,7 +74,10 @@ func onPart(narrowing bool) finders[constraint] {
 
 func isPrefixItem(c constraint) bool { return c.Keyword == schema.PrefixItems }
 
-const prefixItemCaveat = "it is one of `prefixItems`, which stands in for `items` and may allow more or less"
+const (
+	prefixItemCaveat = "it is one of `prefixItems`, which stands in for `items` and may allow more or less"
+	prefixItemReason = "it stands in for items"
+)
 
 func sayConstraint(c constraint) Words {
 	switch {
@@ -116,9 +119,11 @@ var _ = define(Rule[constraint]{
 		}),
 		onPart(true),
 	),
-	Quiet:  isWholeUnion,
-	Pin:    constraint.pin,
-	Except: []Exception[constraint]{{prefixItemCaveat, isPrefixItem, Effect{Breaking, Breaking, Warning}}},
+	Quiet: isWholeUnion,
+	Pin:   constraint.pin,
+	Except: []Exception[constraint]{
+		where(prefixItemCaveat, isPrefixItem, Effect{Breaking, Breaking, Warning}).because(prefixItemReason),
+	},
 	Say: func(c constraint) Words {
 		if c.Keyword != anyOfKeyword {
 			return sayConstraint(c)
@@ -153,8 +158,10 @@ var _ = define(Rule[constraint]{
 		}),
 		onPart(false),
 	),
-	Pin:    constraint.pin,
-	Except: []Exception[constraint]{{prefixItemCaveat, isPrefixItem, Effect{Warning, Warning, Breaking}}},
+	Pin: constraint.pin,
+	Except: []Exception[constraint]{
+		where(prefixItemCaveat, isPrefixItem, Effect{Warning, Warning, Breaking}).because(prefixItemReason),
+	},
 	Say: func(c constraint) Words {
 		if c.Keyword != anyOfKeyword {
 			return sayConstraint(c)

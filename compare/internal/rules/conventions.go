@@ -95,7 +95,7 @@ var _ = define(Rule[breaches]{
 		f := m.NewField
 		// Every kind has these in the same form.
 		isBoilerplate := f.Name == "metadata" || f.Name == "items" && m.Parent.New.IsListKind()
-		if f.Inline || f.Go.Hidden || isBoilerplate || m.Unserved {
+		if f.Inline || f.Go.Hidden || isBoilerplate || m.Exposure().Unserved {
 			return b, false
 		}
 		for i, c := range conventions {

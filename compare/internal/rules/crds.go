@@ -62,9 +62,10 @@ var _ = define(Rule[unstored]{
 		}, true
 	}),
 	Except: []Exception[unstored]{
-		{"the field or its version is new", func(u unstored) bool { return u.isNew }, doubtful},
-		{"the CRD is a Kustomize base, and the kustomization that may add a webhook is outside the source",
-			func(u unstored) bool { return u.unstated }, doubtful},
+		where("the field or its version is new", func(u unstored) bool { return u.isNew }, doubtful),
+		where("the CRD is a Kustomize base, and the kustomization that may add a webhook is outside the source",
+			func(u unstored) bool { return u.unstated }, doubtful).
+			because("a webhook may be patched in"),
 	},
 	Pin: func(u unstored) []string { return []string{u.storage} },
 	Say: func(u unstored) Words {

@@ -45,10 +45,11 @@ var _ = define(Rule[deletion]{
 		return gone, true
 	}),
 	Except: []Exception[deletion]{
-		{"it is still referred to", func(d deletion) bool { return d.stillNeeded }, breaks},
-		{"it stood alone, in protobuf that is not generated from Go",
-			func(d deletion) bool { return d.stoodAlone && d.plainProto }, breaks},
-		{"it stood alone", func(d deletion) bool { return d.stoodAlone }, doubtful},
+		where("it is still referred to", func(d deletion) bool { return d.stillNeeded }, breaks),
+		where("it stood alone, in protobuf that is not generated from Go",
+			func(d deletion) bool { return d.stoodAlone && d.plainProto }, breaks).
+			because("it stood alone"),
+		where("it stood alone", func(d deletion) bool { return d.stoodAlone }, doubtful),
 	},
 	Say: func(d deletion) Words {
 		w := Words{Detail: "no longer used", Note: named("Removed", "type").With("from"), Advice: stopUsing}

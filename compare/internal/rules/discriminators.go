@@ -33,10 +33,11 @@ var _ = define(Rule[mapping]{
 		on(findMapping),
 	),
 	Except: []Exception[mapping]{
-		{"the tag has another property, or selects another type",
-			func(m mapping) bool { return m.rewritten() || m.oldType != "" && m.newType != "" }, breaks},
-		{"a tag that was sent is lost", mapping.losesTag, Effect{Breaking, Breaking, Warning}},
-		{"a tag is new", mapping.gainsTag, widens},
+		where("the tag has another property, or selects another type",
+			func(m mapping) bool { return m.rewritten() || m.oldType != "" && m.newType != "" }, breaks).
+			because("the tag is read differently"),
+		where("a tag that was sent is lost", mapping.losesTag, Effect{Breaking, Breaking, Warning}),
+		where("a tag is new", mapping.gainsTag, widens),
 	},
 	Pin: func(m mapping) []string { return []string{m.tag, m.oldType, m.newType} },
 	Say: func(m mapping) Words {

@@ -56,7 +56,7 @@ var _ = define(Rule[restatement]{
 	Say: func(r restatement) Words {
 		declared := "declared required"
 		switch r.Keyword {
-		case enumKeyword:
+		case EnumKeyword:
 			declared = "declared one of " + showAll(r.New.Items())
 		case schema.ListType:
 			declared = "declares another list type"
@@ -118,7 +118,7 @@ func isListItems(p *pair.Place) bool {
 func isListKey(p *pair.Place) bool {
 	name := schema.Quote(p.OldField.Name)
 	label := p.Label()
-	if len(label.Top.Users) == 0 || label.Field != p.OldField.Name {
+	if len(label.Top.Users) == 0 || !slices.Equal(label.Path, schema.Path{schema.ToField(p.OldField.Name)}) {
 		return false
 	}
 	return !slices.ContainsFunc(label.Top.Users, func(user *pair.Place) bool {

@@ -8,8 +8,8 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// enumKeyword is the keyword of findings about a list of allowed values.
-const enumKeyword schema.Keyword = "enum"
+// EnumKeyword is the keyword of findings about a list of allowed values.
+const EnumKeyword schema.Keyword = "enum"
 
 func isMarked(e pair.Enum) bool {
 	return e.Was.Keywords.Has(schema.EnumMarker) || e.Now.Keywords.Has(schema.EnumMarker)
@@ -17,7 +17,7 @@ func isMarked(e pair.Enum) bool {
 
 // enumFacts also reports whether the lists can be compared. The values of +enum are only in Go.
 func enumFacts(e pair.Enum) (Facts, bool) {
-	f := Facts{Keyword: enumKeyword}
+	f := Facts{Keyword: EnumKeyword}
 	if len(e.Was.Enum) > 0 {
 		f.Old = schema.ListOf(e.Was.EnumValues())
 	}
@@ -35,11 +35,10 @@ func onEnum(test func(Facts) bool) finders[Facts] {
 	})
 }
 
-var onlySuggested = Exception[Facts]{
-	Where:  "the list is an `x-extensible-enum`, which only suggests values",
-	If:     func(f Facts) bool { return f.Keyword == schema.ExtensibleEnum },
-	Effect: harmless,
-}
+var onlySuggested = where("the list is an `x-extensible-enum`, which only suggests values",
+	func(f Facts) bool { return f.Keyword == schema.ExtensibleEnum },
+	harmless).
+	because("the list only suggests values")
 
 var enumImposed = define(Rule[Facts]{
 	ID:     "enum-imposed",
@@ -108,7 +107,7 @@ var _ = define(Rule[Facts]{
 		onKeyword(Facts.lostNothing, schema.ExtensibleEnum),
 		onKeyword(func(f Facts) bool { return f.rewritten() && f.gained() }, schema.Choices),
 		on(func(v pair.EnumValue) (Facts, bool) {
-			if !v.IsNew() || takesTombstone(v.Field) {
+			if !v.IsNew() || v.TakesTombstone() {
 				return Facts{}, false
 			}
 			added := Facts{New: schema.Quote(v.NewField.Name)}
@@ -123,7 +122,7 @@ var _ = define(Rule[Facts]{
 	),
 	Except: []Exception[Facts]{
 		onlySuggested,
-		{"it is only an alias", func(f Facts) bool { return f.Breaks == Code }, harmless},
+		where("it is only an alias", func(f Facts) bool { return f.Breaks == Code }, harmless),
 	},
 	Alike: func(f Facts) Facts {
 		f.Old, f.New = "", schema.ListOf(f.gains())
@@ -168,7 +167,10 @@ var _ = define(Rule[lostValue]{
 		on(findLostValue),
 	),
 	Alike: func(l lostValue) lostValue {
-		l.Old, l.New = schema.ListOf(l.losses()), ""
+		if l.Keyword != "" {
+			l.Old, l.New = schema.ListOf(l.losses()), ""
+		}
+		l.Tombstone, l.missing = nil, guard{}
 		return l
 	},
 	Say:  sayLostValue,
@@ -176,7 +178,7 @@ var _ = define(Rule[lostValue]{
 })
 
 func findLostValue(v pair.EnumValue) (lostValue, bool) {
-	if v.IsNew() || isRenumbered(v.Field) {
+	if v.IsNew() || v.IsRenumbered() {
 		return lostValue{}, false
 	}
 	l := lostValue{Facts: Facts{Old: schema.Quote(v.OldField.Name), Breaks: JSON}, number: v.OldField.Number}
@@ -242,7 +244,7 @@ var _ = define(Rule[Facts]{
 	Find:   on(func(n pair.Null) (Facts, bool) { return nullFacts(n), n.Now.Nullable && isStated(n) }),
 	Unless: isNullUnenforced,
 	Quiet:  quietAbout(schema.NullUnenforced),
-	Except: []Exception[Facts]{{nullBesideRef, isNullUnenforced, Effect{Warning, Info, Warning}}},
+	Except: []Exception[Facts]{where(nullBesideRef, isNullUnenforced, Effect{Warning, Info, Warning})},
 	Say: always(Words{
 		Detail: "may now be null",
 		Note:   phrase("Allowed ", " to be null"),
@@ -263,7 +265,7 @@ var _ = define(Rule[Facts]{
 	// People mean nullable to lift an enum that lacks null, so listing null says nothing new.
 	Quiet:  quietAbout(schema.NullListed),
 	Unless: isNullUnenforced,
-	Except: []Exception[Facts]{{nullBesideRef, isNullUnenforced, mayNarrow}},
+	Except: []Exception[Facts]{where(nullBesideRef, isNullUnenforced, mayNarrow)},
 	Say: func(f Facts) Words {
 		w := Words{
 			Detail: "may no longer be null",

@@ -8,7 +8,7 @@ import (
 
 // isPlainAddition reports whether a field is new, and takes no name or number that another had.
 func isPlainAddition(f pair.Field) bool {
-	return f.IsNew() && !takesTombstone(f) && formerHolder(f) == nil
+	return f.IsNew() && !f.TakesTombstone() && f.FormerHolder() == nil
 }
 
 // addition is a new optional field, and what its name could hold before.
@@ -16,7 +16,7 @@ type addition struct {
 	Facts
 	forbidden    bool   // it allows no value
 	formerValues string // the type that additionalProperties gave its name, where that differs
-	wasBeside    bool   // a schema around it declared the name
+	wasAround    bool   // a schema around it declared the name
 	wasKept      bool   // unknown fields were kept, and now this one is checked
 }
 
@@ -28,7 +28,7 @@ var _ = define(Rule[addition]{
 	Proof:  Decided,
 	Find: on(func(f pair.Field) (addition, bool) {
 		if f.IsKept() && f.OldField.Undeclared && !f.NewField.Undeclared {
-			return addition{Facts: newType(f), wasBeside: f.WasDeclaredAround()}, true
+			return addition{Facts: newType(f), wasAround: f.WasDeclaredAround()}, true
 		}
 		if !isPlainAddition(f) || f.NewField.Presence == schema.Required {
 			return addition{}, false
@@ -36,8 +36,8 @@ var _ = define(Rule[addition]{
 		return additionOf(f), true
 	}),
 	Except: []Exception[addition]{
-		{"it allows no value, in an object that took any key", func(a addition) bool { return a.forbidden }, narrows},
-		{"its name could already hold a value", addition.wasAllowed, breaks},
+		where("it allows no value, in an object that took any key", func(a addition) bool { return a.forbidden }, narrows),
+		where("its name could already hold a value", addition.wasAllowed, breaks),
 	},
 	Say: func(a addition) Words {
 		w := Words{Detail: a.New.Text(), Note: phrase("Added ", "").With("to")}
@@ -57,7 +57,7 @@ var _ = define(Rule[addition]{
 	},
 })
 
-func (a addition) wasAllowed() bool { return a.formerValues != "" || a.wasKept || a.wasBeside }
+func (a addition) wasAllowed() bool { return a.formerValues != "" || a.wasKept || a.wasAround }
 
 func newType(f pair.Field) Facts { return Facts{New: schema.Quote(f.New.String())} }
 
@@ -69,7 +69,7 @@ func additionOf(f pair.Field) addition {
 		a.forbidden = true
 		return a
 	}
-	a.wasBeside = f.WasDeclaredAround()
+	a.wasAround = f.WasDeclaredAround()
 	if before.Values != nil && !schema.Equal(before.Values, f.New) {
 		a.formerValues = before.Values.String()
 		return a
@@ -99,7 +99,7 @@ var _ = define(Rule[removal]{
 		if !f.IsGone() || f.NewParent.TombstoneOf(f.OldField) != nil {
 			return removal{}, false
 		}
-		r := removal{Facts: Facts{Old: schema.Quote(f.Old.String())}, moved: f.IsDeclaredBeside()}
+		r := removal{Facts: Facts{Old: schema.Quote(f.Old.String())}, moved: f.IsDeclaredNearby()}
 		r.lapse = lapseAt(f.Place)
 		// Generated protobuf has its tombstones only in Go.
 		if wire := f.NewParent.Wire; wire != nil && (wire.GoSources || !wire.Generated) && f.OldField.Number != 0 {
@@ -107,30 +107,22 @@ var _ = define(Rule[removal]{
 		}
 		return r, true
 	}),
-	Except: []Exception[removal]{{sunsetHasCome, func(r removal) bool { return r.isDue }, harmless}},
+	Except: []Exception[removal]{
+		where(sunsetHasCome, func(r removal) bool { return r.isDue }, harmless),
+	},
+	Alike: func(r removal) removal {
+		r.missing = guard{isNeeded: r.missing.isNeeded}
+		return r
+	},
 	Say: func(r removal) Words {
 		w := Words{Detail: r.after("was " + r.Old.Text()), Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
-		if r.missing.isNeeded() {
+		if r.missing.isNeeded {
 			w.Detail += "; no tombstone"
 		}
 		return w
 	},
 	Help: func(r removal) string { return r.missing.help() },
 })
-
-// isRenamedInJSON reports whether a field that both sides have goes by another name in JSON.
-func isRenamedInJSON(f pair.Field) bool {
-	old, new := f.OldField, f.NewField
-	if !f.IsKept() || old.Inline && new.Inline {
-		return false
-	}
-	if !old.NameGuessed && !new.NameGuessed {
-		return old.Name != new.Name
-	}
-	// Kubernetes' JSON names never start with a capital, though some protobuf names do.
-	onlyFirstLetter := schema.FoldName(old.Name) == schema.FoldName(new.Name) && old.Name[1:] == new.Name[1:]
-	return old.ProtoName != new.ProtoName && !onlyFirstLetter
-}
 
 // rename is a field under another name, or one whose fields moved into or out of its parent.
 type rename struct {
@@ -148,7 +140,7 @@ var _ = define(Rule[rename]{
 	Breaks: JSON,
 	Find: each(
 		on(func(f pair.Field) (rename, bool) {
-			if !isRenamedInJSON(f) || takesTombstone(f) {
+			if !f.IsRenamedInJSON() || f.TakesTombstone() {
 				return rename{}, false
 			}
 			guessed := f.OldField.NameGuessed || f.NewField.NameGuessed
@@ -198,7 +190,7 @@ var _ = define(Rule[Facts]{
 	Breaks: Code,
 	Topic:  Tooling,
 	Find: on(func(f pair.Field) (Facts, bool) {
-		if !f.IsKept() || f.OldField.ProtoName == f.NewField.ProtoName || isRenamedInJSON(f) {
+		if !f.IsKept() || f.OldField.ProtoName == f.NewField.ProtoName || f.IsRenamedInJSON() {
 			return Facts{}, false
 		}
 		renamed := fromTo(f.OldField.ProtoName, f.NewField.ProtoName)
@@ -207,11 +199,12 @@ var _ = define(Rule[Facts]{
 		}
 		return renamed, true
 	}),
-	Except: []Exception[Facts]{{
-		Where:  "ProtoJSON parsers, which accept the protobuf name too, no longer know the old one",
-		If:     func(f Facts) bool { return f.Breaks == JSON },
-		Effect: doubtful,
-	}},
+	Except: []Exception[Facts]{
+		where("ProtoJSON parsers, which accept the protobuf name too, no longer know the old one",
+			func(f Facts) bool { return f.Breaks == JSON },
+			doubtful).
+			because("ProtoJSON accepted the old name"),
+	},
 	Say: func(f Facts) Words {
 		return Words{
 			Detail: "protobuf name " + f.Old.Text() + " → " + f.New.Text(), StatesNumber: true,

@@ -5,21 +5,31 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Finding is what one rule says of one match.
+// Finding is what one rule says of one match. Nothing changes it once it is made.
 type Finding struct {
 	Rule *About
 	pair.Match
 	Statement
 
-	Kind     Kind
-	Effect   Effect // the rule's, or that of the exception which applies
-	Breaks   Breakage
-	Severity Severity // set by Judge
-	Ruling            // likewise
-	always   bool     // it holds in alpha too
+	Kind      Kind
+	Exception *ExceptionDoc // the first of the rule's that applies, if any
+	Breaks    Breakage
+	Proving   Proving // what the prover is to do
+}
 
-	Proving  Proving // what the prover is to do
-	Evidence         // and what it found
+// Effect returns the rule's effect, or that of the exception which applies.
+func (f *Finding) Effect() Effect {
+	if f.Exception != nil {
+		return f.Exception.Effect
+	}
+	return f.Rule.Effect
+}
+
+// with returns a copy of the finding that has other facts.
+func with[F facts](f *Finding, facts F) *Finding {
+	changed := *f
+	changed.Statement = statement[F]{f.Statement.(statement[F]).rule, facts}
+	return &changed
 }
 
 // Facts is what any finding can state. A rule that needs more embeds it in a struct of its own.
@@ -46,19 +56,11 @@ type Statement interface {
 	Facts() Facts
 	// Gist returns a statement that is equal for those which may be folded into one.
 	Gist() Statement
-	// Group returns the keyword by which it is folded with others, if its rule names one.
-	Group() schema.Keyword
-	// Join adds what the other surface says, and reports whether the rule takes that one's verdict.
-	Join(twin Statement) (Statement, bool)
-	// Restates returns the edit that OpenAPI would show in this one's place, if the rule names one.
-	Restates() (Edit, bool)
 	// Pin returns what else tells it from another statement of its rule at its place. Most have nothing.
 	Pin() []string
 	// Words and Help put the facts into words.
 	Words() Words
 	Help() string
-
-	sum(at *pair.Place, worst *Finding) Statement
 }
 
 type statement[F facts] struct {
@@ -73,29 +75,6 @@ func (s statement[F]) Gist() Statement {
 		s.facts = s.rule.Alike(s.facts)
 	}
 	return s
-}
-
-func (s statement[F]) Group() schema.Keyword {
-	if s.rule.Group == nil {
-		return ""
-	}
-	return s.rule.Group(s.facts)
-}
-
-func (s statement[F]) Join(twin Statement) (Statement, bool) {
-	other, sameFacts := twin.(statement[F])
-	if s.rule.Join == nil || !sameFacts {
-		return s, false
-	}
-	s.facts = s.rule.Join(s.facts, other.facts)
-	return s, true
-}
-
-func (s statement[F]) Restates() (Edit, bool) {
-	if s.rule.Restates == nil {
-		return Edit{}, false
-	}
-	return s.rule.Restates(s.facts)
 }
 
 func (s statement[F]) Pin() []string {
@@ -114,9 +93,16 @@ func (s statement[F]) Help() string {
 	return s.rule.Help(s.facts)
 }
 
-func (s statement[F]) sum(at *pair.Place, worst *Finding) Statement {
-	s.facts = s.rule.Sums(s.facts, at, worst)
-	return s
+// Group returns the keyword by which findings are folded into one, wherever they are and, if they are many,
+// whatever their values. Only vendor extensions and some options have one.
+func (f *Finding) Group() schema.Keyword {
+	if o, isOption := f.Statement.(statement[option]); isOption {
+		return o.facts.whole()
+	}
+	if f.Rule == extensionChanged {
+		return f.Facts().Keyword
+	}
+	return ""
 }
 
 // Edit is what was done to a field or type, in terms that both surfaces share.
@@ -145,5 +131,5 @@ func (r *About) edit(keyword schema.Keyword) Edit { return Edit{Changed, r.ID, k
 // NeedsGo reports whether files without Go sources or enums may be unable to show the finding.
 func (f *Finding) NeedsGo() bool {
 	stated := f.Facts()
-	return f.Rule.needsGo || stated.Keyword == enumKeyword || stated.Tombstone != nil
+	return f.Rule == fieldRequired || stated.Keyword == EnumKeyword || stated.Tombstone != nil
 }

@@ -102,13 +102,16 @@ var formatChanged = define(Rule[reformat]{
 	Find:   each(on(findReformat), on(findRereading)),
 	Quiet:  quietAbout(schema.Format, schema.FormatUntyped),
 	Except: []Exception[reformat]{
-		{"a CRD only writes it in another way, and no CEL rule fails for that",
-			func(r reformat) bool { return r.readAs != "" }, harmless},
-		{"a format that OpenAPI does not define comes or goes", func(r reformat) bool { return r.isHint }, doubtful},
-		{"there was none", reformat.added, narrows},
-		{"it is dropped", reformat.removed, widens},
-		{"the new format of Kubernetes takes all that the old one did",
-			func(r reformat) bool { return isWiderName(r.Facts) }, widens},
+		where("a CRD only writes it in another way, and no CEL rule fails for that",
+			func(r reformat) bool { return r.readAs != "" }, harmless).
+			because("no CEL rule fails for it"),
+		where("a format that OpenAPI does not define comes or goes", func(r reformat) bool { return r.isHint }, doubtful).
+			because("OpenAPI does not define that format"),
+		where("there was none", reformat.added, narrows),
+		where("it is dropped", reformat.removed, widens).because("it only takes more"),
+		where("the new format of Kubernetes takes all that the old one did",
+			func(r reformat) bool { return isWiderName(r.Facts) }, widens).
+			because("the new format only takes more"),
 	},
 	Say: func(r reformat) Words {
 		if r.readAs != "" {

@@ -141,7 +141,7 @@ var _ = define(Rule[Facts]{
 	Alike: sameGainsAndLosses,
 })
 
-var _ = define(Rule[Facts]{
+var extensionChanged = define(Rule[Facts]{
 	ID: "extension-changed",
 	Doc: "A schema's vendor extension (`x-…`) differs. " +
 		"Extensions that only serve documentation, such as examples, are not compared.",
@@ -149,7 +149,6 @@ var _ = define(Rule[Facts]{
 	Topic:  Housekeeping,
 	Find:   on(func(u unclaimed) (Facts, bool) { return factsOf(u.Keyword), u.isExtension() }),
 	Say:    sayKeyword,
-	Group:  func(f Facts) schema.Keyword { return f.Keyword },
 })
 
 // SayVaried tells of a keyword that changed in several ways, so that no one pair of values speaks for all.

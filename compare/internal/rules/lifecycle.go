@@ -82,9 +82,10 @@ var _ = define(Rule[sunset]{
 		return s, true
 	}),
 	Except: []Exception[sunset]{
-		{"it is brought forward", func(s sunset) bool { return s.earlier }, breaks},
-		{"it gives less notice than `noticeDays` demands", func(s sunset) bool { return s.notice > 0 }, breaks},
-		{"it is no date, or has passed when it is announced", func(s sunset) bool { return s.dubious }, doubtful},
+		where("it is brought forward", func(s sunset) bool { return s.earlier }, breaks),
+		where("it gives less notice than `noticeDays` demands", func(s sunset) bool { return s.notice > 0 }, breaks),
+		where("it is no date, or has passed when it is announced", func(s sunset) bool { return s.dubious }, doubtful).
+			because("it is no future date"),
 	},
 	Say: func(s sunset) Words {
 		w := Words{
@@ -120,7 +121,7 @@ var _ = define(Rule[Facts]{
 	Effect: breaks,
 	Find:   onKeyword(anyDifference, schema.StatedStability),
 	Except: []Exception[Facts]{
-		{"it is more stable", func(f Facts) bool { return promise(f.New).Rank() > promise(f.Old).Rank() }, harmless},
+		where("it is more stable", func(f Facts) bool { return promise(f.New).Rank() > promise(f.Old).Rank() }, harmless),
 	},
 	Say: func(f Facts) Words {
 		old, new := string(promise(f.Old)), string(promise(f.New))

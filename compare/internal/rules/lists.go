@@ -135,7 +135,8 @@ var _ = define(Rule[merging]{
 	Breaks: JSON,
 	Find:   onMerging(mapBehaviour, func(k pair.Keyword) bool { return isAbout(k, schema.MapType) }),
 	Except: []Exception[merging]{
-		{"it lies in an atomic list or map, where nothing is merged", func(m merging) bool { return m.inAtomic }, harmless},
+		where("it lies in an atomic list or map, where nothing is merged", func(m merging) bool { return m.inAtomic }, harmless).
+			because("nothing is merged there"),
 	},
 	Say: sayMerging("map type"),
 })

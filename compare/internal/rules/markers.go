@@ -48,7 +48,8 @@ func contradictsOldSide(k pair.Keyword) bool {
 	return k.Name == schema.PresenceMarker && k.NewValue == schema.Forbidden && k.Step.Keyword != schema.IfMode
 }
 
-var _ = define(Rule[Facts]{
+// ValidationDeclared is folded into one change, which SayMarkers words.
+var ValidationDeclared = define(Rule[Facts]{
 	ID: "validation-declared",
 	Doc: "A marker such as `+k8s:minimum`, `+enum` or `+required` appears where none was. " +
 		"Kubernetes adds these by the hundred to restate what the server already enforced, so they make one change.",
@@ -68,24 +69,30 @@ var _ = define(Rule[Facts]{
 			return Facts{Keyword: optionalKeyword}, ok && was == schema.Unstated
 		}),
 	),
-	Say:     func(f Facts) Words { return Words{Detail: "first declares " + markerName(f.Keyword)} },
-	Summary: summarizeMarkers,
-	Restates: func(f Facts) (Edit, bool) {
-		switch f.Keyword {
-		case requiredKeyword:
-			return fieldRequired.edit(""), true
-		case optionalKeyword:
-			return fieldOptional.edit(""), true
-		case enumKeyword:
-			return enumImposed.edit(enumKeyword), true
-		case schema.Format:
-			return formatChanged.edit(f.Keyword), true
-		}
-		return boundTightened.edit(f.Keyword), slices.Contains(boundKeywords, f.Keyword)
-	},
+	Say: func(f Facts) Words { return Words{Detail: "first declares " + markerName(f.Keyword)} },
 })
 
-func summarizeMarkers(keywords []schema.Keyword, places int) string {
+// Restates returns the edit that OpenAPI shows for a first marker, under another rule.
+func (f *Finding) Restates() (Edit, bool) {
+	if f.Rule != ValidationDeclared {
+		return Edit{}, false
+	}
+	keyword := f.Facts().Keyword
+	switch keyword {
+	case requiredKeyword:
+		return fieldRequired.edit(""), true
+	case optionalKeyword:
+		return fieldOptional.edit(""), true
+	case EnumKeyword:
+		return enumImposed.edit(keyword), true
+	case schema.Format:
+		return formatChanged.edit(keyword), true
+	}
+	return boundTightened.edit(keyword), slices.Contains(boundKeywords, keyword)
+}
+
+// SayMarkers says which markers some places declare for the first time.
+func SayMarkers(keywords []schema.Keyword, places int) string {
 	var names []schema.Value
 	for _, keyword := range keywords {
 		if name := markerName(keyword); name != "" {

@@ -40,8 +40,8 @@ var _ = define(Rule[member]{
 		return member{lapse: lapseAt(m.Place), wasNeeded: m.OldMember.Required}, true
 	}),
 	Except: []Exception[member]{
-		{sunsetHasCome, func(m member) bool { return m.isDue }, harmless},
-		{"it was optional", func(m member) bool { return !m.wasNeeded }, Effect{Breaking, Breaking, Warning}},
+		where(sunsetHasCome, func(m member) bool { return m.isDue }, harmless),
+		where("it was optional", func(m member) bool { return !m.wasNeeded }, Effect{Breaking, Breaking, Warning}),
 	},
 	Alike: func(m member) member { return member{lapse: m.lapse} },
 	Say:   sayMemberRemoved,
@@ -98,7 +98,9 @@ var _ = define(Rule[member]{
 		}
 		return member{wasNeeded: m.OldMember.IsSuccess()}, true
 	}),
-	Except: []Exception[member]{{"that code did not mean success", func(m member) bool { return !m.wasNeeded }, harmless}},
+	Except: []Exception[member]{
+		where("that code did not mean success", func(m member) bool { return !m.wasNeeded }, harmless),
+	},
 	Say: func(m member) Words {
 		w := sayMemberRemoved(m)
 		w.Advice = phrase("Stop expecting ", "")
@@ -133,7 +135,9 @@ var _ = define(Rule[Facts]{
 		}),
 		on(func(m pair.MediaRange) (Facts, bool) { return fromTo(m.OldMedia, m.NewMedia), true }),
 	),
-	Except: []Exception[Facts]{{"a response's type gave way to a range that covers it", Facts.rewritten, doubtful}},
+	Except: []Exception[Facts]{
+		where("a response's type gave way to a range that covers it", Facts.rewritten, doubtful),
+	},
 	Say: func(f Facts) Words {
 		if f.rewritten() {
 			return Words{

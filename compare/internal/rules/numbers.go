@@ -14,16 +14,6 @@ func onFieldOrValue[F facts](find func(pair.Field) (F, bool)) finders[F] {
 	return each(on(find), on(func(v pair.EnumValue) (F, bool) { return find(v.Field) }))
 }
 
-func isRenumbered(f pair.Field) bool { return f.IsKept() && f.OldField.Number != f.NewField.Number }
-
-// formerHolder returns the old field that had the new one's number, or nil.
-func formerHolder(f pair.Field) *schema.Field {
-	if f.OldParent.Wire == nil || f.NewField.Number == 0 && f.IsNew() {
-		return nil
-	}
-	return f.Graph.WithNumber(f.OldParent, f.NewField.Number)
-}
-
 func renumbering(f pair.Field) Facts {
 	value := func(f *schema.Field) schema.Value { return schema.Value(strconv.Itoa(int(f.Number))) }
 	return Facts{Old: value(f.OldField), New: value(f.NewField), Kind: Changed}
@@ -43,7 +33,7 @@ var _ = define(Rule[Facts]{
 	Effect: breaks,
 	Breaks: Wire,
 	Find: onFieldOrValue(func(f pair.Field) (Facts, bool) {
-		if !isRenumbered(f) || takesTombstone(f) || formerHolder(f) != nil {
+		if !f.IsRenumbered() || f.TakesTombstone() || f.FormerHolder() != nil {
 			return Facts{}, false
 		}
 		return renumbering(f), true
@@ -79,7 +69,7 @@ var _ = define(Rule[reuse]{
 			return r, ok
 		}),
 		onFieldOrValue(func(f pair.Field) (reuse, bool) {
-			if !isRenumbered(f) {
+			if !f.IsRenumbered() {
 				return reuse{}, false
 			}
 			r, ok := reuseBy(f)
@@ -87,6 +77,10 @@ var _ = define(Rule[reuse]{
 			return r, ok
 		}),
 	),
+	Alike: func(r reuse) reuse {
+		r.nextFree = 0
+		return r
+	},
 	Say: func(r reuse) Words {
 		if r.Kind == Changed {
 			w := sayRenumbering(r.Facts)
@@ -109,8 +103,8 @@ var _ = define(Rule[reuse]{
 })
 
 func reuseBy(f pair.Field) (reuse, bool) {
-	holder := formerHolder(f)
-	if holder == nil || takesTombstone(f) {
+	holder := f.FormerHolder()
+	if holder == nil || f.TakesTombstone() {
 		return reuse{}, false
 	}
 	return reuse{number: holder.Number, holder: holder.ProtoName, holderType: holder.Type.String()}, true

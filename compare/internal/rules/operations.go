@@ -27,7 +27,9 @@ var _ = define(Rule[withdrawal]{
 	Effect: breaks,
 	Breaks: Wire | JSON,
 	Find:   on(func(o pair.Operation) (withdrawal, bool) { return withdrawal{lapse: lapseAt(o.Place)}, o.New == nil }),
-	Except: []Exception[withdrawal]{{sunsetHasCome, func(w withdrawal) bool { return w.isDue }, harmless}},
+	Except: []Exception[withdrawal]{
+		where(sunsetHasCome, func(w withdrawal) bool { return w.isDue }, harmless),
+	},
 	Say: func(w withdrawal) Words {
 		return Words{Detail: w.say(), FollowsKind: true, Note: named("Removed", "operation").With("from"), Advice: stopUsing}
 	},
@@ -39,7 +41,7 @@ var _ = define(Rule[Facts]{
 	Effect: doubtful,
 	Topic:  Tooling,
 	Find:   onKeyword(anyDifference, schema.OperationID),
-	Except: []Exception[Facts]{{"there was none", Facts.added, harmless}},
+	Except: []Exception[Facts]{where("there was none", Facts.added, harmless)},
 	Say:    sayKeyword,
 })
 

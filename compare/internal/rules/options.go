@@ -54,13 +54,14 @@ var _ = define(Rule[option]{
 		return o, u.isOption()
 	}),
 	Except: []Exception[option]{
-		{"a file option only comes or goes", func(o option) bool { return o.ofFile && !o.rewritten() }, harmless},
-		{"a route is lost, or has its variables swapped",
-			func(o option) bool { return o.routes.lost != "" || o.routes.swapped != "" }, breaks},
-		{"every route still serves as it did",
-			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound == "" }, harmless},
+		where("a file option only comes or goes", func(o option) bool { return o.ofFile && !o.rewritten() }, harmless).
+			because("the option only comes or goes"),
+		where("a route is lost, or has its variables swapped",
+			func(o option) bool { return o.routes.lost != "" || o.routes.swapped != "" }, breaks).
+			because("a route no longer serves as it did"),
+		where("every route still serves as it did",
+			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound == "" }, harmless),
 	},
-	Group: option.whole,
 	Say: func(o option) Words {
 		if o.Keyword == schema.Routes {
 			return o.routes.say()

@@ -97,14 +97,13 @@ func findRequirement(f pair.Field) (requirement, bool) {
 }
 
 var fieldRequired = define(Rule[requirement]{
-	ID:      "field-required",
-	Doc:     "A field that could be left out must now be set, so existing manifests and requests are rejected.",
-	Effect:  narrows,
-	Proof:   Decided,
-	Unless:  requirement.isBeyondSchema,
-	Breaks:  JSON,
-	Topic:   Requiring,
-	NeedsGo: true,
+	ID:     "field-required",
+	Doc:    "A field that could be left out must now be set, so existing manifests and requests are rejected.",
+	Effect: narrows,
+	Proof:  Decided,
+	Unless: requirement.isBeyondSchema,
+	Breaks: JSON,
+	Topic:  Requiring,
 	Find: each(
 		on(findRequirement),
 		on(func(k pair.Keyword) (requirement, bool) {
@@ -113,8 +112,9 @@ var fieldRequired = define(Rule[requirement]{
 		}),
 	),
 	Except: []Exception[requirement]{
-		{"it is proto2's `required`", func(r requirement) bool { return r.onWire }, breaks},
-		{"only `+optional` is gone, and no Go source says more", func(r requirement) bool { return r.lostMarker }, doubtful},
+		where("it is proto2's `required`", func(r requirement) bool { return r.onWire }, breaks),
+		where("only `+optional` is gone, and no Go source says more", func(r requirement) bool { return r.lostMarker }, doubtful).
+			because("only a marker is gone"),
 	},
 	Say: func(r requirement) Words {
 		w := Words{Detail: "now required" + r.sayDefault(), Note: phrase("Made ", " required"), Advice: alwaysSet}
@@ -150,7 +150,7 @@ var fieldOptional = define(Rule[Facts]{
 		return Facts{}, ok && was == schema.Required && now == schema.Optional
 	}),
 	Except: []Exception[Facts]{
-		{"it was proto2's `required`, which older parsers enforce", func(f Facts) bool { return f.Breaks&Wire != 0 }, breaks},
+		where("it was proto2's `required`, which older parsers enforce", func(f Facts) bool { return f.Breaks&Wire != 0 }, breaks),
 	},
 	Say: always(Words{Detail: "no longer required", Note: phrase("Made ", " optional"), Advice: copeWithout}),
 })
@@ -162,12 +162,12 @@ type access struct {
 	inProtobuf bool // google.api.field_behavior says it
 }
 
-var _ = define(Rule[access]{
-	ID:            "access-changed",
-	Doc:           "A field became `readOnly` or `writeOnly`, or stopped being so. One that became `readOnly` is no longer accepted.",
-	Effect:        mayNarrow,
-	Breaks:        Wire | JSON,
-	IgnoresAccess: true,
+// AccessChanged is about readOnly and writeOnly themselves.
+var AccessChanged = define(Rule[access]{
+	ID:     "access-changed",
+	Doc:    "A field became `readOnly` or `writeOnly`, or stopped being so. One that became `readOnly` is no longer accepted.",
+	Effect: mayNarrow,
+	Breaks: Wire | JSON,
 	Find: on(func(k pair.Keyword) (access, bool) {
 		if !isAbout(k, schema.ReadOnly, schema.WriteOnly) {
 			return access{}, false
@@ -175,15 +175,17 @@ var _ = define(Rule[access]{
 		return access{factsOf(k), isRequiredAt(k), k.Graph.Numbered}, true
 	}),
 	Except: []Exception[access]{
-		{"a protobuf field becomes `OUTPUT_ONLY` or `INPUT_ONLY`",
-			func(a access) bool { return a.inProtobuf && a.added() }, breaks},
-		{"it stops being so", func(a access) bool { return a.inProtobuf }, doubtful},
-		{"a required field enters requests", func(a access) bool { return a.entersRequests() && a.required },
-			Effect{Warning, Breaking, Info}},
-		{"a required field leaves responses", func(a access) bool { return a.leavesResponses() && a.required },
-			Effect{Warning, Info, Breaking}},
-		{"an optional field leaves responses", access.leavesResponses, Effect{Warning, Info, Warning}},
-		{"the mark is dropped otherwise", access.removed, harmless},
+		where("a protobuf field becomes `OUTPUT_ONLY` or `INPUT_ONLY`",
+			func(a access) bool { return a.inProtobuf && a.added() }, breaks).
+			because("the field now goes one way only"),
+		where("it stops being so", func(a access) bool { return a.inProtobuf }, doubtful),
+		where("a required field enters requests", func(a access) bool { return a.entersRequests() && a.required },
+			Effect{Warning, Breaking, Info}),
+		where("a required field leaves responses", func(a access) bool { return a.leavesResponses() && a.required },
+			Effect{Warning, Info, Breaking}),
+		where("an optional field leaves responses", access.leavesResponses, Effect{Warning, Info, Warning}),
+		where("the mark is dropped otherwise", access.removed, harmless).
+			because("the mark is dropped"),
 	},
 	Alike: func(a access) access { return access{Facts: a.Facts} },
 	Say: func(a access) Words {

@@ -1,9 +1,5 @@
 package rules
 
-import (
-	"github.com/apidelta/apidelta/compare/internal/prove"
-)
-
 // Proving is what the prover does for a rule's findings.
 type Proving uint8
 
@@ -16,29 +12,11 @@ const (
 	Decided
 )
 
-// Evidence is what the prover found out about a finding.
-type Evidence struct {
-	prove.Answer
-	Path       string // where in the example the field stands
-	Through    Detour // set where a change that only allows more still breaks
-	InResponse bool   // the example is a response that only the new version may send
-}
-
-// Detour is how a change can reject a value without forbidding anything itself.
-type Detour uint8
-
-// The detours.
-const (
-	Overlap    Detour = iota + 1 // a value now matches two alternatives of a oneOf
-	Defaulting                   // a value breaks a constraint once a default is filled in
-	Rereading                    // a CEL rule takes a value for something else than before
-)
-
 // provedHarmless is the exception of every rule that is Decided.
 func provedHarmless(own Effect) ExceptionDoc {
 	excused := harmless
 	if own.Response == Breaking {
 		excused.Object = Warning // it still widens
 	}
-	return ExceptionDoc{"it is proved harmless", excused}
+	return ExceptionDoc{Where: "it is proved harmless", Effect: excused}
 }

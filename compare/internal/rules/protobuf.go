@@ -22,11 +22,12 @@ var _ = define(Rule[Facts]{
 		}
 		return move, true
 	}),
-	Except: []Exception[Facts]{{
-		Where:  "no existing field gains or loses a rival, so that only generated code changes",
-		If:     func(f Facts) bool { return f.Breaks == Code },
-		Effect: doubtful,
-	}},
+	Except: []Exception[Facts]{
+		where("no existing field gains or loses a rival, so that only generated code changes",
+			func(f Facts) bool { return f.Breaks == Code },
+			doubtful).
+			because("only generated code changes"),
+	},
 	Say: func(f Facts) Words {
 		old, new := f.Old.Text(), f.New.Text()
 		setOne := phrase("Stop setting ", " together with other fields of the oneof "+code(f.New))
@@ -71,7 +72,7 @@ var _ = define(Rule[Facts]{
 		return factsOf(k), isAbout(k, schema.ExplicitPresence) && k.OldField != nil && !isInOneof(k)
 	}),
 	Quiet:  quietAbout(schema.ExplicitPresence),
-	Except: []Exception[Facts]{{"it gained presence", Facts.added, harmless}},
+	Except: []Exception[Facts]{where("it gained presence", Facts.added, harmless)},
 	Say: func(f Facts) Words {
 		if f.added() {
 			return Words{Detail: "now tells zero from not set", Note: phrase("Made ", " tell zero from not set")}
@@ -99,21 +100,21 @@ var _ = define(Rule[Facts]{
 		if k.Name == schema.BestEffortJSON {
 			f.Breaks = JSON
 		}
-		if k.Name == schema.ExtensionRanges && !losesExtensions(k.Was, k.Now) {
+		if k.Name == schema.ExtensionRanges && !LosesExtensions(k.Was, k.Now) {
 			f.Breaks = Code
 		}
 		_, isFlag := encodings[k.Name]
 		return f, isFlag || k.Name == schema.ExtensionRanges
 	}),
-	Except: []Exception[Facts]{{
-		Where:  "a group becomes a length-prefixed message, or the reverse",
-		If:     func(f Facts) bool { return f.Keyword == schema.Delimited },
-		Effect: breaks,
-	}, {
-		Where:  "the extension ranges only grow",
-		If:     func(f Facts) bool { return f.Breaks == Code },
-		Effect: harmless,
-	}},
+	Except: []Exception[Facts]{
+		where("a group becomes a length-prefixed message, or the reverse",
+			func(f Facts) bool { return f.Keyword == schema.Delimited },
+			breaks).
+			because("groups are encoded differently"),
+		where("the extension ranges only grow",
+			func(f Facts) bool { return f.Breaks == Code },
+			harmless),
+	},
 	Say: func(f Facts) Words {
 		states, isFlag := encodings[f.Keyword]
 		if !isFlag {
@@ -127,8 +128,8 @@ var _ = define(Rule[Facts]{
 	},
 })
 
-// losesExtensions reports whether a number that extensions could use is no longer theirs.
-func losesExtensions(was, now *schema.Type) bool {
+// LosesExtensions reports whether a number that extensions could use is no longer theirs.
+func LosesExtensions(was, now *schema.Type) bool {
 	if was.Wire == nil || now.Wire == nil {
 		return false
 	}

@@ -1,27 +1,13 @@
 package rules
 
 import (
-	"strings"
-
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// These rules find only what a level of compatibility forbids. Without one, files are no part of an API.
-
-func isForbidden(at *pair.Place, checks []schema.Check) bool {
-	policy, file := at.Policy()
-	return file != nil && firstForbidden(policy, file, checks) != ""
-}
+// Files are no part of an API, so package verdict keeps these findings only where a level of compatibility forbids them.
 
 var regenerateCode = phrase("Regenerate the code for ", ", and update what imports it")
-
-func lostFileChecks(f pair.LostProtoFile) []schema.Check {
-	if f.EndsPackage {
-		return []schema.Check{"FILE_NO_DELETE", "PACKAGE_NO_DELETE"}
-	}
-	return []schema.Check{"FILE_NO_DELETE"}
-}
 
 var _ = define(Rule[Facts]{
 	ID:     "proto-file-removed",
@@ -30,15 +16,9 @@ var _ = define(Rule[Facts]{
 	Effect: breaks,
 	Breaks: Code,
 	Topic:  Tooling,
-	Find:   on(func(f pair.LostProtoFile) (Facts, bool) { return Facts{}, isForbidden(f.Place, lostFileChecks(f)) }),
+	Find:   on(func(pair.LostProtoFile) (Facts, bool) { return Facts{}, true }),
 	Say:    always(Words{Detail: "deleted", Note: phrase("Removed ", ""), Advice: phrase("Stop importing ", "")}),
 })
-
-// fileSettingChecks goes by buf's way of naming them: go_package has FILE_SAME_GO_PACKAGE.
-func fileSettingChecks(s pair.FileSetting) []schema.Check {
-	name := strings.TrimPrefix(string(s.Name), string(schema.OptionPrefix))
-	return append(optionChecks(s.Name), schema.Check("FILE_SAME_"+strings.ToUpper(name)))
-}
 
 var _ = define(Rule[Facts]{
 	ID: "proto-file-changed",
@@ -52,7 +32,7 @@ var _ = define(Rule[Facts]{
 		if s.Name == pair.FilePackage {
 			f.Breaks = Wire | JSON // RPCs and Any go by full names
 		}
-		return f, isForbidden(s.Place, fileSettingChecks(s))
+		return f, true
 	}),
 	Say: func(f Facts) Words {
 		w := sayKeyword(f)
@@ -60,14 +40,6 @@ var _ = define(Rule[Facts]{
 		return w
 	},
 })
-
-func departureChecks(d pair.Departure) []schema.Check {
-	checks := deletionChecks(d.Declaration.Sort)
-	if d.To != nil {
-		return checks[:1] // it is still in its package
-	}
-	return checks
-}
 
 var _ = define(Rule[Facts]{
 	ID: "declaration-moved",
@@ -81,7 +53,7 @@ var _ = define(Rule[Facts]{
 		if d.To != nil {
 			f = fromTo(d.From.Path, d.To.Path)
 		}
-		return f, isForbidden(d.Place, departureChecks(d))
+		return f, true
 	}),
 	Say: func(f Facts) Words {
 		if f.removed() {

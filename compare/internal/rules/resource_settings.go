@@ -61,7 +61,9 @@ var _ = define(Rule[Facts]{
 	Doc:    "The status subresource is gone, so updates through `/status` fail.",
 	Effect: breaks,
 	Find:   onKeyword(anyDifference, schema.StatusSubresource),
-	Except: []Exception[Facts]{{"it is added, so that ordinary updates stop writing the status", Facts.added, doubtful}},
+	Except: []Exception[Facts]{
+		where("it is added, so that ordinary updates stop writing the status", Facts.added, doubtful),
+	},
 	Say: func(f Facts) Words {
 		if f.added() {
 			return Words{Detail: keywordDetail(f), Note: phrase("Added the status subresource to ", "")}
@@ -91,8 +93,10 @@ var _ = define(Rule[Facts]{
 	Find: on(func(k pair.Keyword) (Facts, bool) {
 		return factsOf(k), isAbout(k, schema.Conversion) && !k.WebhookIsPatchedIn()
 	}),
-	Quiet:  quietAbout(schema.Conversion),
-	Except: []Exception[Facts]{{"the webhook is dropped, so that versions are only relabelled", Facts.removed, breaks}},
+	Quiet: quietAbout(schema.Conversion),
+	Except: []Exception[Facts]{
+		where("the webhook is dropped, so that versions are only relabelled", Facts.removed, breaks),
+	},
 	Say: func(f Facts) Words {
 		w := sayKeyword(f)
 		if f.added() {

@@ -37,8 +37,6 @@ var _ = define(Rule[arrival]{
 		}
 		return arrival{knownKind: len(versionsOf(r.Graph.OldAPI, r.NewResource)) > 0, unserved: !r.NewResource.Served}, true
 	}),
-	// OpenAPI knows what is served.
-	Join: func(_, twin arrival) arrival { return twin },
 	Say: func(a arrival) Words {
 		w := Words{Detail: "new kind", Several: "new kinds", Note: phrase("Added ", "").With("to")}
 		if a.wasDefined {
@@ -106,9 +104,11 @@ func declaredRemoval(release *schema.Release, typeName string) int {
 }
 
 var excusedDepartures = []Exception[departure]{
-	{"that version was already not served", func(d departure) bool { return d.wasUnserved }, doubtful},
-	{"it is beta, at or after the release that its lifecycle markers name for removal",
-		func(d departure) bool { return d.timing == onSchedule }, doubtful},
+	where("that version was already not served", func(d departure) bool { return d.wasUnserved }, doubtful).
+		because("it had no clients"),
+	where("it is beta, at or after the release that its lifecycle markers name for removal",
+		func(d departure) bool { return d.timing == onSchedule }, doubtful).
+		because("its removal was due"),
 }
 
 func sayDeparture(d departure) Words {
@@ -181,16 +181,29 @@ var _ = define(Rule[departure]{
 		return d, true
 	}),
 	Except: append([]Exception[departure]{
-		{"it was a CRD's storage version, or is in its `status.storedVersions`; this holds in alpha too", wasStored, breaks},
+		where("it was a CRD's storage version, or is in its `status.storedVersions`; this holds in alpha too", wasStored, breaks).
+			because("objects are stored in it").inAlphaToo(),
 	}, excusedDepartures...),
-	AlwaysIf: wasStored,
-	Join: func(_, twin departure) departure {
-		twin.deleted = true
-		return twin
-	},
 	Say:  sayDeparture,
 	Help: helpDeparture,
 })
+
+// JoinedWith adds to protobuf's finding of a kind that comes or goes what OpenAPI knows: whether it is served.
+// It returns nil for any other findings.
+func (f *Finding) JoinedWith(openAPI *Finding) *Finding {
+	switch twin := openAPI.Statement.(type) {
+	case statement[arrival]:
+		if _, isKind := f.Statement.(statement[arrival]); isKind {
+			return with(f, twin.facts)
+		}
+	case statement[departure]:
+		if own, isKind := f.Statement.(statement[departure]); isKind && own.facts.deleted {
+			twin.facts.deleted = true
+			return with(f, twin.facts)
+		}
+	}
+	return nil
+}
 
 var _ = define(Rule[Facts]{
 	ID: "storage-version-new",

@@ -1,5 +1,5 @@
-// Package rules judges what package pair has matched. A file holds a topic, and a rule is one
-// value with its predicate, its verdict and every exception, its words and its advice.
+// Package rules says what each of pair's matches is: its facts, its words, and how severe it is by itself.
+// A file holds a topic, and a rule is one value. Package verdict has the last word on severity.
 package rules
 
 import (
@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
-	"github.com/apidelta/apidelta/schema"
 )
 
 // Rule is one sort of change. F is what the rule finds out: Facts, or a struct that embeds it.
@@ -35,37 +34,41 @@ type Rule[F facts] struct {
 	// tells of. A difference that no rule finds and none is quiet about is keyword-changed.
 	Quiet func(pair.Keyword) bool
 
-	// The rest are for a few rules each.
-
-	OnRequest     bool // it runs only when descriptions are asked for, and sways no other finding
-	IgnoresAccess bool // readOnly and writeOnly do not excuse it
-	NeedsGo       bool // files without Go sources or enums may be unable to show it
-
-	// AlwaysIf is Always for only some findings.
-	AlwaysIf func(F) bool
 	// Pin returns what tells a finding from another at its place, where its keyword and values do not.
 	// Accepted changes keep a digest of it, so it holds no position, and should not be reworded.
 	Pin func(F) []string
 	// Alike clears the facts in which findings may differ and still be folded into one.
 	Alike func(F) F
-	// Group returns the keyword by which findings are folded into one, wherever they are and, if they
-	// are many, whatever their values. It is empty for a finding that is not.
-	Group func(F) schema.Keyword
-	// Summary folds all its findings into one, and says what so many places have in common.
-	Summary func(keywords []schema.Keyword, places int) string
-	// Sums makes a finding as severe as the worst one below it, and adds that to its facts.
-	Sums func(own F, at *pair.Place, worst *Finding) F
-	// Join merges in what OpenAPI says of the same edit. The finding then takes that one's verdict.
-	Join func(own, twin F) F
-	// Restates names the edit that OpenAPI would show, where that has another rule.
-	Restates func(F) (Edit, bool)
 }
 
-// Exception gives some of a rule's findings another verdict.
+// Exception gives some of a rule's findings another Effect.
 type Exception[F facts] struct {
-	Where  string // completes "It is a warning where …"
-	If     func(F) bool
-	Effect Effect
+	ExceptionDoc
+	applies func(F) bool
+}
+
+// ExceptionDoc is an exception without its predicate.
+type ExceptionDoc struct {
+	Where  string `json:"where"` // completes "It is a warning where …"
+	Effect Effect `json:"severity"`
+
+	Because string `json:"-"` // completes "It is a warning because …", of one finding
+	Always  bool   `json:"-"` // it holds in alpha too
+}
+
+func where[F facts](condition string, applies func(F) bool, effect Effect) Exception[F] {
+	return Exception[F]{ExceptionDoc{Where: condition, Effect: effect, Because: condition}, applies}
+}
+
+// because gives a report fewer words than the rule's page has.
+func (e Exception[F]) because(reason string) Exception[F] {
+	e.Because = reason
+	return e
+}
+
+func (e Exception[F]) inAlphaToo() Exception[F] {
+	e.Always = true
+	return e
 }
 
 // About is what a rule says of itself, whatever its facts.
@@ -76,16 +79,6 @@ type About struct {
 	Always     bool
 	Exceptions []ExceptionDoc
 	Topic      Topic
-	Summary    func(keywords []schema.Keyword, places int) string
-	IsSum      bool // it is as severe as the worst finding below it
-
-	onRequest, ignoresAccess, needsGo bool
-}
-
-// ExceptionDoc is an exception without its predicate.
-type ExceptionDoc struct {
-	Where  string `json:"where"`
-	Effect Effect `json:"severity"`
 }
 
 // finder is a predicate for one sort of match.
@@ -121,11 +114,9 @@ var (
 func define[F facts](r Rule[F]) *About {
 	about := &About{
 		ID: r.ID, Doc: r.Doc, Kind: cmp.Or(r.Kind, Changed), Effect: r.Effect, Always: r.Always, Topic: r.Topic,
-		Summary: r.Summary, IsSum: r.Sums != nil,
-		onRequest: r.OnRequest, ignoresAccess: r.IgnoresAccess, needsGo: r.NeedsGo,
 	}
 	for _, e := range r.Except {
-		about.Exceptions = append(about.Exceptions, ExceptionDoc{e.Where, e.Effect})
+		about.Exceptions = append(about.Exceptions, e.ExceptionDoc)
 	}
 	if r.Proof == Decided {
 		about.Exceptions = append(about.Exceptions, provedHarmless(r.Effect))
@@ -151,18 +142,14 @@ func (r *Rule[F]) finding(about *About, m pair.Match, found F) *Finding {
 	common := found.common()
 	f := &Finding{
 		Rule: about, Match: m, Statement: statement[F]{r, found},
-		Kind: cmp.Or(common.Kind, about.Kind), Effect: r.Effect, Breaks: cmp.Or(common.Breaks, r.Breaks),
-		always: r.Always || r.AlwaysIf != nil && r.AlwaysIf(found),
+		Kind: cmp.Or(common.Kind, about.Kind), Breaks: cmp.Or(common.Breaks, r.Breaks),
+		Proving: r.Proof,
 	}
-	f.Proving = r.Proof
 	if r.Unless != nil && r.Unless(found) {
 		f.Proving = Illustrated
 	}
-	for _, e := range r.Except {
-		if e.If(found) {
-			f.Effect = e.Effect
-			break
-		}
+	if i := slices.IndexFunc(r.Except, func(e Exception[F]) bool { return e.applies(found) }); i >= 0 {
+		f.Exception = &about.Exceptions[i]
 	}
 	return f
 }

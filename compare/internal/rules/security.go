@@ -75,8 +75,10 @@ var _ = define(Rule[credentials]{
 		}),
 		onScheme(Facts.lostNothing),
 	),
-	Except: []Exception[credentials]{{"it now needs none", func(c credentials) bool { return c.open }, doubtful}},
-	Say:    sayCredentials,
+	Except: []Exception[credentials]{
+		where("it now needs none", func(c credentials) bool { return c.open }, doubtful),
+	},
+	Say: sayCredentials,
 })
 
 // spellNeeds writes requirements as the JSON report gives them.

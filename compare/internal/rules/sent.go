@@ -59,8 +59,8 @@ var _ = define(Rule[formPart]{
 		return formPart{}, false
 	}),
 	Except: []Exception[formPart]{
-		{"it only takes more", func(p formPart) bool { return !p.narrows }, widens},
-		{"it only takes less", func(p formPart) bool { return !p.widens }, narrows},
+		where("it only takes more", func(p formPart) bool { return !p.narrows }, widens),
+		where("it only takes less", func(p formPart) bool { return !p.widens }, narrows),
 	},
 	Say: func(p formPart) Words {
 		w := sayKeyword(p.Facts)

@@ -32,11 +32,12 @@ var _ = define(Rule[serving]{
 	),
 	Quiet: quietAbout(schema.BasePaths, schema.Servers, schema.ListedHosts, schema.OpenServers),
 	Except: []Exception[serving]{
-		{"every old URL still works", func(s serving) bool { return s.keepsURLs }, harmless},
-		{"the schemes are no longer stated",
-			func(s serving) bool { return s.Keyword == schema.Schemes && s.removed() }, harmless},
-		{"a host of the whole API is gone that was no value of a variable",
-			func(s serving) bool { return s.Keyword == schema.Hosts && !s.losesChoice }, doubtful},
+		where("every old URL still works", func(s serving) bool { return s.keepsURLs }, harmless),
+		where("the schemes are no longer stated",
+			func(s serving) bool { return s.Keyword == schema.Schemes && s.removed() }, harmless),
+		where("a host of the whole API is gone that was no value of a variable",
+			func(s serving) bool { return s.Keyword == schema.Hosts && !s.losesChoice }, doubtful).
+			because("only a host is gone"),
 	},
 	Alike: func(s serving) serving {
 		s.Facts = sameGainsAndLosses(s.Facts)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -14,20 +13,19 @@ import (
 
 // guard is the tombstone that a removed field or enum value lacks.
 type guard struct {
+	isNeeded  bool
 	field     *schema.Field
 	generated bool // it belongs in Go
 	nextFree  int64
 }
 
 func guardFor(f pair.Field) guard {
-	return guard{f.OldField, f.NewParent.Wire.Generated, f.NextFreeNumber()}
+	return guard{true, f.OldField, f.NewParent.Wire.Generated, f.NextFreeNumber()}
 }
-
-func (g guard) isNeeded() bool { return g.field != nil }
 
 // help writes the tombstone out.
 func (g guard) help() string {
-	if !g.isNeeded() {
+	if !g.isNeeded {
 		return ""
 	}
 	f := g.field
@@ -71,12 +69,17 @@ var _ = define(Rule[burial]{
 		}
 		return b, b.Tombstone != nil
 	}),
-	Except: []Exception[burial]{{
-		Where: "the feature list shows its gate off by default or, without that list, " +
+	Except: []Exception[burial]{
+		where("the feature list shows its gate off by default or, without that list, "+
 			"it was called alpha or was gated like every field after it",
-		If:     burial.wasOff,
-		Effect: doubtful,
-	}},
+			burial.wasOff,
+			doubtful).
+			because("few can have turned it on"),
+	},
+	Alike: func(b burial) burial {
+		b.Tombstone = nil
+		return b
+	},
 	Say: func(b burial) Words {
 		w := Words{Detail: "was " + b.Old.Text(), Note: phrase("Removed ", "").With("from"), Advice: stopUsing}
 		switch {
@@ -103,41 +106,16 @@ func (b burial) wasOff() bool {
 	return b.gating.Stage == schema.Alpha || isBetaAndOff || b.recent
 }
 
-// takenTombstone returns the tombstone whose number or name a new, renamed or renumbered field has taken.
-func takenTombstone(f pair.Field) (stone *schema.Tombstone, byNumber bool) {
-	if f.OldParent.Wire == nil && f.OldParent.Go == nil || !f.IsNew() && !isRenumbered(f) && !isRenamedInJSON(f) {
-		return nil, false
-	}
-	for _, stone := range slices.Concat(f.OldParent.StandingTombstones(), f.NewParent.Tombstones()) {
-		switch {
-		case stone.Tentative:
-		case stone.Holds(f.NewField.Number) && (f.IsNew() || isRenumbered(f)):
-			return &stone, true
-		case takesName(f.NewField, stone) && (f.IsNew() || !takesName(f.OldField, stone)):
-			return &stone, false
-		}
-	}
-	return nil, false
-}
-
-// takesName reports whether a field has a tombstone's name. Case matters in JSON, but a
-// tombstone that has only Go's name for its field starts with a capital.
-func takesName(f *schema.Field, stone schema.Tombstone) bool {
-	isJSONName := stone.Name != "" && unicode.IsLower(rune(stone.Name[0]))
-	if isJSONName && !stone.Reserved {
-		return stone.Name == f.Name || stone.Name == f.ProtoName
-	}
-	return stone.Names(f)
-}
-
-func takesTombstone(f pair.Field) bool {
-	stone, _ := takenTombstone(f)
-	return stone != nil
+// guarded is what a tombstone holds, wherever it stands.
+func guarded(stone schema.Tombstone) schema.Tombstone {
+	stone.Comment, stone.Pos = "", schema.Position{}
+	return stone
 }
 
 // trespass is a field or enum value that uses what a tombstone guards.
 type trespass struct {
 	Facts
+	stone    schema.Tombstone // without its place
 	byNumber bool
 	number   int32
 	stoneAt  schema.Position // relative to its side's source
@@ -145,7 +123,7 @@ type trespass struct {
 }
 
 func findTrespass(f pair.Field) (trespass, bool) {
-	stone, byNumber := takenTombstone(f)
+	stone, byNumber := f.TakenTombstone()
 	if stone == nil {
 		return trespass{}, false
 	}
@@ -154,7 +132,7 @@ func findTrespass(f pair.Field) (trespass, bool) {
 		side = f.Graph.OldRelease
 	}
 	t := trespass{
-		Facts: Facts{Tombstone: stone, Kind: Changed}, byNumber: byNumber, number: f.NewField.Number,
+		Facts: Facts{Tombstone: stone, Kind: Changed}, stone: guarded(*stone), byNumber: byNumber, number: f.NewField.Number,
 		stoneAt:  schema.Position{File: side.Relative(stone.Pos.File), Line: stone.Pos.Line},
 		nextFree: f.NextFreeNumber(),
 	}
@@ -173,7 +151,7 @@ var _ = define(Rule[trespass]{
 			t, ok := findTrespass(f)
 			if f.IsNew() {
 				t.Kind = Added
-			} else if isRenamedInJSON(f) {
+			} else if f.IsRenamedInJSON() {
 				t.Kind = Renamed
 			}
 			return t, ok
@@ -181,6 +159,10 @@ var _ = define(Rule[trespass]{
 		on(func(v pair.EnumValue) (trespass, bool) { return findTrespass(v.Field) }),
 	),
 	Pin: func(t trespass) []string { return []string{t.Tombstone.Name, fmt.Sprint(t.number)} },
+	Alike: func(t trespass) trespass {
+		t.Tombstone, t.stoneAt, t.nextFree = nil, schema.Position{}, 0
+		return t
+	},
 	Say: sayTrespass,
 	Help: func(t trespass) string {
 		if t.number == 0 && !t.Tombstone.Reserved {
@@ -191,7 +173,7 @@ var _ = define(Rule[trespass]{
 })
 
 func sayTrespass(t trespass) Words {
-	stone := t.Tombstone
+	stone := t.stone
 	taken, inNote := "the name "+stone.Name, "the name "+plain.Code(stone.Name)
 	if t.byNumber {
 		taken, inNote = fmt.Sprint("number ", t.number), fmt.Sprint("the protobuf number ", t.number)
@@ -214,25 +196,32 @@ func sayTrespass(t trespass) Words {
 	return w
 }
 
-var _ = define(Rule[Facts]{
+// lostGuard is a tombstone that is gone.
+type lostGuard struct {
+	Facts
+	stone schema.Tombstone // without its place
+}
+
+var _ = define(Rule[lostGuard]{
 	ID:     "tombstone-deleted",
 	Doc:    "A tombstone is gone, so nothing stops the next author from reusing its number.",
 	Effect: doubtful,
 	Breaks: Wire,
 	Topic:  Housekeeping,
-	Find: on(func(t pair.Tombstone) (Facts, bool) {
+	Find: on(func(t pair.Tombstone) (lostGuard, bool) {
 		f := Facts{Tombstone: &t.Stone, Breaks: JSON}
 		if t.Stone.HasNumber() {
 			f.Old, f.Breaks = schema.Quote(t.Stone.Numbers()), Wire
 		}
 		wouldBeSeen := t.Stone.Reserved || t.NewParent.Go != nil
-		return f, wouldBeSeen && !survives(t.Stone, t.NewParent)
+		return lostGuard{f, guarded(t.Stone)}, wouldBeSeen && !survives(t.Stone, t.NewParent)
 	}),
-	Except: []Exception[Facts]{
-		{"it was a `reserved` statement, which compilers enforce", func(f Facts) bool { return f.Tombstone.Reserved }, breaks},
+	Except: []Exception[lostGuard]{
+		where("it was a `reserved` statement, which compilers enforce", func(l lostGuard) bool { return l.stone.Reserved }, breaks),
 	},
-	Say: func(f Facts) Words {
-		switch stone := f.Tombstone; {
+	Alike: func(l lostGuard) lostGuard { return lostGuard{stone: l.stone} },
+	Say: func(l lostGuard) Words {
+		switch stone := l.stone; {
 		case stone.Reserved:
 			return Words{Detail: cmp.Or(stone.Name, "number "+stone.Numbers()) + " is no longer reserved"}
 		case stone.HasNumber():

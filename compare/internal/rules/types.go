@@ -34,11 +34,11 @@ type retype struct {
 func (r retype) changesCode() bool { return r.relation != narrower && r.relation != unstated }
 
 var byRelation = []Exception[retype]{
-	{"both types take the same values", func(r retype) bool { return r.relation == equivalent }, harmless},
-	{"the new type only takes more", func(r retype) bool { return r.relation == wider }, Effect{Breaking, Warning, Breaking}},
-	{"the new type only takes less", func(r retype) bool { return r.relation == narrower }, Effect{Breaking, Breaking, Warning}},
-	{"no type is stated any more", func(r retype) bool { return r.relation == unstated }, widens},
-	{"a protobuf integer only gains or loses its sign", func(r retype) bool { return r.relation == resigned }, doubtful},
+	where("both types take the same values", func(r retype) bool { return r.relation == equivalent }, harmless),
+	where("the new type only takes more", func(r retype) bool { return r.relation == wider }, Effect{Breaking, Warning, Breaking}),
+	where("the new type only takes less", func(r retype) bool { return r.relation == narrower }, Effect{Breaking, Breaking, Warning}),
+	where("no type is stated any more", func(r retype) bool { return r.relation == unstated }, widens),
+	where("a protobuf integer only gains or loses its sign", func(r retype) bool { return r.relation == resigned }, doubtful),
 }
 
 // retypeAt spells a place's two types, in full where their short names are equal.
@@ -149,7 +149,7 @@ var _ = define(Rule[retype]{
 		}),
 	),
 	Except: []Exception[retype]{
-		{"a parameter becomes a list of the same values", func(r retype) bool { return r.relation == listed }, widens},
+		where("a parameter becomes a list of the same values", func(r retype) bool { return r.relation == listed }, widens),
 		byRelation[1], byRelation[2],
 	},
 	Say: sayRetype,
@@ -175,7 +175,8 @@ const (
 	inField
 )
 
-var _ = define(Rule[swap]{
+// TypeSwapped is as severe as the worst finding below it.
+var TypeSwapped = define(Rule[swap]{
 	ID: "type-swapped",
 	Doc: "A field moved to another named type. " +
 		"It is as severe as the worst difference between the two shapes, which follow it as dotted paths.",
@@ -189,23 +190,11 @@ var _ = define(Rule[swap]{
 		s.before, s.after = spelled.Old.Text(), spelled.New.Text()
 		return s, true
 	}),
-	Except: []Exception[swap]{{
-		Where:  "it is protobuf that is not generated from Go, whose callers name the type",
-		If:     func(s swap) bool { return s.callersNameIt },
-		Effect: doubtful,
-	}},
-	Sums: func(s swap, at *pair.Place, worst *Finding) swap {
-		switch {
-		case worst.Severity <= Info:
-			s.differs = harmlessly
-		case worst.Kind.IsGone():
-			s.differs, s.field = losesField, worst.At().Label().Field
-		case worst.At() == at:
-			s.differs = inOwnRules
-		default:
-			s.differs, s.field = inField, worst.At().Label().Field
-		}
-		return s
+	Except: []Exception[swap]{
+		where("it is protobuf that is not generated from Go, whose callers name the type",
+			func(s swap) bool { return s.callersNameIt },
+			doubtful).
+			because("callers name the type"),
 	},
 	Say: func(s swap) Words {
 		w := sayNewType(s.before, s.after)
@@ -222,3 +211,19 @@ var _ = define(Rule[swap]{
 		return w
 	},
 })
+
+// ExplainedBy returns a swap of types that names the worst difference between them.
+func (f *Finding) ExplainedBy(worst *Finding, severity Severity) *Finding {
+	s := f.Statement.(statement[swap]).facts
+	switch {
+	case severity <= Info:
+		s.differs = harmlessly
+	case worst.Kind.IsGone():
+		s.differs, s.field = losesField, worst.At().Label().Path.String()
+	case worst.At() == f.At():
+		s.differs = inOwnRules
+	default:
+		s.differs, s.field = inField, worst.At().Label().Path.String()
+	}
+	return with(f, s)
+}

@@ -121,7 +121,7 @@ var _ = define(Rule[inheritance]{
 		return inheritance{lost: quoteAll(lost)}, len(lost) > 0
 	}),
 	Except: []Exception[inheritance]{
-		{"the type is lost", func(i inheritance) bool { return i.lost != "" }, Effect{Warning, Info, Warning}},
+		where("the type is lost", func(i inheritance) bool { return i.lost != "" }, Effect{Warning, Info, Warning}),
 	},
 	Pin: func(i inheritance) []string { return []string{string(i.gained), string(i.lost)} },
 	Say: func(i inheritance) Words {

@@ -40,12 +40,12 @@ var _ = define(Rule[Facts]{
 	Say: always(Words{Detail: "no longer deprecated"}),
 })
 
-var _ = define(Rule[Facts]{
-	ID:        "description-changed",
-	Doc:       "The wording of a description changed. It is reported only with `--descriptions`.",
-	Effect:    harmless,
-	Topic:     Housekeeping,
-	OnRequest: true,
+// DescriptionChanged runs only when descriptions are asked for.
+var DescriptionChanged = define(Rule[Facts]{
+	ID:     "description-changed",
+	Doc:    "The wording of a description changed. It is reported only with `--descriptions`.",
+	Effect: harmless,
+	Topic:  Housekeeping,
 	Find: on(func(w pair.Wording) (Facts, bool) {
 		f := fromTo(schema.Wording(w.Old.Description), schema.Wording(w.New.Description))
 		return f, f.Old != f.New

@@ -39,7 +39,7 @@ var _ = define(Rule[zeroTest]{
 		return found, found.New != ""
 	}),
 	Except: []Exception[zeroTest]{
-		{"the rule cannot be run here", func(z zeroTest) bool { return z.isUnknown }, mayNarrow},
+		where("the rule cannot be run here", func(z zeroTest) bool { return z.isUnknown }, mayNarrow),
 	},
 	Say: func(z zeroTest) Words {
 		verb := "fails"

@@ -165,7 +165,7 @@ func changesBetween(loader *load.Loader, sources []load.Source) []*compare.Chang
 		return nil
 	}
 	for _, c := range report.Changes {
-		c.Before, c.After, c.Parent = nil, nil, nil // or every version of every file stays in memory
+		c.Context.Before, c.Context.After, c.Context.Parent = nil, nil, nil // or every version of every file stays in memory
 	}
 	return report.Changes
 }

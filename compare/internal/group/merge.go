@@ -1,12 +1,12 @@
-package cause
+package group
 
 import (
 	"cmp"
 	"slices"
 
-	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -43,8 +43,8 @@ func (c *Cause) absorb(other *Cause) {
 	c.Extent = c.with(other.Extent)
 	c.Paths = append(c.Paths, other.Paths...)
 	c.Locations = append(c.Locations, other.Locations...)
-	if c.Proof != prove.ByExample && other.Proof == prove.ByExample && len(c.Also) == 0 {
-		c.Evidence = other.Evidence
+	if c.Evidence.Proof != prove.ByExample && other.Evidence.Proof == prove.ByExample && len(c.Also) == 0 {
+		c.Evidence.Witness = other.Evidence.Witness
 	}
 }
 
@@ -78,23 +78,11 @@ func (c *Cause) copyKey() (copyKey, bool) {
 
 func mergeCopies(causes []*Cause) []*Cause {
 	return mergeBy(causes, (*Cause).copyKey, func(first, other *Cause) {
-		if other.outweighs(first) {
+		if other.Outranks(&first.Verdict) {
 			*first, *other = *other, *first
 		}
 		first.absorb(other)
 	})
-}
-
-// outweighs prefers the API to a fixture, then the copy that something uses, and then the more severe.
-func (c *Cause) outweighs(other *Cause) bool {
-	used, otherUsed := c.At().Use.Has(pair.Reached), other.At().Use.Has(pair.Reached)
-	if c.Fixture != other.Fixture {
-		return other.Fixture
-	}
-	if used != otherUsed {
-		return used
-	}
-	return c.Severity > other.Severity
 }
 
 // mergeSurfaces makes one cause of what protobuf and OpenAPI each say of one edit.
@@ -129,7 +117,7 @@ func mergeSurfaces(causes []*Cause) []*Cause {
 // join merges into a protobuf cause what OpenAPI says of the same edit.
 func (c *Cause) join(twins []*Cause) {
 	proto, twin := *c, twins[0]
-	c.settleWith(twin)
+	c.takeVerdict(twin)
 	// A struct that only one type inlines goes by that type's name, as its users know it.
 	c.Type = twin.Type
 	if slices.ContainsFunc(twins, func(other *Cause) bool { return other.Type != twin.Type }) {
@@ -149,15 +137,11 @@ func (c *Cause) join(twins []*Cause) {
 	}
 }
 
-// settleWith decides which surface tells of an edit. Protobuf knows of tombstones and numbers.
-// On all else, the surface that sees more harm is right.
-func (c *Cause) settleWith(twin *Cause) {
-	if joined, ok := c.Join(twin.Statement); ok {
-		c.Statement, c.Remedy, c.Severity = joined, joined, twin.Severity
-		return
-	}
-	sumsTheSame := c.Rule.IsSum && c.Statement == twin.Statement
-	if c.Kind == rules.Tombstoned || c.Kind == rules.Renamed || sumsTheSame || twin.Severity <= c.Severity {
+// takeVerdict lets the surface whose verdict stands tell of an edit.
+func (c *Cause) takeVerdict(twin *Cause) {
+	standing, isTwins := verdict.AcrossSurfaces(c.Verdict, twin.Verdict)
+	if !isTwins {
+		c.Verdict, c.Remedy = standing, standing.Statement
 		return
 	}
 	proto := *c

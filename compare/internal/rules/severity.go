@@ -54,22 +54,16 @@ var (
 	mayNarrow = Effect{Warning, Warning, Info}
 )
 
-// For returns the worst severity among some uses.
-func (e Effect) For(use pair.Use) Severity {
-	if use.Has(pair.Unused) && !use.Has(pair.Reached) {
-		return min(e.Object, Warning)
-	}
-	severity := Info
-	if use.Has(pair.AsObject) {
-		severity = max(severity, e.Object)
-	}
-	if use.Has(pair.InRequest) {
-		severity = max(severity, e.Request)
-	}
-	if use.Has(pair.InResponse) {
-		severity = max(severity, e.Response)
-	}
-	return severity
+// Everywhere returns the effect that has one severity for every use.
+func Everywhere(severity Severity) Effect { return Effect{severity, severity, severity} }
+
+// Worst returns the highest of the three severities.
+func (e Effect) Worst() Severity { return max(e.Object, e.Request, e.Response) }
+
+// Breaks reports whether the effect is breaking for one of some uses.
+func (e Effect) Breaks(use pair.Use) bool {
+	return use.Has(pair.AsObject) && e.Object == Breaking ||
+		use.Has(pair.InRequest) && e.Request == Breaking || use.Has(pair.InResponse) && e.Response == Breaking
 }
 
 // Kind says what became of the field, or of the type, resource or operation when there is no field.

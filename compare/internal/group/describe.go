@@ -1,44 +1,44 @@
-package cause
+package group
 
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Describe makes a cause of each judged finding of one graph.
-func Describe(g *pair.Graph, findings []*rules.Finding) []*Cause {
-	if len(findings) == 0 {
+// Describe makes a cause of each verdict of one graph.
+func Describe(g *pair.Graph, verdicts []verdict.Verdict) []*Cause {
+	if len(verdicts) == 0 {
 		return nil
 	}
 	inlinedBy := inlinedBy(g)
-	causes := make([]*Cause, len(findings))
-	for i, f := range findings {
-		causes[i] = describe(f)
+	causes := make([]*Cause, len(verdicts))
+	for i, v := range verdicts {
+		causes[i] = describe(v)
 		causes[i].embedders = embeddersOf(causes[i].Type, inlinedBy)
 	}
 	return causes
 }
 
-func describe(f *rules.Finding) *Cause {
-	at := f.At()
+func describe(v verdict.Verdict) *Cause {
+	at := v.At()
 	label := at.Label()
 	c := &Cause{
-		Finding: f, Remedy: f.Statement,
-		Site: Site{label.Top.Owner, label.Field}, Within: label.Within,
+		Verdict: v, Remedy: v.Statement,
+		Site: Site{label.Top.Owner, label.Path.String()}, Steps: label.Path, Within: label.Within,
 		Resource: at.Resource, Operation: label.Top.Operation,
 		Surfaces:  []schema.Surface{at.Graph.NewAPI.Family.Surface()},
 		Extent:    extentOf(at.Graph.Scope),
 		Paths:     pathsTo(at),
-		Locations: locationsOf(f),
+		Locations: locationsOf(v.Finding),
 	}
-	if at.Graph.Numbered && (f.Severity > rules.Info || f.Breaks == rules.Code) {
-		c.Broken = f.Breaks
+	if at.Graph.Numbered && (v.Severity > rules.Info || v.Breakage == rules.Code) {
+		c.Broken = v.Breakage
 	}
 	if field := at.NearestField(); field != nil {
 		c.describeField(field)
@@ -54,7 +54,7 @@ func (c *Cause) describeField(p *pair.Place) {
 		c.ProtoName = f.ProtoName
 	}
 	if c.Kind == rules.Renamed {
-		c.renamed = strings.TrimSuffix(c.Field, p.Step.Name) + f.Name
+		c.renamed = c.Steps.Renamed(f.Name).String()
 	}
 	if c.Kind != rules.Changed && p.Graph.Gated {
 		c.Gates = f.Type.Gates()
@@ -68,9 +68,9 @@ func pathsTo(p *pair.Place) []Path {
 	var paths []Path
 	for _, way := range p.Ways() {
 		if r := way[0].Resource; r != nil {
-			paths = append(paths, Path{APIVersion: r.APIVersion(), Kind: r.Kind, Path: way.Path()})
+			paths = append(paths, Path{APIVersion: r.APIVersion(), Kind: r.Kind, Path: way.Path().String()})
 		} else {
-			paths = append(paths, Path{Operation: way[0].Owner, Path: way.Path()})
+			paths = append(paths, Path{Operation: way[0].Owner, Path: way.Path().String()})
 		}
 	}
 	return paths

@@ -27,9 +27,9 @@ func (f Field) WasDeclaredAround() bool {
 	return slices.ContainsFunc(f.around(), func(p *Place) bool { return f.isDeclaredBy(f.Graph.OldAPI, p.Old) })
 }
 
-// IsDeclaredBeside reports whether the new side declares the field in a schema around its object, or
+// IsDeclaredNearby reports whether the new side declares the field in a schema around its object, or
 // in one of that object's alternatives.
-func (f Field) IsDeclaredBeside() bool {
+func (f Field) IsDeclaredNearby() bool {
 	declares := func(t *schema.Type) bool { return f.isDeclaredBy(f.Graph.NewAPI, t) }
 	return slices.ContainsFunc(f.NewParent.Variants, declares) ||
 		slices.ContainsFunc(f.around(), func(p *Place) bool { return declares(p.New) })

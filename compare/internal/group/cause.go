@@ -1,20 +1,22 @@
-// Package cause makes one change of all the findings that tell of one edit, however many files,
+// Package group makes one change of all the findings that tell of one edit, however many files,
 // surfaces and places show it. It merges on typed keys, and never on words.
-package cause
+package group
 
 import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // Cause is a finding, what it is called, and everywhere that it is met.
 type Cause struct {
-	*rules.Finding // the one that tells it best
+	verdict.Verdict // of the finding that tells it best
 
 	Site
+	Steps      schema.Path     // that Field spells
 	Within     schema.StepKind // set where it is about the items or values of the field
 	APIVersion string          // or else the package, that it is listed under
 	Resource   *schema.Resource
@@ -35,9 +37,8 @@ type Cause struct {
 	Keywords  []schema.Keyword // of all the findings that a summary stands for
 	Varied    bool             // it stands for a Group of findings whose values differ
 
-	Unreleased bool   // it hurts nobody who comes from the last release
-	Accepted   bool   // the settings let it pass
-	Reason     string // why they do
+	Accepted bool   // the settings let it pass
+	Excuse   string // why they do
 
 	embedders []string   // the types in whose JSON this type's fields stand
 	renamed   string     // the new path of a renamed field

@@ -2,9 +2,9 @@ package pair
 
 import "github.com/apidelta/apidelta/schema"
 
-// Shed lets go of all that a judged graph of CRDs holds, but for some places and the ways to them.
+// Trim lets go of all that a judged graph of CRDs holds, but for some places and the ways to them.
 // It cuts down the types themselves, so no other graph may have those.
-func (g *Graph) Shed(kept []*Place) {
+func (g *Graph) Trim(kept []*Place) {
 	onWay := map[*Place]bool{}
 	var climb func(p *Place)
 	climb = func(p *Place) {
@@ -34,7 +34,7 @@ func (g *Graph) Shed(kept []*Place) {
 	for _, top := range g.tops {
 		top.forgetAllBut(onWay)
 	}
-	g.Matches, g.bodies, g.lookups = nil, nil, lookups{}
+	g.Matches, g.ChangedCRDs, g.lookups = nil, nil, lookups{}
 	for _, api := range []*schema.API{g.OldAPI, g.NewAPI} {
 		for name, r := range api.Resources {
 			r.CRD.Manifest = ""
@@ -45,7 +45,7 @@ func (g *Graph) Shed(kept []*Place) {
 	}
 }
 
-// dropFields leaves an object the fields of some types, and beside those the names of the others.
+// dropFields leaves an object the fields of some types, and only the names of the others.
 // They share a block of memory anyway, and a note may name one as a field's successor.
 func dropFields(object *schema.Type, kept map[*schema.Type]bool) {
 	keepsAny := false

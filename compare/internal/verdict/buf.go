@@ -1,19 +1,21 @@
-package rules
+package verdict
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// This file says which of buf's checks each change of structure fails.
+// This file gives each change of structure the names that buf has for it, since a level and a buf.yaml
+// are lists of those names. What follows from them is in policy.go.
 
 type checks = []schema.Check
 
 // checksOf returns the checks that a finding fails, and whether it is about protobuf's structure at all.
-func checksOf(f *Finding) (failed checks, isStructural bool) {
+func checksOf(f *rules.Finding) (failed checks, isStructural bool) {
 	switch m := f.Match.(type) {
 	case pair.Field:
 		return fieldChecks(m, f)
@@ -25,8 +27,6 @@ func checksOf(f *Finding) (failed checks, isStructural bool) {
 		return retypeChecks(m.At()), true
 	case pair.Keyword:
 		return keywordChecks(m)
-	case unclaimed:
-		return keywordChecks(m.Keyword)
 	case pair.Definition:
 		return definitionChecks(m), !m.StillNeeded
 	case pair.Operation:
@@ -41,6 +41,16 @@ func checksOf(f *Finding) (failed checks, isStructural bool) {
 		return departureChecks(m), true
 	}
 	return nil, false
+}
+
+// firstForbidden returns the first of some checks that a policy has for a file, if any.
+func firstForbidden(policy schema.Policy, file *schema.ProtoFile, failed checks) schema.Check {
+	for _, check := range failed {
+		if policy.Forbids(check, file.Path) {
+			return check
+		}
+	}
+	return ""
 }
 
 // deletionChecks returns the check of the level file, and then that of package.
@@ -74,11 +84,11 @@ func reservationCheck(t *schema.Type) schema.Check {
 }
 
 // fieldChecks goes by numbers, as buf does. A field's name, oneof and presence each have findings of their own.
-func fieldChecks(m pair.Field, f *Finding) (checks, bool) {
+func fieldChecks(m pair.Field, f *rules.Finding) (checks, bool) {
 	old, new := m.OldField, m.NewField
-	if m.IsKept() && !isRenumbered(m) {
+	if m.IsKept() && !m.IsRenumbered() {
 		switch {
-		case f.Rule.Topic != Requiring && f.Rule.Topic != Relaxing:
+		case f.Rule.Topic != rules.Requiring && f.Rule.Topic != rules.Relaxing:
 			return heirChecks(m, old, new), true
 		case old.WireRequired != new.WireRequired:
 			return checks{"MESSAGE_SAME_REQUIRED_FIELDS"}, true
@@ -92,16 +102,16 @@ func fieldChecks(m pair.Field, f *Finding) (checks, bool) {
 	if new == nil {
 		return failed, true
 	}
-	if holder := formerHolder(m); holder != nil {
+	if holder := m.FormerHolder(); holder != nil {
 		failed = append(failed, numberChecks(m, holder)...)
 	}
-	if takesTombstone(m) {
+	if m.TakesTombstone() {
 		failed = append(failed, reservationCheck(m.Parent.Old))
 	}
 	if new.WireRequired {
 		failed = append(failed, "MESSAGE_SAME_REQUIRED_FIELDS")
 	}
-	return failed, f.Rule.Topic != Requiring || new.WireRequired
+	return failed, f.Rule.Topic != rules.Requiring || new.WireRequired
 }
 
 // numberChecks compares an old field with whichever now has its number.
@@ -142,7 +152,7 @@ func heirChecks(m pair.Field, old, new *schema.Field) checks {
 	if old.Oneof != new.Oneof {
 		failed = append(failed, "FIELD_SAME_ONEOF")
 	}
-	if old.ProtoName != new.ProtoName && takesTombstone(m) {
+	if old.ProtoName != new.ProtoName && m.TakesTombstone() {
 		failed = append(failed, reservationCheck(m.Parent.Old))
 	}
 	return failed
@@ -150,7 +160,7 @@ func heirChecks(m pair.Field, old, new *schema.Field) checks {
 
 func enumValueChecks(m pair.Field) checks {
 	var failed checks
-	if m.NewField != nil && takesTombstone(m) {
+	if m.NewField != nil && m.TakesTombstone() {
 		failed = checks{"RESERVED_ENUM_NO_DELETE"}
 	}
 	switch {
@@ -250,14 +260,15 @@ func settingChecks(k pair.Keyword) (checks, bool) {
 		return checks{"ENUM_SAME_JSON_FORMAT"}, true
 	case k.Name == schema.BestEffortJSON && isNew:
 		return checks{"MESSAGE_SAME_JSON_FORMAT"}, true
-	case k.Name == schema.ExtensionRanges && losesExtensions(k.Was, k.Now):
+	case k.Name == schema.ExtensionRanges && rules.LosesExtensions(k.Was, k.Now):
 		return checks{"EXTENSION_MESSAGE_NO_DELETE"}, true
 	case k.Name == accessor && isNew:
 		return checks{"MESSAGE_NO_REMOVE_STANDARD_DESCRIPTOR_ACCESSOR"}, true
 	case k.Now.Role == schema.Settings:
 		return nil, true // each file has a finding of its own
 	}
-	return optionChecks(k.Name), unclaimed{k}.isOption() || k.Name == schema.BestEffortJSON || k.Name == schema.ExtensionRanges
+	isOption := strings.HasPrefix(string(k.Name), string(schema.OptionPrefix))
+	return optionChecks(k.Name), isOption || k.Name == schema.BestEffortJSON || k.Name == schema.ExtensionRanges
 }
 
 func optionChecks(option schema.Keyword) checks {
@@ -272,4 +283,25 @@ func optionChecks(option schema.Keyword) checks {
 		return checks{"RPC_SAME_IDEMPOTENCY_LEVEL"}
 	}
 	return nil
+}
+
+func lostFileChecks(f pair.LostProtoFile) checks {
+	if f.EndsPackage {
+		return checks{"FILE_NO_DELETE", "PACKAGE_NO_DELETE"}
+	}
+	return checks{"FILE_NO_DELETE"}
+}
+
+// fileSettingChecks goes by buf's way of naming them: go_package has FILE_SAME_GO_PACKAGE.
+func fileSettingChecks(s pair.FileSetting) checks {
+	name := strings.TrimPrefix(string(s.Name), string(schema.OptionPrefix))
+	return append(optionChecks(s.Name), schema.Check("FILE_SAME_"+strings.ToUpper(name)))
+}
+
+func departureChecks(d pair.Departure) checks {
+	failed := deletionChecks(d.Declaration.Sort)
+	if d.To != nil {
+		return failed[:1] // it is still in its package
+	}
+	return failed
 }

@@ -1,36 +1,10 @@
 package compare
 
 import (
-	"github.com/apidelta/apidelta/compare/internal/cause"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
-
-// This file words the qualifiers that only types from Go have.
-
-const regenerateHelp = "This edit is only in Go. Run the generators again, as `make update` does in Kubernetes."
-
-// sayOrigin adds what a reader must know to weigh a change: whose it is, and why few can have met it.
-func sayOrigin(c *cause.Cause) string {
-	at, origin := c.At(), ""
-	if c.Severity <= Info {
-		return ""
-	}
-	if vendored := at.Vendored(); vendored != "" {
-		origin = "; from " + vendored
-	}
-	switch {
-	case c.Severity >= c.Effect.For(at.Use) || c.Allowed:
-	case at.Unserved:
-		origin += "; not served"
-	case at.Gated && at.HostStability == schema.Alpha:
-		origin += "; below an alpha field"
-	case at.Gated:
-		origin += "; an alpha field"
-	}
-	return origin
-}
 
 // inCase adds the condition under which a marker holds, or the part of the value that it is about.
 func inCase(w rules.Words, step schema.Step) rules.Words {

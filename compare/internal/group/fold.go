@@ -1,4 +1,4 @@
-package cause
+package group
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ func Fold(causes []*Cause) []*Cause {
 	keyOf := func(c *Cause) (foldKey, bool) { return c.foldKey(groups[c.Group()] >= many) }
 	causes = mergeBy(causes, keyOf, func(first, other *Cause) {
 		first.Also = append(first.Also, other.Site)
-		if first.Rule.Summary != nil {
+		if first.Rule == rules.ValidationDeclared {
 			first.Keywords = append(first.Keywords, other.Facts().Keyword)
 		}
 		first.Varied = first.Varied || first.Group() != "" && first.Facts() != other.Facts()
@@ -31,7 +31,7 @@ func Fold(causes []*Cause) []*Cause {
 	})
 	for _, c := range causes {
 		c.Also = sets.Without(c.Also, []Site{c.Site})
-		if c.Rule.Summary != nil {
+		if c.Rule == rules.ValidationDeclared {
 			c.Keywords = sets.Unique(append(c.Keywords, c.Facts().Keyword))
 		}
 	}
@@ -58,12 +58,12 @@ type foldKey struct {
 }
 
 func (c *Cause) foldKey(isOneOfMany bool) (key foldKey, folds bool) {
-	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Reason, fixture: c.Fixture}
-	if c.Rule.Summary != nil {
+	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Excuse, fixture: c.Fixture}
+	if c.Rule == rules.ValidationDeclared {
 		return key, true
 	}
 	if key.keyword = c.Group(); key.keyword != "" {
-		key.unreleased = c.Unreleased
+		key.unreleased = c.IsUnreleased()
 		if !isOneOfMany || c.Severity == rules.Breaking {
 			key.gist = c.Gist()
 		}
@@ -75,14 +75,13 @@ func (c *Cause) foldKey(isOneOfMany bool) (key foldKey, folds bool) {
 	case c.Operation == nil:
 		return key, false
 	case c.graph().ListsServed && c.Kind != rules.Added && c.Kind != rules.Removed:
-		// Kubernetes answers 200, 201 and 202 alike.
-		key.member = strings.TrimRight(c.Field, "0123456789")
+		key.member = strings.TrimRight(c.Field, "0123456789") // Kubernetes answers 200, 201 and 202 alike
 	case c.graph().Directed && (c.Field != "" || c.Kind == rules.Changed):
 		key.member = c.Field
 	default:
 		return key, false
 	}
-	key.gist, key.within, key.unreleased = c.Gist(), c.Within, c.Unreleased
+	key.gist, key.within, key.unreleased = c.Gist(), c.Within, c.IsUnreleased()
 	return key, true
 }
 
@@ -100,7 +99,7 @@ func (c *Cause) repetitionAt(p *pair.Place) repetition {
 		return repetition{names: fieldNames(own)}
 	case f.Type.Description != "":
 		return repetition{field: f.Name, description: schema.Wording(f.Type.Description)}
-	case strings.Count(c.Field, ".") > 1:
+	case schema.Depth(c.Field) > 1:
 		return repetition{field: f.Name, names: fieldNames(p.Parent.New)}
 	}
 	// Right below spec, a name is too little to go by, except in the versions of one kind.

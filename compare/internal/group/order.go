@@ -1,4 +1,4 @@
-package cause
+package group
 
 import (
 	"cmp"
@@ -63,7 +63,7 @@ func Sort(causes []*Cause) {
 			cmp.Compare(b.Severity, a.Severity),
 			cmp.Compare(b.At().Stability.Rank(), a.At().Stability.Rank()),
 			strings.Compare(a.Type, b.Type),
-			cmp.Compare(strings.Count(a.Field, "."), strings.Count(b.Field, ".")),
+			cmp.Compare(schema.Depth(a.Field), schema.Depth(b.Field)),
 			strings.Compare(a.Field, b.Field),
 			strings.Compare(a.Rule.ID, b.Rule.ID))
 		if order != 0 {
@@ -82,7 +82,7 @@ func (c *Cause) Tidy() {
 	slices.SortFunc(c.Paths, func(a, b Path) int {
 		return cmp.Or(
 			cmp.Compare(c.remoteness(a), c.remoteness(b)),
-			cmp.Compare(strings.Count(a.Path, "."), strings.Count(b.Path, ".")),
+			cmp.Compare(schema.Depth(a.Path), schema.Depth(b.Path)),
 			cmp.Compare(len(a.Kind), len(b.Kind)),
 			strings.Compare(a.Kind, b.Kind),
 			strings.Compare(a.Operation, b.Operation),
