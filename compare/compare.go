@@ -1,8 +1,8 @@
 // Package compare finds what changed between two releases of an API, and what that breaks.
 //
-// It is the front door to five steps, each a package below internal: pair matches old with new, rules says
-// what differs, evidence asks the prover, verdict decides each severity, and group makes one change of each edit.
-// Words come last.
+// It is the front door to six steps, each a package below internal: pair matches old with new, rules says
+// what differs, evidence asks the prover, recheck takes a second look at what would pass, verdict decides each
+// severity, and group makes one change of each edit. Words come last.
 package compare
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/recheck"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/internal/parallel"
@@ -105,7 +106,12 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 	}
 	g.ShareSearch(places)
 	proofs := evidence.Of(g, findings, options.Examples)
-	findings = append(findings, rules.Find(refusals(), options.Descriptions)...)
+	known := make([]recheck.Known, len(findings))
+	for i, f := range findings {
+		known[i] = recheck.Known{Finding: f, Effect: verdict.OnItsMerits(f, proofs[f]).ByDirection}
+	}
+	unexplained, proofs := recheck.Of(g, known, proofs)
+	findings = slices.Concat(findings, unexplained, rules.Find(refusals(), options.Descriptions))
 	causes := group.Describe(g, verdict.All(findings, proofs, options.Severities))
 	if options.RequireBump {
 		shortfall := rules.FindShortfall(g, bumpFor(causes))

@@ -176,3 +176,10 @@ type Payload struct {
 	*Place
 	OldType, NewType *schema.Type
 }
+
+// Rejection is a place where the validator refuses a value on one side only, which no other match accounts for.
+type Rejection struct {
+	*Place
+	InResponse bool   // the old side refuses it, and the new one may send it
+	Complaint  string // in the validator's words; empty where there is no example
+}

@@ -17,13 +17,10 @@ import (
 
 // decide starts from the rule's own severity. Below is the worst verdict inside a swapped type, if any.
 func decide(f *rules.Finding, proof evidence.Evidence, below *Verdict, settings Settings) Verdict {
-	v := Verdict{Finding: f, Evidence: proof, Severity: f.Rule.Effect.Object, Breakage: f.Breaks}
 	if f.At().OuterUse == 0 || isAboutFilesOnly(f) {
 		return Verdict{Finding: f, Severity: rules.Ignore} // nothing uses the place, or no level promises it
 	}
-	v.byException()
-	v.byDirection()
-	v.byProof()
+	v := OnItsMerits(f, proof)
 	if chosen, ok := settings[f.Rule.ID]; ok {
 		v.bySetting(chosen)
 	} else {
@@ -34,6 +31,15 @@ func decide(f *rules.Finding, proof evidence.Evidence, below *Verdict, settings 
 		v.byContents(below)
 	}
 	return v.explainedBy(below)
+}
+
+// OnItsMerits judges a finding by what it does, before anything excuses it.
+func OnItsMerits(f *rules.Finding, proof evidence.Evidence) Verdict {
+	v := Verdict{Finding: f, Evidence: proof, Severity: f.Rule.Effect.Object, Breakage: f.Breaks}
+	v.byException()
+	v.byDirection()
+	v.byProof()
+	return v
 }
 
 // byException takes the effect of the rule's first exception that applies. Each rule lists its own.

@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
+)
+
+// rejection is what a validator says of a value that only one side takes.
+type rejection struct {
+	Facts
+	complaint string
+}
+
+// Rejection returns the finding for a break that the second look found, and that no other rule explains.
+func Rejection(r pair.Rejection) *Finding { return apply(r, false)[0] }
+
+func (r rejection) after(what string) string {
+	if r.complaint == "" {
+		return what
+	}
+	return what + ": " + r.complaint
+}
+
+func (r rejection) inBrackets() string {
+	if r.complaint == "" {
+		return ""
+	}
+	return " (" + plain.Code(r.complaint) + ")"
+}
+
+var _ = define(Rule[rejection]{
+	ID: "value-rejected",
+	Doc: "A value that was valid is now rejected or dropped, and no other rule says why. " +
+		"The format's own validator confirms the example, and the reason is in its words.",
+	Effect: narrows,
+	Topic:  Withdrawing,
+	Find: on(func(r pair.Rejection) (rejection, bool) {
+		return rejection{complaint: r.Complaint}, !r.InResponse
+	}),
+	Pin: func(r rejection) []string { return []string{r.complaint} },
+	Say: func(r rejection) Words {
+		return Words{
+			Detail:  r.after("no longer takes a value that was valid"),
+			OwnLine: true,
+			Note:    phrase("Tightened the validation of ", r.inBrackets()),
+			Advice:  phrase("Check the values that you set in ", ""),
+		}
+	},
+})
+
+var _ = define(Rule[rejection]{
+	ID: "response-widened",
+	Doc: "A response may hold a value that the old schema ruled out, and no other rule says why. " +
+		"Clients that check or decode it can fail. The reason is in the words of the validator.",
+	Effect: widens,
+	Topic:  Extending,
+	Find: on(func(r pair.Rejection) (rejection, bool) {
+		return rejection{complaint: r.Complaint}, r.InResponse
+	}),
+	Pin: func(r rejection) []string { return []string{r.complaint} },
+	Say: func(r rejection) Words {
+		return Words{
+			Detail:  r.after("may hold a value that was not valid"),
+			OwnLine: true,
+			Note:    phrase("Allowed new values in ", r.inBrackets()),
+			Advice:  phrase("Handle the new values of ", ""),
+		}
+	},
+})
