@@ -1,0 +1,191 @@
+package campaign
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/load"
+)
+
+// A format draws, edits and judges the schemas of one kind. Every format holds its schema as a JSON tree.
+type format struct {
+	name, file string
+
+	draw func(d dice) object
+	// edit changes a schema in place, and returns the kind of edit. It may leave it as it was, or invalid.
+	edit  func(d dice, doc object) string
+	print func(doc object) []byte
+	// open fails for a schema that the format's own tools refuse.
+	open func(doc object, text []byte) (validator, error)
+}
+
+// A validator is the real judge of one schema. Values are JSON trees too.
+type validator interface {
+	// sample draws a value that is often valid.
+	sample(p *pool) any
+	// check says why it refuses or damages a value from a client that knows the sender's schema.
+	check(value any, sender validator) error
+	// isResponse says that values go from the new side to the old one.
+	isResponse() bool
+}
+
+// A side is one version of a schema.
+type side struct {
+	doc  object
+	text []byte
+	validator
+
+	poolDice dice  // for valid
+	valid    []any // drawn when it is first needed
+}
+
+func (f *format) side(doc object) (*side, error) {
+	text := f.print(doc)
+	v, err := f.open(doc, text)
+	return &side{doc: doc, text: text, validator: v}, err
+}
+
+// A series is the numbered pairs of a seed. Several in a row have the same old side, to share its cost.
+type series struct {
+	format *format
+	seed   uint64
+
+	old       *side
+	oldNumber int
+}
+
+const pairsPerSchema = 8
+
+func (s *series) pair(n int) pair {
+	if number := n / pairsPerSchema; s.old == nil || s.oldNumber != number {
+		s.old, s.oldNumber = s.drawOld(newDice(s.seed, forSchema, number)), number
+	}
+	d := newDice(s.seed, forEdits, n)
+	for {
+		p := pair{format: s.format, sides: []*side{s.old}}
+		doc := s.old.doc
+		for count := pick(d, 1, 1, 1, 2, 2, 3); len(p.edits) < count; {
+			edited := clone(doc)
+			kind := s.format.edit(d, edited)
+			if edited = normalize(edited); compact(edited) != compact(doc) {
+				doc = edited
+				p.sides, p.edits = append(p.sides, &side{doc: doc}), append(p.edits, kind)
+			}
+		}
+		if last, err := s.format.side(doc); err == nil && !bytes.Equal(last.text, s.old.text) {
+			last.poolDice, p.sides[len(p.edits)] = d, last
+			return p
+		}
+	}
+}
+
+func (s *series) drawOld(d dice) *side {
+	for {
+		if old, err := s.format.side(normalize(s.format.draw(d))); err == nil {
+			old.poolDice = d
+			return old
+		}
+	}
+}
+
+// A pair is a schema, and what each of some edits made of it. The sides in between have only their doc.
+type pair struct {
+	format *format
+	sides  []*side
+	edits  []string
+}
+
+func (p pair) old() *side { return p.sides[0] }
+func (p pair) new() *side { return p.sides[len(p.sides)-1] }
+
+func (p pair) kind() string { return strings.Join(slices.Sorted(slices.Values(p.edits)), ", ") }
+
+// An answer is what apidelta says of a pair.
+type answer struct {
+	passes    bool
+	undecided string // the message of such a change
+	err       error
+}
+
+func (p pair) ask() answer {
+	source := func(s *side) load.Source {
+		return load.Source{FS: fstest.MapFS{p.format.file: {Data: s.text}}}
+	}
+	loader := load.Loader{OnlyChanges: true} // as check sets it
+	releases, err := loader.Load(source(p.old()), source(p.new()))
+	if err != nil {
+		return answer{err: err}
+	}
+	report, err := compare.Releases(releases[0], releases[1], compare.Options{})
+	if err != nil {
+		return answer{err: err}
+	}
+	said := answer{passes: report.Summary.Breaking == 0}
+	for _, change := range report.Changes {
+		if change.Proof == compare.Undecided {
+			said.undecided = change.Message
+		}
+	}
+	return said
+}
+
+func (p pair) ends() (sender, receiver *side) {
+	if p.old().isResponse() {
+		return p.new(), p.old()
+	}
+	return p.old(), p.new()
+}
+
+// breaks says why the receiver refuses a value that is valid for the sender. It is nil for any other value.
+func (p pair) breaks(value any) error {
+	sender, receiver := p.ends()
+	if !sender.accepts(value) {
+		return nil
+	}
+	return receiver.check(value, sender.validator)
+}
+
+func (s *side) accepts(value any) bool { return s.check(value, s.validator) == nil }
+
+// findBreak tries the sender's own values, and then some that are drawn with both schemas in view.
+func (p pair) findBreak(d dice) (witness any, found bool) {
+	sender, receiver := p.ends()
+	if sender.valid == nil {
+		sender.valid = sender.drawValid(newPool(sender.poolDice, sender.doc), *poolSize, nil, sender)
+	}
+	isRefused := func(value any) bool { return receiver.check(value, sender.validator) != nil }
+	if i := slices.IndexFunc(sender.valid, isRefused); i >= 0 {
+		return sender.valid[i], true
+	}
+	values := sender.drawValid(newPool(d, sender.doc, receiver.doc), *poolSize/2, sender.valid, sender, receiver)
+	if i := slices.IndexFunc(values, isRefused); i >= 0 {
+		return values[i], true
+	}
+	return nil, false
+}
+
+// drawValid draws values in the shapes of some sides, and returns those that s accepts and that are not yet known.
+// Half are a valid value with one part redrawn, since few values meet a strict schema by chance.
+func (s *side) drawValid(p *pool, count int, known []any, shapes ...*side) []any {
+	seen := map[string]bool{}
+	for _, value := range known {
+		seen[compact(value)] = true
+	}
+	valid := append([]any{}, known...)
+	for range count {
+		value := pick(p.dice, shapes...).sample(p)
+		if len(valid) > 0 && p.chance(50) {
+			value = p.cross(pick(p.dice, valid...), value)
+		}
+		if key := compact(value); !seen[key] {
+			seen[key] = true
+			if s.accepts(value) {
+				valid = append(valid, value)
+			}
+		}
+	}
+	return valid[len(known):]
+}

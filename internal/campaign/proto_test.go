@@ -1,0 +1,3 @@
+package campaign
+
+var protoFormat = format{name: "proto"}

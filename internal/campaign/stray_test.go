@@ -1,0 +1,117 @@
+package campaign
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// hasStrayField reports whether a value has a field that its sender is assumed not to send. That is one
+// of which the sender's schemas say nothing, and either:
+//   - the receiver declares it. Otherwise every new optional field of an open object would be a break.
+//   - its object matches an alternative of a oneOf. A client sends only the fields of the one that it means.
+func (d *document) hasStrayField(value any, own []located, receiver *document, theirs []located) bool {
+	own, theirs = d.expand(own, value, true), receiver.expand(theirs, value, false)
+	inOneOf := slices.ContainsFunc(own, func(l located) bool { return has(l.schema, "oneOf") })
+	for name, field := range asObject(value) {
+		ownFields := fieldSchemas(own, name)
+		isKnown := len(ownFields) > 0 || slices.ContainsFunc(own, func(l located) bool { return demands(l.schema, name) })
+		isDeclared := slices.ContainsFunc(theirs, func(l located) bool { return has(at(l.schema, "properties"), name) })
+		if !isKnown && (isDeclared || inOneOf) || d.hasStrayField(field, ownFields, receiver, fieldSchemas(theirs, name)) {
+			return true
+		}
+	}
+	for i, item := range asList(value) {
+		if d.hasStrayField(item, itemSchemas(own, i), receiver, itemSchemas(theirs, i)) {
+			return true
+		}
+	}
+	return false
+}
+
+func demands(s object, name string) bool {
+	return slices.Contains(asList(s["required"]), any(name)) || strings.Contains(compact(s["dependentRequired"]), strconv.Quote(name))
+}
+
+// A subschema judges the same value as its parent.
+type subschema struct {
+	located
+	isAlternative bool
+}
+
+func subschemas(l located) []subschema {
+	var all []subschema
+	for _, key := range []string{"allOf", "anyOf", "oneOf"} {
+		for i := range asList(l.schema[key]) {
+			all = append(all, subschema{l.at(key, strconv.Itoa(i)), key != "allOf"})
+		}
+	}
+	for _, key := range []string{"not", "if", "then", "else"} {
+		if has(l.schema, key) {
+			all = append(all, subschema{located: l.at(key)})
+		}
+	}
+	for name := range at(l.schema, "dependentSchemas") {
+		all = append(all, subschema{located: l.at("dependentSchemas", name)})
+	}
+	return all
+}
+
+// expand adds to some schemas all that judge the same value, perhaps without the alternatives that it does not match.
+func (d *document) expand(schemas []located, value any, onlyMatching bool) []located {
+	var all []located
+	for _, l := range schemas {
+		var parts []located
+		if has(l.schema, "$ref") {
+			parts = append(parts, located{referenced(l.schema, d.components), documentURL + asString(l.schema["$ref"])})
+		}
+		if len(parts) == 0 || d.dialect == in31 { // 3.0 ignores what stands beside a reference
+			all = append(all, l)
+			for _, part := range subschemas(l) {
+				if !part.isAlternative || !onlyMatching || d.matches(part.located, value) {
+					parts = append(parts, part.located)
+				}
+			}
+		}
+		all = append(all, d.expand(parts, value, onlyMatching)...)
+	}
+	return all
+}
+
+func fieldSchemas(schemas []located, name string) []located {
+	var named, unevaluated []located
+	for _, l := range schemas {
+		before := len(named)
+		if has(at(l.schema, "properties"), name) {
+			named = append(named, l.at("properties", name))
+		}
+		for pattern := range at(l.schema, "patternProperties") {
+			if regexp.MustCompile(pattern).MatchString(name) {
+				named = append(named, l.at("patternProperties", pattern))
+			}
+		}
+		if len(named) == before && len(at(l.schema, "additionalProperties")) > 0 {
+			named = append(named, l.at("additionalProperties"))
+		}
+		if len(at(l.schema, "unevaluatedProperties")) > 0 {
+			unevaluated = append(unevaluated, l.at("unevaluatedProperties"))
+		}
+	}
+	if len(named) == 0 {
+		return unevaluated
+	}
+	return named
+}
+
+func itemSchemas(schemas []located, i int) []located {
+	var all []located
+	for _, l := range schemas {
+		if i < len(asList(l.schema["prefixItems"])) {
+			all = append(all, l.at("prefixItems", strconv.Itoa(i)), l.at("contains"))
+		} else {
+			all = append(all, l.at("items"), l.at("contains"), l.at("unevaluatedItems"))
+		}
+	}
+	return all
+}
