@@ -63,9 +63,10 @@ func skipUnlessAsked(t *testing.T) {
 type outcome string
 
 const (
-	falsePass outcome = "false-pass"
-	undecided outcome = "undecided"
-	failed    outcome = "error"
+	falsePass      outcome = "false-pass"
+	undecided      outcome = "undecided" // and the pool has no break
+	undecidedBreak outcome = "undecided-break"
+	failed         outcome = "error"
 )
 
 // A campaign tries the pairs of one format, and counts.
@@ -86,51 +87,55 @@ func (c *campaign) try(n int) {
 	p := c.pair(n)
 	said := p.ask()
 	if said.err != nil {
-		c.record(n, failed, p, said.err.Error(), func(p pair) bool { return p.ask().err != nil })
+		c.record(n, failed, p, func(p pair) bool { return p.ask().err != nil }, func(p pair) string { return p.ask().err.Error() })
 		return
-	}
-	if said.undecided != "" {
-		c.record(n, undecided, p, said.undecided, func(p pair) bool { return p.ask().undecided != "" })
 	}
 	if said.passes {
 		c.passed++
-	} else if !*allBreaks {
+	} else if said.undecided == "" && !*allBreaks {
 		return
 	}
 	witness, found := p.findBreak(newDice(c.seed, forValues, n))
 	if found {
 		c.broken++
 	}
+	if said.undecided != "" {
+		o := undecided
+		if found {
+			o = undecidedBreak
+		}
+		holds := func(p pair) bool { return (!found || p.breaks(witness) != nil) && p.ask().undecided == said.undecided }
+		c.record(n, o, p, holds, func(p pair) string { return said.undecided + ". " + p.explain(witness) })
+	}
 	if found && said.passes {
-		witness = shrinkValue(witness, func(v any) bool { return p.breaks(v) != nil })
-		why := fmt.Sprintf("%s is valid for its sender, and then: %v", compact(witness), p.breaks(witness))
-		c.record(n, falsePass, p, why, func(p pair) bool { return p.breaks(witness) != nil && p.ask().passes })
+		holds := func(p pair) bool { return p.breaks(witness) != nil && p.ask().passes }
+		c.record(n, falsePass, p, holds, func(p pair) string { return p.explain(witness) })
 	}
 }
 
 // record counts a pair under the edits that its outcome needs, and shows the first few of that kind.
-func (c *campaign) record(n int, o outcome, p pair, why string, persists func(pair) bool) {
-	p = p.fewestEdits(persists)
+func (c *campaign) record(n int, o outcome, p pair, holds func(pair) bool, why func(pair) string) {
+	p = p.fewestEdits(holds)
 	kind := p.kind()
 	if c.kinds[o] == nil {
 		c.kinds[o] = map[string]int{}
 	}
-	c.kinds[o][kind]++
-	if c.kinds[o][kind] > *mostKept {
+	if c.kinds[o][kind]++; c.kinds[o][kind] > *mostKept {
 		return
 	}
-	why = strings.Join(strings.Fields(why), " ")
-	if o != undecided {
-		c.t.Errorf("%s with -format %s -seed %d -first %d -pairs 1 (%s): %s", o, c.format.name, c.seed, n, kind, why)
+	tell := func(p pair) string { return kind + ": " + strings.Join(strings.Fields(why(p)), " ") }
+	if o == falsePass || o == failed {
+		c.t.Errorf("%s with -format %s -seed %d -first %d -pairs 1: %s", o, c.format.name, c.seed, n, tell(p))
 	}
 	if *outDir != "" {
-		c.write(fmt.Sprintf("%s/%s-%d-%d.txtar", o, c.format.name, c.seed, n), o, p.shrink(persists), kind+": "+why)
+		p = p.shrink(holds)
+		c.write(fmt.Sprintf("%s/%s-%d-%d.txtar", o, c.format.name, c.seed, n), o, p, tell(p))
 	}
 }
 
 func (c *campaign) write(name string, o outcome, p pair, why string) {
 	verdict := "breaking"
-	if o != falsePass {
+	if o == undecided || o == failed {
 		verdict = "unknown"
 	}
 	text := txtar.Format(&txtar.Archive{
@@ -148,7 +153,7 @@ func (c *campaign) write(name string, o outcome, p pair, why string) {
 
 func (c *campaign) sumUp() {
 	totals := map[outcome]int{}
-	for _, o := range []outcome{undecided, failed, falsePass} {
+	for _, o := range []outcome{undecided, undecidedBreak, failed, falsePass} {
 		counts := c.kinds[o]
 		var lines []string
 		for _, kind := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
@@ -156,12 +161,13 @@ func (c *campaign) sumUp() {
 			lines = append(lines, fmt.Sprintf("%6d  %s", counts[kind], kind))
 		}
 		if len(lines) > 0 {
-			c.t.Logf("%s, by kind of edit:\n%s", o, strings.Join(lines, "\n"))
+			c.t.Logf("%s, by the commonest kinds of edit:\n%s", o, strings.Join(lines[:min(len(lines), 25)], "\n"))
 		}
 	}
-	share := float64(totals[undecided]) / float64(*pairCount)
-	c.t.Logf("%d pairs of seed %d: %d pass, %d of them falsely; %d undecided (%.1f%%); %d errors",
-		*pairCount, c.seed, c.passed, totals[falsePass], totals[undecided], 100*share, totals[failed])
+	allUndecided := totals[undecided] + totals[undecidedBreak]
+	share := float64(allUndecided) / float64(*pairCount)
+	c.t.Logf("%d pairs of seed %d: %d pass, %d of them falsely; %d undecided (%.1f%%), %d of them with a confirmed break; %d errors",
+		*pairCount, c.seed, c.passed, totals[falsePass], allUndecided, 100*share, totals[undecidedBreak], totals[failed])
 	if *allBreaks {
 		c.t.Logf("%d pairs have a confirmed break", c.broken)
 	}

@@ -2,6 +2,8 @@ package campaign
 
 import (
 	"bytes"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -38,8 +40,7 @@ type side struct {
 	text []byte
 	validator
 
-	poolDice dice  // for valid
-	valid    []any // drawn when it is first needed
+	valid []any // some values; only an old side has them
 }
 
 func (f *format) side(doc object) (*side, error) {
@@ -76,20 +77,50 @@ func (s *series) pair(n int) pair {
 			}
 		}
 		if last, err := s.format.side(doc); err == nil && !bytes.Equal(last.text, s.old.text) {
-			last.poolDice, p.sides[len(p.edits)] = d, last
+			p.sides[len(p.edits)] = last
 			return p
 		}
 	}
 }
 
+// drawOld passes over most schemas with a part that no valid value has. Chance draws many of them, and people few.
 func (s *series) drawOld(d dice) *side {
 	for {
-		if old, err := s.format.side(normalize(s.format.draw(d))); err == nil {
-			old.poolDice = d
+		old, err := s.format.side(normalize(s.format.draw(d)))
+		if err != nil {
+			continue
+		}
+		p := newPool(d, old.doc)
+		if old.valid = old.drawValid(p, *poolSize, nil, old); len(old.valid) > 0 && (d.chance(5) || !old.hasDeadPart(p)) {
 			return old
 		}
 	}
 }
+
+// hasDeadPart reports whether values often have a field or item that no valid value has.
+func (s *side) hasDeadPart(p *pool) bool {
+	const draws, often = 12, 3
+	counts := map[string]int{}
+	for range draws {
+		for _, path := range paths(s.sample(p), nil) {
+			counts[strings.Join(path, "/")]++
+		}
+	}
+	for _, value := range s.valid {
+		for _, path := range paths(value, nil) {
+			delete(counts, strings.Join(path, "/"))
+		}
+	}
+	for path, count := range counts {
+		if count >= often && !laterItem.MatchString(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// laterItem matches the paths that a limit on size can rule out, and those of undeclared fields.
+var laterItem = regexp.MustCompile(`(^|/)([1-9]|x?z)`)
 
 // A pair is a schema, and what each of some edits made of it. The sides in between have only their doc.
 type pair struct {
@@ -148,19 +179,29 @@ func (p pair) breaks(value any) error {
 	return receiver.check(value, sender.validator)
 }
 
+// explain tells how the least part of a witness breaks.
+func (p pair) explain(witness any) string {
+	if p.breaks(witness) == nil {
+		return "No value in the pool breaks."
+	}
+	witness = shrinkValue(witness, func(v any) bool { return p.breaks(v) != nil })
+	return fmt.Sprintf("%s is valid for its sender, and then: %v", compact(witness), p.breaks(witness))
+}
+
 func (s *side) accepts(value any) bool { return s.check(value, s.validator) == nil }
 
 // findBreak tries the sender's own values, and then some that are drawn with both schemas in view.
 func (p pair) findBreak(d dice) (witness any, found bool) {
 	sender, receiver := p.ends()
+	count := *poolSize / 2
 	if sender.valid == nil {
-		sender.valid = sender.drawValid(newPool(sender.poolDice, sender.doc), *poolSize, nil, sender)
+		count = *poolSize
 	}
 	isRefused := func(value any) bool { return receiver.check(value, sender.validator) != nil }
 	if i := slices.IndexFunc(sender.valid, isRefused); i >= 0 {
 		return sender.valid[i], true
 	}
-	values := sender.drawValid(newPool(d, sender.doc, receiver.doc), *poolSize/2, sender.valid, sender, receiver)
+	values := sender.drawValid(newPool(d, sender.doc, receiver.doc), count, sender.valid, sender, receiver)
 	if i := slices.IndexFunc(values, isRefused); i >= 0 {
 		return values[i], true
 	}

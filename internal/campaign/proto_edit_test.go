@@ -223,7 +223,7 @@ func (g protoGrammar) moveCELUp(p protoPlace) (string, bool) {
 
 func (g protoGrammar) rewritePredefined(protoPlace) (string, bool) {
 	rules, name := at(g.file, "predefined"), pick(g.dice, slices.Sorted(maps.Keys(predefinedRules))...)
-	if !has(rules, name) || !strings.Contains(compact(g.file["messages"]), "("+name+")") {
+	if !has(rules, name) {
 		return "", false
 	}
 	rules[name] = g.rewrite(asString(rules[name]), func() string { return g.predefined(name) })

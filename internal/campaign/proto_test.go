@@ -48,7 +48,7 @@ type protoGrammar struct {
 
 func drawProto(d dice) object {
 	g := protoGrammar{d, object{"syntax": pick(d, "proto3", "proto3", "proto3", "proto2", "2023")}}
-	if g.file["syntax"] != "proto3" && d.chance(60) { // proto3 cannot extend the rules
+	if g.file["syntax"] != "proto3" { // proto3 cannot extend the rules
 		g.file["predefined"] = object{"slug": g.predefined("slug"), "limit": g.predefined("limit")}
 	}
 	messages := ensure(g.file, "messages")
@@ -56,6 +56,14 @@ func drawProto(d dice) object {
 		messages["Inner"] = g.message(1)
 	}
 	messages["R"] = g.message(pick(d, 1, 1, 2, 2, 3))
+	if !strings.Contains(compact(messages["R"]), `"Inner"`) {
+		delete(messages, "Inner")
+	}
+	for _, name := range keys(at(g.file, "predefined")) {
+		if !strings.Contains(compact(messages), "("+name+")") {
+			delete(at(g.file, "predefined"), name)
+		}
+	}
 	return g.file
 }
 
@@ -156,7 +164,7 @@ func (g protoGrammar) setRule(t target) string {
 		return "cel"
 	}
 	for _, name := range keys(at(g.file, "predefined")) {
-		if rule := predefinedRules[name]; rule[0] == t.set && g.chance(50) {
+		if rule := predefinedRules[name]; rule[0] == t.set && g.chance(70) {
 			ensure(rules, t.set)["("+name+")"] = map[string]string{"bool": strconv.FormatBool(g.chance(70)), "int32": g.integer("int32")}[rule[1]]
 			return "a predefined rule"
 		}

@@ -44,20 +44,43 @@ func compileProto(_ object, text []byte) (validator, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, extensions := files[0], &protoregistry.Types{}
-	for i := range file.Extensions().Len() {
-		must(extensions.RegisterExtension(dynamicpb.NewExtensionType(file.Extensions().Get(i))))
-	}
-	s := &service{request: file.Messages().ByName("R")}
-	s.rules, err = protovalidate.New(protovalidate.WithExtensionTypeResolver(extensions),
-		protovalidate.WithNowFunc(func() *timestamppb.Timestamp { return timestamppb.New(now) }))
-	must(err)
+	file := files[0]
+	s := &service{request: file.Messages().ByName("R"), rules: validatorFor(file)}
 	for i := range file.Messages().Len() {
 		if err := s.rules.Validate(dynamicpb.NewMessage(file.Messages().Get(i))); isUncompiled(err) {
 			return nil, err
 		}
 	}
 	return s, nil
+}
+
+// A validator takes longer to make than a pair to judge, so files without predefined rules share one.
+// It never forgets a message, and so is replaced now and then.
+var shared struct {
+	protovalidate.Validator
+	uses int
+}
+
+func validatorFor(file protoreflect.FileDescriptor) protovalidate.Validator {
+	if file.Extensions().Len() > 0 {
+		return newValidator(file.Extensions())
+	}
+	if shared.uses%100 == 0 {
+		shared.Validator = newValidator(file.Extensions())
+	}
+	shared.uses++
+	return shared.Validator
+}
+
+func newValidator(predefined protoreflect.ExtensionDescriptors) protovalidate.Validator {
+	types := &protoregistry.Types{}
+	for i := range predefined.Len() {
+		must(types.RegisterExtension(dynamicpb.NewExtensionType(predefined.Get(i))))
+	}
+	v, err := protovalidate.New(protovalidate.WithExtensionTypeResolver(types),
+		protovalidate.WithNowFunc(func() *timestamppb.Timestamp { return timestamppb.New(now) }))
+	must(err)
+	return v
 }
 
 func isUncompiled(err error) bool {

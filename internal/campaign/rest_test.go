@@ -36,12 +36,14 @@ func drawREST(d dice) object {
 	}
 	body := g.typed(pick(d, "object", "object", "object", "object", "array", "any"), pick(d, 1, 1, 2))
 	for _, name := range keys(g.components) {
-		if !strings.Contains(compact(body), componentPrefix+name) {
-			if typeOf(body) == typeOf(at(g.components, name)) {
-				push(body, pick(d, "allOf", "allOf", "anyOf", "oneOf"), reference(name))
-			} else {
-				ensure(body, "properties")[pick(d, fieldNames...)] = reference(name)
-			}
+		switch component := at(g.components, name); {
+		case strings.Contains(compact(body), componentPrefix+name):
+		case typeOf(body) == typeOf(component) && d.chance(70):
+			push(body, pick(d, "allOf", "allOf", "anyOf", "oneOf"), reference(name))
+		case typeOf(body) == "object":
+			ensure(body, "properties")[pick(d, fieldNames...)] = reference(name)
+		default:
+			body = object{"type": "object", "properties": object{"a": body, "b": reference(name)}}
 		}
 	}
 	content := object{"application/json": object{"schema": body}}

@@ -48,10 +48,13 @@ const (
 	validations  = "x-kubernetes-validations"
 )
 
-// typeOf returns a schema's first type, or "any".
+// typeOf returns a schema's first type, or the one that it seems meant for, or "any".
 func typeOf(s object) string {
 	if types := asList(s["type"]); len(types) > 0 {
 		return asString(types[0])
+	}
+	if has(s, "properties") {
+		return cmp.Or(asString(s["type"]), "object")
 	}
 	return cmp.Or(asString(s["type"]), "any")
 }
@@ -89,17 +92,22 @@ func (g grammar) typed(kind string, depth int) object {
 	return s
 }
 
-// part draws a further schema for the value at a place.
+// part draws a further schema for the value at a place. It seldom contradicts the type.
 func (g grammar) part(p place) object {
-	if g.dialect != inCRD && g.chance(35) {
-		if kind := typeOf(p.shape); kind != "any" && g.chance(85) {
-			return g.typed(kind, min(p.depth-1, 1))
-		}
+	s, kind := object{}, typeOf(p.shape)
+	switch {
+	case g.dialect == inCRD:
+	case kind == "any" && g.chance(80), g.chance(2):
 		return g.schema(p.depth - 1)
+	case kind != "any" && g.chance(40) && (kind != "array" || g.dialect == in31):
+		s["type"] = kind
 	}
-	s := object{}
+	inner := place{schema: s, shape: p.shape, isPart: true, depth: p.depth - 1}
+	if kind == "object" && g.dialect != inCRD && g.chance(50) {
+		g.properties(inner)
+	}
 	for range pick(g.dice, 1, 1, 2) {
-		g.setKeyword(place{schema: s, shape: p.shape, isPart: true, depth: p.depth - 1})
+		g.setKeyword(inner)
 	}
 	return s
 }
@@ -124,7 +132,7 @@ func isStructural(name string) bool {
 func (g grammar) setKeyword(p place) string {
 	var choices []*keyword
 	for i, k := range keywords {
-		fits := k.types == "" || strings.Contains(k.types, typeOf(p.shape)) || typeOf(p.shape) == "any" && g.dialect != inCRD && g.chance(30)
+		fits := k.types == "" || strings.Contains(k.types, typeOf(p.shape)) || typeOf(p.shape) == "any" && g.dialect != inCRD && g.chance(10)
 		isBarred := g.dialect == inCRD && p.isPart && isStructural(k.name)
 		if k.dialects&g.dialect != 0 && fits && !isBarred {
 			choices = append(choices, slices.Repeat([]*keyword{&keywords[i]}, k.weight)...)
@@ -290,13 +298,16 @@ func (g grammar) items(p place) any {
 // properties adds a field. In a part it mostly says more of one that the shape has.
 func (g grammar) properties(p place) any {
 	name := g.name(p)
+	if g.dialect != inCRD && g.chance(50) || !p.isPart {
+		name = pick(g.dice, fieldNames...)
+	}
 	switch field := at(p.shape, "properties", name); {
-	case p.isPart && field != nil && (g.dialect == inCRD || g.chance(60)):
+	case p.isPart && field != nil:
 		ensure(p.schema, "properties")[name] = g.part(place{shape: field, depth: p.depth})
 	case p.isPart && g.dialect == inCRD:
 		return nil
 	default:
-		ensure(p.schema, "properties")[pick(g.dice, fieldNames...)] = g.schema(p.depth - 1)
+		ensure(p.schema, "properties")[name] = g.schema(p.depth - 1)
 	}
 	return p.schema["properties"]
 }
@@ -369,7 +380,7 @@ func (g grammar) places(p place) []place {
 	}
 	beside := func(s object) {
 		shape := p.shape
-		if has(s, "type") {
+		if has(s, "type") && typeOf(s) != typeOf(shape) || has(s, "properties") && g.dialect != inCRD {
 			shape = s
 		}
 		all = append(all, g.places(place{schema: s, shape: shape, isPart: true, depth: max(p.depth-1, 0)})...)
