@@ -37,6 +37,7 @@ var basics = map[string]basic{
 // foreignBasics are the named scalars that APIs commonly use, whose packages are seldom at hand.
 var foreignBasics = map[string]string{
 	"time.Duration":                          "int64",
+	"encoding/json.RawMessage":               "any",
 	"k8s.io/apimachinery/pkg/types.NodeName": "string",
 	"k8s.io/apimachinery/pkg/types.UID":      "string",
 }

@@ -38,10 +38,10 @@ func (c Comment) markers() iter.Seq[string] {
 	}
 }
 
-// splitMarker parts a marker's name from its value.
+// splitMarker parts a marker's name from its value. controller-gen also takes := between them.
 func splitMarker(marker string) (name, value string) {
 	name, value, _ = strings.Cut(marker, "=")
-	return strings.TrimSpace(name), strings.TrimSpace(value)
+	return strings.TrimRight(name, ": \t"), strings.TrimSpace(value)
 }
 
 // lookup returns the value of the first marker that has one of the names.

@@ -18,6 +18,7 @@ type Decl struct {
 
 	detached Comment // the markers that stand a line apart, to keep them out of Go's documentation
 	isAlias  bool
+	params   []string // of a generic type
 	expr     *expr
 }
 
@@ -29,11 +30,12 @@ type Field struct {
 	Comment   Comment
 	Pos       schema.Position
 
-	source            string
-	tag               reflect.StructTag
-	jsonName          string
-	inline, omitEmpty bool
-	expr              *expr
+	detached Comment // the markers that stand a line apart, which only controller-gen reads
+	source   string
+	tag      reflect.StructTag
+	embedded bool
+	expr     *expr
+	jsonTag
 }
 
 // expr is a type as it is written.
@@ -42,7 +44,10 @@ type expr struct {
 	name       string
 	importPath string // empty for a name of the same package, or a built-in one
 	key, held  *expr
+	length     string // of an array, as it is written
 	fields     []*Field
+	args       []*expr  // of a generic type
+	scope      *Package // in which a type argument's name is looked up, wherever it is used
 }
 
 type form uint8
@@ -80,45 +85,16 @@ func (d *Decl) HasTypeMeta() bool { return d.embeds("TypeMeta") }
 // allMarkers returns both comments in which generators look for a type's markers.
 func (d *Decl) allMarkers() Comment { return slices.Concat(d.detached, d.Comment) }
 
-// lifecycleStep is the number of releases from introduced to deprecated, and from there to
-// removed, where the markers do not say.
-const lifecycleStep = 3
-
-// Introduced returns NN of the release 1.NN that is declared to bring the kind, or 0.
-func (d *Decl) Introduced() int { return d.lifecycle("introduced") }
-
-func (d *Decl) lifecycle(step string) int {
-	release, _ := d.allMarkers().lookup("k8s:prerelease-lifecycle-gen:" + step)
-	return schema.ParseMinor(release)
-}
-
-func (d *Decl) removal() int {
-	if removed := d.lifecycle("removed"); removed > 0 {
-		return removed
-	}
-	if deprecated := d.lifecycle("deprecated"); deprecated > 0 {
-		return deprecated + lifecycleStep
-	}
-	if introduced := d.Introduced(); introduced > 0 {
-		return introduced + 2*lifecycleStep
-	}
-	return 0
-}
-
-// DescribeKind gives a kind the scope and the removal that its markers declare.
-func (d *Decl) DescribeKind(r *schema.Resource) {
-	r.Removal = d.removal()
-	if markers := d.allMarkers(); markers.has("genclient:nonNamespaced") {
-		r.Keywords.Set(schema.Scope, schema.Quote("Cluster"))
-	} else if markers.has("genclient") {
-		r.Keywords.Set(schema.Scope, schema.Quote("Namespaced"))
-	}
-}
+// allMarkers returns both comments in which controller-gen looks for a field's markers.
+func (f *Field) allMarkers() Comment { return slices.Concat(f.detached, f.Comment) }
 
 // InJSON reports whether encoding/json writes the field.
-func (f *Field) InJSON() bool { return f.jsonName != "-" }
+func (f *Field) InJSON() bool { return !f.hidden }
 
-func (f *Field) hasJSONName() bool { return f.jsonName != "" && f.InJSON() }
+func (f *Field) hasJSONName() bool { return f.jsonName != "" }
+
+// isInline reports whether the field's own fields stand in its parent, if it is a struct.
+func (f *Field) isInline() bool { return f.embedded && f.InJSON() && !f.hasJSONName() }
 
 // OnWire reports whether go-to-protobuf makes a protobuf field of it.
 func (f *Field) OnWire() bool {
@@ -128,15 +104,12 @@ func (f *Field) OnWire() bool {
 // WireName returns the name that go-to-protobuf gives the field.
 func (f *Field) WireName() string {
 	name := cmp.Or(f.ProtoName, f.jsonName, f.Name)
-	if name == "-" {
-		name = f.Name
-	}
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
 // presence returns what the JSON tag implies, for a field whose markers do not say.
 func (f *Field) presence() schema.Presence {
-	if f.omitEmpty || !f.hasJSONName() {
+	if f.omitEmpty || f.omitZero || !f.hasJSONName() {
 		return schema.Optional
 	}
 	return schema.Required

@@ -3,7 +3,6 @@ package gotypes
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/gengo/v2/codetags"
 
@@ -19,11 +18,17 @@ type layer struct {
 	depth int // the number of lists and maps above it
 }
 
+// holder is a list or a map, and the package in which its names are looked up.
+type holder struct {
+	*expr
+	in *Package
+}
+
 // unwrapped is a field's type with its pointers and names looked through.
 type unwrapped struct {
-	layers  []layer // outermost first
-	holders []*expr // its lists and maps, outermost first
-	leaf    *expr   // a built-in type, a struct, or a name that is opaque or not at hand
+	layers  []layer  // outermost first
+	holders []holder // its lists and maps, outermost first
+	leaf    *expr    // a built-in type, a struct, or a name that is opaque or not at hand
 	in      *Package
 }
 
@@ -34,10 +39,10 @@ func (p *Package) unwrap(e *expr, stop func(definition) bool) unwrapped {
 		switch {
 		case e.form == pointer:
 			e = e.held
-		case e.form == list && (e.held.name == "byte" || e.held.name == "uint8"):
+		case e.form == list && e.length == "" && u.in.isByte(e.held):
 			u.leaf = &expr{name: "bytes"}
 		case e.form == list || e.form == mapping:
-			u.holders = append(u.holders, e)
+			u.holders = append(u.holders, holder{e, u.in})
 			e = e.held
 		case e.form == structure:
 			u.leaf = e
@@ -52,6 +57,18 @@ func (p *Package) unwrap(e *expr, stop func(definition) bool) unwrapped {
 		}
 	}
 	return u
+}
+
+// isByte reports whether a list of the type is written in base64.
+func (p *Package) isByte(e *expr) bool {
+	for range maxNames {
+		d := p.lookup(e)
+		if e.form != named || d.Decl == nil || d.in.methods[d.Name] != 0 {
+			break
+		}
+		e, p = d.expr, d.in
+	}
+	return e.name == "byte" || e.name == "uint8"
 }
 
 // body returns the struct that a definition writes out, or that it takes over as `type B A` does.
@@ -81,57 +98,61 @@ func (u unwrapped) basic() string {
 	return ""
 }
 
-// constants returns those of the innermost named type that has any. Where they were declared
-// without their type, they start with its name.
-func (u unwrapped) constants() []constant {
+// values returns the constants of the innermost named string that has any, or nil.
+func (u unwrapped) values() *schema.GoValues {
 	for _, l := range slices.Backward(u.layers) {
-		constants := l.in.constants[l.Name]
-		if constants == nil {
-			constants = slices.DeleteFunc(slices.Clone(l.in.constants[""]), func(c constant) bool {
-				return !strings.HasPrefix(c.name, l.Name)
-			})
-		}
-		if len(constants) > 0 {
-			return constants
+		if found := l.values(); len(found.All) > 0 && u.basic() == "string" {
+			return &found.GoValues
 		}
 	}
 	return nil
 }
 
-// complete gives a field of the model what its Go declaration says, beyond the markers of the comment.
-func (p *Package) complete(f *schema.Field, declared *Field, comment Comment, u unwrapped) {
-	f.Source, f.Inline, f.NameGuessed = declared.source, declared.inline, false
+// describe gives a field of the model what its Go declaration says, and what its markers state.
+func describe(f *schema.Field, declared *Field, comment Comment, u unwrapped) {
+	f.Source, f.Inline, f.NameGuessed = declared.source, declared.isInline(), false
 	if f.Presence == schema.Unstated || !declared.InJSON() {
 		f.Presence = declared.presence()
 	}
 	f.Go = &schema.GoField{
-		Name:           declared.Name,
-		Number:         declared.Number,
-		Basic:          u.basic(),
-		Pointer:        declared.expr.form == pointer,
-		Hidden:         !declared.InJSON(),
-		StatesPresence: comment.has(presenceMarkers...),
-		StatesListType: len(u.holders) > 0 && comment.has(listTypeMarkers...),
+		Name: declared.Name, Number: declared.Number, Basic: u.basic(), Values: u.values(),
+		Pointer: declared.expr.form == pointer, OmitEmpty: declared.omitEmpty, OmitZero: declared.omitZero,
+		Hidden: !declared.InJSON(),
 	}
-	for _, c := range u.constants() {
-		f.Go.Constants = append(f.Go.Constants, c.value)
+	for _, l := range u.layers {
+		if l.depth == 0 && l.expr.form == list {
+			l.allMarkers().noteStatements(f.Go)
+		}
 	}
-	if len(u.layers) > 0 {
-		f.Type = withLayers(f.Type, comment, u)
-		f.Go.StatesListType = f.Go.StatesListType ||
-			slices.ContainsFunc(u.layers, func(l layer) bool { return l.allMarkers().has(listTypeMarkers...) })
-	}
-	applyPatchTags(f, declared, comment)
-	p.resolveDefault(f, u)
+	comment.noteStatements(f.Go)
 }
 
-var (
-	presenceMarkers = []string{
-		"optional", "required", "k8s:optional", "k8s:required",
-		"kubebuilder:validation:Optional", "kubebuilder:validation:Required",
+func (c Comment) noteStatements(f *schema.GoField) {
+	for marker := range c.markers() {
+		switch name, value := splitMarker(withoutStage(marker)); name {
+		case "optional", "k8s:optional", "kubebuilder:validation:Optional":
+			f.StatesOptional = true
+		case "required", "kubebuilder:validation:Required":
+			f.StatesRequired = true
+		case "k8s:required": // validation sees a field after its default is filled in
+			f.StatesRequired = f.StatesRequired || !c.has("default")
+		case "listType", "k8s:listType":
+			f.ListType = firstWord(value)
+		case "listMapKey", "k8s:listMapKey":
+			f.ListKeys = append(f.ListKeys, firstWord(value))
+		}
 	}
-	listTypeMarkers = []string{"listType", "k8s:listType"}
-)
+}
+
+// complete is describe, and then adds what Kubernetes' generators read beyond the markers of the comment.
+func (p *Package) complete(f *schema.Field, declared *Field, comment Comment, u unwrapped) {
+	describe(f, declared, comment, u)
+	if len(u.layers) > 0 {
+		f.Type = withLayers(f.Type, comment, u)
+	}
+	applyPatchTags(f, declared)
+	p.resolveDefault(f, u)
+}
 
 // withLayers returns a field's type with what the markers on its named types say. The field's own have the last word.
 func withLayers(t *schema.Type, comment Comment, u unwrapped) *schema.Type {
@@ -151,19 +172,19 @@ func withLayers(t *schema.Type, comment Comment, u unwrapped) *schema.Type {
 }
 
 // applyPatchTags lets the struct tags that strategic merge patch goes by overrule the markers that repeat them.
-func applyPatchTags(f *schema.Field, declared *Field, comment Comment) {
+func applyPatchTags(f *schema.Field, declared *Field) {
 	strategy, key := declared.tag.Get("patchStrategy"), declared.tag.Get("patchMergeKey")
 	if strategy == "" && key == "" {
 		return
 	}
 	f.Type = clone(f.Type)
 	ks := &f.Type.Keywords
-	if !f.Go.StatesListType {
+	if f.Go.ListType == "" {
 		// They were implied by the markers.
 		ks.Set(schema.ListType, "")
 		ks.Set(schema.ListMapKeys, "")
-	} else if listType, stated := comment.lookup(listTypeMarkers...); stated {
-		ks.Set(schema.ListType, schema.Quote(firstWord(listType)))
+	} else {
+		ks.Set(schema.ListType, schema.Quote(f.Go.ListType))
 	}
 	if strategy != "" {
 		ks.Set(schema.PatchStrategy, schema.Strategies(strategy))
@@ -202,9 +223,9 @@ func (l layer) addEnum(t *schema.Type) {
 		return
 	}
 	declare(t, schema.EnumMarker, schema.True)
-	for _, c := range l.in.constants[l.Name] {
-		if !c.comment.has("k8s:enumExclude") {
-			t.Enum = append(t.Enum, schema.EnumValue{Value: c.value})
+	for _, c := range l.values().typed {
+		if value := (schema.EnumValue{Value: c.value}); !c.comment.has("k8s:enumExclude") && !slices.Contains(t.Enum, value) {
+			t.Enum = append(t.Enum, value)
 		}
 		// A value that is excluded only while a gate is on, or off, is one that the field must then not equal.
 		for marker := range c.comment.markers() {

@@ -1,60 +1,108 @@
 package gotypes
 
 import (
-	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/apidelta/apidelta/schema"
 )
 
-// This file gives the model of a struct the fields that encoding/json would write.
+// This file gives a field the type that encoding/json reads and writes for it.
 
-// addFields gives t the fields that a struct has in JSON. Seen are the structs that t already has.
-func (b *builder) addFields(t *schema.Type, in *Package, fields []*Field, seen map[*Decl]bool) {
-	var embedded []definition
-	for _, declared := range fields {
-		if !declared.InJSON() || declared.inline && declared.Name == "TypeMeta" {
-			continue
-		}
-		if d := in.lookup(declared.expr.element()); declared.inline && d.body().Decl != nil {
-			embedded = append(embedded, d)
-		} else if f := b.field(in, declared); t.Field(f.Name) == nil {
-			t.Fields = append(t.Fields, f)
-		}
-	}
-	// They come last, since a struct's own field hides an embedded one of the same name.
-	for _, d := range embedded {
-		body := d.body()
-		if seen[body.Decl] {
-			continue
-		}
-		seen[body.Decl] = true
-		first := len(t.Fields)
-		b.addFields(t, body.in, body.Fields(), seen)
-		t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
-		for _, f := range t.Fields[first:] {
-			f.Origin = cmp.Or(f.Origin, b.declareEmbedded(d))
-		}
-	}
+// jsonTag is what a field's json tag says.
+type jsonTag struct {
+	jsonName            string
+	hidden              bool
+	omitEmpty, omitZero bool
+	quoted              bool // by the option "string"
+	saysInline          bool
 }
 
-func (b *builder) field(in *Package, declared *Field) *schema.Field {
-	u := in.unwrap(declared.expr, definition.isOpaque)
-	comment := declared.Comment
-	f := &schema.Field{
-		Name:     cmp.Or(declared.jsonName, declared.Name),
-		Presence: comment.kubebuilderPresence(),
-		Type:     u.wrap(b.leaf(u, declared.Pos)),
+func readJSONTag(text string) jsonTag {
+	if text == "-" {
+		return jsonTag{hidden: true}
 	}
-	f.Type.Description = comment.Description()
-	comment.Constrain(f.Type)
-	f.Type.Keywords.NormalizeMerging(f.Type.Kinds)
-	in.complete(f, declared, comment, u)
-	for _, l := range slices.Backward(u.layers) {
-		l.allMarkers().readKubebuilder(below(f.Type, l.depth))
+	var tag jsonTag
+	name, options, _ := strings.Cut(text, ",")
+	isRefused := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
 	}
-	comment.readKubebuilder(f.Type)
+	if !strings.ContainsFunc(name, isRefused) {
+		tag.jsonName = name
+	}
+	for option := range strings.SplitSeq(options, ",") {
+		switch option {
+		case "omitempty":
+			tag.omitEmpty = true
+		case "omitzero":
+			tag.omitZero = true
+		case "string":
+			tag.quoted = true
+		case "inline":
+			tag.saysInline = true
+		}
+	}
+	return tag
+}
+
+// field returns the model of a field of parent.
+func (b *builder) field(parent *schema.Type, m member) *schema.Field {
+	u := m.in.unwrap(m.expr, definition.encodesItself)
+	f := &schema.Field{Name: m.name(), Type: b.typeOf(u, m.Pos)}
+	isQuoted := m.quoted && len(u.holders) == 0 && quote(f.Type)
+	f.Type.Description = m.Comment.Description()
+	if b.isCustom(m.in) {
+		m.completeCustom(f, parent, u)
+	} else {
+		f.Presence = m.Comment.Presence()
+		m.Comment.Constrain(f.Type)
+		f.Type.Keywords.NormalizeMerging(f.Type.Kinds)
+		m.in.complete(f, m.Field, m.Comment, u)
+	}
+	f.Inline = f.Inline && m.in.lookup(m.expr.element()).Decl == nil // only a struct is inlined
+	f.Go.Irregular = isQuoted || slices.ContainsFunc(u.holders, func(h holder) bool { return h.length != "" })
 	return f
+}
+
+// literals has the text of each scalar that can stand inside a string, as a map's key or by the option "string".
+var literals = map[schema.Kinds]string{
+	schema.Boolean: `^(true|false)$`,
+	schema.Integer: `^-?[0-9]+$`,
+	schema.Number:  `^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$`,
+	schema.String:  `^".*"$`,
+}
+
+// quote puts a scalar inside a string, and reports whether t is one.
+func quote(t *schema.Type) bool {
+	pattern, ok := literals[t.Kinds]
+	if !ok || t.Keywords.Get(schema.Format) == `"byte"` {
+		return false
+	}
+	t.Kinds, t.Keywords = schema.String, nil
+	t.Keywords.Set(schema.Pattern, schema.Quote(pattern))
+	return true
+}
+
+func (b *builder) typeOf(u unwrapped, pos schema.Position) *schema.Type {
+	t := u.wrap(b.leaf(u, pos))
+	for depth, h := range u.holders {
+		at := below(t, depth)
+		if length, ok := schema.NumberOf(h.length); ok {
+			at.Keywords.Set(schema.MaxItems, length) // further items are dropped
+		}
+		if h.form == mapping && basics[h.in.unwrap(h.key, definition.encodesItself).basic()].kinds == schema.Integer {
+			keys := &schema.Type{Kinds: schema.Integer, Pos: pos}
+			quote(keys)
+			at.Parts = append(at.Parts, schema.Subschema{Keyword: schema.PropertyNames, Type: keys})
+		}
+	}
+	for _, l := range u.layers {
+		if l.in.methods[l.Name]&ownJSON != 0 {
+			below(t, l.depth).Keywords.Flag(schema.Unmarshaler, true)
+		}
+	}
+	return t
 }
 
 // leaf returns the type of a field's values.
@@ -68,12 +116,12 @@ func (b *builder) leaf(u unwrapped, pos schema.Position) *schema.Type {
 		return t
 	}
 	if u.leaf.form == structure {
-		t.Kinds, t.Go = schema.Object, &schema.GoStruct{Vendored: u.in.Vendored()}
+		t.Kinds, t.Go = schema.Object, b.goStruct(u.in)
 		fields, known := b.unnamed[u.leaf]
 		t.Fields = fields
 		if !known {
 			b.unnamed[u.leaf] = nil // which ends the descent into a struct that holds itself
-			b.addFields(t, u.in, u.leaf.fields, map[*Decl]bool{})
+			b.addFields(t, u.in, u.leaf.fields)
 			b.unnamed[u.leaf] = t.Fields
 		}
 		return t
@@ -83,10 +131,16 @@ func (b *builder) leaf(u unwrapped, pos schema.Position) *schema.Type {
 		b.api.Types[t.Ref] = scalar
 		return t
 	}
-	if b.Described != nil && b.Described.Types[t.Ref] != nil {
+	d := u.in.lookup(u.leaf)
+	if d.Decl == nil || b.Described != nil && b.Described.Types[t.Ref] != nil {
 		return t
 	}
-	if d := u.in.lookup(u.leaf); d.Decl != nil && d.namesStruct() {
+	switch from := d.encoding().promoted; {
+	case d.isText():
+		return &schema.Type{Kinds: schema.String, Pos: pos}
+	case from.expr != nil:
+		return b.typeOf(from.in.unwrap(from.expr, definition.encodesItself), pos)
+	case d.namesStruct():
 		b.declare(d)
 	}
 	return t

@@ -15,13 +15,13 @@ func (c Comment) Constrain(t *schema.Type) {
 	for marker := range c.markers() {
 		switch name, value := splitMarker(marker); name {
 		case "listType", "mapType", "patchMergeKey":
-			t.Keywords.Set(schema.Keyword(name), schema.Quote(value))
+			t.Keywords.Set(schema.Keyword(name), schema.Quote(firstWord(value)))
 		case "structType":
-			t.Keywords.Set(schema.MapType, schema.Quote(value))
+			t.Keywords.Set(schema.MapType, schema.Quote(firstWord(value)))
 		case "patchStrategy":
 			t.Keywords.Set(schema.PatchStrategy, schema.Strategies(value))
 		case "listMapKey":
-			keys = append(keys, value)
+			keys = append(keys, firstWord(value))
 		case "featureGate":
 			gates = append(gates, gateNames(value)...)
 		case "default":

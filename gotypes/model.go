@@ -25,10 +25,11 @@ type Scope struct {
 // builder makes the model of the types as they are in JSON.
 type builder struct {
 	Scope
-	api     *schema.API
-	isRoot  map[*Package]bool
-	unnamed map[*expr][]*schema.Field // of the structs that are written out where they are used
-	pending []definition              // declared in the API, and not yet filled in
+	api       *schema.API
+	isRoot    map[*Package]bool
+	hasCustom bool                      // some root is a package for controller-gen
+	unnamed   map[*expr][]*schema.Field // of the structs that are written out where they are used
+	pending   []definition              // declared in the API, and not yet filled in
 }
 
 // API returns the packages' kinds and all that those hold. Of a package without kinds it returns every struct.
@@ -45,12 +46,14 @@ func (t *Tree) API(scope Scope) *schema.API {
 	for _, p := range t.packages {
 		p.Name = t.finder.nameOf(p)
 		b.isRoot[p] = scope.Plain || p.isKubernetes()
+		b.hasCustom = b.hasCustom || b.isRoot[p] && p.isCustom
 	}
 	for _, p := range t.packages {
 		if b.isRoot[p] {
 			b.addPackage(p)
 		}
 	}
+	b.storeOnlyVersions()
 	for i := 0; i < len(b.pending); i++ {
 		b.fill(b.pending[i])
 	}
@@ -59,11 +62,15 @@ func (t *Tree) API(scope Scope) *schema.API {
 
 func (p *Package) isKubernetes() bool {
 	_, hasGroup := p.Group()
-	return hasGroup || p.HasKinds() || slices.ContainsFunc(p.files, func(f *file) bool {
-		return f.header.has("k8s:deepcopy-gen", "k8s:openapi-gen", "kubebuilder:object:generate") ||
-			slices.Contains(f.imports, "k8s.io/apimachinery/pkg/apis/meta/v1")
-	})
+	return hasGroup || p.HasKinds() || p.header.has("k8s:deepcopy-gen", "k8s:openapi-gen", "kubebuilder:object:generate") ||
+		slices.ContainsFunc(p.files, func(f *file) bool {
+			return slices.Contains(f.imports, "k8s.io/apimachinery/pkg/apis/meta/v1")
+		})
 }
+
+// isCustom reports whether a package is read as controller-gen reads it: it has a marker of that tool, or
+// only serves packages that do.
+func (b *builder) isCustom(p *Package) bool { return p.isCustom || b.hasCustom && !b.isRoot[p] }
 
 func (b *builder) addPackage(p *Package) {
 	var structs []definition
@@ -97,9 +104,6 @@ func (d definition) hasTags() bool {
 	return body.Decl != nil && slices.ContainsFunc(body.Fields(), (*Field).hasJSONName)
 }
 
-// isOpaque reports whether a type's JSON is up to a method of its own, so that its declaration proves nothing.
-func (d definition) isOpaque() bool { return d.in.marshallers[d.Name] && !d.hasTags() }
-
 func (b *builder) addKind(d definition) {
 	r := &schema.Resource{Kind: d.Name, Type: b.declare(d), Served: true, Pos: d.Pos}
 	r.Version = path.Base(d.in.dir)
@@ -112,6 +116,9 @@ func (b *builder) addKind(d definition) {
 	}
 	r.Group = group
 	d.DescribeKind(r)
+	if b.isCustom(d.in) && d.body().embeds("ObjectMeta") {
+		d.describeCustomKind(r)
+	}
 	key := r.ID()
 	if b.api.Resources[key] != nil {
 		key = r.Type // two packages declare it
@@ -134,18 +141,26 @@ func (b *builder) declareEmbedded(d definition) string {
 	if b.api.Types[name] == nil && !d.isOpaque() {
 		b.api.Types[name] = &schema.Type{
 			Name: name, Kinds: schema.Object, Role: schema.Fragment, Pos: d.Pos,
-			Go: &schema.GoStruct{Vendored: d.in.Vendored()},
+			Go: b.goStruct(d.in),
 		}
 		b.pending = append(b.pending, d)
 	}
 	return name
 }
 
+func (b *builder) goStruct(in *Package) *schema.GoStruct {
+	return &schema.GoStruct{Vendored: in.Vendored(), Custom: b.isCustom(in)}
+}
+
 func (b *builder) fill(d definition) {
 	t, body := b.api.Types[d.fullName()], d.body()
 	t.Description = d.Comment.Description()
-	d.allMarkers().Constrain(t)
-	d.allMarkers().readKubebuilder(t)
-	b.addFields(t, body.in, body.Fields(), map[*Decl]bool{body.Decl: true})
+	t.Keywords.Flag(schema.Unmarshaler, d.encoding().methods&ownJSON != 0)
+	b.addFields(t, body.in, body.Fields())
 	t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
+	if t.Go.Custom {
+		d.applyToStruct(t)
+	} else {
+		d.allMarkers().Constrain(t)
+	}
 }

@@ -1,11 +1,11 @@
 package gotypes
 
 import (
+	"cmp"
+	"go/token"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/apidelta/apidelta/schema"
 )
 
 // Package is the declarations of the Go files in one folder. A nil Package declares nothing.
@@ -13,35 +13,39 @@ type Package struct {
 	// Name goes before the names of its types, as in io.k8s.api.core.v1.
 	Name string
 
-	tree        *Tree
-	dir         string
-	isImported  bool // it was not asked for, and is read only for the types that others use
-	files       []*file
-	decls       map[string]*Decl
-	constants   map[string][]constant // by the name of their type
-	marshallers map[string]bool
+	tree       *Tree
+	dir        string
+	isImported bool // it was not asked for, and is read only for the types that others use
+	isCustom   bool // one of its files is
+	isOptional bool // its fields are, unless they say otherwise
+	files      []*file
+	header     Comment // of all its files
+	dotImports []string
+	decls      map[string]*Decl
+	methods    map[string]encoding // by the name of their type
+
+	values    map[string]*values // by the name of their type, once asked for
+	instances map[string]*Decl   // of its generic types, likewise
 }
 
 func newPackage(tree *Tree, parts []*file) *Package {
 	p := &Package{
-		tree:        tree,
-		dir:         path.Dir(parts[0].name),
-		files:       parts,
-		decls:       map[string]*Decl{},
-		constants:   map[string][]constant{},
-		marshallers: map[string]bool{},
+		tree: tree, dir: path.Dir(parts[0].name), files: parts,
+		decls: map[string]*Decl{}, methods: map[string]encoding{},
+		values: map[string]*values{}, instances: map[string]*Decl{},
 	}
 	for _, f := range p.files {
+		p.isCustom = p.isCustom || f.isCustom
+		p.header = append(p.header, f.header...)
+		p.dotImports = append(p.dotImports, f.dotImports...)
 		for _, decl := range f.decls {
 			p.decls[decl.Name] = decl
 		}
-		for _, c := range f.constants {
-			p.constants[c.typeName] = append(p.constants[c.typeName], c)
-		}
-		for _, name := range f.marshallers {
-			p.marshallers[name] = true
+		for name, methods := range f.methods {
+			p.methods[name] |= methods
 		}
 	}
+	p.isOptional = p.isCustom && p.header.has("kubebuilder:validation:Optional")
 	return p
 }
 
@@ -73,25 +77,12 @@ func (p *Package) Group() (group string, declared bool) {
 	if p == nil {
 		return "", false
 	}
-	if value := p.constant("GroupName"); value != "" {
+	group, declared = p.header.lookup("groupName")
+	// controller-gen goes by the marker alone.
+	if value := p.constant("GroupName"); value != "" && (!declared || !p.isCustom) {
 		return value.Text(), true
 	}
-	for _, f := range p.files {
-		if group, ok := f.header.lookup("groupName"); ok {
-			return group, true
-		}
-	}
-	return "", false
-}
-
-// constant returns the value of a string constant, or the empty Value.
-func (p *Package) constant(name string) schema.Value {
-	for _, f := range p.files {
-		if i := slices.IndexFunc(f.constants, func(c constant) bool { return c.name == name }); i >= 0 {
-			return f.constants[i].value
-		}
-	}
-	return ""
+	return group, declared
 }
 
 // Vendored returns the package's import path if it is a copy of another project's.
@@ -113,11 +104,21 @@ func (d definition) fullName() string { return d.in.Name + "." + d.Name }
 
 // lookup returns what a name stands for. Its Decl is nil for a built-in type, and for one that is not at hand.
 func (p *Package) lookup(e *expr) definition {
+	p = cmp.Or(e.scope, p)
 	in := p
 	if e.importPath != "" {
 		in = p.tree.imported(p, e.importPath)
 	}
-	return definition{in.decl(e.name), in}
+	for _, importPath := range p.dotImports {
+		if e.importPath == "" && in.decl(e.name) == nil && token.IsExported(e.name) {
+			in = p.tree.imported(p, importPath)
+		}
+	}
+	found := definition{in.decl(e.name), in}
+	if found.Decl != nil && e.args != nil {
+		found.Decl = found.instantiate(e.args, p)
+	}
+	return found
 }
 
 // reference returns the model's name for a type, whether or not it is at hand.
@@ -125,13 +126,15 @@ func (p *Package) reference(e *expr) string {
 	if found := p.lookup(e); found.Decl != nil {
 		return found.fullName()
 	}
+	p = cmp.Or(e.scope, p)
+	name := e.name + p.spellArguments(e.args, p)
 	if e.importPath != "" && p.tree.finder != nil {
-		return p.tree.finder.nameOfMissing(p, e.importPath) + "." + e.name
+		return p.tree.finder.nameOfMissing(p, e.importPath) + "." + name
 	}
 	if e.importPath != "" {
-		return PackageName(e.importPath) + "." + e.name
+		return PackageName(e.importPath) + "." + name
 	}
-	return p.Name + "." + e.name
+	return p.Name + "." + name
 }
 
 // PackageName spells an import path as Kubernetes' OpenAPI does: k8s.io/api/core/v1 is io.k8s.api.core.v1.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"io"
 	"path"
 	"reflect"
 	"strconv"
@@ -14,25 +16,19 @@ import (
 
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/prose"
-	"github.com/apidelta/apidelta/schema"
 )
 
 // file is the declarations of one Go file. Releases share it, so nothing changes it once it is parsed.
 type file struct {
-	name        string
-	pkg         string  // as its package clause says
-	header      Comment // above the package clause
-	imports     []string
-	decls       []*Decl
-	constants   []constant
-	marshallers []string // the types that have a MarshalJSON method
-}
-
-// constant is a named string.
-type constant struct {
-	name, typeName string
-	value          schema.Value
-	comment        Comment
+	name       string
+	pkg        string  // as its package clause says
+	header     Comment // the comments that belong to no declaration, and so speak of the package
+	imports    []string
+	dotImports []string
+	decls      []*Decl
+	constants  []constant
+	methods    map[string]encoding // by the name of their type
+	isCustom   bool                // it has a marker that only controller-gen reads
 }
 
 // fileParser walks one syntax tree.
@@ -45,7 +41,21 @@ type fileParser struct {
 	packages map[string]string   // import paths, by the name that the file uses
 }
 
+// isBuilt reports whether a file's name and build constraints let a generator on Linux see it.
+func isBuilt(source files.File) bool {
+	target := build.Context{
+		GOOS: "linux", GOARCH: "amd64", Compiler: "gc", ReleaseTags: build.Default.ReleaseTags,
+		OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(source.Text)), nil },
+	}
+	matches, err := target.MatchFile(".", path.Base(source.Name))
+	return matches || err != nil // the parser tells of a fault better
+}
+
+// parse returns nil for a file that is no part of its package.
 func parse(source files.File) (*file, error) {
+	if !isBuilt(source) {
+		return nil, nil
+	}
 	set := token.NewFileSet()
 	// Tombstones have a backtick, as has the end of a raw string.
 	text, code := prose.Split(source, "`", tombstoneMarker)
@@ -56,7 +66,7 @@ func parse(source files.File) (*file, error) {
 		return nil, files.Fault(source.Name, err)
 	}
 	p := fileParser{
-		file:     &file{name: source.Name, pkg: tree.Name.Name},
+		file:     &file{name: source.Name, pkg: tree.Name.Name, methods: map[string]encoding{}},
 		text:     text,
 		code:     code,
 		lines:    set.File(tree.Package),
@@ -64,7 +74,11 @@ func parse(source files.File) (*file, error) {
 		packages: map[string]string{},
 	}
 	p.header = text.Above(p.line(tree.Package), true)
+	p.isCustom = strings.Contains(source.Text, "+kubebuilder:") || strings.Contains(source.Text, "+nullable")
 	for _, decl := range tree.Decls {
+		if line := p.line(decl.Pos()); p.isCustom {
+			p.header = append(p.header, text.Above(line-len(text.Above(line, false)), true)...)
+		}
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			p.readMethod(decl)
@@ -90,7 +104,7 @@ func (p *fileParser) readGroup(group *ast.GenDecl) {
 		case *ast.TypeSpec:
 			p.readType(spec)
 		case *ast.ValueSpec:
-			p.readConstant(spec)
+			p.readConstants(spec, group.Tok == token.CONST)
 		}
 	}
 }
@@ -101,25 +115,35 @@ func (p *fileParser) readImport(spec *ast.ImportSpec) {
 	if spec.Name != nil {
 		name = spec.Name.Name
 	}
+	if name == "." {
+		p.dotImports = append(p.dotImports, importPath)
+	}
 	p.packages[name] = importPath
 	p.imports = append(p.imports, importPath)
 }
 
 func (p *fileParser) readMethod(decl *ast.FuncDecl) {
-	if decl.Name.Name == "MarshalJSON" && decl.Recv.NumFields() == 1 {
-		p.marshallers = append(p.marshallers, p.readExpr(decl.Recv.List[0].Type).element().name)
+	if method, ok := encodingMethods[decl.Name.Name]; ok && decl.Recv.NumFields() == 1 {
+		p.methods[p.readExpr(decl.Recv.List[0].Type).element().name] |= method
 	}
 }
 
 func (p *fileParser) readType(spec *ast.TypeSpec) {
 	line := p.line(spec.Pos())
 	decl := &Decl{
-		Name:     spec.Name.Name,
-		Comment:  p.text.Above(line, false),
-		Pos:      p.text.Pos(line),
-		detached: p.text.Detached(line),
-		isAlias:  spec.Assign.IsValid(),
-		expr:     p.readExpr(spec.Type),
+		Name:    spec.Name.Name,
+		Comment: p.text.Above(line, false),
+		Pos:     p.text.Pos(line),
+		isAlias: spec.Assign.IsValid(),
+		expr:    p.readExpr(spec.Type),
+	}
+	decl.detached = p.text.Detached(line - len(decl.Comment))
+	if spec.TypeParams != nil {
+		for _, group := range spec.TypeParams.List {
+			for _, name := range group.Names {
+				decl.params = append(decl.params, name.Name)
+			}
+		}
 	}
 	p.commentsBefore(spec.Pos())
 	for _, group := range p.commentsBefore(spec.End()) {
@@ -151,15 +175,29 @@ func (p *fileParser) readExpr(node ast.Expr) *expr {
 	case *ast.StarExpr:
 		return &expr{form: pointer, held: p.readExpr(n.X)}
 	case *ast.ArrayType:
-		return &expr{form: list, held: p.readExpr(n.Elt)}
+		e := &expr{form: list, held: p.readExpr(n.Elt)}
+		if n.Len != nil {
+			e.length = p.source(n.Len)
+		}
+		return e
 	case *ast.MapType:
 		return &expr{form: mapping, key: p.readExpr(n.Key), held: p.readExpr(n.Value)}
 	case *ast.StructType:
 		return &expr{form: structure, fields: p.readFields(n)}
-	case *ast.IndexExpr, *ast.IndexListExpr:
-		return &expr{form: named, name: p.source(n)} // a generic type is known by its spelling
+	case *ast.IndexExpr:
+		return p.readInstance(n.X, n.Index)
+	case *ast.IndexListExpr:
+		return p.readInstance(n.X, n.Indices...)
 	}
 	return &expr{form: named, name: "any"}
+}
+
+func (p *fileParser) readInstance(generic ast.Expr, args ...ast.Expr) *expr {
+	e := p.readExpr(generic)
+	for _, arg := range args {
+		e.args = append(e.args, p.readExpr(arg))
+	}
+	return e
 }
 
 func (p *fileParser) readFields(body *ast.StructType) []*Field {
@@ -170,11 +208,11 @@ func (p *fileParser) readFields(body *ast.StructType) []*Field {
 			f = readTag(unquoted(node.Tag.Value))
 		}
 		f.Pos = p.text.Pos(p.line(node.Pos()))
-		f.Comment = p.fieldComment(node, body)
+		f.Comment, f.detached = p.fieldComments(node, body)
 		f.source = p.source(node)
 		f.expr = p.readExpr(node.Type)
 		if len(node.Names) == 0 {
-			f.Name, f.inline = f.expr.element().name, f.jsonName == ""
+			f.Name, f.embedded = f.expr.element().name, true
 			fields = append(fields, &f)
 		}
 		for _, name := range node.Names {
@@ -188,23 +226,21 @@ func (p *fileParser) readFields(body *ast.StructType) []*Field {
 	return fields
 }
 
-func (p *fileParser) fieldComment(node *ast.Field, body *ast.StructType) Comment {
+func (p *fileParser) fieldComments(node *ast.Field, body *ast.StructType) (own, detached Comment) {
 	line := p.line(node.Pos())
 	if line == p.line(body.Pos()) {
-		return nil // what stands above is the struct's
+		return nil, nil // what stands above is the struct's
 	}
 	if lines := p.text.Above(line, false); len(lines) > 0 || node.Doc == nil {
-		return lines
+		return lines, p.text.Detached(line - len(lines))
 	}
-	return prose.Lines(node.Doc.List[len(node.Doc.List)-1].Text)
+	return prose.Lines(node.Doc.List[len(node.Doc.List)-1].Text), nil
 }
 
 // readTag reads a struct tag's names and number. Its wire type is often wrong, and is not read.
 func readTag(text string) Field {
 	f := Field{tag: reflect.StructTag(text)}
-	name, options, _ := strings.Cut(f.tag.Get("json"), ",")
-	f.jsonName = name
-	f.omitEmpty = strings.Contains(options, "omitempty") || strings.Contains(options, "omitzero")
+	f.jsonTag = readJSONTag(f.tag.Get("json"))
 	for part := range strings.SplitSeq(f.tag.Get("protobuf"), ",") {
 		if name, ok := strings.CutPrefix(part, "name="); ok {
 			f.ProtoName = name
@@ -216,22 +252,8 @@ func readTag(text string) Field {
 	return f
 }
 
-func (p *fileParser) readConstant(spec *ast.ValueSpec) {
-	if len(spec.Names) != 1 || len(spec.Values) != 1 {
-		return
-	}
-	typ, value := spec.Type, spec.Values[0]
-	if conversion, ok := value.(*ast.CallExpr); ok && len(conversion.Args) == 1 {
-		typ, value = conversion.Fun, conversion.Args[0]
-	}
-	literal, ok := value.(*ast.BasicLit)
-	if !ok || literal.Kind != token.STRING {
-		return
-	}
-	c := constant{name: spec.Names[0].Name, value: schema.Quote(unquoted(literal.Value))}
-	if typeName, ok := typ.(*ast.Ident); ok {
-		c.typeName = typeName.Name
-		c.comment = p.text.Above(p.line(spec.Pos()), false)
-	}
-	p.constants = append(p.constants, c)
+// unquoted returns the content of a string literal.
+func unquoted(literal string) string {
+	content, _ := strconv.Unquote(literal) // the parser has checked it
+	return content
 }

@@ -133,7 +133,7 @@ func (t *Tree) read(names []string) []*Package {
 			t.faults = append(t.faults, r.fault)
 			continue
 		}
-		if r.pkg == "main" { // a generator that lies beside the types
+		if r.file == nil || r.pkg == "main" { // a generator that lies beside the types
 			continue
 		}
 		dir := path.Dir(r.name)

@@ -70,9 +70,6 @@ func readTombstone(line string) (schema.Tombstone, bool) {
 	if len(words) == 0 || len(words) > 3 {
 		return schema.Tombstone{}, false
 	}
-	if !f.InJSON() {
-		f.jsonName = ""
-	}
 	if f.Number == 0 {
 		return schema.Tombstone{Name: f.jsonName, Last: -1}, f.jsonName != "" && token.IsExported(words[0])
 	}

@@ -22,7 +22,7 @@ var tombstoneSeeds = map[string]string{
 
 func tombstonesOf(body string) (string, error) {
 	source, err := parse(files.File{Name: "types.go", Text: "package v1\ntype T struct {\n" + body + "\n}\n"})
-	if err != nil || len(source.decls) == 0 {
+	if err != nil || source == nil || len(source.decls) == 0 {
 		return "", err
 	}
 	var found []string

@@ -63,7 +63,7 @@ func (p *Package) WireType(declared *Field) *schema.Type {
 	}
 	t = u.wrap(t)
 	if t.Values != nil {
-		t.Scalar = cmp.Or(basics[p.unwrap(u.holders[0].key, isMessage).basic()].scalar, "string")
+		t.Scalar = cmp.Or(basics[u.holders[0].in.unwrap(u.holders[0].key, isMessage).basic()].scalar, "string")
 	}
 	return t
 }

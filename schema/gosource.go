@@ -6,21 +6,55 @@ import "maps"
 type GoStruct struct {
 	Vendored   string      // the import path of its package, if that is a copy of another project's
 	Described  bool        // another surface has it too, and tells of its changes
+	Custom     bool        // it was read as controller-gen reads it, so its markers are its validation
 	Tombstones []Tombstone // of a struct that has no protobuf message to hold them
 }
 
 // GoField is what only the Go declaration of a field says.
 type GoField struct {
-	Name      string  // in Go
-	Number    int32   // in its protobuf tag, or 0
-	Basic     string  // the built-in type below its pointers, lists, maps and names; empty for a struct
-	Constants []Value // the strings that are declared with that type's name, whether or not it is an enum
+	Name   string    // in Go
+	Number int32     // in its protobuf tag, or 0
+	Basic  string    // the built-in type below its pointers, lists, maps and names; empty for a struct
+	Values *GoValues // nil unless it holds a named string that has constants
 
-	Pointer        bool // so that a zero can be told from no value
-	Hidden         bool // JSON leaves it out
-	StatesPresence bool // by +optional, +required or the like
-	StatesListType bool // on the field or on its named type
+	Pointer   bool // so that a zero can be told from no value
+	OmitEmpty bool // JSON leaves out its zero, unless it is a struct
+	OmitZero  bool // JSON leaves out its zero
+	Hidden    bool // JSON leaves it out
+	Irregular bool // it is an array or has the option "string", of which controller-gen takes no notice
+
+	// What the markers on the field, and on its named types, state. Type.Keywords has only what takes effect.
+	StatesOptional, StatesRequired bool
+	ListType                       string
+	ListKeys                       []string
+	Unknown                        string // the name of a kubebuilder marker that controller-gen passes over
 }
+
+// GoValues is the constants of a named string, whether or not it is marked as an enum.
+type GoValues struct {
+	Type       string // its full name
+	All        []Value
+	Deprecated []Value
+}
+
+// Constants returns the strings that are declared for the field's type.
+func (f *GoField) Constants() []Value {
+	if f.Values == nil {
+		return nil
+	}
+	return f.Values.All
+}
+
+// Keywords that only Go sets.
+const (
+	// Unmarshaler is present on a type that decodes or encodes itself, though its declaration still seems to tell how.
+	Unmarshaler Keyword = "custom JSON encoding"
+
+	// These hold what a kind's +k8s:prerelease-lifecycle-gen markers declare or imply.
+	DeprecatedIn Keyword = "deprecation release"
+	RemovedIn    Keyword = "removal release"
+	ReplacedBy   Keyword = "replacement"
+)
 
 // Ungenerated is what running the generator again would change in a generated API.
 type Ungenerated struct {
@@ -56,3 +90,6 @@ func (t *Type) IsListKind() bool {
 	metadata := t.Field("metadata")
 	return metadata != nil && ShortName(metadata.Type.Ref) == "ListMeta" && t.Field("items") != nil
 }
+
+// IsCustom reports whether the type is a Go struct that was read as controller-gen reads it.
+func (t *Type) IsCustom() bool { return t != nil && t.Go != nil && t.Go.Custom }

@@ -66,10 +66,13 @@ func (t Text) Above(number int, gaps bool) []string {
 	return lines
 }
 
-// Detached returns the comment lines that one empty line parts from a line and its own comment.
+// Detached returns the comment lines that only empty lines part from a line.
 func (t Text) Detached(number int) []string {
-	gap := number - len(t.Above(number, false)) - 1
-	if gap < 1 || t.line(gap) != "" {
+	gap := number
+	for gap > 1 && t.line(gap-1) == "" {
+		gap--
+	}
+	if gap == number {
 		return nil
 	}
 	return t.Above(gap, false)

@@ -17,11 +17,11 @@ type convention struct {
 
 var conventions = [...]convention{
 	{
-		func(f *schema.Field) bool { return f.Type.Items != nil && !f.Go.StatesListType },
+		func(f *schema.Field) bool { return f.Type.Items != nil && f.Go.ListType == "" },
 		"no list type", "Mark the list `+listType=atomic`, `set` or `map`.",
 	},
 	{
-		func(f *schema.Field) bool { return !f.Go.StatesPresence },
+		func(f *schema.Field) bool { return !f.Go.StatesOptional && !f.Go.StatesRequired },
 		"neither +optional nor +required", "Mark it `+optional` or `+required`.",
 	},
 	{

@@ -168,7 +168,7 @@ func oldConstants(e pair.Enum) []schema.Value {
 		return marked.EnumValues()
 	}
 	// A constant for the empty string stands for a field that is not set.
-	return sets.Without(old.Go.Constants, []schema.Value{`""`})
+	return sets.Without(old.Go.Constants(), []schema.Value{`""`})
 }
 
 // listsOldConstants reports whether a new enum has every value that the old Go type named.
