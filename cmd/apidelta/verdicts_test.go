@@ -104,9 +104,23 @@ func changesIn(t *testing.T, output string) (compare.Summary, string) {
 	}
 	var lines strings.Builder
 	for _, c := range found.Changes {
+		checkReasons(t, c)
 		fmt.Fprintln(&lines, strings.TrimSpace(fmt.Sprint(c.Severity, " ", c.Rule, " ", c.Type, " ", c.Field)))
 	}
 	return found.Summary, lines.String()
+}
+
+// checkReasons makes sure that no severity moves without a record.
+func checkReasons(t *testing.T, c *compare.Change) {
+	t.Helper()
+	rule, _ := compare.RuleNamed(c.Rule)
+	explained := rule.Effect.Object
+	for _, reason := range c.Reasons {
+		explained = reason.Severity
+	}
+	if explained != c.Severity || c.Severity == rule.Effect.Object && len(c.Reasons) > 0 {
+		t.Errorf("%s is %s by its rule and %s in the report, with the reasons %v", c.Rule, rule.Effect.Object, c.Severity, c.Reasons)
+	}
 }
 
 func holds(verdict string, code int, found compare.Summary) bool {
