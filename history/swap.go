@@ -45,7 +45,7 @@ func swapsIn(changes []change) []*swaps {
 		series.holders = append(series.holders, c.address())
 		for _, p := range c.Paths {
 			p.Path = schema.ParsePath(p.Path).Fields().String()
-			series.paths[p] = true
+			series.paths[p.Place()] = true
 		}
 	}
 	return all
@@ -87,7 +87,7 @@ func (s *swaps) leadsThrough(p compare.Path) bool {
 	fields := schema.ParsePath(p.Path).Fields()
 	for depth := range fields {
 		p.Path = fields[:depth].String()
-		if s.paths[p] {
+		if s.paths[p.Place()] {
 			return true
 		}
 	}

@@ -89,7 +89,7 @@ type Audit struct {
 func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 	credit := newCreditor(sources.History)
 	rest := *report
-	rest.Changes = slices.DeleteFunc(worthANote(report.Changes), func(c *compare.Change) bool {
+	rest.Changes = slices.DeleteFunc(sources.changesOf(report), func(c *compare.Change) bool {
 		pull, mention := credit.ofChange(c), mentionOf(c, report.Old.Release)
 		return slices.ContainsFunc(written, func(w Written) bool {
 			return pull != nil && slices.Contains(w.Pulls, pull.Number) || mention(w.Text)

@@ -61,6 +61,7 @@ type Sources struct {
 	History                []PullRequest // oldest first
 	OldMetrics, NewMetrics Metrics       // nil where a side has no list
 	Layout                 Layout        // if empty, Kubernetes' for an API in its style, and else the general one
+	Internal               bool          // also tell of API that is marked as not for customers
 }
 
 // Write drafts the notes for a comparison.
@@ -91,7 +92,7 @@ func gather(report *compare.Report, sources Sources) material {
 	old, new := report.Old.Release, report.New.Release
 	return material{
 		writer:  writer{old: old, new: new, soleVersions: soleVersions(old, new)},
-		changes: worthANote(report.Changes),
+		changes: sources.changesOf(report),
 		steps:   gateSteps(old.Gates, new.Gates, report.Changes),
 		credit:  newCreditor(sources.History),
 		owners:  newOwners(sources, report),

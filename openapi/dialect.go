@@ -95,7 +95,7 @@ func (d *draft) settleREST(n *document.Node) {
 		d.Keywords.Set(schema.NullListed, "")
 	}
 	d.Keywords.Flag(schema.Unlisted, d.oneOf.Is(document.List) && d.oneOf.Len() == 0)
-	readLifecycle(&d.Keywords, n.Get("x-sunset"), "")
+	readLifecycle(&d.Keywords, n.Get("x-sunset"), promise{})
 	// Swagger's lists inside a list have separators of their own.
 	if format := n.Get("collectionFormat"); format != nil && d.Kinds == schema.Array {
 		d.Keywords.Set(schema.Style, swaggerStyle(format.Text, "simple").spell(schema.Array, "simple"))

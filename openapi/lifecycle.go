@@ -14,25 +14,33 @@ var stabilityLevels = map[string]schema.Stability{
 	"draft": schema.Alpha, "alpha": schema.Alpha, "beta": schema.Beta, "stable": schema.Stable,
 }
 
-// statedStability returns the stability that a node's extensions give it, or none.
-func statedStability(n *document.Node) schema.Stability {
-	if n.Get("x-internal").True() || n.Get("x-beta").True() {
-		return schema.Alpha
+// promise is what a node's extensions say of an operation, parameter or field.
+type promise struct {
+	stability schema.Stability // empty where they state none
+	internal  bool
+}
+
+func statedStability(n *document.Node) promise {
+	if internal := n.Get("x-internal").True(); internal || n.Get("x-beta").True() {
+		return promise{schema.Alpha, internal}
 	}
-	return stabilityLevels[strings.ToLower(n.Get("x-stability-level").String())]
+	return promise{stability: stabilityLevels[strings.ToLower(n.Get("x-stability-level").String())]}
 }
 
 // lifecycleKeys are the extensions that readLifecycle gives their meaning.
 var lifecycleKeys = []string{"x-sunset", "x-stability-level", "x-internal", "x-beta"}
 
-// readLifecycle adds a sunset, and a stability that is less than stable, to the keywords of an operation,
-// parameter or field.
-func readLifecycle(keywords *schema.Keywords, sunset *document.Node, stability schema.Stability) {
+// readLifecycle adds a sunset, a stability that is less than stable and the mark of internal API
+// to the keywords of an operation, parameter or field.
+func readLifecycle(keywords *schema.Keywords, sunset *document.Node, stated promise) {
 	if sunset != nil {
 		keywords.Set(schema.Sunset, schema.Quote(dayOf(sunset.Text)))
 	}
-	if stability != "" && stability != schema.Stable {
-		keywords.Set(schema.StatedStability, schema.Quote(string(stability)))
+	if stated.stability != "" && stated.stability != schema.Stable {
+		keywords.Set(schema.StatedStability, schema.Quote(string(stated.stability)))
+	}
+	if stated.internal {
+		keywords.Set(schema.Internal, schema.True)
 	}
 }
 

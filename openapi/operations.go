@@ -125,10 +125,12 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 	if at.prefix == "" {
 		op.Endpoint = endpoint
 	}
-	stated := cmp.Or(statedStability(node), statedStability(item.node))
+	stated := cmp.Or(statedStability(node).stability, statedStability(item.node).stability)
+	isInternal := statedStability(node).internal || statedStability(item.node).internal ||
+		at.parent != "" && b.api.Operations[at.parent].Keywords.Has(schema.Internal)
 	op.StatesStability, op.URLVersion = stated != "", urlVersion(endpoint.Servers, at.path)
 	op.Stability = cmp.Or(stated, schema.StabilityOf(op.URLVersion))
-	readLifecycle(&op.Keywords, cmp.Or(node.Get("x-sunset"), item.node.Get("x-sunset")), op.Stability)
+	readLifecycle(&op.Keywords, cmp.Or(node.Get("x-sunset"), item.node.Get("x-sunset")), promise{op.Stability, isInternal})
 	op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
 	if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
 		op.Security = readSecurity(b.root.doc.Get("security"))

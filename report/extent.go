@@ -15,6 +15,9 @@ func sayExtent(e compare.Extent) []string {
 	if e.Fixture {
 		remarks = append(remarks, "in a test or example")
 	}
+	if e.Internal {
+		remarks = append(remarks, "internal")
+	}
 	if e.Derived {
 		remarks = append(remarks, "generated from the protobuf")
 	}

@@ -113,6 +113,7 @@ const (
 	PartHeaders     Keyword = "part headers" // those that a part of a form must have
 	Sunset          Keyword = "x-sunset"     // the day from which it may be removed
 	StatedStability Keyword = "stability"    // of an operation, parameter or field, where that is less than stable
+	Internal        Keyword = "x-internal"   // present on an operation, parameter or field that is not for customers
 	InfoVersion     Keyword = "info.version"
 	BasePaths       Keyword = "basePath"
 	Hosts           Keyword = "host"

@@ -41,6 +41,8 @@ func (a *app) notesCommand() *cobra.Command {
 	flags.StringVar(&d.template, "template", "", "write the draft through the Go template in `FILE`")
 	flags.StringVar(&d.repoURL, "repo-url", "", "link pull requests to `URL`, not to the origin remote")
 	flags.BoolVar(&d.dependencies, "dependencies", false, "add the changes between the two go.mod files")
+	flags.BoolVar(&d.internal, "internal", false, "also tell of internal API, such as what has x-internal")
+	flags.BoolVar(&d.noCredit, "no-credit", false, "leave out pull requests, authors and SIGs")
 	d.pair = newPair(a, flags)
 	a.sourceFlags(flags)
 	command.RunE = func(_ *cobra.Command, args []string) error { return d.run(args) }
@@ -52,6 +54,7 @@ type drafter struct {
 	format, layout           *choice
 	audit, template, repoURL string
 	dependencies             bool
+	internal, noCredit       bool
 }
 
 func (d *drafter) run(args []string) error {
@@ -99,6 +102,7 @@ func (d *drafter) run(args []string) error {
 }
 
 func (d *drafter) sources() (sources notes.Sources, err error) {
+	sources.Internal = d.internal
 	if d.layout.value != "auto" {
 		sources.Layout = notes.Layout(d.layout.value)
 	}
@@ -106,7 +110,9 @@ func (d *drafter) sources() (sources notes.Sources, err error) {
 		return sources, nil
 	}
 	old, new := d.sides[0], d.sides[1]
-	sources.Old, sources.New = old.FS, new.FS
+	if !d.noCredit {
+		sources.Old, sources.New = old.FS, new.FS
+	}
 	if d.audit == "" { // an audit is of the schemas alone
 		if sources.OldMetrics, err = notes.ReadMetrics(old.FS, d.releases[0].Dir); err != nil {
 			return sources, fmt.Errorf("old side: %w", err)
@@ -118,7 +124,8 @@ func (d *drafter) sources() (sources notes.Sources, err error) {
 	if new.WorkTree {
 		new.Revision = "HEAD"
 	}
-	if old.Revision != "" && new.Revision != "" && d.format.value != "release-note" {
+	needsHistory := d.audit != "" || !d.noCredit && d.format.value != "release-note"
+	if old.Revision != "" && new.Revision != "" && needsHistory {
 		sources.History, err = credit.Trace(d.repo, [2]string{old.Revision, new.Revision}, [2]*schema.Release(d.releases), d.repoURL)
 		if d.repo.IsShallow() {
 			d.say("This clone is shallow, so notes may lack credit; git fetch --unshallow completes it.")

@@ -57,6 +57,13 @@ type Path struct {
 	Kind       string `json:"kind,omitzero"`
 	Operation  string `json:"operation,omitzero"`
 	Path       string `json:"path"`
+
+	Internal bool `json:"internal,omitzero"` // it leads through API that is marked as not for customers
+}
+
+// Place returns the path without what is known of a change there, so that two comparisons give equal ones.
+func (p Path) Place() Path {
+	return Path{APIVersion: p.APIVersion, Kind: p.Kind, Operation: p.Operation, Path: p.Path}
 }
 
 func (p Path) String() string {

@@ -34,9 +34,10 @@ func describe(v verdict.Verdict) *Cause {
 		Resource: at.Resource, Operation: label.Top.Operation,
 		Surfaces:  []schema.Surface{at.Graph.NewAPI.Family.Surface()},
 		Extent:    extentOf(at.Graph.Scope),
-		Paths:     pathsTo(at),
+		Paths:     pathsTo(v),
 		Locations: locationsOf(v.Finding),
 	}
+	c.Internal = visibilityOf(v.Finding).isInternal()
 	if at.Graph.Numbered && (v.Severity > rules.Info || v.Breakage == rules.Code) {
 		c.Broken = v.Breakage
 	}
@@ -64,13 +65,14 @@ func (c *Cause) describeField(p *pair.Place) {
 	}
 }
 
-func pathsTo(p *pair.Place) []Path {
+func pathsTo(v verdict.Verdict) []Path {
 	var paths []Path
-	for _, way := range p.Ways() {
+	for _, way := range v.At().Ways() {
 		if r := way[0].Resource; r != nil {
 			paths = append(paths, Path{APIVersion: r.APIVersion(), Kind: r.Kind, Path: way.Path().String()})
 		} else {
-			paths = append(paths, Path{Operation: way[0].Owner, Path: way.Path().String()})
+			isInternal := slices.ContainsFunc(way, visibilityOf(v.Finding).hides)
+			paths = append(paths, Path{Operation: way[0].Owner, Path: way.Path().String(), Internal: isInternal})
 		}
 	}
 	return paths

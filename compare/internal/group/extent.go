@@ -17,6 +17,8 @@ type Extent struct {
 	Fixture bool `json:"fixture,omitzero"`
 	// Derived says that it is only in OpenAPI that is generated from the protobuf beside it.
 	Derived bool `json:"derived,omitzero"`
+	// Internal says that it is only in API that is marked as not for customers.
+	Internal bool `json:"internal,omitzero"`
 
 	others []string // the variants that it is not in
 	inCopy bool     // Variants names files
@@ -49,7 +51,7 @@ func (e Extent) with(other Extent) Extent {
 	if len(e.others) == 0 && !e.inCopy {
 		e.Variants = nil // it is in all of them
 	}
-	e.Derived = e.Derived && other.Derived
+	e.Derived, e.Internal = e.Derived && other.Derived, e.Internal && other.Internal
 	e.Documents = joined(e.Documents, other.Documents)
 	return e
 }

@@ -48,6 +48,7 @@ type foldKey struct {
 	severity rules.Severity
 	reason   string
 	fixture  bool
+	internal bool
 
 	keyword    schema.Keyword
 	gist       rules.Statement
@@ -58,7 +59,7 @@ type foldKey struct {
 }
 
 func (c *Cause) foldKey(isOneOfMany bool) (key foldKey, folds bool) {
-	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Excuse, fixture: c.Fixture}
+	key = foldKey{rule: c.Rule, severity: c.Severity, reason: c.Excuse, fixture: c.Fixture, internal: c.Internal}
 	if c.Rule == rules.ValidationDeclared {
 		return key, true
 	}

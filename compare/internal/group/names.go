@@ -30,7 +30,7 @@ func (c *Cause) Names() []Name {
 	}
 	for _, path := range c.Paths {
 		path.Operation = anonymous(path.Operation)
-		names = append(names, Name{Path: path})
+		names = append(names, Name{Path: path.Place()})
 	}
 	return append(names, c.namesInHolder()...)
 }

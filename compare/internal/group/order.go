@@ -94,6 +94,9 @@ func (c *Cause) Tidy() {
 
 // remoteness puts the paths in the cause's own API version first, and among them the one that it is named by.
 func (c *Cause) remoteness(p Path) int {
+	if p.Internal && !c.Internal {
+		return 4
+	}
 	remoteness := 0
 	if p.Kind != "" && p.APIVersion != c.APIVersion {
 		remoteness = 2

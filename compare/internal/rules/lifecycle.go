@@ -120,6 +120,7 @@ var _ = define(Rule[Facts]{
 		"by `x-stability-level`, `x-internal`, `x-beta` or the version in its URL.",
 	Effect: breaks,
 	Find:   onKeyword(anyDifference, schema.StatedStability),
+	Quiet:  quietAbout(schema.Internal), // the stability that it gives tells of it
 	Except: []Exception[Facts]{
 		where("it is more stable", func(f Facts) bool { return promise(f.New).Rank() > promise(f.Old).Rank() }, harmless),
 	},

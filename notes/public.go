@@ -1,0 +1,33 @@
+package notes
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare"
+)
+
+// changesOf returns the changes of a report that get a note.
+func (s Sources) changesOf(report *compare.Report) []*compare.Change {
+	changes := worthANote(report.Changes)
+	if s.Internal {
+		return changes
+	}
+	return withoutInternal(changes)
+}
+
+// withoutInternal leaves out the changes to internal API, and the internal operations that share the others.
+func withoutInternal(changes []*compare.Change) []*compare.Change {
+	isInternal := func(p compare.Path) bool { return p.Internal }
+	var public []*compare.Change
+	for _, c := range changes {
+		if c.Internal {
+			continue
+		}
+		if slices.ContainsFunc(c.Paths, isInternal) {
+			c = new(*c)
+			c.Paths = slices.DeleteFunc(slices.Clone(c.Paths), isInternal)
+		}
+		public = append(public, c)
+	}
+	return public
+}
