@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/group"
+	"github.com/apidelta/apidelta/compare/internal/inventory"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -36,6 +37,7 @@ type Change struct {
 	Accepted    bool             `json:"accepted,omitzero"`
 	Reason      string           `json:"reason,omitzero"` // why it is accepted
 	Locations   []Location       `json:"locations"`
+	NewFields   []NewField       `json:"newFields,omitempty"` // with Options.NewAPI: the new thing, and each field below it
 
 	Evidence
 	Extent
@@ -105,6 +107,9 @@ type Location = group.Location
 
 // Edit is what was done at a site. It can be a map's key.
 type Edit = group.Edit
+
+// NewField is a new field with its Path, Type, Default, Limits and so on.
+type NewField = inventory.Field
 
 // Break is what a protobuf change breaks.
 type Break string

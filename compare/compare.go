@@ -11,6 +11,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/group"
+	"github.com/apidelta/apidelta/compare/internal/inventory"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/recheck"
 	"github.com/apidelta/apidelta/compare/internal/rules"
@@ -24,6 +25,7 @@ import (
 type Options struct {
 	Descriptions bool                // also report changes of wording
 	Examples     bool                // look for an example of each narrowing
+	NewAPI       bool                // list the fields below each thing that is new
 	Severities   map[string]Severity // by rule ID; Ignore turns a rule off
 	Stability    Stabilities         // by group and version
 	Accepted     []Acceptance        // known changes, which fail no gate
@@ -64,9 +66,14 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 
 	report := &Report{Version: FormatVersion, Changes: make([]*Change, len(causes)), Unmatched: unmatched, Hidden: hidden}
 	report.Old, report.New = sidesOf(plan, old, new)
+	var newFields map[*group.Cause][]NewField
+	if options.NewAPI {
+		newFields = inventory.Of(causes)
+	}
 	for i, c := range causes {
 		c.Tidy()
 		report.Changes[i] = changeOf(c, options)
+		report.Changes[i].NewFields = newFields[c]
 	}
 	report.Summary = summarize(report.Changes)
 	report.Summary.Bump = bump

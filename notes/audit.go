@@ -124,7 +124,7 @@ func unshipped(pull PullRequest, written []Written, report *compare.Report) (Not
 		subjects = append(subjects, f.Name())
 	}
 	uncredited, _, _ := strings.Cut(written[at].Text, "([#")
-	quote := clip(markdown(openingSentence(uncredited)), longestPurpose)
+	quote := clip(markdown(schema.OpeningSentence(uncredited)), longestPurpose)
 	text := "“" + quote + ".” Its change to " + plain.CodeList(subjects) +
 		" is not in " + plain.Markdown(report.New.Source) + "."
 	return Note{PullRequest: pull, Changes: changes, Text: text}, true

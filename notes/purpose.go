@@ -67,7 +67,7 @@ func purposeOf(name string, t *schema.Type) purpose {
 	if t == nil {
 		return purpose{}
 	}
-	sentence := openingSentence(t.Description)
+	sentence := schema.OpeningSentence(t.Description)
 	first, rest, _ := strings.Cut(sentence, " ")
 	second, tail, _ := strings.Cut(rest, " ")
 	isName := schema.FoldName(strings.Trim(first, "`\"',:")) == schema.FoldName(name) && name != ""
@@ -132,27 +132,6 @@ var boilerplate = sync.OnceValue(func() *regexp.Regexp {
 
 // isBoilerplate reports whether a sentence says nothing of what a thing is for.
 func isBoilerplate(sentence string) bool { return boilerplate().MatchString(sentence) }
-
-var preamble = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:[(\[]?(?:optional|required|alpha|beta|experimental|output only)[.:)\]]+ )+`)
-})
-
-// openingSentence returns a description's first sentence, without its full stop.
-func openingSentence(description string) string {
-	paragraph, _, _ := strings.Cut(strings.TrimSpace(description), "\n\n")
-	text := preamble().ReplaceAllString(schema.Wording(paragraph), "")
-	for from := 0; ; {
-		at := strings.Index(text[from:], ". ")
-		if at < 0 {
-			return strings.TrimRight(text, ".:;, ")
-		}
-		from += at + 1
-		word := text[strings.LastIndexAny(text[:from], " (")+1 : from]
-		if !slices.Contains([]string{"e.g.", "i.e.", "etc.", "vs."}, word) {
-			return strings.TrimRight(text[:from], ".:;, ")
-		}
-	}
-}
 
 var link = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\]]+)\]\([^)]*\)`) })
 

@@ -20,7 +20,7 @@ func deprecationReason(f *fact) string {
 		}
 		text = strings.TrimPrefix(rest, "- ")
 	}
-	reason := openingSentence(text)
+	reason := schema.OpeningSentence(text)
 	if len(reason) > longestPurpose || strings.HasSuffix(reason, " is deprecated") {
 		return ""
 	}

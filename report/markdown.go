@@ -54,6 +54,7 @@ func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 	if left > 0 {
 		fmt.Fprintf(&b, "\n_%s did not fit in a comment. `--format json` and `--format html` have them all._\n", plain.Count(left, "more change"))
 	}
+	markdownNewAPI(&b, r)
 	fmt.Fprintf(&b, "\n<sub>Read: %s.</sub>\n", whatWasRead(r.New))
 	return b.String(), nil
 }

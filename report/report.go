@@ -17,6 +17,7 @@ import (
 // Options adjust a report.
 type Options struct {
 	Color   bool
+	NewAPI  bool             // text too lists the changes' NewFields, as JSON, Markdown and the page always do
 	FailOn  compare.Severity // the gate's line; the zero value when the report is no gate
 	Version string           // of the tool
 }

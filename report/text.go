@@ -57,6 +57,9 @@ func renderText(r *compare.Report, o Options) (string, error) {
 			t.row(row, o)
 		}
 	}
+	if o.NewAPI {
+		t.newAPI(r)
+	}
 	if len(r.Changes) > 0 {
 		t.line()
 	}

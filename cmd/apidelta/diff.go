@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -63,6 +64,7 @@ func (a *app) checkCommand() *cobra.Command {
 type review struct {
 	*pair
 	format, least *choice
+	newAPI        *pflag.Flag
 }
 
 func newReview(a *app, command *cobra.Command, withExamples bool) review {
@@ -74,6 +76,8 @@ func newReview(a *app, command *cobra.Command, withExamples bool) review {
 	}
 	flags.BoolVar(&r.options.Descriptions, "descriptions", false, "also show changes of wording")
 	flags.BoolVar(&r.options.Examples, "examples", withExamples, "show a value that each narrowing rejects")
+	flags.BoolVar(&r.options.NewAPI, "new", false, "list each field of new API; on by default in markdown, html and json")
+	r.newAPI = flags.Lookup("new")
 	termsFlags(command, &r.options)
 	a.sourceFlags(flags)
 	return r
@@ -81,8 +85,7 @@ func newReview(a *app, command *cobra.Command, withExamples bool) review {
 
 // find compares the sides. What reaches the line is kept whatever --severity says, so that no failure is hidden.
 func (r review) find(args []string, line compare.Severity) (*compare.Report, error) {
-	isPage := func(d destination) bool { return d.format == "html" }
-	writesPage := slices.ContainsFunc(r.output.destinations(r.format), isPage)
+	writesPage := r.writes("html")
 	// The page shows what did not change too, and --only may name it.
 	r.loader.OnlyChanges = !writesPage && len(r.options.Only) == 0
 	err := r.read(args)
@@ -94,13 +97,22 @@ func (r review) find(args []string, line compare.Severity) (*compare.Report, err
 	}
 	r.options.Least = min(r.least.severity(), line)
 	r.options.Examples = r.options.Examples || writesPage
+	if !r.newAPI.Changed {
+		r.options.NewAPI = r.writes("markdown", "html", "json")
+	}
 	return r.compare()
+}
+
+// writes reports whether any result is in one of some formats.
+func (r review) writes(formats ...string) bool {
+	return slices.ContainsFunc(r.output.destinations(r.format), func(d destination) bool { return slices.Contains(formats, d.format) })
 }
 
 func (r review) write(found *compare.Report, line compare.Severity) error {
 	return r.printEach(r.format, func(format string, color bool) (string, error) {
 		var text strings.Builder
-		err := report.Write(&text, format, found, report.Options{Color: color, FailOn: line, Version: toolVersion()})
+		options := report.Options{Color: color, NewAPI: r.newAPI.Changed, FailOn: line, Version: toolVersion()}
+		err := report.Write(&text, format, found, options)
 		return text.String(), err
 	})
 }

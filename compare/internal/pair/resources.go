@@ -27,6 +27,7 @@ func (w *walker) resources() {
 		w.resource(p, old, new)
 	}
 	w.crds(roots)
+	w.siblings(roots)
 }
 
 // stablyServed returns the kinds that have a beta or stable version, here or in another copy that is no preview.

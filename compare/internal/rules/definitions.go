@@ -9,7 +9,7 @@ import (
 
 var _ = define(Rule[Facts]{
 	ID:     "type-added",
-	Doc:    "A named type is new. Its fields are not listed.",
+	Doc:    "A named type is new. `--new` lists its fields.",
 	Kind:   Added,
 	Effect: harmless,
 	Topic:  Supporting,

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -14,6 +16,7 @@ func isPlainAddition(f pair.Field) bool {
 // addition is a new optional field, and what its name could hold before.
 type addition struct {
 	Facts
+	defaulted    schema.Value
 	forbidden    bool   // it allows no value
 	formerValues string // the type that additionalProperties gave its name, where that differs
 	wasAround    bool   // a schema around it declared the name
@@ -28,7 +31,7 @@ var _ = define(Rule[addition]{
 	Proof:  Decided,
 	Find: on(func(f pair.Field) (addition, bool) {
 		if f.IsKept() && f.OldField.Undeclared && !f.NewField.Undeclared {
-			return addition{Facts: newType(f), wasAround: f.WasDeclaredAround()}, true
+			return addition{Facts: newType(f), defaulted: defaultOf(f), wasAround: f.WasDeclaredAround()}, true
 		}
 		if !isPlainAddition(f) || f.NewField.Presence == schema.Required {
 			return addition{}, false
@@ -53,6 +56,7 @@ var _ = define(Rule[addition]{
 			w.Detail += ", where any value was kept"
 			w.Note = phrase("Declared ", " as "+code(a.New)+", where any value was kept")
 		}
+		w.Detail += withDefault(a.defaulted)
 		return w
 	},
 })
@@ -61,9 +65,22 @@ func (a addition) wasAllowed() bool { return a.formerValues != "" || a.wasKept |
 
 func newType(f pair.Field) Facts { return Facts{New: schema.Quote(f.New.String())} }
 
+// defaultOf returns a new field's default, or the name of the Go constant that holds it.
+func defaultOf(f pair.Field) schema.Value {
+	keywords := f.Graph.NewAPI.Resolve(f.New).Keywords
+	return cmp.Or(keywords.Get(schema.Default), keywords.Get(schema.DefaultName))
+}
+
+func withDefault(value schema.Value) string {
+	if value == "" {
+		return ""
+	}
+	return ", with the default " + value.Readable()
+}
+
 // additionOf looks at whether the old object invited anyone to use the new field's name.
 func additionOf(f pair.Field) addition {
-	a := addition{Facts: newType(f)}
+	a := addition{Facts: newType(f), defaulted: defaultOf(f)}
 	before, now := f.OldParent, f.Graph.NewAPI.Resolve(f.New)
 	if now.Kinds == schema.Nothing && !before.Keywords.Has(schema.Closed) {
 		a.forbidden = true

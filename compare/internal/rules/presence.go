@@ -8,7 +8,7 @@ import (
 // requirement is a field that must now be set.
 type requirement struct {
 	Facts
-	filledIn   schema.Value // the default that the server applies before it validates
+	filledIn   schema.Value // its default, where the field is new or the server applies that before it validates
 	onWire     bool         // it is proto2's required, which parsers enforce
 	lostMarker bool         // all that is known is that +optional is gone
 	byMarker   bool         // +k8s:required says so
@@ -28,13 +28,6 @@ func requirementOf(f pair.Field) requirement {
 // isBeyondSchema reports whether the model's own required cannot say what is demanded.
 func (r requirement) isBeyondSchema() bool { return r.onWire || r.lostMarker }
 
-func (r requirement) sayDefault() string {
-	if r.filledIn == "" {
-		return ""
-	}
-	return ", with the default " + r.filledIn.Readable()
-}
-
 var addedAsRequired = phrase("Added ", "").ThenEither(", which is required", ", which are required")
 
 var _ = define(Rule[requirement]{
@@ -51,7 +44,7 @@ var _ = define(Rule[requirement]{
 			return requirement{}, false
 		}
 		r := requirementOf(f)
-		r.New, r.inMember = newType(f).New, f.Label().Top.Operation != nil
+		r.New, r.filledIn, r.inMember = newType(f).New, defaultOf(f), f.Label().Top.Operation != nil
 		return r, true
 	}),
 	Say: func(r requirement) Words {
@@ -59,7 +52,7 @@ var _ = define(Rule[requirement]{
 		if r.inMember {
 			note = addedAsRequired // its subject is "the request's …", which takes no noun
 		}
-		return Words{Detail: r.New.Text() + ", required" + r.sayDefault(), Note: note, Advice: alwaysSet}
+		return Words{Detail: r.New.Text() + ", required" + withDefault(r.filledIn), Note: note, Advice: alwaysSet}
 	},
 })
 
@@ -117,7 +110,7 @@ var fieldRequired = define(Rule[requirement]{
 			because("only a marker is gone"),
 	},
 	Say: func(r requirement) Words {
-		w := Words{Detail: "now required" + r.sayDefault(), Note: phrase("Made ", " required"), Advice: alwaysSet}
+		w := Words{Detail: "now required" + withDefault(r.filledIn), Note: phrase("Made ", " required"), Advice: alwaysSet}
 		switch {
 		case r.byMarker:
 			w.Detail += " (+k8s:required)"
