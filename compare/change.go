@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/group"
@@ -65,7 +66,9 @@ type Context struct {
 	Widespread    bool              // Also has places that share nothing with it but a keyword
 
 	ExamplePath schema.Path // where in the example the field stands
+	Fault       Fault       // the value there
 	Line        Line
+	Batch       Batch
 
 	// Edits names the edit that made the change. Two comparisons that saw the same edit share at
 	// least one, whichever surfaces each of them read.
@@ -75,16 +78,29 @@ type Context struct {
 // Line is equal for the changes that can share a line of a report.
 type Line = group.Line
 
+// Gist is equal for the changes of which their rule says the same.
+type Gist = group.Gist
+
+// Batch is equal for the changes that one edit may have made to many fields. Most changes of a field have one.
+type Batch = group.Batch
+
+// Prefix is the start of the names in a Batch of renames, before and after.
+type Prefix = group.Prefix
+
+// Many is how many changes of one Batch read as one edit.
+const Many = 5
+
 // Words is what is said of a change. It is for people; programs read the other fields.
 type Words struct {
-	Detail       string // Message without its subject
-	Brief        string // Detail as it reads after Kind
-	BriefSeveral string // Brief for several subjects on one line
-	Rewrite      string // if set, stands for Brief where Old and New get a line each
-	Why          string // the Reasons that Detail leaves out, as in "warning because it is alpha"
-	Example      string // introduces the example
-	OwnLine      bool   // Brief leaves so much out that the change shares its line with no other
-	StatesNumber bool   // Brief tells of the protobuf name or number
+	Detail       string   // Message without its subject
+	Brief        string   // Detail as it reads after Kind
+	BriefSeveral string   // Brief for several subjects on one line
+	Rewrite      string   // if set, stands for Brief where Old and New get a line each
+	Why          string   // the Reasons that Detail leaves out, as in "warning because it is alpha"
+	Example      string   // introduces the example
+	Help         []string // the parts of the change's Help
+	OwnLine      bool     // Brief leaves so much out that the change shares its line with no other
+	StatesNumber bool     // Brief tells of the protobuf name or number
 
 	Note   Phrase // what happened, for a changelog
 	Advice Phrase // what users must do where it is breaking; empty where the rule has nothing particular
@@ -94,6 +110,7 @@ type Words struct {
 type Phrase = plain.Phrase
 
 // Path is a place where users meet a change: an APIVersion and Kind, or an Operation, and a Path below that.
+// It has a Severity where the change is milder there.
 type Path = group.Path
 
 // Site is a Type and a Field, as an accepted change names them.
@@ -152,9 +169,20 @@ func (c *Change) Subject() string {
 }
 
 // Roots returns the kinds, or the operations, through which the change is met, each once.
-func (c *Change) Roots() []string {
-	roots := make([]string, len(c.Paths))
-	for i, p := range c.Paths {
+func (c *Change) Roots() []string { return rootsOf(c.Paths) }
+
+// WorstPaths returns the paths where the change has its full severity. A new limit on a schema
+// has that in the operations that take the schema, and not in those that only answer with it.
+func (c *Change) WorstPaths() []Path {
+	return slices.DeleteFunc(slices.Clone(c.Paths), func(p Path) bool { return p.Severity != Ignore })
+}
+
+// WorstRoots is Roots for WorstPaths.
+func (c *Change) WorstRoots() []string { return rootsOf(c.WorstPaths()) }
+
+func rootsOf(paths []Path) []string {
+	roots := make([]string, len(paths))
+	for i, p := range paths {
 		roots[i] = p.Kind + schema.ShortName(p.Operation)
 	}
 	return sets.Unique(roots)

@@ -3,7 +3,6 @@ package compare
 import (
 	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/prove"
-	validators "github.com/apidelta/apidelta/compare/internal/prove/judge"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -28,34 +27,15 @@ type Evidence struct {
 	// ExampleStored is the object that Example replaces, where only an update is rejected.
 	ExampleStored schema.Value `json:"exampleStored,omitzero"`
 
+	// ExampleFor is what Example is a whole value of: a kind, or an operation's parameter, body or response.
+	ExampleFor Path `json:"exampleFor,omitzero"`
+
+	// ExampleFault is where in Example the value at fault stands, or is missing, as in "spec.ports[0].name".
+	ExampleFault string `json:"exampleFault,omitzero"`
+
 	// Ratcheted says whether a server lets a stored Example be updated while the value at fault stays.
 	// It is nil unless Example is an object of a CRD that can no longer be created.
 	Ratcheted *bool `json:"ratcheted,omitzero"`
-}
-
-func evidenceOf(found evidence.Witness, options Options) Evidence {
-	e := Evidence{Proof: found.Proof}
-	if !options.Examples {
-		return e
-	}
-	e.Example, e.ExampleStored = found.Value, found.Stored
-	if found.Verdict == validators.Spared || found.Verdict == validators.Stuck {
-		e.Ratcheted = new(found.Verdict == validators.Spared)
-	}
-	return e
-}
-
-// sayExample introduces an example.
-func sayExample(found evidence.Witness) string {
-	switch {
-	case found.Stored != "":
-		return "This update was valid before, and is not now:"
-	case found.InResponse:
-		return "Valid now, and not before:"
-	case found.Verdict == validators.Pruned:
-		return "Kept before, and now dropped:"
-	}
-	return "Valid before, and not now:"
 }
 
 // sayProof says what the prover found that a rule cannot know, if anything.

@@ -1,9 +1,11 @@
 package compare
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -74,4 +76,23 @@ func (s *Side) add(more Reading) {
 	r.Types += more.Types
 	r.Operations += more.Operations
 	r.GoSources = r.GoSources || more.GoSources
+}
+
+// Versions returns the info.version of each REST document that states one, by the document's file.
+func (s Side) Versions() map[string]string {
+	versions := map[string]string{}
+	if s.Release == nil {
+		return versions // the report was read from JSON
+	}
+	for _, api := range s.Release.APIs {
+		if info := api.Types[schema.InfoType]; info != nil {
+			versions[s.Release.Relative(api.Files[0])] = info.Keywords.Get(schema.InfoVersion).Text()
+		}
+	}
+	return versions
+}
+
+// HasSemanticVersion reports whether the side states a version that can take a major or a minor step.
+func (s Side) HasSemanticVersion() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.Versions())), rules.IsSemantic)
 }

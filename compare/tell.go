@@ -15,8 +15,11 @@ import (
 // changeOf turns a cause into the change that a report holds.
 func changeOf(c *group.Cause, options Options) *Change {
 	change := factsOf(c)
-	change.Evidence = evidenceOf(c.Evidence.Witness, options)
-	change.Context.Line = c.Line()
+	change.Proof = c.Evidence.Proof
+	if options.Examples {
+		change.illustrate(c)
+	}
+	change.Context.Line, change.Context.Batch = c.Line(), c.Batch()
 	change.digest = digestOf(c)
 	change.tell(c, options)
 	return change
@@ -75,6 +78,7 @@ func (c *Change) tell(from *group.Cause, options Options) {
 	case from.Within == schema.ValueStep:
 		w.Detail, w.Note, w.Advice = "values: "+w.Detail, w.Note.Left("the entries of "), w.Advice.Left("the entries of ")
 	}
+	w = c.shortened(w)
 	var remarks []string
 	var proof string
 	if c.Context.IsSummary {
@@ -87,15 +91,17 @@ func (c *Change) tell(from *group.Cause, options Options) {
 	if w.FollowsKind {
 		detail = strings.TrimSpace(string(c.Kind) + " " + brief)
 	}
+	var help []string
 	if from.IsUnreleased() {
 		excuse := "not released in " + options.Released.Label
 		detail, brief = clauses(detail, excuse), clauses(brief, excuse)
-	} else {
-		c.Help = from.Remedy.Help()
+	} else if remedy := from.Remedy.Help(); remedy != "" {
+		help = append(help, remedy)
 	}
 	if from.IsUngenerated() {
-		c.Help = strings.TrimSpace(c.Help + "\n" + regenerateHelp)
+		help = append(help, regenerateHelp)
 	}
+	c.Help = strings.Join(help, "\n")
 	withProof := func(text string) string {
 		if text == "" {
 			return ""
@@ -105,12 +111,26 @@ func (c *Change) tell(from *group.Cause, options Options) {
 	c.Words = Words{
 		Detail: withProof(detail), Brief: withProof(brief), BriefSeveral: withProof(cmp.Or(w.Several, brief)),
 		Rewrite: withProof(w.Rewrite), OwnLine: w.OwnLine, StatesNumber: w.StatesNumber,
-		Why: sayWhy(from), Example: sayExample(from.Evidence.Witness), Note: w.Note, Advice: w.Advice,
+		Why: sayWhy(from), Example: sayExample(from), Help: help, Note: w.Note, Advice: w.Advice,
 	}
 	c.Message = c.heading() + ": " + c.Words.Detail
 	if where := slices.Concat(c.Documents, c.Variants); len(where) > 0 {
 		c.Message += " (in " + plain.Some(where, 3) + ")"
 	}
+}
+
+// shortened keeps a long value, such as a page of documentation in an option, from filling the change's line.
+// Old and New have all of it.
+func (c *Change) shortened(w rules.Words) rules.Words {
+	const longest = 400
+	if len(w.Detail) <= longest || c.Keyword == "" {
+		return w
+	}
+	if w.Rewrite == "" && c.Old != "" && c.New != "" {
+		w.Rewrite = string(c.Keyword) + " changed"
+	}
+	w.Detail = plain.Clip(w.Detail, longest)
+	return w
 }
 
 const regenerateHelp = "This edit is only in Go. Run the generators again, as `make update` does in Kubernetes."

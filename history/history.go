@@ -94,7 +94,7 @@ func Trace(releases []*schema.Release, only []string) (*History, error) {
 	}
 	slices.SortStableFunc(h.Lives, func(a, b *Life) int {
 		return cmp.Or(
-			strings.Compare(a.APIVersion, b.APIVersion),
+			schema.CompareNames(a.APIVersion, b.APIVersion),
 			strings.Compare(a.Document, b.Document),
 			strings.Compare(a.Subject, b.Subject))
 	})

@@ -125,7 +125,7 @@ func withAction(p plain.Phrase, f *fact) plain.Phrase {
 func headingFor(c *compare.Change) string {
 	isWholeOperation := c.Context.Operation && c.Field == "" && c.Kind != compare.Changed
 	var owners []string
-	for _, p := range c.Paths {
+	for _, p := range c.WorstPaths() {
 		switch {
 		case p.Operation == "":
 			owners = append(owners, p.Kind)

@@ -26,12 +26,7 @@ type articleKey struct {
 type book struct {
 	chapters   map[string]*chapter
 	articles   map[articleKey]*article
-	operations map[string][]declaredOperation // by name, which several documents may share
-}
-
-type declaredOperation struct {
-	*schema.Operation
-	document string
+	operations map[string][]string // the documents that have an operation of each name
 }
 
 func chaptersOf(cards []*card, r *compare.Report) []*chapter {
@@ -52,7 +47,7 @@ func chaptersOf(cards []*card, r *compare.Report) []*chapter {
 		chapters = append(chapters, c)
 	}
 	slices.SortFunc(chapters, func(x, y *chapter) int {
-		return cmp.Or(compareArticles(x.Articles[0], y.Articles[0]), cmp.Compare(x.Heading, y.Heading))
+		return cmp.Or(compareArticles(x.Articles[0], y.Articles[0]), schema.CompareNames(x.Heading, y.Heading))
 	})
 	return chapters
 }
@@ -66,12 +61,12 @@ func compareArticles(a, b *article) int {
 	return order
 }
 
-func operationsOf(r *compare.Report) map[string][]declaredOperation {
-	all := map[string][]declaredOperation{}
+func operationsOf(r *compare.Report) map[string][]string {
+	all := map[string][]string{}
 	for _, release := range []*schema.Release{r.New.Release, r.Old.Release} {
 		for _, api := range apisOf(release) {
 			for _, op := range api.Operations {
-				all[op.Name] = append(all[op.Name], declaredOperation{op, release.Relative(api.Files[0])})
+				all[op.Name] = append(all[op.Name], release.Relative(api.Files[0]))
 			}
 		}
 	}
@@ -94,9 +89,9 @@ func (b *book) enter(c *card) {
 		b.enterAtSite(c)
 	}
 	for i, key := range keys {
-		e := entry{card: c, IsEcho: i > 0 || !startsAtHome}
-		for _, op := range b.operations[paths[key][0].Operation] {
-			e.isReversed = op.Reversed
+		e, root := entryOf(c), paths[key][0].Place()
+		if root.Path = c.ExampleFor.Path; i > 0 || !startsAtHome {
+			e.IsEcho, e.HasExample = true, e.HasExample && root == c.ExampleFor
 		}
 		b.article(key).enterAtPaths(e, paths[key])
 	}
@@ -107,14 +102,16 @@ func (b *book) enterAtSite(c *card) {
 	switch {
 	case c.Context.IsSummary:
 		a := b.article(articleKey{heading: heading, name: "Many types", sort: listArticle})
-		a.add(entry{card: c}, nil)
+		a.add(entryOf(c), nil)
 	case c.IsSupporting():
 		a := b.article(articleKey{heading: heading, name: "Supporting types", sort: listArticle})
-		a.add(entry{card: c, Label: c.Name()}, nil)
+		e := entryOf(c)
+		e.Label = c.Name()
+		a.add(e, nil)
 	default:
 		a := b.article(articleKey{heading, schema.ShortName(c.Type), typeArticle, rootName{typeName: c.Type}})
 		a.touch(c.Field)
-		a.addAt(entry{card: c}, c.Field)
+		a.addAt(entryOf(c), c.Field)
 	}
 }
 
@@ -132,9 +129,9 @@ func (b *book) operationHeading(name string, c *compare.Change) string {
 	if c.Context.Operation && c.APIVersion != "" {
 		return versionHeading(c.APIVersion)
 	}
-	for _, op := range b.operations[name] {
-		if slices.Contains(c.Documents, op.document) {
-			return op.document
+	for _, document := range b.operations[name] {
+		if slices.Contains(c.Documents, document) {
+			return document
 		}
 	}
 	if url := urlOf(name); url != "" {

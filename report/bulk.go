@@ -5,36 +5,96 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
-// bulk is how many fields must get the same keyword and value for that to read as one edit.
-// A generator's new minimum on every unsigned integer is one.
-const bulk = 5
+// bulkKey is equal for the rows that read as one edit, if they are many.
+type bulkKey struct {
+	batch compare.Batch
+	rowKey
+}
 
-// joinBulkEdits makes one row of each such edit. It names every field, and has the first one's example.
-func joinBulkEdits(rows []*row) []*row {
-	keys, counts := map[*row]rowKey{}, map[rowKey]int{}
+// joinBulkEdits makes one row of each edit to many fields. It has the first one's example.
+func joinBulkEdits(rows []*row) []*row { return joinMany(joinMany(rows, byKeyword), byBatch) }
+
+// byKeyword joins the fields that get the same keyword and value, as when a generator gives every unsigned integer a minimum.
+func byKeyword(r *row) (bulkKey, bool) {
+	isKeywordOfField := r.Kind == compare.Changed && r.Keyword != "" && r.Field != "" && !r.Context.Operation
+	key := rowKey{line: r.Context.Line, heading: headingOf(r.Change), versions: fmt.Sprint(r.versions)}
+	return bulkKey{rowKey: key}, isKeywordOfField && r.Severity > compare.Info
+}
+
+func byBatch(r *row) (bulkKey, bool) {
+	key := rowKey{heading: r.APIVersion, versions: fmt.Sprint(r.versions)}
+	return bulkKey{r.Context.Batch, key}, r.Context.Batch != compare.Batch{}
+}
+
+func joinMany(rows []*row, keyOf func(*row) (bulkKey, bool)) []*row {
+	keys, counts := map[*row]bulkKey{}, map[bulkKey]int{}
 	for _, r := range rows {
-		isKeywordOfField := r.Kind == compare.Changed && r.Keyword != "" && r.Field != "" && !r.Context.Operation
-		if isKeywordOfField && !r.Words.OwnLine && !r.Context.Widespread {
-			keys[r] = rowKey{line: r.Context.Line, heading: headingOf(r.Change), versions: fmt.Sprint(r.versions)}
-			counts[keys[r]]++
+		if key, ok := keyOf(r); ok && !r.isBulk && !r.Words.OwnLine && !r.Context.Widespread {
+			keys[r] = key
+			counts[key]++
 		}
 	}
-	firsts := map[rowKey]*row{}
+	firsts := map[bulkKey]*row{}
 	return slices.DeleteFunc(rows, func(r *row) bool {
 		key, ok := keys[r]
-		if !ok || counts[key] < bulk || r.Severity == compare.Info {
+		if !ok || counts[key] < compare.Many {
 			return false
 		}
 		first := firsts[key]
 		if first == nil {
-			firsts[key], r.bulkRoots = r, r.Roots()
+			firsts[key], r.isBulk = r, true
 			return false
 		}
-		first.subjects = append(first.subjects, r.subjects...)
-		first.bulkRoots = append(first.bulkRoots, r.Roots()...)
-		first.count += r.count
+		first.join(r)
 		return true
+	})
+}
+
+// isRenaming reports whether the row stands for many names that get another prefix.
+func (r *row) isRenaming() bool { return r.isBulk && r.Context.Batch.Prefix != compare.Prefix{} }
+
+func sayPrefix(p compare.Prefix) string {
+	switch {
+	case p.Old == "":
+		return "each name gains the prefix " + p.New
+	case p.New == "":
+		return "each name loses the prefix " + p.Old
+	}
+	return "each name's prefix " + p.Old + " becomes " + p.New
+}
+
+// bulkReach counts a bulk edit's fields, and says where they are met.
+func (r *row) bulkReach() string {
+	var roots []string
+	for _, c := range r.changes {
+		roots = append(roots, c.WorstRoots()...)
+	}
+	fields := plain.Count(len(r.changes), "field")
+	switch roots = sets.Unique(roots); {
+	case len(roots) == 0:
+		return fields
+	case len(roots) > 4:
+		return fields + " of " + plain.Count(len(roots), rootNoun(r.Change))
+	}
+	return fields + " of " + plain.List(roots)
+}
+
+// documents returns the REST documents that the row's changes are in.
+func (r *row) documents() []string {
+	var documents []string
+	for _, c := range r.changes {
+		documents = append(documents, c.Documents...)
+	}
+	return sets.Unique(documents)
+}
+
+// spansDocuments reports whether the row's changes belong under the headings of several documents.
+func (r *row) spansDocuments() bool {
+	return r.isBulk && slices.ContainsFunc(r.changes, func(c *compare.Change) bool {
+		return len(c.Documents) > 0 && headingOf(c) != headingOf(r.Change)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -37,14 +38,14 @@ func cardsOf(r *compare.Report) []*card {
 func (c *card) Headline() string { return cmp.Or(c.Words.Rewrite, c.Words.Brief) }
 
 // ShortHeadline is for the places that only lead to the card.
-func (c *card) ShortHeadline() string { return clip(c.Headline(), 160) }
+func (c *card) ShortHeadline() string { return plain.Clip(c.Headline(), 160) }
 
 // IsOpen reports whether the card is open when the page loads.
 func (c *card) IsOpen() bool { return c.Fails(compare.Breaking) }
 
 // Remarks qualify the change, and say how far it reaches.
 func (c *card) Remarks() string {
-	return withWhy(slices.Concat(remarksOn(c.Change), sayExtent(c.Extent)), c.Change)
+	return withWhy(slices.Concat(remarksOn(c.Change, nil), sayExtent(c.Extent)), c.Change)
 }
 
 // Why is what the rule says of all such changes.
@@ -86,24 +87,25 @@ func (c *card) siteNames() []string {
 // fullPath spells a path as JSON's type and field do for a CRD.
 func fullPath(p compare.Path) string { return strings.TrimPrefix(p.APIVersion+"."+p.String(), ".") }
 
-// figure is a sentence about a change's example, with the whole value that it introduces, if any.
-type figure struct{ Caption, Value string }
-
 // Figures shows the change's example.
 func (c *card) Figures() ([]figure, error) {
-	var figures []figure
-	for _, part := range exampleParts(c.Change) {
-		f := figure{Caption: part.caption}
-		if part.value != "" {
-			text, err := wholeValue(c.Change, part.value)
-			if err != nil {
-				return nil, err
-			}
-			f.Value = text
-		}
-		figures = append(figures, f)
+	if c.Example == "" {
+		return nil, nil
 	}
-	return figures, nil
+	stored, storedErr := wholeValue(c.Change, c.ExampleStored)
+	example, err := wholeValue(c.Change, c.Example)
+	marked := figure{Value: example, FaultLine: lineOf(c.Context.Fault, example)}
+	return figuresOf(c.Change, figure{Value: stored}, marked), cmp.Or(storedErr, err)
+}
+
+// Spans returns the figure's value, with the line at fault as the one that is Changed.
+func (f figure) Spans() []span {
+	lines := strings.SplitAfter(f.Value, "\n")
+	kept := slices.Repeat([]bool{true}, len(lines))
+	if f.FaultLine > 0 {
+		kept[f.FaultLine-1] = false
+	}
+	return spansOf(lines, kept)
 }
 
 // entry is a change in one article.
@@ -113,8 +115,12 @@ type entry struct {
 	Where  string // all of its paths in this article, for the search
 	IsEcho bool   // the card stands in another article
 
-	isReversed bool // it is in an operation whose request the API sends
-	spared     bool // this operation has it only in the direction where it is milder
+	Severity   compare.Severity // here, which in an operation may be milder than the change's
+	HasExample bool             // the change's example is for this kind or operation
+}
+
+func entryOf(c *card) entry {
+	return entry{card: c, Severity: c.Severity, HasExample: c.Example != ""}
 }
 
 // Remarks leave out an echo's reach, which is told from where the card stands.
@@ -127,19 +133,10 @@ func (e entry) Remarks() string {
 		remarks = append(remarks, "in "+schema.ShortName(e.Type))
 	}
 	switch {
-	case e.spared:
-		remarks = append(remarks, fmt.Sprintf("%s only as a %s, which here it is not", e.Severity, e.Direction))
+	case e.Severity < e.Change.Severity:
+		remarks = append(remarks, fmt.Sprintf("%s only as a %s", e.Change.Severity, cmp.Or(e.Direction, "part of another operation")))
 	case e.Direction != "" && !e.Context.Operation:
 		remarks = append(remarks, "as a "+e.Direction)
 	}
 	return strings.Join(append(remarks, sayExtent(e.Extent)...), ", ")
-}
-
-// hurtsAt reports whether a path of an operation uses the changed thing in the way that makes it this severe.
-func (e entry) hurtsAt(p compare.Path) bool {
-	if e.Direction == "" || e.Context.Operation || e.Severity == compare.Info {
-		return true
-	}
-	isReceived := strings.HasPrefix(p.Path, "responses") != e.isReversed
-	return isReceived == (e.Direction == "response")
 }

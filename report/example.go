@@ -13,30 +13,55 @@ import (
 
 // briefValue shows an example in a few lines: for a kind, the part of the manifest that leads to the
 // field, in YAML, and otherwise the JSON that would be sent.
-func briefValue(c *compare.Change, value schema.Value) string {
+func briefValue(c *compare.Change, value schema.Value) figure {
 	const longest = 400
-	text, ok := manifestText(c, value, c.Context.ExamplePath)
-	if !ok {
-		text = string(value)
+	f := figure{Value: string(value)}
+	if text, ok := manifestText(c, value, c.Context.ExamplePath); ok {
+		f = figure{Value: text, FaultLine: lineOf(c.Context.Fault, text)}
 	}
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "… (the JSON report has all of it)"
+	if runes := []rune(f.Value); len(runes) > longest {
+		f.Value = string(runes[:longest]) + "… (the JSON report has all of it)"
 	}
-	return text
+	return f
 }
 
 // wholeValue shows all of an example, so that it can be applied or sent as it is.
-func wholeValue(c *compare.Change, value schema.Value) (string, error) {
-	if text, ok := manifestText(c, value, nil); ok {
+func wholeValue(c *compare.Change, value schema.Value) (text string, err error) {
+	if text, ok := manifestText(c, value, nil); ok || value == "" {
 		return text, nil
 	}
 	return plain.JSON(value)
 }
 
+// lineOf returns the line on which the value at fault starts in an example's YAML or JSON, or 0.
+func lineOf(fault compare.Fault, text string) int {
+	var doc yaml.Node
+	if fault.IsMissing || yaml.Unmarshal([]byte(text), &doc) != nil || len(doc.Content) == 0 {
+		return 0
+	}
+	n, line := doc.Content[0], 0
+	for _, step := range fault.Steps {
+		next := -1
+		for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+			if n.Content[i].Value == step.Key {
+				next, line = i+1, n.Content[i].Line
+			}
+		}
+		if step.IsItem && step.Index < len(n.Content) {
+			next, line = step.Index, n.Content[step.Index].Line
+		}
+		if next < 0 {
+			return 0
+		}
+		n = n.Content[next]
+	}
+	return line
+}
+
 // manifestText spells a kind's example as YAML, cut down to a path. It reports false for any other example.
 func manifestText(c *compare.Change, value schema.Value, path schema.Path) (string, bool) {
 	var doc yaml.Node
-	if len(c.Paths) == 0 || c.Paths[0].Kind == "" || yaml.Unmarshal([]byte(value), &doc) != nil {
+	if value == "" || len(c.Paths) == 0 || c.Paths[0].Kind == "" || yaml.Unmarshal([]byte(value), &doc) != nil {
 		return "", false
 	}
 	excerpt(doc.Content[0], path)

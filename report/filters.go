@@ -73,7 +73,7 @@ func (f filters) Groups() []string {
 	for i, heading := range f.headings {
 		groups[i] = apiGroup(heading)
 	}
-	slices.Sort(groups)
+	slices.SortFunc(groups, schema.CompareNames)
 	return slices.Compact(groups)
 }
 

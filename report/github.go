@@ -10,6 +10,12 @@ import (
 // githubLimit is how many annotations of one level GitHub shows for a step. It drops the rest in silence.
 const githubLimit = 10
 
+// longestAnnotation leaves room below the 4,096 characters at which GitHub cuts a message off.
+const longestAnnotation = 4_000
+
+// withoutLogCommands defuses the older form of workflow command, which GitHub Actions obeys anywhere in a line of a log.
+func withoutLogCommands(text string) string { return strings.ReplaceAll(text, "##[", `##\[`) }
+
 var (
 	githubLevels   = [...]string{ciError: "error", ciWarning: "warning", ciNote: "notice"}
 	githubData     = strings.NewReplacer("%", "%25", "\n", "%0A")
@@ -37,23 +43,30 @@ func (r ciReport) github() (string, error) {
 	return b.String() + r.summary + "\n", nil
 }
 
-// gather makes one entry that lists several.
+// gather makes one entry that lists as many as fit, and counts the rest.
 func gather(entries []ciEntry) ciEntry {
-	lines := make([]string, len(entries))
+	var b strings.Builder
 	for i, e := range entries {
-		lines[i], _, _ = strings.Cut(e.message, "\n")
+		line, _, _ := strings.Cut(e.message, "\n")
 		if e.line > 0 {
-			lines[i] = fmt.Sprintf("%s:%d: %s", plain.Line(e.file), e.line, lines[i])
+			line = fmt.Sprintf("%s:%d: %s", plain.Line(e.file), e.line, line)
 		}
+		line = plain.Clip(line, 400)
+		rest := fmt.Sprintf("And %d more, which the other formats list.", len(entries)-i)
+		if b.Len()+len(line)+len(rest) >= longestAnnotation {
+			b.WriteString(rest)
+			break
+		}
+		b.WriteString(line + "\n")
 	}
 	title := fmt.Sprintf("%d more", len(entries))
-	return ciEntry{rule: title, level: entries[0].level, message: strings.Join(lines, "\n")}
+	return ciEntry{rule: title, level: entries[0].level, message: strings.TrimSuffix(b.String(), "\n")}
 }
 
 func annotate(b *strings.Builder, e ciEntry) {
 	fmt.Fprintf(b, "::%s ", githubLevels[e.level])
 	if e.file != "" {
-		fmt.Fprintf(b, "file=%s,", githubProperty.Replace(plain.Line(e.file)))
+		fmt.Fprintf(b, "file=%s,", githubProperty.Replace(withoutLogCommands(plain.Line(e.file))))
 	}
 	if e.line > 0 {
 		fmt.Fprintf(b, "line=%d,", e.line)
@@ -62,5 +75,5 @@ func annotate(b *strings.Builder, e ciEntry) {
 	if e.severity != "" {
 		title += " (" + e.severity + ")"
 	}
-	fmt.Fprintf(b, "title=%s::%s\n", title, githubData.Replace(e.message))
+	fmt.Fprintf(b, "title=%s::%s\n", title, githubData.Replace(plain.Clip(withoutLogCommands(e.message), longestAnnotation)))
 }

@@ -98,15 +98,15 @@ func impactText(r *impact.Report, o Options) string {
 func impactMarkdown(r *impact.Report) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## Impact of the upgrade from %s to %s\n\n**%s**\n",
-		plain.Code(clip(r.Old, 200)), plain.Code(clip(r.New, 200)), impactSummary(r.Summary))
+		plain.Code(plain.Clip(r.Old, 200)), plain.Code(plain.Clip(r.New, 200)), impactSummary(r.Summary))
 	for _, notice := range impactNotices(r) {
-		fmt.Fprintf(&b, "\n> %s\n", plain.Markdown(clip(notice, 300)))
+		fmt.Fprintf(&b, "\n> %s\n", plain.Markdown(plain.Clip(notice, 300)))
 	}
 	left := len(r.Findings)
 	for _, cause := range byCause(r.Findings) {
 		first := cause[0]
 		fmt.Fprintf(&b, "\n**%s** %s: %s\n\n",
-			first.Outcome, plain.Code(clip(causeSubject(first), 300)), plain.Markdown(clip(first.Cause, 300)))
+			first.Outcome, plain.Code(plain.Clip(causeSubject(first), 300)), plain.Markdown(plain.Clip(first.Cause, 300)))
 		shown, more := cause.shown()
 		for _, f := range shown {
 			if b.Len() > markdownLimit-longestItem {
@@ -114,7 +114,7 @@ func impactMarkdown(r *impact.Report) string {
 					plain.Count(left, "more finding"))
 			}
 			detail := strings.TrimSuffix(objectPlace(f)+", "+particulars(f), ", ")
-			fmt.Fprintf(&b, "- %s %s\n", plain.Code(clip(objectName(f), 300)), plain.Markdown(clip(detail, 300)))
+			fmt.Fprintf(&b, "- %s %s\n", plain.Code(plain.Clip(objectName(f), 300)), plain.Markdown(plain.Clip(detail, 300)))
 			left--
 		}
 		if more > 0 {
@@ -149,7 +149,7 @@ func particulars(f *impact.Finding) string {
 		parts = append(parts, "at "+f.Path)
 	}
 	if f.Value != "" {
-		parts = append(parts, "is "+clip(string(f.Value), 80))
+		parts = append(parts, "is "+plain.Clip(string(f.Value), 80))
 	}
 	if len(f.Differs) > 0 {
 		parts = append(parts, f.Use+" differs in "+plain.Some(f.Differs, 5))
@@ -192,7 +192,7 @@ func impactNotices(r *impact.Report) []string {
 	notices := slices.Clone(r.Notices)
 	for _, f := range r.Faults {
 		place := strings.TrimSpace(schema.Position{File: f.File, Line: f.Line}.String() + " " + f.Path)
-		notices = append(notices, "Already invalid: "+place+": "+clip(f.Cause, 120))
+		notices = append(notices, "Already invalid: "+place+": "+plain.Clip(f.Cause, 120))
 	}
 	if r.Summary.Unknown > 0 {
 		kinds := plain.Some(slices.Sorted(maps.Keys(r.Summary.UnknownKinds)), 5)

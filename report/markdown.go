@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // markdownLimit leaves room below the 65,536 characters that GitHub allows a comment.
@@ -18,15 +21,15 @@ const (
 func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## API changes from %s to %s\n\n**%s**\n",
-		plain.Code(clip(r.Old.Source, 200)), plain.Code(clip(r.New.Source, 200)), summary(r))
+		plain.Code(plain.Clip(r.Old.Source, 200)), plain.Code(plain.Clip(r.New.Source, 200)), summary(r))
 	for i, notice := range r.Notices {
 		if i == 10 {
 			fmt.Fprintf(&b, "\n> And %d more notices.\n", len(r.Notices)-i)
 			break
 		}
-		fmt.Fprintf(&b, "\n> %s\n", plain.Markdown(clip(notice, 300)))
+		fmt.Fprintf(&b, "\n> %s\n", plain.Markdown(plain.Clip(notice, 300)))
 	}
-	left := 0
+	left, given := 0, advice{}
 	for _, part := range []struct {
 		title  string
 		folded bool
@@ -44,11 +47,11 @@ func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 			left += len(changes)
 		case part.folded:
 			fmt.Fprintf(&b, "\n<details>\n<summary>%s (%d)</summary>\n", part.title, len(changes))
-			left = markdownSections(&b, outline(changes))
+			left = markdownSections(&b, outline(changes), given)
 			b.WriteString("\n</details>\n")
 		default:
 			fmt.Fprintf(&b, "\n### %s\n", part.title)
-			left = markdownSections(&b, outline(changes))
+			left = markdownSections(&b, outline(changes), given)
 		}
 	}
 	if left > 0 {
@@ -60,11 +63,11 @@ func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 }
 
 // markdownSections writes as many rows as fit, and returns the number of changes left out.
-func markdownSections(b *strings.Builder, sections []*section) (left int) {
+func markdownSections(b *strings.Builder, sections []*section, given advice) (left int) {
 	for _, s := range sections {
-		heading := "\n**" + plain.Markdown(clip(s.heading, 200)) + "**\n\n"
+		heading := "\n**" + plain.Markdown(plain.Clip(s.heading, 200)) + "**\n\n"
 		for _, r := range s.rows {
-			item := heading + markdownItem(r)
+			item := heading + markdownItem(r, given)
 			if left > 0 || b.Len()+len(item) > markdownLimit {
 				left += r.count
 				continue
@@ -76,30 +79,57 @@ func markdownSections(b *strings.Builder, sections []*section) (left int) {
 	return left
 }
 
-func markdownItem(r *row) string {
+func markdownItem(r *row, given advice) string {
 	var blocks []string
 	if r.Words.Rewrite != "" {
-		blocks = append(blocks,
-			"Was: "+plain.Markdown(clip(r.Old.Text(), 1000)),
-			"Now: "+plain.Markdown(clip(r.New.Text(), 1000)))
+		old, new := rewriteOf(r.Change)
+		blocks = append(blocks, "Was: "+plain.Markdown(old), "Now: "+plain.Markdown(new))
 	}
 	if r.Accepted {
 		blocks = append(blocks, "Accepted: "+plain.Markdown(r.Reason))
-	} else if r.Help != "" {
-		blocks = append(blocks, markdownBlock("", r.Help))
+	} else if help := given.fresh(r.Change); help != "" {
+		blocks = append(blocks, markdownBlock("", help))
 	}
 	if !r.Accepted {
 		blocks = append(blocks, markdownExample(r.Change)...)
 	}
-	subject := r.subject(func(name string) string { return plain.Code(clip(name, 500)) })
-	detail := plain.Markdown(clip(strings.ReplaceAll(r.detail(), "  (", " ("), 1000))
-	item := strings.TrimSuffix(fmt.Sprintf("- %s %s: %s", r.Kind, subject, detail), ": ") + "\n"
+	subject := r.subject(func(name string) string { return plain.Code(plain.Clip(name, 500)) })
+	detail := plain.Markdown(plain.Clip(strings.ReplaceAll(r.detail(), "  (", " ("), 1000))
+	item := strings.TrimSuffix(fmt.Sprintf("- %s %s: %s", r.Kind, subject, detail), ": ") + markdownPlaces(r) + "\n"
 	for _, block := range blocks {
 		if len(item)+len(block) < longestItem {
 			item += "\n" + indent(block, "  ") + "\n"
 		}
 	}
 	return item
+}
+
+// markdownPlaces gives the file and line of each of a row's changes, with each file once.
+func markdownPlaces(r *row) string {
+	var files []compare.Location
+	lines := map[compare.Location][]string{}
+	for _, c := range r.changes {
+		if place, ok := placeOf(c); ok {
+			file := compare.Location{Side: place.Side, Path: cmp.Or(place.Path, place.File)}
+			files = append(files, file)
+			if place.Line > 0 {
+				lines[file] = append(lines[file], strconv.Itoa(place.Line))
+			}
+		}
+	}
+	var places []string
+	for _, file := range sets.Unique(files) {
+		place := strings.TrimSuffix(file.Path+":"+strings.Join(sets.Unique(lines[file]), ","), ":")
+		place = plain.Code(plain.Clip(place, 300))
+		if file.Side == "old" {
+			place = "the old " + place
+		}
+		places = append(places, place)
+	}
+	if places == nil {
+		return ""
+	}
+	return " · " + plain.Some(places, 4)
 }
 
 // markdownBlock fences text, unless it holds what a careless renderer could take for markup.
@@ -112,11 +142,4 @@ func markdownBlock(language, text string) string {
 		lines[i] = plain.Markdown(strings.TrimSpace(line))
 	}
 	return strings.Join(lines, "<br>")
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -146,7 +146,7 @@ func markdownLists(lists []newList, depth, room int) (text string, left int, fit
 			}
 			item := line.markdown()
 			if list.heading != heading {
-				item = "\n**" + plain.Markdown(clip(list.heading, 200)) + "**\n\n" + item
+				item = "\n**" + plain.Markdown(plain.Clip(list.heading, 200)) + "**\n\n" + item
 			}
 			if fits = b.Len()+len(item) <= room; fits {
 				b.WriteString(item)
@@ -160,12 +160,12 @@ func markdownLists(lists []newList, depth, room int) (text string, left int, fit
 }
 
 func (l newLine) markdown() string {
-	item := "- " + plain.Code(clip(l.Name, 500))
+	item := "- " + plain.Code(plain.Clip(l.Name, 500))
 	if l.Facts != "" {
-		item += " (" + plain.Markdown(clip(l.Facts, 1000)) + ")"
+		item += " (" + plain.Markdown(plain.Clip(l.Facts, 1000)) + ")"
 	}
 	if l.Summary != "" {
-		item += ": " + plain.Markdown(clip(l.Summary, 300))
+		item += ": " + plain.Markdown(plain.Clip(l.Summary, 300))
 	}
 	return item + "\n"
 }

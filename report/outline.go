@@ -8,7 +8,6 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -21,11 +20,22 @@ type section struct {
 // row is one line of a report for people. It can stand for several changes.
 type row struct {
 	*compare.Change
-	subjects []string
-	versions []string // the other API versions with the same change
-	count    int
+	changes  []*compare.Change // one for each subject
+	versions []string          // the other API versions with the same change
+	count    int               // of changes, with those in the other versions
+	isBulk   bool              // it is one edit to many fields
+}
 
-	bulkRoots []string // for a bulk edit, the kinds or operations that reach each of its fields
+func (r *row) join(other *row) {
+	r.changes = append(r.changes, other.changes...)
+	r.count += other.count
+}
+
+func (r *row) heading() string {
+	if r.spansDocuments() {
+		return "several documents"
+	}
+	return headingOf(r.Change)
 }
 
 // versionHeading spells out the core group, whose API version has no name before it.
@@ -81,21 +91,20 @@ func outline(changes []*compare.Change) []*section {
 			first.count++
 			continue
 		}
-		acrossVersions[key] = &row{Change: c, subjects: []string{c.Subject()}, count: 1}
+		acrossVersions[key] = &row{Change: c, changes: []*compare.Change{c}, count: 1}
 		rows = append(rows, acrossVersions[key])
 	}
 	var sections []*section
 	byHeading, alike := map[string]*section{}, map[rowKey]*row{}
 	for _, r := range joinBulkEdits(rows) {
-		heading := headingOf(r.Change)
+		heading := r.heading()
 		if byHeading[heading] == nil {
 			byHeading[heading] = &section{heading: heading}
 			sections = append(sections, byHeading[heading])
 		}
 		key := rowKey{r.Context.Line, heading, r.family(), fmt.Sprint(r.foldedVersions())}
 		if first := alike[key]; first != nil && r.joinsOthers() {
-			first.subjects = append(first.subjects, r.subjects...)
-			first.count += r.count
+			first.join(r)
 			continue
 		}
 		if r.joinsOthers() {
@@ -108,11 +117,11 @@ func outline(changes []*compare.Change) []*section {
 			return cmp.Or(
 				cmp.Compare(b.urgency(), a.urgency()),
 				cmp.Compare(a.rank(), b.rank()),
-				strings.Compare(a.subjects[0], b.subjects[0]))
+				strings.Compare(a.Subject(), b.Subject()))
 		})
 	}
 	slices.SortStableFunc(sections, func(a, b *section) int {
-		return cmp.Or(cmp.Compare(b.rows[0].urgency(), a.rows[0].urgency()), strings.Compare(a.heading, b.heading))
+		return cmp.Or(cmp.Compare(b.rows[0].urgency(), a.rows[0].urgency()), schema.CompareNames(a.heading, b.heading))
 	})
 	return sections
 }
@@ -137,7 +146,7 @@ func (r *row) family() string {
 	if r.Context.Operation || r.Kind != compare.Changed || r.Severity == compare.Info {
 		return r.urlPath()
 	}
-	return parentOf(r.subjects[0]) + fmt.Sprint(reachOf(r.Change))
+	return parentOf(r.Subject()) + fmt.Sprint(r.Direction, reachOf(r.Change, nil))
 }
 
 func parentOf(subject string) string { return subject[:strings.LastIndexByte(subject, '.')+1] }
@@ -145,7 +154,7 @@ func parentOf(subject string) string { return subject[:strings.LastIndexByte(sub
 // joinsOthers reports whether the row loses nothing by sharing a line with others like it.
 func (r *row) joinsOthers() bool {
 	switch {
-	case r.Example != "" || r.Words.OwnLine || r.Context.Widespread || r.bulkRoots != nil:
+	case r.Example != "" || r.Words.OwnLine || r.Context.Widespread || r.isBulk:
 		return false
 	case r.Context.Operation:
 		return r.Field == "" && r.Kind != compare.Changed && r.urlPath() != ""
@@ -171,25 +180,26 @@ func (r *row) rank() int {
 	return 1
 }
 
-// subject lists what the row is about. Only a list of info is ever cut short.
+// subject lists what the row is about. Only a list of info or of renames is ever cut short.
 func (r *row) subject(spell func(string) string) string {
 	if r.Context.IsSummary {
-		return ""
+		return spell(r.Name()) + " and " + plain.Count(len(r.Also), "other")
 	}
-	names := make([]string, len(r.subjects))
-	for i, name := range r.subjects {
-		if path := r.urlPath(); path != "" && i < len(names)-1 {
+	names := make([]string, len(r.changes))
+	for i, c := range r.changes {
+		name := c.Subject()
+		if path := r.urlPath(); path != "" && r.Field == "" && i < len(names)-1 {
 			name = strings.TrimSuffix(name, " "+path)
 		}
-		if parent := parentOf(name); i > 0 && r.Field != "" && parent == parentOf(r.subjects[i-1]) {
+		if parent := parentOf(name); i > 0 && r.Field != "" && parent != "" && parent == parentOf(r.changes[i-1].Subject()) {
 			name = "." + name[len(parent):]
 		}
 		names[i] = spell(name)
 	}
 	switch {
-	case r.IsSupporting():
+	case r.IsSupporting() || r.isRenaming():
 		return plain.Some(names, 3)
-	case r.Severity == compare.Info && r.Context.Resource == nil && !r.Context.Operation:
+	case r.Severity == compare.Info && r.Context.Resource == nil && (!r.Context.Operation || r.isBulk):
 		return plain.Some(names, 4)
 	}
 	return plain.List(names)
@@ -197,116 +207,26 @@ func (r *row) subject(spell func(string) string) string {
 
 // detail says what changed, followed by remarks in parentheses.
 func (r *row) detail() string {
-	text := cmp.Or(r.Words.Rewrite, r.Words.Brief)
+	text := cmp.Or(r.Words.Rewrite, r.Words.BriefSeveral)
+	versions, extent := r.foldedVersions(), r.Extent
 	var remarks []string
 	switch {
-	case len(r.subjects) == 1:
-		remarks = remarksOn(r.Change)
-	case r.bulkRoots != nil:
-		text = cmp.Or(r.Words.Rewrite, r.Words.BriefSeveral)
-		remarks = []string{plain.Count(len(r.subjects), "field") + " of " + plain.Some(sets.Unique(r.bulkRoots), 3)}
+	case len(r.changes) == 1:
+		text, remarks = cmp.Or(r.Words.Rewrite, r.Words.Brief), remarksOn(r.Change, versions)
+	case r.isRenaming():
+		text, remarks = sayPrefix(r.Context.Batch.Prefix), append(sayEffects(r.Change), reachOf(r.Change, versions)...)
+	case r.isBulk:
+		remarks = slices.Concat(sayDirection(r.Change), []string{r.bulkReach()}, alsoIn(versions))
+	case r.Kind == compare.Changed && r.Severity > compare.Info:
+		remarks = append(sayDirection(r.Change), reachOf(r.Change, versions)...)
 	default:
-		text = cmp.Or(r.Words.Rewrite, r.Words.BriefSeveral)
-		if r.Kind == compare.Changed && r.Severity > compare.Info {
-			remarks = reachOf(r.Change)
-		}
+		remarks = alsoIn(versions)
 	}
-	if versions := r.foldedVersions(); len(versions) > 0 {
-		remarks = append(remarks, "also in "+plain.List(versions))
+	if r.spansDocuments() {
+		remarks, extent.Documents = append(remarks, "in "+plain.Count(len(r.documents()), "document")), nil
 	}
-	remarks = append(remarks, sayExtent(r.Extent)...)
-	if aside := withWhy(remarks, r.Change); aside != "" {
+	if aside := withWhy(append(remarks, sayExtent(extent)...), r.Change); aside != "" {
 		text += "  (" + aside + ")"
 	}
 	return strings.TrimSpace(text)
-}
-
-// withWhy joins some remarks, and then says why the change has its severity.
-func withWhy(remarks []string, c *compare.Change) string {
-	text := strings.Join(remarks, ", ")
-	if text != "" && c.Words.Why != "" {
-		text += "; "
-	}
-	return text + c.Words.Why
-}
-
-var breakNames = map[compare.Break]string{
-	compare.Wire: "the wire", compare.JSON: "JSON", compare.Code: "only generated code",
-}
-
-func remarksOn(c *compare.Change) []string {
-	var remarks []string
-	if c.Context.IsSummary {
-		return nil
-	}
-	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.Context.PlainProto) && !c.Words.StatesNumber {
-		remarks = append(remarks, sayNumber(c))
-	}
-	if len(c.Gates) > 0 {
-		remarks = append(remarks, "gate "+plain.List(c.Gates))
-	}
-	if c.Context.PlainProto && len(c.Breaks) > 0 {
-		var broken []string
-		for _, b := range c.Breaks {
-			broken = append(broken, breakNames[b])
-		}
-		remarks = append(remarks, "affects "+plain.List(broken))
-	}
-	if c.Direction != "" && !c.Context.Operation {
-		remarks = append(remarks, "as a "+c.Direction)
-	}
-	return append(remarks, reachOf(c)...)
-}
-
-func sayNumber(c *compare.Change) string {
-	if c.ProtoName == "" {
-		return fmt.Sprint("protobuf ", c.Number)
-	}
-	return fmt.Sprint("protobuf ", c.ProtoName, " = ", c.Number)
-}
-
-// reachOf says where else users meet a change.
-func reachOf(c *compare.Change) []string {
-	if c.Context.Widespread {
-		return []string{"and " + plain.Count(len(c.Also), "more place")}
-	}
-	roots := c.Roots()
-	if len(roots) == 0 {
-		return nil
-	}
-	var remarks []string
-	noun := "kind"
-	if c.Paths[0].Operation != "" {
-		noun = "operation"
-	}
-	switch named := c.Context.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+"."); {
-	case !named && (len(roots) == 1 || len(roots) == 2 && noun == "kind"):
-		remarks = append(remarks, "in "+plain.List(roots))
-	case !named:
-		remarks = append(remarks, "in "+plain.Count(len(roots), noun))
-	case len(roots) == 2 && noun == "kind":
-		remarks = append(remarks, "and "+roots[1])
-	case len(roots) > 1:
-		remarks = append(remarks, "and "+plain.Count(len(roots)-1, "more "+noun))
-	}
-	var versions []string
-	places := 0
-	for _, site := range c.Also {
-		pkg, kind := schema.SplitName(site.Type)
-		_, version := splitHeading(pkg)
-		switch {
-		case c.Context.Operation:
-		case version != "" && kind == schema.ShortName(c.Type) && site.Field == c.Field:
-			versions = append(versions, version)
-		case noun == "operation" || site.Type == c.Type:
-			places++
-		}
-	}
-	if places > 0 {
-		remarks = append(remarks, plain.Count(places, "more place"))
-	}
-	if len(versions) > 0 {
-		remarks = append(remarks, "also in "+plain.List(versions))
-	}
-	return remarks
 }

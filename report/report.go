@@ -86,7 +86,7 @@ func summary(r *compare.Report) string {
 		text += "; milder changes are not shown"
 	}
 	switch {
-	case s.Bump == "" || s.Bump == compare.NoBump:
+	case s.Bump == "" || s.Bump == compare.NoBump || !r.New.HasSemanticVersion():
 		return text
 	case r.Hidden.Elsewhere:
 		return text + "; the whole API calls for a " + string(s.Bump) + " version"
@@ -128,7 +128,7 @@ func placeOf(c *compare.Change) (compare.Location, bool) {
 // fullMessage is all that a format with one text for each change has to say of it.
 func fullMessage(c *compare.Change) string {
 	text := c.Message
-	if remarks := remarksOn(c); len(remarks) > 0 {
+	if remarks := remarksOn(c, nil); len(remarks) > 0 {
 		text += " (" + strings.Join(remarks, ", ") + ")"
 	}
 	if subject := c.Subject(); subject != c.Name() {

@@ -134,7 +134,7 @@ func TestEachOperationHasItsChanges(t *testing.T) {
 	for _, c := range stored.Changes {
 		for _, operation := range c.Roots() {
 			rules[operation] = append(rules[operation], c.Rule)
-			broken[operation] = broken[operation] || c.Severity == compare.Breaking
+			broken[operation] = broken[operation] || c.Severity == compare.Breaking && slices.Contains(c.WorstRoots(), operation)
 		}
 	}
 	var want strings.Builder
@@ -165,9 +165,17 @@ func TestEachOperationHasItsChanges(t *testing.T) {
 			see(texts("h3").join(), rules.flat().sort(), "broken=" + broken.includes(name));
 		}
 		enter("#search", "POST /things state");
-		see("remark", texts(".card > summary small"));
+		see("remark", texts(".card > summary > .badge"), texts(".card > summary small"));
+		find("#clear").click();
+		see("count", texts("#breaks h2 small"));
+		const lines = shown("[data-sort=operation] .card");
+		see("example", lines.filter((line) => line.querySelector("figure")).map((line) => texts("h3", line.closest("article"))).flat());
+		see("caption", texts("article[data-sort=type] figcaption"), texts("article[data-sort=type] mark"));
 	`)
-	expectSeen(t, got, want.String()+"remark: in Order, breaking only as a response, which here it is not")
+	expectSeen(t, got, want.String()+`remark: info in Order, breaking only as a response
+count: 1 change, in 10 operations
+example: GET /shelf00
+caption: Valid now, and not before, as the 200 response of GET /shelf00: Copy "state": "paid"`)
 }
 
 // textOf returns the text of each match of a pattern's group in a page.

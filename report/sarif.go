@@ -81,7 +81,7 @@ func (r ciReport) sarif() (string, error) {
 	run.Tool.Driver = sarifDriver{Name: "apidelta", Version: r.version}
 	for _, rule := range r.rules {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
-			sarifRule{rule.id, sarifText{firstSentence(rule.doc)}, sarifText{rule.doc}, sarifText{rule.help}})
+			sarifRule{rule.id, sarifMessage(firstSentence(rule.doc)), sarifMessage(rule.doc), sarifMessage(rule.help)})
 	}
 	for _, notice := range r.notices {
 		run.Invocations[0].Notices = append(run.Invocations[0].Notices, sarifNotice{"note", sarifMessage(notice)})
@@ -116,12 +116,14 @@ func sarifLocationOf(e ciEntry) sarifLocation {
 	return location
 }
 
-// sarifMessage escapes what a viewer would turn into a link.
+var sarifBraces = strings.NewReplacer("{", "{{", "}", "}}")
+
+// sarifMessage escapes what a viewer would turn into a link, or take for a placeholder such as {3}.
 func sarifMessage(text string) sarifText {
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
-	return sarifText{text}
+	return sarifText{sarifBraces.Replace(text)}
 }
 
 func firstSentence(doc string) string {

@@ -23,6 +23,7 @@ var severityStyles = map[compare.Severity]string{compare.Breaking: red, compare.
 type terminal struct {
 	strings.Builder
 	color bool
+	given advice
 }
 
 func (t *terminal) paint(style, text string) string {
@@ -39,7 +40,7 @@ func (t *terminal) line(parts ...string) {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, "::", `\::`, 1)
 	}
-	t.WriteString(line + "\n")
+	t.WriteString(withoutLogCommands(line) + "\n")
 }
 
 // block prints text below a row.
@@ -50,7 +51,7 @@ func (t *terminal) block(style, text string) {
 }
 
 func renderText(r *compare.Report, o Options) (string, error) {
-	t := terminal{color: o.Color}
+	t := terminal{color: o.Color, given: advice{}}
 	for _, s := range outline(r.Changes) {
 		t.line(t.paint(bold, s.heading))
 		for _, row := range s.rows {
@@ -87,10 +88,14 @@ func renderText(r *compare.Report, o Options) (string, error) {
 }
 
 func (t *terminal) row(r *row, o Options) {
-	detail := strings.TrimLeft(r.subject(plain.Line)+"  ", " ") + t.paint(dim, r.detail())
+	detail := t.paint(dim, r.detail())
+	if !r.Context.IsSummary {
+		detail = r.subject(plain.Line) + "  " + detail
+	}
 	t.line("  ", t.paint(severityStyles[r.urgency()], fmt.Sprintf("%-8s", r.Severity)), fmt.Sprintf("  %-10s  ", r.Kind), detail)
 	if r.Words.Rewrite != "" {
-		t.block("", "- "+plain.Line(r.Old.Text())+"\n+ "+plain.Line(r.New.Text()))
+		old, new := rewriteOf(r.Change)
+		t.block("", "- "+plain.Line(old)+"\n+ "+plain.Line(new))
 	}
 	if r.Accepted {
 		t.block(green, "accepted: "+r.Reason)
@@ -100,13 +105,13 @@ func (t *terminal) row(r *row, o Options) {
 	if place, ok := placeOf(r.Change); ok && failing {
 		t.block(dim, plain.Line(fmt.Sprintf("%s:%d", place.Path, place.Line))+"  "+r.Rule)
 	}
-	if r.Help != "" && (o.FailOn != compare.Ignore || r.Severity == compare.Breaking) {
-		t.block("", r.Help)
+	if o.FailOn != compare.Ignore || r.Severity == compare.Breaking {
+		t.block("", t.given.fresh(r.Change))
 	}
-	for _, part := range exampleParts(r.Change) {
-		t.block(dim, plain.Line(part.caption))
-		if part.value != "" {
-			t.block("", indent(briefValue(r.Change, part.value), "  "))
+	for _, part := range briefExample(r.Change) {
+		t.block(dim, plain.Line(part.Caption))
+		if part.Value != "" {
+			t.block("", indent(part.Value, "  "))
 		}
 	}
 }

@@ -56,8 +56,8 @@ func (a *article) enterAtPaths(e entry, paths []compare.Path) {
 		a.addAt(e, paths[0].Path)
 		return
 	}
-	hurts := slices.IndexFunc(paths, e.hurtsAt)
-	e.Label, e.spared = paths[max(hurts, 0)].Path, hurts < 0
+	worst := paths[0]
+	e.Label, e.Severity = worst.Path, cmp.Or(worst.Severity, e.Severity)
 	a.add(e, nil)
 }
 

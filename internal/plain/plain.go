@@ -104,6 +104,14 @@ func Fence(language, text string) string {
 	return fence + language + "\n" + Lines(strings.TrimSuffix(text, "\n")) + "\n" + fence
 }
 
+// Clip cuts text short after so many bytes, and shows that it did.
+func Clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
 // Count spells a number of things, as in "1 file" and "2 files".
 func Count(n int, noun string) string {
 	if n != 1 {

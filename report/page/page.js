@@ -25,7 +25,7 @@ const entries = all("[data-entry]").map(readEntry);
 
 function readItem(element) {
   const values = Object.fromEntries(facets.map((name) => [name, element.dataset[name].split(" ")]));
-  return { element, values, names: fold(element.dataset.names), severity: element.dataset.severity };
+  return { element, values, names: fold(element.dataset.names) };
 }
 
 function readEntry(element) {
@@ -34,7 +34,8 @@ function readEntry(element) {
   const holders = [];
   for (let holder = element; (holder = holder.parentElement.closest("[data-holder]")); ) holders.push(holder);
   const where = fold(`${section.firstElementChild.textContent} ${element.dataset.where}`);
-  return { element, item, holders, where, values: { ...item.values, group: [section.dataset.group] } };
+  const severity = element.dataset.severity;
+  return { element, item, holders, where, severity, values: { ...item.values, severity: [severity], group: [section.dataset.group] } };
 }
 
 // The view: what is searched for, which values are chosen, and the element that is linked to.
@@ -106,8 +107,9 @@ function filter(view) {
   for (const holder of all("[data-holder]")) holder.hidden = !held.has(holder);
 
   showChoices(found, view.chosen);
-  showContents(held);
-  if (byID("breaks")) showBreaks(shownItems, held);
+  const worst = worstByHolder(shown);
+  showContents(held, worst);
+  if (byID("breaks")) showBreaks(shown, worst);
   const isNarrowed = urlOf("") !== "#";
   const total = `${items.size} ${byID("shown").dataset.noun}`;
   byID("shown").textContent = isNarrowed ? `${shownItems.size} of ${total}` : total;
@@ -131,21 +133,32 @@ function showChoices(found, chosen) {
   }
 }
 
-const worstOf = (some) => severities.find((severity) => [...some].some((item) => item.severity === severity));
+// A change can be milder in one operation than in another, so this goes by entries and not by their items.
+function worstByHolder(shown) {
+  const worst = new Map();
+  for (const severity of severities) {
+    for (const entry of shown) {
+      if (entry.severity !== severity) continue;
+      for (const holder of entry.holders) if (!worst.has(holder)) worst.set(holder, severity);
+    }
+  }
+  return worst;
+}
 
-function showContents(held) {
+function showContents(held, worst) {
   for (const link of all("[data-for]")) {
     const inside = held.get(byID(link.dataset.for));
     link.hidden = !inside;
     if (!inside) continue;
     link.querySelector("small").textContent = inside.size;
-    link.querySelector(".dot")?.setAttribute("class", `dot ${worstOf(inside)}`);
+    link.querySelector(".dot")?.setAttribute("class", `dot ${worst.get(byID(link.dataset.for))}`);
   }
 }
 
 let listsAllBreaks = false;
 
-function showBreaks(shownItems, held) {
+function showBreaks(shown, worst) {
+  const shownItems = new Set([...shown].filter((entry) => entry.severity === "breaking").map((entry) => entry.item));
   const lines = all("[data-break]");
   const breaks = lines.filter((line) => shownItems.has(items.get(line.dataset.break)));
   const listed = new Set(listsAllBreaks ? breaks : breaks.slice(0, shortList));
@@ -154,7 +167,7 @@ function showBreaks(shownItems, held) {
   byID("all-breaks").hidden = listed.size === breaks.length;
   byID("all-breaks").textContent = `Show all ${breaks.length}`;
 
-  const broken = [...held.keys()].filter((holder) => worstOf(held.get(holder)) === "breaking");
+  const broken = [...worst.keys()].filter((holder) => worst.get(holder) === "breaking");
   const counts = [count(breaks.length, "change")];
   for (const sort of ["kind", "operation"]) {
     const n = broken.filter((holder) => holder.dataset.sort === sort).length;
@@ -217,7 +230,9 @@ function followLink(link) {
 // A line that repeats a change gets that change's details when it is opened.
 function fillEcho(line) {
   if (line.id || !line.dataset.entry) return;
-  line.lastElementChild.replaceWith(byID(line.dataset.entry).lastElementChild.cloneNode(true));
+  const details = byID(line.dataset.entry).lastElementChild.cloneNode(true);
+  if (!("example" in line.dataset)) details.querySelector(".example")?.remove();
+  line.lastElementChild.replaceWith(details);
 }
 
 // navigator.clipboard is missing on a page that came over plain HTTP, as build artifacts often do.

@@ -25,6 +25,7 @@ type Evidence struct {
 // Witness is one answer of the prover, and how to read its example.
 type Witness struct {
 	prove.Answer
+	Root       *pair.Place // that the example is a value of; nil where that is not known
 	Path       schema.Path // where in the example the field stands
 	Through    Detour      // set where a change that only allows more still breaks
 	InResponse bool        // the example is a response that only the new version may send
@@ -269,5 +270,5 @@ func (c *inquiry) isProved(q prove.Question) bool {
 
 func (c *inquiry) ask(q prove.Question, way pair.Way) Witness {
 	path := append(way[:len(way):len(way)], c.field...).Path()
-	return Witness{Answer: c.prover.Decide(c.along(q, way)), Path: path, InResponse: q.Reversed}
+	return Witness{Answer: c.prover.Decide(c.along(q, way)), Root: way[0], Path: path, InResponse: q.Reversed}
 }

@@ -3,8 +3,6 @@
 package group
 
 import (
-	"strings"
-
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
@@ -37,6 +35,8 @@ type Cause struct {
 	Keywords  []schema.Keyword // of all the findings that a summary stands for
 	Varied    bool             // it stands for a Group of findings whose values differ
 
+	ExampleRoot ExampleRoot
+
 	Accepted bool   // the settings let it pass
 	Excuse   string // why they do
 
@@ -49,28 +49,6 @@ type Cause struct {
 type Site struct {
 	Type  string `json:"type"`
 	Field string `json:"field"`
-}
-
-// Path is a place where users meet a change: a field of a kind, or a part of an operation.
-type Path struct {
-	APIVersion string `json:"apiVersion,omitzero"`
-	Kind       string `json:"kind,omitzero"`
-	Operation  string `json:"operation,omitzero"`
-	Path       string `json:"path"`
-
-	Internal bool `json:"internal,omitzero"` // it leads through API that is marked as not for customers
-}
-
-// Place returns the path without what is known of a change there, so that two comparisons give equal ones.
-func (p Path) Place() Path {
-	return Path{APIVersion: p.APIVersion, Kind: p.Kind, Operation: p.Operation, Path: p.Path}
-}
-
-func (p Path) String() string {
-	if p.Operation != "" {
-		return strings.TrimSpace(p.Operation + " " + p.Path)
-	}
-	return schema.JoinPath(p.Kind, p.Path)
 }
 
 // Location is a line of a file, relative to its side's source.

@@ -27,15 +27,17 @@ func Describe(g *pair.Graph, verdicts []verdict.Verdict) []*Cause {
 
 func describe(v verdict.Verdict) *Cause {
 	at := v.At()
-	label := at.Label()
+	label, ways := at.Label(), at.Ways()
 	c := &Cause{
 		Verdict: v, Remedy: v.Statement,
 		Site: Site{label.Top.Owner, label.Path.String()}, Steps: label.Path, Within: label.Within,
 		Resource: at.Resource, Operation: label.Top.Operation,
 		Surfaces:  []schema.Surface{at.Graph.NewAPI.Family.Surface()},
 		Extent:    extentOf(at.Graph.Scope),
-		Paths:     pathsTo(v),
+		Paths:     pathsTo(v, ways),
 		Locations: locationsOf(v.Finding),
+
+		ExampleRoot: exampleRootOf(v, ways),
 	}
 	c.Internal = visibilityOf(v.Finding).isInternal()
 	if at.Graph.Numbered && (v.Severity > rules.Info || v.Breakage == rules.Code) {
@@ -63,19 +65,6 @@ func (c *Cause) describeField(p *pair.Place) {
 	if p.Graph.WrittenOut {
 		c.repeated = c.repetitionAt(p)
 	}
-}
-
-func pathsTo(v verdict.Verdict) []Path {
-	var paths []Path
-	for _, way := range v.At().Ways() {
-		if r := way[0].Resource; r != nil {
-			paths = append(paths, Path{APIVersion: r.APIVersion(), Kind: r.Kind, Path: way.Path().String()})
-		} else {
-			isInternal := slices.ContainsFunc(way, visibilityOf(v.Finding).hides)
-			paths = append(paths, Path{Operation: way[0].Owner, Path: way.Path().String(), Internal: isInternal})
-		}
-	}
-	return paths
 }
 
 func locationsOf(f *rules.Finding) []Location {

@@ -12,11 +12,8 @@ import (
 // Line is equal for the causes that can share a line of a report, if their subjects allow it.
 type Line struct {
 	Remedy rules.Statement // nil where it has no help to give
+	Gist   Gist
 
-	gist     rules.Statement
-	varied   schema.Keyword
-	within   schema.StepKind
-	inCase   schema.Step
 	severity rules.Severity
 	reasons  string // their steps
 	check    schema.Check
@@ -27,10 +24,19 @@ type Line struct {
 	extent   string
 }
 
+// Gist is equal for the causes of which their rule says the same.
+type Gist struct {
+	rule   *rules.About
+	facts  rules.Statement
+	varied schema.Keyword
+	within schema.StepKind
+	inCase schema.Step
+}
+
 // Line returns the cause's key.
 func (c *Cause) Line() Line {
 	line := Line{
-		gist: c.Gist(), within: c.Within, inCase: c.At().Case(),
+		Gist:     Gist{rule: c.Rule, facts: c.Gist(), within: c.Within, inCase: c.At().Case()},
 		severity: c.Severity, check: c.Forbidden,
 		through: c.Evidence.Through, excuse: c.Excuse, extent: fmt.Sprint(c.Extent),
 	}
@@ -38,7 +44,7 @@ func (c *Cause) Line() Line {
 		line.reasons += string(r.Step) + " "
 	}
 	if c.Varied {
-		line.gist, line.varied = nil, c.Group()
+		line.Gist.facts, line.Gist.varied = nil, c.Group()
 	}
 	if c.Evidence.Proof != prove.ByExample {
 		line.proof = c.Evidence.Proof

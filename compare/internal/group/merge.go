@@ -44,7 +44,7 @@ func (c *Cause) absorb(other *Cause) {
 	c.Paths = append(c.Paths, other.Paths...)
 	c.Locations = append(c.Locations, other.Locations...)
 	if c.Evidence.Proof != prove.ByExample && other.Evidence.Proof == prove.ByExample && len(c.Also) == 0 {
-		c.Evidence.Witness = other.Evidence.Witness
+		c.Evidence.Witness, c.ExampleRoot = other.Evidence.Witness, other.ExampleRoot
 	}
 }
 

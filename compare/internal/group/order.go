@@ -62,14 +62,15 @@ func Sort(causes []*Cause) {
 		order := cmp.Or(
 			cmp.Compare(b.Severity, a.Severity),
 			cmp.Compare(b.At().Stability.Rank(), a.At().Stability.Rank()),
-			strings.Compare(a.Type, b.Type),
+			schema.CompareNames(a.Type, b.Type),
 			cmp.Compare(schema.Depth(a.Field), schema.Depth(b.Field)),
 			strings.Compare(a.Field, b.Field),
 			strings.Compare(a.Rule.ID, b.Rule.ID))
 		if order != 0 {
 			return order
 		}
-		return strings.Compare(a.Words().Detail, b.Words().Detail)
+		x, y := a.Facts(), b.Facts()
+		return cmp.Or(cmp.Compare(x.Keyword, y.Keyword), cmp.Compare(x.Old, y.Old), cmp.Compare(x.New, y.New))
 	})
 }
 
@@ -79,14 +80,16 @@ func (c *Cause) Tidy() {
 	c.Surfaces = slices.Compact(c.Surfaces)
 	c.Locations = sets.Unique(c.Locations)
 	slices.SortStableFunc(c.Locations, func(a, b Location) int { return strings.Compare(b.Side, a.Side) })
+	c.keepMilder()
 	slices.SortFunc(c.Paths, func(a, b Path) int {
 		return cmp.Or(
+			cmp.Compare(a.Severity, b.Severity), // the worst have none
 			cmp.Compare(c.remoteness(a), c.remoteness(b)),
 			cmp.Compare(schema.Depth(a.Path), schema.Depth(b.Path)),
 			cmp.Compare(len(a.Kind), len(b.Kind)),
 			strings.Compare(a.Kind, b.Kind),
 			strings.Compare(a.Operation, b.Operation),
-			strings.Compare(a.APIVersion, b.APIVersion),
+			schema.CompareNames(a.APIVersion, b.APIVersion),
 			strings.Compare(a.Path, b.Path))
 	})
 	c.Paths = slices.Compact(c.Paths)

@@ -112,3 +112,6 @@ func numbersIn(version string) []int {
 	}
 	return numbers
 }
+
+// IsSemantic reports whether a version has a major and a minor step, as a date does not.
+func IsSemantic(version string) bool { return numbersIn(version) != nil }

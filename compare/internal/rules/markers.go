@@ -102,9 +102,9 @@ func SayMarkers(keywords []schema.Keyword, places int) string {
 	slices.Sort(names)
 	list := showAll(slices.Compact(names))
 	if places == 1 {
-		return "first declares " + list
+		return "gains its first marker for " + list
 	}
-	return fmt.Sprintf("%s first declare %s", plain.Count(places, "field"), list)
+	return fmt.Sprintf("%s gain their first markers for %s", plain.Count(places, "field"), list)
 }
 
 // markerName returns a keyword without the prefix of markers.

@@ -90,7 +90,7 @@ var _ = define(Rule[burial]{
 		case b.gating.Enabled:
 			w.Detail += "; its gate " + b.gating.Gate + " was on by default"
 		case b.recent:
-			w.Detail += ", gated, and among its type's newest fields"
+			w.Detail += "; probably alpha, since it and every later field had a feature gate"
 		case b.wasOff():
 			w.Detail += "; its gate was off by default"
 		case b.gating.Gate != "":

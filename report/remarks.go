@@ -1,0 +1,169 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// withWhy joins some remarks, and then says why the change has its severity.
+func withWhy(remarks []string, c *compare.Change) string {
+	text := strings.Join(remarks, ", ")
+	if text != "" && c.Words.Why != "" {
+		text += "; "
+	}
+	return text + c.Words.Why
+}
+
+// remarksOn qualifies a change. Versions are the other API versions that its line stands for.
+func remarksOn(c *compare.Change, versions []string) []string {
+	if c.Context.IsSummary {
+		return nil
+	}
+	var remarks []string
+	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.Context.PlainProto) && !c.Words.StatesNumber {
+		remarks = append(remarks, sayNumber(c))
+	}
+	if len(c.Gates) == 1 {
+		remarks = append(remarks, "behind the feature gate "+c.Gates[0])
+	} else if len(c.Gates) > 1 {
+		remarks = append(remarks, "behind the feature gates "+plain.List(c.Gates))
+	}
+	return slices.Concat(remarks, sayEffects(c), sayDirection(c), reachOf(c, versions))
+}
+
+func sayNumber(c *compare.Change) string {
+	if c.ProtoName == "" {
+		return fmt.Sprint("protobuf ", c.Number)
+	}
+	return fmt.Sprint("protobuf ", c.ProtoName, " = ", c.Number)
+}
+
+var breakNames = map[compare.Break]string{
+	compare.Wire: "the wire", compare.JSON: "JSON", compare.Code: "only generated code",
+}
+
+func sayEffects(c *compare.Change) []string {
+	if !c.Context.PlainProto || len(c.Breaks) == 0 {
+		return nil
+	}
+	return []string{"affects " + plain.List(spellEach(c.Breaks, func(b compare.Break) string { return breakNames[b] }))}
+}
+
+// sayDirection is silent for a part of an operation, whose name shows its direction.
+func sayDirection(c *compare.Change) []string {
+	if c.Direction == "" || c.Context.Operation {
+		return nil
+	}
+	return []string{"as a " + c.Direction}
+}
+
+func rootNoun(c *compare.Change) string {
+	if len(c.Paths) > 0 && c.Paths[0].Kind != "" {
+		return "kind"
+	}
+	return "operation"
+}
+
+// reachOf says where else users meet a change at its full severity.
+func reachOf(c *compare.Change, versions []string) []string {
+	if c.Context.Widespread {
+		return append([]string{"also at " + plain.Count(len(c.Also), "more place")}, alsoIn(versions)...)
+	}
+	roots, noun := c.WorstRoots(), rootNoun(c)
+	if len(roots) == 0 {
+		return alsoIn(versions)
+	}
+	var remarks, others []string
+	switch named := c.Context.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+"."); {
+	case !named && (len(roots) == 1 || len(roots) == 2 && noun == "kind"):
+		remarks = []string{"in " + plain.List(roots)}
+	case !named:
+		remarks = []string{"in " + plain.Count(len(roots), noun)}
+	case len(roots) == 2 && noun == "kind":
+		others = []string{roots[1]}
+	case len(roots) > 1:
+		others = []string{plain.Count(len(roots)-1, "more "+noun)}
+	}
+	repeats, places := repeatsOf(c)
+	if versions = slices.Concat(repeats, versions); len(versions) > 0 {
+		slices.SortFunc(versions, schema.CompareNames)
+		others = append(others, plain.List(versions))
+	}
+	if len(others) > 0 {
+		remarks = append(remarks, "also in "+strings.Join(others, " and in "))
+	}
+	if places > 0 {
+		remarks = append(remarks, "repeated at "+plain.Count(places, "more place"))
+	}
+	return remarks
+}
+
+// repeatsOf returns the other versions of a kind that have a change at the same path, and counts its other places.
+func repeatsOf(c *compare.Change) (versions []string, places int) {
+	for _, site := range c.Also {
+		pkg, kind := schema.SplitName(site.Type)
+		_, version := splitHeading(pkg)
+		switch {
+		case c.Context.Operation:
+		case version != "" && kind == schema.ShortName(c.Type) && site.Field == c.Field:
+			versions = append(versions, version)
+		case rootNoun(c) == "operation" || site.Type == c.Type:
+			places++
+		}
+	}
+	return versions, places
+}
+
+func alsoIn(versions []string) []string {
+	if len(versions) == 0 {
+		return nil
+	}
+	return []string{"also in " + plain.List(versions)}
+}
+
+// advice is the help that a report has given so far.
+type advice map[string]bool
+
+// fresh returns the parts of a change's help that the report has not given yet.
+func (given advice) fresh(c *compare.Change) string {
+	var parts []string
+	for _, part := range c.Words.Help {
+		if !given[part] {
+			parts, given[part] = append(parts, part), true
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// rewriteOf returns a change's old and new text. Of long ones it keeps only the part that differs.
+func rewriteOf(c *compare.Change) (old, new string) {
+	const longest, context = 500, 60
+	old, new = c.Old.Text(), c.New.Text()
+	if max(len(old), len(new)) <= longest {
+		return old, new
+	}
+	a, b := []rune(old), []rune(new)
+	start, end := 0, 0
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
+	}
+	for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	middle := func(text []rune) string {
+		kept := string(text[max(start-context, 0):min(len(text)-end+context, len(text))])
+		if start > context {
+			kept = "…" + kept
+		}
+		if end > context {
+			kept += "…"
+		}
+		return plain.Clip(kept, longest)
+	}
+	return middle(a), middle(b)
+}
