@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -105,7 +106,7 @@ func (d *draft) readKubernetes(name string, n *document.Node) bool {
 	case "validations":
 		for rule := range n.Each {
 			d.Rules = append(d.Rules, schema.Validation{
-				Rule:            schema.OneLine(rule.Get("rule").String()),
+				Rule:            celtree.OneLine(rule.Get("rule").String()),
 				Message:         rule.Get("message").String(),
 				OptionalOldSelf: rule.Get("optionalOldSelf").True(),
 			})

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -246,11 +247,11 @@ func addCustomRule(t *schema.Type, rule option) {
 	switch rule.name {
 	case "cel":
 		t.Rules = append(t.Rules, schema.Validation{
-			Rule:    schema.OneLine(rule.fields.get("expression").Text()),
+			Rule:    celtree.OneLine(rule.fields.get("expression").Text()),
 			Message: rule.fields.get("message").Text(),
 		})
 	case "cel_expression":
-		addRule(t, schema.OneLine(rule.value.Text()))
+		addRule(t, celtree.OneLine(rule.value.Text()))
 	default:
 		addRule(t, fmt.Sprintf("%s(self, %s)", strings.Trim(rule.name, "()"), rule.json()))
 	}

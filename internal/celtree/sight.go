@@ -14,9 +14,10 @@ type Sight uint8
 
 // The sights. Each says less of what becomes of the value than the one before.
 const (
-	Unseen   Sight = iota // at most its presence counts
-	ByItself              // the rule works on the value
-	InWhole               // the rule works on a list or object that holds it, as self == oldSelf does
+	Unseen     Sight = iota // at most it counts towards the size or the keys of what holds it
+	ByPresence              // the rule asks whether it is there
+	ByItself                // the rule works on the value
+	InWhole                 // the rule works on a list or object that holds it, as self == oldSelf does
 )
 
 // The steps of a path that are not the names of fields.
@@ -82,6 +83,9 @@ func (t *tracer) next(depth int) string {
 // into returns the depth of a part of a value, which is on the path if one of some steps is.
 func (t *tracer) into(depth int, steps ...string) int {
 	if step := t.next(depth); step != "" && slices.Contains(steps, step) {
+		if depth+1 == len(t.path) {
+			t.sight = max(t.sight, ByPresence)
+		}
 		return depth + 1
 	}
 	return offPath
@@ -101,12 +105,7 @@ func (t *tracer) depthOf(e ast.Expr, names depths) int {
 	case ast.SelectKind:
 		return t.intoField(t.depthOf(e.AsSelect().Operand(), names), e.AsSelect().FieldName())
 	case ast.CallKind:
-		call := e.AsCall()
-		args := call.Args()
-		if call.IsMemberFunction() {
-			args = slices.Concat([]ast.Expr{call.Target()}, args)
-		}
-		return t.depthOfCall(call.FunctionName(), args, names)
+		return t.depthOfCall(e.AsCall().FunctionName(), Operands(e.AsCall()), names)
 	case ast.ListKind:
 		t.useAll(e.AsList().Elements(), names)
 	case ast.MapKind:

@@ -14,7 +14,7 @@ func TestSightOf(t *testing.T) {
 		{"self == oldSelf", "a b", InWhole},
 		{"self.a == oldSelf.a", "a b", InWhole},
 		{"self.a.c == oldSelf.a.c", "a b", Unseen},
-		{"has(self.a.b) && self.?a.?b.hasValue()", "a b", Unseen},
+		{"has(self.a.b) && self.?a.?b.hasValue()", "a b", ByPresence},
 		{"oldSelf.value().?a.orValue('') < self.c", "a", ByItself},
 		{"self.c.orValue(self.a) != ''", "a", ByItself},
 		{"self.a__dash__b > self.c", "a-b", ByItself},

@@ -29,7 +29,9 @@ func (w *walker) celRules(p *Place, was, now *schema.Type) {
 
 func rulesWithout(a, b []schema.Validation) []schema.Validation {
 	return slices.DeleteFunc(slices.Clone(a), func(rule schema.Validation) bool {
-		return slices.ContainsFunc(b, rule.SameText)
+		return slices.ContainsFunc(b, func(other schema.Validation) bool {
+			return rule.Rule == other.Rule && rule.OptionalOldSelf == other.OptionalOldSelf
+		})
 	})
 }
 
@@ -45,10 +47,15 @@ func withoutRespelled(rules, others []schema.Validation) []schema.Validation {
 	return slices.DeleteFunc(slices.Clone(rules), func(rule schema.Validation) bool { return known[respelled(rule)] })
 }
 
+// IsImmutability reports whether a rule only forbids a value to change.
+func IsImmutability(rule schema.Validation) bool {
+	return !rule.OptionalOldSelf && celtree.IsImmutability(rule.Rule)
+}
+
 // predecessor returns the index of the rule that a new one rewrites: it has the same message,
 // or else reads a field that the new one reads too. An unrelated rule is an addition.
 func predecessor(rule schema.Validation, gone []schema.Validation) int {
-	if rule.IsImmutability() {
+	if IsImmutability(rule) {
 		return -1
 	}
 	sameMessage := func(old schema.Validation) bool { return old.Message != "" && old.Message == rule.Message }
@@ -56,9 +63,9 @@ func predecessor(rule schema.Validation, gone []schema.Validation) int {
 		return i
 	}
 	best, most := -1, -1
-	names := rule.Selects()
+	names := celtree.Selects(rule.Rule)
 	for i, old := range gone {
-		others := old.Selects()
+		others := celtree.Selects(old.Rule)
 		common := len(names) - len(sets.Without(names, others))
 		if (common > 0 || len(names) == 0 || len(others) == 0) && common > most {
 			best, most = i, common
@@ -76,7 +83,7 @@ func (p *Place) Readers() (readers []schema.Validation, widest celtree.Sight) {
 			widest = max(widest, celtree.SightOf(rule.Rule, path))
 		}
 		for _, rule := range p.New.Rules {
-			if sight := celtree.SightOf(rule.Rule, path); sight != celtree.Unseen {
+			if sight := celtree.SightOf(rule.Rule, path); sight > celtree.ByPresence {
 				readers, widest = append(readers, rule), max(widest, sight)
 			}
 		}

@@ -64,9 +64,9 @@ func withoutNew(from, to *schema.Type) *schema.Type {
 	})
 	kept.Rules = slices.DeleteFunc(slices.Clone(to.Rules), func(rule schema.Validation) bool {
 		parsesAlike := func(old schema.Validation) bool {
-			return celtree.Respell(old.Rule) == celtree.Respell(rule.Rule)
+			return old.Rule == rule.Rule || celtree.Respell(old.Rule) == celtree.Respell(rule.Rule)
 		}
-		return !slices.ContainsFunc(from.Rules, rule.SameText) && !slices.ContainsFunc(from.Rules, parsesAlike)
+		return !slices.ContainsFunc(from.Rules, parsesAlike)
 	})
 	return &kept
 }

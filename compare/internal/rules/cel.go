@@ -26,7 +26,7 @@ func validationOf(c pair.CELRule) validation {
 	if c.NewRule != nil {
 		v.New, v.message = schema.Quote(c.NewRule.String()), c.NewRule.Message
 		v.Message = c.NewRule.Message
-		v.immutable = c.NewRule.IsImmutability()
+		v.immutable = pair.IsImmutability(*c.NewRule)
 	}
 	return v
 }

@@ -55,16 +55,14 @@ func (t *Translator) evaluateAll(exprs []ast.Expr, names *scope) []outcome {
 	return outcomes
 }
 
-// unknown returns a value of which nothing is known, except that the same text gives the same value.
+// unknown returns a value of which nothing is known, except that the same expression gives the same value.
 func (t *Translator) unknown(e ast.Expr, names *scope) outcome {
-	key := celtree.Text(e)
-	if key == "" {
-		key = t.Unknown().Name()
-	}
-	for _, name := range celtree.Identifiers(e) {
-		value, _ := names.lookup(name)
-		key += value.name()
-	}
+	key := celtree.Shape(e, func(name string) string {
+		if value, bound := names.lookup(name); bound {
+			return value.name()
+		}
+		return name
+	})
 	result := t.Result(symbolic.Call{Key: key})
 	return outcome{{result.Present, t.operand(result, opaque)}}
 }
