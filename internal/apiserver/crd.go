@@ -6,6 +6,7 @@ package apiserver
 
 import (
 	"fmt"
+	"strconv"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -86,4 +87,29 @@ func Decode(value schema.Value) (any, error) {
 		return nil, fmt.Errorf("decoding %.40s: %w", value, err)
 	}
 	return decoded, nil
+}
+
+// Encode is Decode the other way round.
+func Encode(value any) schema.Value {
+	switch value := value.(type) {
+	case map[string]any:
+		members := make(map[string]schema.Value, len(value))
+		for key, member := range value {
+			members[key] = Encode(member)
+		}
+		return schema.ObjectOf(members)
+	case []any:
+		items := make([]schema.Value, len(value))
+		for i, item := range value {
+			items[i] = Encode(item)
+		}
+		return schema.ListOf(items)
+	case string:
+		return schema.Quote(value)
+	case float64:
+		return schema.Value(strconv.FormatFloat(value, 'f', -1, 64))
+	case nil:
+		return schema.Null
+	}
+	return schema.Value(fmt.Sprint(value))
 }

@@ -31,8 +31,8 @@ func (e *edit) open() {
 	e.after, newFields = splitSchema(e.new)
 	e.fields, e.below = map[string]*edit{}, map[string]*edit{}
 	for _, side := range []object{e.before, e.after} {
-		if string(side["x-kubernetes-list-type"]) == `"atomic"` && string(side["type"]) == `"array"` {
-			delete(side, "x-kubernetes-list-type") // it goes without saying, and generators add it in hundreds
+		if string(side[listTypeKey]) == `"atomic"` && string(side["type"]) == `"array"` {
+			delete(side, listTypeKey) // it goes without saying, and generators add it in hundreds
 		}
 	}
 	for _, side := range []object{oldFields, newFields} {

@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"bytes"
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -17,7 +18,7 @@ import (
 
 // VersionFor is Version for a few objects. It judges those, and any made of their parts, as the whole would.
 func (s *Server) VersionFor(crd *schema.CRD, name string, objects ...any) (*Version, error) {
-	parts, err := s.outlines.Do(crd, func() (*outline, error) { return newOutline(crd) })
+	parts, err := s.outline(crd)
 	if err != nil || crd.Legacy || parts.roots[name] == nil {
 		return s.Version(crd, name)
 	}
@@ -25,9 +26,11 @@ func (s *Server) VersionFor(crd *schema.CRD, name string, objects ...any) (*Vers
 	if err != nil {
 		return nil, err
 	}
-	definition := *parts.definition
-	definition.Spec.Validation = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: reached}
-	return newVersion(&definition, name)
+	return parts.version(name, reached)
+}
+
+func (s *Server) outline(crd *schema.CRD) (*outline, error) {
+	return s.outlines.Do(crd, func() (*outline, error) { return newOutline(crd) })
 }
 
 // outline is a CRD without its schemas, and those as text.
@@ -46,11 +49,20 @@ func newOutline(crd *schema.CRD) (*outline, error) {
 	return &outline{definition, roots}, err
 }
 
+// version returns one of the CRD's versions with a schema.
+func (o *outline) version(name string, root *apiextensions.JSONSchemaProps) (*Version, error) {
+	definition := *o.definition
+	definition.Spec.Validation = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: root}
+	return newVersion(&definition, name)
+}
+
 // lazySchema is a schema that is decoded a level at a time.
 type lazySchema struct {
 	text   jsontext.Value
 	open   func() openSchema
 	decode func() (*apiextensions.JSONSchemaProps, error) // without the schemas below it
+
+	hasDefault func() bool
 }
 
 type openSchema struct {
@@ -68,12 +80,40 @@ func newLazySchema(text jsontext.Value) *lazySchema {
 	l.decode = sync.OnceValues(func() (*apiextensions.JSONSchemaProps, error) {
 		return decodeSchema(textOf(l.open().keywords))
 	})
+	l.hasDefault = sync.OnceValue(func() bool { return hasDefault(text) })
 	return l
 }
 
-// hasDefault opens few of the schemas that have none.
-func (l *lazySchema) hasDefault() bool {
-	return bytes.Contains(l.text, []byte(`"default":`)) && l.open().keywords["default"] != nil
+func (l *lazySchema) hasAny(keywords ...string) bool {
+	return slices.ContainsFunc(keywords, func(keyword string) bool { return l.open().keywords[keyword] != nil })
+}
+
+// parts yields the schemas directly below one.
+func (s openSchema) parts() iter.Seq2[schema.Step, *lazySchema] {
+	return func(yield func(schema.Step, *lazySchema) bool) {
+		for name, field := range s.fields {
+			if field != nil && !yield(schema.ToField(name), field) {
+				return
+			}
+		}
+		if s.items != nil && !yield(schema.ToItems, s.items) {
+			return
+		}
+		if s.values != nil {
+			yield(schema.ToValues, s.values)
+		}
+	}
+}
+
+func setPart(s *apiextensions.JSONSchemaProps, step schema.Step, part *apiextensions.JSONSchemaProps) {
+	switch step.Kind {
+	case schema.ItemStep:
+		s.Items = &apiextensions.JSONSchemaPropsOrArray{Schema: part}
+	case schema.ValueStep:
+		s.AdditionalProperties = &apiextensions.JSONSchemaPropsOrBool{Allows: true, Schema: part}
+	default:
+		s.Properties[step.Name] = *part
+	}
 }
 
 func openText(text jsontext.Value) openSchema {
@@ -106,31 +146,26 @@ func (l *lazySchema) reachedBy(values []any, above mentions) (*apiextensions.JSO
 		values = append(slices.Clone(values), *own.Default)
 	}
 	items, fields, members := partsOf(values)
-	if s.items != nil {
-		reached.Items = &apiextensions.JSONSchemaPropsOrArray{}
-		reached.Items.Schema, err = s.items.reachedBy(items, above)
-	}
-	if s.values != nil && err == nil {
-		reached.AdditionalProperties = &apiextensions.JSONSchemaPropsOrBool{Allows: true}
-		reached.AdditionalProperties.Schema, err = s.values.reachedBy(members, above)
-	}
 	reached.Properties = map[string]apiextensions.JSONSchemaProps{}
-	for name, field := range s.fields {
-		if field == nil || err != nil {
+	for step, part := range s.parts() {
+		held := fields[step.Name]
+		switch {
+		case step.Kind == schema.ItemStep:
+			held = items
+		case step.Kind == schema.ValueStep:
+			held = members
+		case len(values) > 0 && part.hasDefault():
+			held = append(held, nil)
+		case held == nil && !above.include(step.Name):
 			continue
 		}
-		if len(values) > 0 && field.hasDefault() {
-			fields[name] = append(fields[name], nil)
+		below, err := part.reachedBy(held, above)
+		if err != nil {
+			return nil, err
 		}
-		if fields[name] == nil && !above.include(name) {
-			continue
-		}
-		var below *apiextensions.JSONSchemaProps
-		if below, err = field.reachedBy(fields[name], above); err == nil {
-			reached.Properties[name] = *below
-		}
+		setPart(&reached, step, below)
 	}
-	return &reached, err
+	return &reached, nil
 }
 
 // partsOf returns the items of the lists among some values, and what the objects hold, by name and all together.
@@ -148,4 +183,13 @@ func partsOf(values []any) (items []any, fields map[string][]any, members []any)
 		}
 	}
 	return items, fields, members
+}
+
+// hasDefault opens few of the schemas that have none.
+func hasDefault(text jsontext.Value) bool {
+	if !bytes.Contains(text, []byte(`"default":`)) {
+		return false
+	}
+	keywords, _ := splitSchema(text)
+	return keywords["default"] != nil
 }

@@ -54,9 +54,9 @@ func typesIn(s *structural.Structural, rules mentions, key *strings.Builder) *st
 	if s == nil {
 		return nil
 	}
-	visible := &structural.Structural{ValueValidation: &structural.ValueValidation{Format: keywordsOf(s).Format}}
+	visible := &structural.Structural{ValueValidation: &structural.ValueValidation{Format: KeywordsOf(s).Format}}
 	visible.Type, visible.XIntOrString, visible.XEmbeddedResource = s.Type, s.XIntOrString, s.XEmbeddedResource
-	fmt.Fprintf(key, "(%s %s %t %t", s.Type, keywordsOf(s).Format, s.XIntOrString, s.XEmbeddedResource)
+	fmt.Fprintf(key, "(%s %s %t %t", s.Type, KeywordsOf(s).Format, s.XIntOrString, s.XEmbeddedResource)
 	visible.Items = typesIn(s.Items, rules, key)
 	if values := s.AdditionalProperties; values != nil {
 		fmt.Fprint(key, " map")

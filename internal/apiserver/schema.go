@@ -56,6 +56,25 @@ func newSchema(structure *structural.Structural, openAPI *spec.Schema, isRoot, p
 	return s
 }
 
+// Structure returns the schema as the server holds it, which must not be changed. It is nil for nil.
+func (s *Schema) Structure() *structural.Structural {
+	if s == nil {
+		return nil
+	}
+	return s.structure
+}
+
+// Below returns the schema that the server holds a field, an item or a map's value against, or nil.
+func (s *Schema) Below(step schema.Step) *Schema {
+	if step.Kind == schema.ItemStep {
+		return s.Items()
+	}
+	if field := s.Field(step.Name); field != nil && step.Kind == schema.FieldStep {
+		return field
+	}
+	return s.Values()
+}
+
 // Field returns the schema of a declared field. Like Items and Values, it returns nil where there is none,
 // and may be called on nil.
 func (s *Schema) Field(name string) *Schema {
@@ -190,4 +209,12 @@ func (s *Schema) duplicates(value any) field.ErrorList {
 		err.Field = strings.TrimPrefix(err.Field, field.NewPath("").String())
 	}
 	return errs
+}
+
+// KeywordsOf returns the keywords by which a schema validates a value. It may be given nil.
+func KeywordsOf(s *structural.Structural) *structural.ValueValidation {
+	if s == nil || s.ValueValidation == nil {
+		return &structural.ValueValidation{}
+	}
+	return s.ValueValidation
 }

@@ -38,7 +38,7 @@ func (s *Screen) Clears(object map[string]any) bool {
 	if _, hasStatus := object["status"]; hasStatus && s.old.HasStatus != s.new.HasStatus {
 		return false
 	}
-	if !reflect.DeepEqual(s.old.scale, s.new.scale) && s.new.scale != nil {
+	if !reflect.DeepEqual(s.old.Scale, s.new.Scale) && s.new.Scale != nil {
 		return false
 	}
 	return s.root.clears(s.new.withStatusOf(nil, object))
@@ -73,10 +73,10 @@ func newScreen(old, new *Schema) *screen {
 func (s *screen) compare() {
 	old, new := s.old.structure, s.new.structure
 	var oldErr, newErr error
-	s.oldPattern, oldErr = regexp.Compile(keywordsOf(old).Pattern)
-	s.newPattern, newErr = regexp.Compile(keywordsOf(new).Pattern)
+	s.oldPattern, oldErr = regexp.Compile(KeywordsOf(old).Pattern)
+	s.newPattern, newErr = regexp.Compile(KeywordsOf(new).Pattern)
 	s.opaque = oldErr != nil || newErr != nil || !reflect.DeepEqual(opaquePart(old), opaquePart(new))
-	s.sameKeywords = len(old.Properties)+len(new.Properties) == 0 && reflect.DeepEqual(keywordsOf(old), keywordsOf(new))
+	s.sameKeywords = len(old.Properties)+len(new.Properties) == 0 && reflect.DeepEqual(KeywordsOf(old), KeywordsOf(new))
 	added := slices.DeleteFunc(slices.Clone(new.XValidations), func(rule v1.ValidationRule) bool {
 		return slices.ContainsFunc(old.XValidations, func(earlier v1.ValidationRule) bool {
 			return earlier.Rule == rule.Rule && reflect.DeepEqual(earlier.OptionalOldSelf, rule.OptionalOldSelf)

@@ -12,16 +12,9 @@ import (
 
 // The simple keywords are those that a Screen checks itself: type, enum, required, pattern and the bounds.
 
-func keywordsOf(s *structural.Structural) *structural.ValueValidation {
-	if s.ValueValidation == nil {
-		return &structural.ValueValidation{}
-	}
-	return s.ValueValidation
-}
-
 // opaquePart returns what a schema says itself, without all that the screen checks.
 func opaquePart(s *structural.Structural) structural.Structural {
-	k := *keywordsOf(s)
+	k := *KeywordsOf(s)
 	k.Enum, k.Required, k.Pattern = nil, nil, ""
 	k.Minimum, k.Maximum, k.MinLength, k.MaxLength, k.MinItems, k.MaxItems = nil, nil, nil, nil, nil, nil
 	part := structural.Structural{Extensions: s.Extensions, ValueValidation: &k}
@@ -39,7 +32,7 @@ func opaquePart(s *structural.Structural) structural.Structural {
 
 // meets reports whether a value surely meets the simple keywords of a schema.
 func meets(value any, s *structural.Structural, pattern *regexp.Regexp) bool {
-	k := keywordsOf(s)
+	k := KeywordsOf(s)
 	isValue := func(allowed structural.JSON) bool { return reflect.DeepEqual(allowed.Object, value) }
 	if len(k.Enum) > 0 && !slices.ContainsFunc(k.Enum, isValue) {
 		return false

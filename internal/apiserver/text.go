@@ -16,6 +16,9 @@ import (
 const (
 	rootKey  = "openAPIV3Schema"
 	rulesKey = "x-kubernetes-validations"
+
+	listTypeKey = "x-kubernetes-list-type"
+	preserveKey = "x-kubernetes-preserve-unknown-fields"
 )
 
 // object is a JSON object whose members are still text.

@@ -25,9 +25,14 @@ type Version struct {
 	// HasStatus is set where status is a subresource: Create and Update ignore it, and UpdateStatus writes it.
 	HasStatus bool
 
+	// Scale is set where that is a subresource. Every write must then have fitting values at its paths.
+	Scale *apiextensions.CustomResourceSubresourceScale
+
+	// Storage is set where objects are stored as they are, under another version's schema.
+	Storage *Version
+
 	builtIn    bool
 	namespaced bool
-	scale      *apiextensions.CustomResourceSubresourceScale
 }
 
 func newVersion(crd *apiextensions.CustomResourceDefinition, name string) (*Version, error) {
@@ -53,7 +58,7 @@ func newVersion(crd *apiextensions.CustomResourceDefinition, name string) (*Vers
 		Root:       root,
 		HasStatus:  subresources.Status != nil,
 		namespaced: crd.Spec.Scope != apiextensions.ClusterScoped,
-		scale:      subresources.Scale,
+		Scale:      subresources.Scale,
 	}, nil
 }
 
@@ -93,6 +98,37 @@ func (v *Version) UpdateStatus(object, stored map[string]any, ratcheting Ratchet
 	return v.write(v.withStatusOf(object, stored), stored, ratcheting)
 }
 
+// Apply creates an object, or updates a stored one if that is not nil. It then writes the status, if that
+// takes a request of its own. The result's value is the object as a client would read it back.
+func (v *Version) Apply(object, stored map[string]any) Result {
+	var result Result
+	if stored == nil {
+		result = v.Create(object)
+	} else {
+		result = v.Update(object, stored, Ratcheted)
+	}
+	pruned := result.Pruned
+	if _, hasStatus := object["status"]; result.Accepted() && v.HasStatus && (hasStatus || stored["status"] != nil) {
+		result = v.UpdateStatus(object, v.Load(result.Value).Value.(map[string]any), Ratcheted)
+		pruned = append(pruned, result.Pruned...)
+	}
+	if !result.Accepted() {
+		return result
+	}
+	loaded := v.Load(result.Value)
+	return Result{Value: loaded.Value, Pruned: append(pruned, loaded.Pruned...)}
+}
+
+// Load returns a stored object as the server reads it. It gets the defaults of the storage version alone.
+func (v *Version) Load(stored any) Result {
+	if v.Storage == nil {
+		return v.Root.Read(stored)
+	}
+	result := v.Storage.Root.Read(stored)
+	v.Root.prune(result.Value)
+	return result
+}
+
 // withStatusOf returns the object with the status of source, if status is a subresource.
 func (v *Version) withStatusOf(source, object map[string]any) map[string]any {
 	if !v.HasStatus {
@@ -116,7 +152,7 @@ func (v *Version) write(object, stored map[string]any, ratcheting Ratcheting) Re
 	read := result.Value.(map[string]any)
 	w := write{value: read, ratcheting: ratcheting}
 	if stored != nil {
-		w.stored = v.Root.Read(stored).Value
+		w.stored = v.Load(stored).Value
 	} else if v.HasStatus {
 		delete(read, "status") // a default may have brought it back
 	}
@@ -150,12 +186,12 @@ func (v *Version) checkMetadata(object map[string]any) field.ErrorList {
 
 // checkScale does what the server does in a package that cannot be linked without its storage.
 func (v *Version) checkScale(object map[string]any) field.ErrorList {
-	if v.scale == nil {
+	if v.Scale == nil {
 		return nil
 	}
 	var errs field.ErrorList
-	for _, path := range []string{v.scale.SpecReplicasPath, v.scale.StatusReplicasPath} {
-		replicas, _, err := unstructured.NestedInt64(object, strings.Split(strings.TrimPrefix(path, "."), ".")...)
+	for _, path := range []string{v.Scale.SpecReplicasPath, v.Scale.StatusReplicasPath} {
+		replicas, _, err := unstructured.NestedInt64(object, ScaleFields(path)...)
 		switch {
 		case err != nil:
 			errs = append(errs, field.Invalid(field.NewPath(path), replicas, err.Error()))
@@ -163,5 +199,13 @@ func (v *Version) checkScale(object map[string]any) field.ErrorList {
 			errs = append(errs, field.Invalid(field.NewPath(path), replicas, "should be a non-negative 32-bit integer"))
 		}
 	}
+	if path := v.Scale.LabelSelectorPath; path != nil {
+		if selector, _, err := unstructured.NestedString(object, ScaleFields(*path)...); err != nil {
+			errs = append(errs, field.Invalid(field.NewPath(*path), selector, err.Error()))
+		}
+	}
 	return errs
 }
+
+// ScaleFields returns the fields that one of the scale subresource's paths leads through.
+func ScaleFields(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
