@@ -7,6 +7,8 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	kubernetes "k8s.io/apiserver/pkg/cel"
+
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Sight is how a rule meets one value at or below its own.
@@ -20,14 +22,8 @@ const (
 	InWhole                 // the rule works on a list or object that holds it, as self == oldSelf does
 )
 
-// The steps of a path that are not the names of fields.
-const (
-	AnyItem  = "[]"
-	AnyEntry = "*"
-)
-
 // SightOf returns how a rule meets the value at a path from self. It errs towards seeing.
-func SightOf(rule string, path []string) Sight {
+func SightOf(rule string, path schema.Path) Sight {
 	e := Parse(rule)
 	if e == nil {
 		return InWhole
@@ -39,7 +35,7 @@ func SightOf(rule string, path []string) Sight {
 
 // tracer follows a path through an expression. A depth is how many of its steps lead to a value.
 type tracer struct {
-	path  []string
+	path  schema.Path
 	sight Sight
 }
 
@@ -47,6 +43,8 @@ type tracer struct {
 type depths map[string]int
 
 const offPath = -1
+
+var noStep schema.Step
 
 func (d depths) with(variable ast.Expr, depth int) depths {
 	bound := maps.Clone(d)
@@ -56,7 +54,7 @@ func (d depths) with(variable ast.Expr, depth int) depths {
 
 // use notes that anything about an expression's value may count.
 func (t *tracer) use(e ast.Expr, names depths) {
-	if depth := t.depthOf(e, names); t.next(depth) != "" {
+	if depth := t.depthOf(e, names); t.next(depth) != noStep {
 		t.sight = InWhole
 	}
 }
@@ -67,22 +65,22 @@ func (t *tracer) useAll(exprs []ast.Expr, names depths) {
 	}
 }
 
-// next returns the step that leads on from a value, or "" for none. Whatever is asked of the value
+// next returns the step that leads on from a value, if any. Whatever is asked of the value
 // at the end of the path sees it.
-func (t *tracer) next(depth int) string {
+func (t *tracer) next(depth int) schema.Step {
 	switch depth {
 	case offPath:
-		return ""
+		return noStep
 	case len(t.path):
 		t.sight = max(t.sight, ByItself)
-		return ""
+		return noStep
 	}
 	return t.path[depth]
 }
 
 // into returns the depth of a part of a value, which is on the path if one of some steps is.
-func (t *tracer) into(depth int, steps ...string) int {
-	if step := t.next(depth); step != "" && slices.Contains(steps, step) {
+func (t *tracer) into(depth int, steps ...schema.Step) int {
+	if step := t.next(depth); step != noStep && slices.Contains(steps, step) {
 		if depth+1 == len(t.path) {
 			t.sight = max(t.sight, ByPresence)
 		}
@@ -93,7 +91,7 @@ func (t *tracer) into(depth int, steps ...string) int {
 
 func (t *tracer) intoField(depth int, name string) int {
 	unescaped, _ := kubernetes.Unescape(name)
-	return t.into(depth, name, unescaped, AnyEntry)
+	return t.into(depth, schema.ToField(name), schema.ToField(unescaped), schema.ToValues)
 }
 
 func (t *tracer) depthOf(e ast.Expr, names depths) int {
@@ -142,7 +140,7 @@ func (t *tracer) depthOfCall(name string, args []ast.Expr, names depths) int {
 		return t.into(depth, t.next(depth))
 	case operators.In:
 		t.use(args[0], names)
-		if step := t.next(t.depthOf(args[1], names)); step != "" && step != AnyEntry {
+		if step := t.next(t.depthOf(args[1], names)); step != noStep && step != schema.ToValues {
 			t.sight = InWhole // of a map, only the keys count
 		}
 	case "all", "exists", "exists_one", "existsOne", "map", "filter":
@@ -157,11 +155,11 @@ func (t *tracer) depthOfLoop(name string, args []ast.Expr, names depths) int {
 	over := t.depthOf(args[0], names)
 	switch {
 	case len(args) == 4 && name != "map": // an index or a key, and a value
-		t.use(args[3], names.with(args[1], offPath).with(args[2], t.into(over, AnyItem, AnyEntry)))
+		t.use(args[3], names.with(args[1], offPath).with(args[2], t.into(over, schema.ToItems, schema.ToValues)))
 	case len(args) > 2: // an item, or a key
-		t.useAll(args[2:], names.with(args[1], t.into(over, AnyItem)))
+		t.useAll(args[2:], names.with(args[1], t.into(over, schema.ToItems)))
 	}
-	if name == "filter" && t.next(over) == AnyItem {
+	if name == "filter" && t.next(over) == schema.ToItems {
 		return over
 	}
 	return offPath

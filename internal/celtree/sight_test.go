@@ -1,8 +1,11 @@
 package celtree
 
 import (
+	"cmp"
 	"strings"
 	"testing"
+
+	"github.com/apidelta/apidelta/schema"
 )
 
 func TestSightOf(t *testing.T) {
@@ -32,7 +35,11 @@ func TestSightOf(t *testing.T) {
 		{"self.?a.optMap(x, x.b).hasValue()", "a b", InWhole},
 		{"self.(", "a", InWhole},
 	} {
-		if got := SightOf(c.rule, strings.Fields(c.path)); got != c.want {
+		var path schema.Path
+		for name := range strings.FieldsSeq(c.path) {
+			path = append(path, cmp.Or(map[string]schema.Step{"[]": schema.ToItems, "*": schema.ToValues}[name], schema.ToField(name)))
+		}
+		if got := SightOf(c.rule, path); got != c.want {
 			t.Errorf("%s has the sight %d of %q, want %d", c.rule, got, c.path, c.want)
 		}
 	}

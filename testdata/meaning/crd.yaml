@@ -311,7 +311,7 @@
 - schema: {type: object}
   harmless:
   - [{x-kubernetes-preserve-unknown-fields: true},
-     {x-kubernetes-preserve-unknown-fields: true, properties: {a: {x-kubernetes-preserve-unknown-fields: true}}}]
+     {x-kubernetes-preserve-unknown-fields: true, properties: {a: {x-kubernetes-preserve-unknown-fields: true, nullable: true}}}]
   - [{}, {x-kubernetes-preserve-unknown-fields: true}]
   - [{}, {additionalProperties: {type: string}}]
   breaking:

@@ -77,7 +77,7 @@ func predecessor(rule schema.Validation, gone []schema.Validation) int {
 // Readers returns the rules of a CRD's new side that see the value at a place, and the widest sight
 // that a rule of either side has of it.
 func (p *Place) Readers() (readers []schema.Validation, widest celtree.Sight) {
-	var path []string
+	var path schema.Path
 	for ; p != nil; p = p.Parent {
 		for _, rule := range p.Old.Rules {
 			widest = max(widest, celtree.SightOf(rule.Rule, path))
@@ -88,12 +88,8 @@ func (p *Place) Readers() (readers []schema.Validation, widest celtree.Sight) {
 			}
 		}
 		switch p.Step.Kind {
-		case schema.FieldStep:
-			path = slices.Insert(path, 0, p.Step.Name)
-		case schema.ItemStep:
-			path = slices.Insert(path, 0, celtree.AnyItem)
-		case schema.ValueStep:
-			path = slices.Insert(path, 0, celtree.AnyEntry)
+		case schema.FieldStep, schema.ItemStep, schema.ValueStep:
+			path = slices.Insert(path, 0, p.Step)
 		case schema.VariantStep, schema.PartStep:
 			return nil, celtree.Unseen // these only validate, and give a value no type
 		}

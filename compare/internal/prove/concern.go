@@ -108,12 +108,17 @@ func Field(name string) Concern {
 			return e.Or(field.IsDropped(), field.LosesData(view.AnyField))
 		})
 		isKept := keeps(s, e.And(e.Is(v.Term, schema.Object), loses))
-		conditions := []sat.Formula{e.Requires(s, s.Field(name), v), isKept}
+		conditions := []sat.Formula{e.Requires(s, s.Field(name), v)}
 		if f.Type != nil {
 			conditions = append(conditions, e.AcceptsField(s, f, v))
 		} else if s.Keywords.Has(schema.Closed) || e.Schemas.Traits().ListsServed && s.Side == view.To {
 			conditions = append(conditions, e.Exists(v.Field(name)).Not())
 		}
-		return e.And(conditions...)
+		return e.And(append(conditions, isKept)...)
 	}
+}
+
+// Itself concerns all that a schema says of a value, but not of what that holds.
+func Itself(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
+	return e.UnlessNull(s, v, e.And(e.Constraints(s, v), e.Rules(s.Rules, v)))
 }

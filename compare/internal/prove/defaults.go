@@ -14,10 +14,7 @@ import (
 // defaultBreaks holds if the field's default makes a constraint at the start of a way fail.
 func (s statement) defaultBreaks(way []Pair, v view.Value) sat.Formula {
 	from, to := s.resolved(way[0], view.From), s.resolved(way[0], view.To)
-	if !s.entersHeader(way) {
-		to = to.Below(withoutEmbedding(to.Type))
-	}
-	misread := s.misreads(from, to, v)
+	misread := s.misreadsAt(way, v)
 	if was, now := from.Field(s.Defaulted), to.Field(s.Defaulted); len(way) == 1 && was != nil && now != nil {
 		misread = s.Or(misread, s.Some(v.Field(s.Defaulted), func(field view.Value) sat.Formula {
 			return s.misreads(from.Below(was.Type), to.Below(now.Type), field)
@@ -28,6 +25,15 @@ func (s statement) defaultBreaks(way []Pair, v view.Value) sat.Formula {
 	}
 	inStored := s.And(s.Stored.Present, s.takesDefault(s.Way, s.StoredRoot(view.To)))
 	return s.And(misread, s.Or(s.takesDefault(way, v), inStored))
+}
+
+// misreadsAt is misreads for the start of a way.
+func (s statement) misreadsAt(way []Pair, v view.Value) sat.Formula {
+	from, to := s.resolved(way[0], view.From), s.resolved(way[0], view.To)
+	if !s.entersHeader(way) {
+		to = to.Below(withoutEmbedding(to.Type))
+	}
+	return s.misreads(from, to, v)
 }
 
 // entersHeader reports whether the defaulted field lies in what a server checks of an embedded resource.

@@ -98,9 +98,6 @@ func (p *Prover) attempt(q *Question, trusts func(schema.Validation) bool) (Answ
 		reader.Restart(symbolic.New(&p.patterns, steps))
 		encoder := accept.NewEncoder(reader, &p.rules, q.Reading)
 		encoder.Trusts = trusts
-		if q.Readers != nil && q.ExampleOnly {
-			encoder.CompareAsRules()
-		}
 		reader.Assert(statement{encoder, q}.formula())
 		if answer := p.solve(q, encoder); answer.Proof == ByExample || !reader.Stale {
 			return answer, encoder.Trusted
@@ -113,6 +110,12 @@ func (p *Prover) attempt(q *Question, trusts func(schema.Validation) bool) (Answ
 func (p *Prover) IsReachable(q Question) bool {
 	q.ProofOnly, q.onlyReach = true, true
 	return p.Decide(q).Proof != Harmless
+}
+
+// Reach returns a value that From accepts and that gets to the end of a question's way, if its Judge takes one.
+func (p *Prover) Reach(q Question) schema.Value {
+	q.onlyReach = true
+	return p.Decide(q).Value
 }
 
 func (p *Prover) solve(q *Question, encoder *accept.Encoder) Answer {
@@ -129,7 +132,7 @@ func (p *Prover) solve(q *Question, encoder *accept.Encoder) Answer {
 		if solution.Has(reader.Stored) {
 			example.Stored = solution.Value(reader.Stored)
 		}
-		if verdict := p.confirm(q, example, reader); verdict != judge.Refuted {
+		if example, verdict := p.confirm(q, example, reader); verdict != judge.Refuted {
 			return Answer{ByExample, example, verdict}
 		}
 		if encoder.Trusted {
@@ -140,15 +143,19 @@ func (p *Prover) solve(q *Question, encoder *accept.Encoder) Answer {
 	return Answer{Proof: Undecided}
 }
 
-func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader) judge.Verdict {
+// confirm may return a smaller example that shows the same.
+func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader) (judge.Example, judge.Verdict) {
+	if q.Judge != nil {
+		return example, q.Judge(example)
+	}
 	if !reader.Schemas.Prunes() {
 		side := func(side view.Side) judge.Schema {
 			return judge.Schema{API: reader.Schemas.APIs[side], Type: q.schema(q.Way[0], side).Type}
 		}
-		return judge.Values(side(view.From), side(view.To), example.Value, q.Withheld, reader.Steps)
+		return example, judge.Values(side(view.From), side(view.To), example.Value, q.Withheld, reader.Steps)
 	}
 	if q.Old == nil || q.New == nil || q.Old.CRD == nil || q.New.CRD == nil {
-		return judge.Refuted
+		return example, judge.Refuted
 	}
 	if q.Reversed {
 		return judge.Objects(p.server, q.New, q.Old, example)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/judge"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -39,6 +40,13 @@ type Question struct {
 	// Readers are rules on the way that see the value at its end, which the sides type differently.
 	// The question is then only whether that makes one of them fail, and Concern is nil.
 	Readers []schema.Validation
+
+	// Reread says that the sides may prune, default or type the value at the end of the way differently.
+	// That can break any constraint on the way, so those are asked about too.
+	Reread bool
+
+	// Judge, if it is set, confirms examples in place of the format's validators.
+	Judge func(judge.Example) judge.Verdict
 
 	onlyReach bool // it asks only whether a value gets to the end of the way
 }

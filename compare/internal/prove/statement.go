@@ -107,10 +107,13 @@ func (s statement) breaks(way []Pair, v view.Value) sat.Formula {
 		fails := s.Concern(s.Encoder, s.resolved(step, view.To), v).Not()
 		direct = s.And(fails, s.isTypical(step, v), s.overlaps(step, v))
 	}
-	if s.Defaulted == "" {
-		return direct
+	switch {
+	case s.Reread:
+		return s.Or(direct, s.misreadsAt(way, v))
+	case s.Defaulted != "":
+		return s.Or(direct, s.defaultBreaks(way, v))
 	}
-	return s.Or(direct, s.defaultBreaks(way, v))
+	return direct
 }
 
 // isObject reports whether a step leads to an alternative that has fields of its own.

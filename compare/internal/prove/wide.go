@@ -48,7 +48,7 @@ func (p *Prover) affords(way []Pair) bool {
 // belowWideObjects returns the same question about the value of a wide object's field alone, where there is one.
 // It has every answer that the whole has, so a proof for it is one for the whole.
 func (p *Prover) belowWideObjects(q Question) Question {
-	if q.Defaulted != "" || q.Moved != "" || q.Readers != nil || slices.ContainsFunc(q.Way, Pair.IsInPlace) {
+	if q.Defaulted != "" || q.Reread || q.Moved != "" || q.Readers != nil || slices.ContainsFunc(q.Way, Pair.IsInPlace) {
 		return q
 	}
 	for i := len(q.Way) - 1; i > 0; i-- {

@@ -63,10 +63,6 @@ func NewEncoder(reader *view.Reader, library *cel.Library, reading Reading) *Enc
 	}
 }
 
-// CompareAsRules makes the parts of lists and objects equal where a rule takes them to be, however
-// they are written. That finds more examples, and is not sound for a proof.
-func (e *Encoder) CompareAsRules() { e.SameToRules = e.rules.SameString }
-
 // Schema is a type of one side.
 type Schema struct {
 	*schema.Type

@@ -56,7 +56,7 @@ func (e *Encoder) contents(s Schema, fields []*schema.Field, v view.Value) sat.F
 		conditions = append(conditions, e.AcceptsField(s, f, v))
 	}
 	if s.Items != nil {
-		conditions = append(conditions, e.laterItems(s, s.Items, v))
+		conditions = append(conditions, e.laterItems(s, s.Items, v), e.fitsSet(s, v))
 	}
 	if s.Values != nil {
 		conditions = append(conditions, e.OfKind(schema.Object, v, func() sat.Formula {

@@ -28,17 +28,24 @@ type facts struct {
 }
 
 var (
-	durations  = []string{"0s", "1ms", "500ms", "1s", "5s", "30s", "1m", "5m", "30m", "1h", "24h", "9999h", "-1s"}
+	durations  = []string{"0s", "1ms", "500ms", "1s", "5s", "30s", "1m", "60s", "5m", "30m", "1h", "24h", "9999h", "-1s"}
 	quantities = []string{"0", "1m", "1", "10", "1Ki", "1Mi", "1Gi", "1Ti", "1Ei", "-1"}
 	times      = []string{
 		"2020-01-01T00:00:00Z", "2040-01-01T00:00:00Z", "1970-01-01T00:00:00Z",
 		"2020-01-01T01:00:00+01:00", // the first again, and after it as text
 	}
+	addresses = []string{
+		"192.0.2.1", "2001:db8::1", "127.0.0.1", "2001:DB8::1", "0.0.0.0", "::1", "::", "10.0.0.1", "169.254.0.1",
+		"224.0.0.1", "fe80::1",
+	}
 	urls = []string{
 		"https://example.com", "http://example.com", "ftp://example.com", "https://example.com:8443/a?b=c", "/a",
+		"https://a/?a#%",
 	}
 
-	givesText = facts{kind: schema.String, neverFails: true, samples: []string{"A", " a "}}
+	givesText    = facts{kind: schema.String, neverFails: true, samples: []string{"A", " a "}}
+	givesInteger = facts{sort: integer, neverFails: true}
+	givesBoolean = facts{kind: schema.Boolean, neverFails: true}
 )
 
 var knownFunctions = map[string]facts{
@@ -46,9 +53,10 @@ var knownFunctions = map[string]facts{
 	"quantity":  {sort: quantity, samples: quantities},
 	"timestamp": {sort: quantity, samples: times},
 	"url":       {sort: opaque, samples: urls},
-	"ip":        {sort: opaque, samples: []string{"192.0.2.1", "2001:db8::1", "127.0.0.1", "2001:DB8::1"}},
-	"cidr":      {sort: opaque, samples: []string{"192.0.2.0/24", "2001:db8::/32", "192.0.2.1/8", "0.0.0.0/0"}},
+	"ip":        {sort: opaque, samples: addresses},
+	"cidr":      {sort: opaque, samples: []string{"192.0.2.0/24", "2001:db8::/32", "192.0.2.1/8", "0.0.0.0/0", "192.0.2.1/32"}},
 	"semver":    {sort: opaque, samples: []string{"1.0.0", "0.1.0", "99.0.0"}},
+	"isURL":     givesBoolean,
 	"isSemver":  {kind: schema.Boolean, neverFails: true, samples: []string{"1.0.0"}},
 	"int":       {sort: integer, samples: []string{"0", "1", "-1", "100", "1000000"}},
 	"double":    {sort: double, samples: []string{"0", "0.5", "1", "-1", "100", "1000000"}},
@@ -67,6 +75,14 @@ var knownFunctions = map[string]facts{
 	"getHost":     givesText,
 	"getHostname": givesText,
 	"getPort":     givesText,
+
+	"family":               givesInteger,
+	"prefixLength":         givesInteger,
+	"isLoopback":           givesBoolean,
+	"isUnspecified":        givesBoolean,
+	"isGlobalUnicast":      givesBoolean,
+	"isLinkLocalUnicast":   givesBoolean,
+	"isLinkLocalMulticast": givesBoolean,
 
 	formatPrefix + "duration":  {sort: quantity, neverFails: true, samples: durations},
 	formatPrefix + "date-time": {sort: quantity, neverFails: true, samples: times},
@@ -89,7 +105,7 @@ func (t *Translator) call(f signature, args []operand) outcome {
 	compute := t.computation(f, args)
 	if compute != nil {
 		call.Run = func(values symbolic.Assignment) schema.Value { return toJSON(compute(values)) }
-		if !slices.ContainsFunc(args, func(arg operand) bool { return arg.Fixed == "" }) {
+		if !slices.ContainsFunc(args, func(arg operand) bool { return arg.Fixed == "" && arg.known == nil }) {
 			return t.constant(compute(nil), call)
 		}
 	}
@@ -153,7 +169,7 @@ func (t *Translator) literal(value ref.Val) operand {
 	if json.Rat() == nil {
 		result = t.operand(t.Result(symbolic.Call{Key: fmt.Sprintf("%T %v", value, value.Value())}), opaque)
 	}
-	result.compute = func(symbolic.Assignment) ref.Val { return value }
+	result.known, result.compute = value, func(symbolic.Assignment) ref.Val { return value }
 	return result
 }
 

@@ -14,7 +14,10 @@ import (
 )
 
 // element is what one turn of a loop sees: an item, or a map's key with the value under it.
-type element struct{ value, underKey outcome }
+type element struct {
+	value, underKey outcome
+	index           func() outcome // set on an item of a list that is not known
+}
 
 // sequence is what a loop runs over.
 type sequence interface {
@@ -33,9 +36,10 @@ type given struct {
 
 func (g given) element(e view.Entry) element {
 	if e.Key == nil {
-		return element{value: g.t.typed(e.Value)}
+		index := func() outcome { return always(g.t.operand(g.elements.Index(e), integer)) }
+		return element{value: g.t.typed(e.Value), index: index}
 	}
-	return element{always(operand{Value: g.t.Plain(e.Key), isText: true}), g.t.typed(e.Value)}
+	return element{value: always(operand{Value: g.t.Plain(e.Key), isText: true}), underKey: g.t.typed(e.Value)}
 }
 
 func (g given) atLeast(n int, test func(element) sat.Formula) sat.Formula {
@@ -151,15 +155,16 @@ func comprehensionOf(macro string, args []ast.Expr) (comprehension, bool) {
 
 func (t *Translator) comprehend(loop comprehension, over operand, whole ast.Expr, names *scope) outcome {
 	isList, isMap := t.is(over, schema.Array), t.is(over, schema.Object)
-	// The slots of a list are in no order, so its indexes are unknown.
 	readsIndex := len(loop.variables) == 2 && slices.Contains(celtree.Identifiers(loop.condition), loop.variables[0])
-	if readsIndex && isList != sat.False {
+	if readsIndex && isList != sat.False && (over.list != nil || over.Fixed != "") {
 		return t.unknown(whole, names)
 	}
 	var results outcome
 	if isList != sat.False {
 		loop := loop
-		loop.variables = loop.variables[len(loop.variables)-1:]
+		if !readsIndex {
+			loop.variables = loop.variables[len(loop.variables)-1:]
+		}
 		results = t.onlyIf(isList, t.loop(loop, t.items(over), names))
 	}
 	if isMap != sat.False {
@@ -175,7 +180,9 @@ func (t *Translator) body(loop comprehension, e ast.Expr, names *scope) func(ele
 		key := of.value.name()
 		if _, ok := known[key]; !ok {
 			inner := names.with(loop.variables[0], of.value)
-			if len(loop.variables) == 2 {
+			if len(loop.variables) == 2 && of.index != nil {
+				inner = names.with(loop.variables[0], of.index()).with(loop.variables[1], of.value)
+			} else if len(loop.variables) == 2 {
 				inner = inner.with(loop.variables[1], of.underKey)
 			}
 			known[key] = t.evaluate(e, inner)

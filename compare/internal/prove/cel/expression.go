@@ -41,6 +41,10 @@ func (t *Translator) evaluate(e ast.Expr, names *scope) outcome {
 		if len(e.AsList().OptionalIndices()) == 0 {
 			return t.listOf(t.evaluateAll(e.AsList().Elements(), names))
 		}
+	case ast.MapKind:
+		if constant, ok := t.mapOf(e.AsMap(), names); ok {
+			return constant
+		}
 	case ast.CallKind:
 		return t.evaluateCall(e, names)
 	}
@@ -161,7 +165,7 @@ func (t *Translator) field(o operand, name string) outcome {
 	if unescaped, ok := kubernetes.Unescape(name); ok {
 		name = unescaped
 	}
-	return t.onlyIf(t.is(o, schema.Object), t.withoutNull(t.read(o.Field(name))))
+	return t.onlyIf(t.is(o, schema.Object), t.readUnlessNull(o.Field(name)))
 }
 
 func (t *Translator) selected(o operand, name string) outcome {

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
@@ -16,8 +17,8 @@ func (t *Translator) same(a, b operand) sat.Formula {
 	return t.truth(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{always(a), always(b)}), true)
 }
 
-// SameString holds if a rule takes two strings to be equal, as it does "60s" and "1m" in a duration.
-func (t *Translator) SameString(a, b view.Value) sat.Formula {
+// sameTyped holds if a rule takes two strings to be equal, as it does "60s" and "1m" in a duration.
+func (t *Translator) sameTyped(a, b view.Value) sat.Formula {
 	return t.truth(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{t.typed(a), t.typed(b)}), true)
 }
 
@@ -69,6 +70,9 @@ func (t *Translator) index(collection, key operand) (outcome, bool) {
 		return t.onlyIf(t.is(collection, schema.Object), t.read(collection.Lookup(key.Term))), true
 	case key.sort == integer && position != nil && position.Sign() >= 0 && position.Cmp(big.NewRat(mostIndexed, 1)) < 0:
 		return t.onlyIf(t.is(collection, schema.Array), t.read(collection.At(int(position.Num().Int64())))), true
+	case key.sort == integer && position == nil:
+		item, understood := collection.AtUnknown(key.Term)
+		return t.onlyIf(t.is(collection, schema.Array), t.read(item)), understood
 	}
 	return nil, false
 }
@@ -82,11 +86,27 @@ func (t *Translator) optionalIndex(collection, key operand) (outcome, bool) {
 	return result, understood
 }
 
+// isConstant reports whether an expression is a known value that its JSON says all about.
+func isConstant(o outcome) bool {
+	return len(o) == 1 && o[0].when == sat.True && o[0].Fixed != "" && o[0].sort <= integer && o[0].compute == nil
+}
+
+// mapOf returns a map that a rule spells out. It reports false unless that is of strings and constants.
+func (t *Translator) mapOf(literal ast.MapExpr, names *scope) (outcome, bool) {
+	members := map[string]schema.Value{}
+	for _, each := range literal.Entries() {
+		entry := each.AsMapEntry()
+		key, value := t.evaluate(entry.Key(), names), t.evaluate(entry.Value(), names)
+		if !isConstant(key) || key[0].Fixed.Kinds() != schema.String || !isConstant(value) {
+			return nil, false
+		}
+		members[key[0].Fixed.Text()] = value[0].Fixed
+	}
+	return always(t.operand(t.Constant(schema.ObjectOf(members)), plain)), true
+}
+
 // listOf returns a list that a rule spells out.
 func (t *Translator) listOf(items []outcome) outcome {
-	isConstant := func(o outcome) bool {
-		return len(o) == 1 && o[0].when == sat.True && o[0].Fixed != "" && o[0].sort <= integer && o[0].compute == nil
-	}
 	if slices.ContainsFunc(items, func(o outcome) bool { return !isConstant(o) }) {
 		var defined []sat.Formula
 		for _, item := range items {

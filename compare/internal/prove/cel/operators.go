@@ -33,7 +33,7 @@ func (t *Translator) apply(f signature, arguments []outcome) outcome {
 }
 
 // parsers maps each test of a string to the function that fails exactly where the test is false.
-var parsers = map[string]string{"isURL": "url", "isIP": "ip", "isCIDR": "cidr", "isQuantity": "quantity"}
+var parsers = map[string]string{"isIP": "ip", "isCIDR": "cidr", "isQuantity": "quantity"}
 
 func (t *Translator) unary(name string, o operand) (outcome, bool) {
 	isOptional := o.sort == some || o.sort == none
@@ -57,6 +57,8 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 		return nil, true
 	case name == "optional.of":
 		return t.optional(always(o), sat.False), true
+	case name == "isURL":
+		return t.onlyIf(t.is(o, schema.String), t.decided(t.isURL(o))), true
 	case parsers[name] != "":
 		parsed := t.call(signature{name: parsers[name], arity: 1}, []operand{o})
 		return t.onlyIf(t.is(o, schema.String), t.decided(t.succeeds(parsed))), true
@@ -122,6 +124,8 @@ func (t *Translator) binary(name string, a, b operand) (outcome, bool) {
 		return t.optionalIndex(a, b)
 	case "matches", "startsWith", "endsWith", "contains":
 		return t.testString(name, a, b)
+	case "validate":
+		return t.validate(a, b)
 	case "sets.contains", "sets.equivalent", "sets.intersects":
 		return t.compareSets(name, a, b), true
 	}
@@ -151,13 +155,16 @@ func (t *Translator) equal(a, b operand) (sat.Formula, bool) {
 	case t.is(a, schema.String) == sat.True || t.is(b, schema.String) == sat.True:
 		return t.And(t.is(a, schema.String), t.is(b, schema.String), t.SameText(a.Term, b.Term)), true
 	}
-	return t.Equal(a.Value, b.Value), true
+	return t.EqualInCEL(a.Value, b.Value), true
 }
 
 func (o operand) isNumber() bool { return o.sort == integer || o.sort == double || o.sort == quantity }
 
-// below returns whether a < b has the wanted truth. Strings and the like are left to cel-go.
+// below returns whether a < b has the wanted truth. What is neither a number nor a string is left to cel-go.
 func (t *Translator) below(a, b operand, wanted bool) (outcome, bool) {
+	if t.And(t.is(a, schema.String), t.is(b, schema.String)) == sat.True {
+		return t.decided(t.sortsBefore(a, b).Is(wanted)), true
+	}
 	if !a.isNumber() && !b.isNumber() {
 		return nil, false
 	}

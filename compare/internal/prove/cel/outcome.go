@@ -41,12 +41,16 @@ type operand struct {
 
 	// compute returns the value as cel-go has it. It is nil where the term's JSON says it all.
 	compute func(symbolic.Assignment) ref.Val
+	known   ref.Val // what compute returns, if that is always the same
 }
 
 // name is equal for operands that are the same.
 func (o operand) name() string {
 	if o.content != nil {
 		return "some " + o.content.name()
+	}
+	if o.isText || o.isNumber() {
+		return fmt.Sprint(o.Term.Name(), " ", o.sort) // whichever side reads it
 	}
 	return fmt.Sprint(o.Name(), " ", o.sort)
 }
@@ -125,7 +129,7 @@ func (t *Translator) is(o operand, kind schema.Kinds) sat.Formula {
 func (t *Translator) onlyIf(condition sat.Formula, o outcome) outcome {
 	var kept outcome
 	for _, c := range o {
-		if when := t.And(condition, c.when); when != sat.False {
+		if when := t.And(c.when, condition); when != sat.False {
 			kept = append(kept, choice{when, c.operand})
 		}
 	}
@@ -199,8 +203,14 @@ func (t *Translator) optional(content outcome, condition sat.Formula) outcome {
 	return wrapped
 }
 
-func (t *Translator) withoutNull(o outcome) outcome {
-	return t.each(o, func(o operand) outcome { return t.onlyIf(t.is(o, symbolic.Null).Not(), always(o)) })
+// readUnlessNull is read for a field, which a rule takes to be absent where it is null.
+func (t *Translator) readUnlessNull(cases []view.Case) outcome {
+	var values outcome
+	for _, c := range cases {
+		isSet := t.And(c.When, c.MayBe(symbolic.Null).Not())
+		values = append(values, t.onlyIf(isSet, t.typedUnlessNull(c.Value, sat.True))...)
+	}
+	return values
 }
 
 // read returns what a rule sees of a value.
@@ -213,16 +223,19 @@ func (t *Translator) read(cases []view.Case) outcome {
 }
 
 func (t *Translator) typed(v view.Value) outcome {
+	if v.Type().Nullable {
+		return t.typedUnlessNull(v, t.Is(v.Term, symbolic.Null).Not())
+	}
+	return t.typedUnlessNull(v, sat.True)
+}
+
+func (t *Translator) typedUnlessNull(v view.Value, isSet sat.Formula) outcome {
 	declared := v.Type()
 	as := func(when sat.Formula, typed outcome) outcome {
 		if when == sat.True {
 			return typed
 		}
 		return slices.Concat(t.onlyIf(when, typed), t.onlyIf(when.Not(), always(operand{Value: v})))
-	}
-	isSet := sat.True
-	if declared.Nullable {
-		isSet = t.Is(v.Term, symbolic.Null).Not()
 	}
 	conversion := formatPrefix + declared.Keywords.Get(schema.Format).Text()
 	switch {
@@ -233,7 +246,9 @@ func (t *Translator) typed(v view.Value) outcome {
 	case declared.Kinds == schema.Integer|schema.String || v.Fixed.Kinds() == schema.Integer:
 		return as(t.Is(v.Term, schema.Number), always(operand{Value: v, sort: integer}))
 	case declared.TypeByFormat() != "" && t.Schemas.Prunes():
-		return as(isSet, t.call(signature{name: conversion, arity: 1}, []operand{{Value: v}}))
+		return as(isSet, t.call(signature{name: conversion, arity: 1}, []operand{{Value: v, isText: true}}))
+	case declared.Kinds == schema.String:
+		return as(isSet, always(operand{Value: v, isText: true}))
 	}
 	return always(operand{Value: v})
 }

@@ -36,7 +36,9 @@ type application struct {
 
 // NewTranslator returns a translator for the reader's present problem.
 func NewTranslator(library *Library, reader *view.Reader) *Translator {
-	return &Translator{reader, library, map[application]sat.Formula{}, map[string]bool{}}
+	t := &Translator{reader, library, map[application]sat.Formula{}, map[string]bool{}}
+	reader.SameTyped = t.sameTyped
+	return t
 }
 
 // Passes holds if a rule lets a value through: it is true, or it does not run.
@@ -45,24 +47,30 @@ func (t *Translator) Passes(rule schema.Validation, self view.Value, onTrust boo
 	rule.Message = ""
 	key := application{rule, self}
 	if _, known := t.passes[key]; !known {
-		t.passes[key] = t.Deferred(func() sat.Formula { return t.translate(rule, self) }, onTrust)
+		t.passes[key] = t.Deferred(func() sat.Formula { return t.translate(rule, self, onTrust) }, onTrust)
 	}
 	return t.passes[key]
 }
 
-func (t *Translator) translate(rule schema.Validation, self view.Value) sat.Formula {
+func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust bool) sat.Formula {
 	e := celtree.Parse(rule.Rule)
 	if e == nil || !t.followsKubernetes(self) {
 		return t.Defined()
 	}
-	if !slices.Contains(celtree.Identifiers(e), "oldSelf") {
+	isTransition := slices.Contains(celtree.Identifiers(e), "oldSelf")
+	// A rule that sees nothing of what the sides read differently has one verdict for both.
+	if before := self.Under(view.From); before != self && t.Schemas.Prunes() &&
+		!(isTransition && self.IsBelowNewDefault()) && !sees(rule, self.Reread(), celtree.ByPresence) {
+		return t.Passes(rule, before, onTrust)
+	}
+	if !isTransition {
 		return t.holds(e, self, nil)
 	}
 	if self.IsStored() {
 		return sat.True // it held when the value was written, of values that are gone
 	}
 	after := func(previous []view.Case) sat.Formula {
-		oldSelf := t.withoutNull(t.read(previous))
+		oldSelf := t.readUnlessNull(previous)
 		if rule.OptionalOldSelf {
 			oldSelf = t.optional(oldSelf, sat.True)
 		}
@@ -70,12 +78,20 @@ func (t *Translator) translate(rule schema.Validation, self view.Value) sat.Form
 	}
 	previous := self.Previous()
 	passes := after(previous)
-	// Little follows from two lists' being equal, but a rule cannot tell them apart.
+	if celtree.MayReadOrder(e) && sees(rule, self.Unordered(), celtree.ByItself) {
+		return passes
+	}
+	// Little follows from two lists' being equal, but this rule cannot tell them apart.
 	unchanged := t.Lazy(func() sat.Formula { return t.Iff(passes, after([]view.Case{{When: sat.True, Value: self}})) })
 	for _, c := range previous {
 		t.WhereEqual(self, c.Value, t.Implies(c.When, unchanged))
 	}
 	return passes
+}
+
+// sees reports whether a rule has at least some sight of one of the parts of its value.
+func sees(rule schema.Validation, parts []schema.Path, least celtree.Sight) bool {
+	return slices.ContainsFunc(parts, func(path schema.Path) bool { return celtree.SightOf(rule.Rule, path) >= least })
 }
 
 // holds says that an expression lets a value through.

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/linear"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
@@ -134,6 +135,36 @@ func (c *Collection) Member(key *Term) Element {
 func (c *Collection) WithKey(key *Term) (Element, bool) {
 	for _, e := range slices.Concat(c.slots, c.probes) {
 		if e.Key == key {
+			return e, true
+		}
+	}
+	return Element{}, false
+}
+
+// Members returns how often Member was called.
+func (c *Collection) Members() int { return len(c.members) }
+
+// Index returns the position of the item with some value.
+func (c *Collection) Index(item *Term) *Term {
+	p := c.p
+	return p.wholeNamed("index of "+item.Name(), func() *linear.Sum {
+		var index *linear.Sum
+		definition := func() sat.Formula {
+			known := p.Below(*index, c.Size)
+			if slot := slices.Index(c.slots, Element{Value: item}); slot >= 0 {
+				known = p.And(known, p.Implies(c.InOrder(), p.SameNumber(*index, linear.Int(slot))))
+			}
+			return p.Implies(item.Present, known)
+		}
+		index = p.newVariable(variable{measure: size, definition: sync.OnceValue(definition)})
+		return index
+	})
+}
+
+// WithIndex returns the element that Index made a term for, if it is one of this collection.
+func (c *Collection) WithIndex(index *Term) (Element, bool) {
+	for _, e := range slices.Concat(c.slots, c.probes, c.members) {
+		if c.p.computed["index of "+e.Value.Name()] == index {
 			return e, true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/linear"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/internal/sets"
@@ -142,6 +143,38 @@ func (v Value) At(index int) []Case {
 	return append(cases, Case{elsewhere, member.Value})
 }
 
+// AtUnknown returns a list's item at an index that is not known. It reports false if it has too many such items.
+func (v Value) AtUnknown(index *symbolic.Term) ([]Case, bool) {
+	const mostMembers, firstSlots = 8, 3 // each may call for another, and an example has it among the first
+	r, items := v.r, v.Items()
+	if own, isOwn := items.rest.WithIndex(index); isOwn {
+		return []Case{{sat.True, items.entry(own).Value}}, true
+	}
+	if _, known := r.members[memberKey{items.rest, index}]; !known && items.rest.Members() >= mostMembers {
+		return nil, false
+	}
+	member, isNew := items.member(index, nil)
+	if isNew {
+		n := r.Number(index)
+		inRange := r.And(r.AtMost(linear.Int(0), n), r.Below(n, items.rest.Size))
+		isSlot := func() sat.Formula {
+			var options []sat.Formula
+			for i := range firstSlots {
+				slot := items.entry(items.rest.Slot(i))
+				options = append(options, r.And(r.SameNumber(n, linear.Int(i)), r.Equal(member.Value, slot.Value)))
+			}
+			return r.Or(options...)
+		}
+		r.Define(member.Present,
+			symbolic.Definition{Stage: symbolic.Defining, Follows: inRange.Is},
+			symbolic.When(true, symbolic.Guessing, isSlot))
+	}
+	return []Case{{member.Present, member.Value}}, true
+}
+
+// Index returns where an item stands in a list that is not known.
+func (e Elements) Index(item Entry) *symbolic.Term { return e.rest.Index(item.Term) }
+
 // Lookup returns an object's entry under a key that may be unknown.
 func (v Value) Lookup(key *symbolic.Term) []Case {
 	if key.Fixed != "" {
@@ -216,8 +249,8 @@ func (v Value) previousItem(list, stored Value) []Case {
 			symbolic.When(true, symbolic.Defining, func() sat.Formula { return hasSameKeys(twin) }),
 			symbolic.When(false, symbolic.Defining, func() sat.Formula { return items.AtLeast(1, hasSameKeys).Not() }),
 			symbolic.When(true, symbolic.Guessing, func() sat.Formula { return items.isSlot(twin) }))
-		unchanged := r.And(twin.Present, r.Equal(v, twin.Value))
-		r.Imply(r.sameContent(list, stored), r.Implies(v.Present, unchanged))
+		unchanged := r.And(twin.Present, r.EqualInCEL(v, twin.Value))
+		r.Imply(equality{r, true}.contents(list, stored), r.Implies(v.Present, unchanged))
 	}
 	return []Case{{r.And(r.Is(stored.Term, schema.Array), twin.Present), twin.Value}}
 }

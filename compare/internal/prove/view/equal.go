@@ -20,45 +20,63 @@ func (v Value) MayBe(kind schema.Kinds) sat.Formula {
 	return v.r.Is(v.Term, kind)
 }
 
-// Equal holds if two values are the same.
-func (r *Reader) Equal(a, b Value) sat.Formula {
+// equality compares values as JSON, or as CEL does. To CEL, "60s" is the duration "1m", and a set has no order.
+type equality struct {
+	*Reader
+	inCEL bool
+}
+
+type comparison struct {
+	a, b  Value
+	inCEL bool
+}
+
+// Equal holds if two values are the same JSON.
+func (r *Reader) Equal(a, b Value) sat.Formula { return equality{r, false}.values(a, b) }
+
+// EqualInCEL holds if a == b does in a rule.
+func (r *Reader) EqualInCEL(a, b Value) sat.Formula { return equality{r, true}.values(a, b) }
+
+func (e equality) values(a, b Value) sat.Formula {
 	if a == b {
 		return sat.True
 	}
 	var ways []sat.Formula
 	add := func(kind schema.Kinds, same func() sat.Formula) {
-		if both := r.And(a.MayBe(kind), b.MayBe(kind)); both != sat.False {
-			ways = append(ways, r.And(same(), both))
+		if both := e.And(a.MayBe(kind), b.MayBe(kind)); both != sat.False {
+			ways = append(ways, e.And(same(), both))
 		}
 	}
-	add(schema.String, func() sat.Formula { return r.sameString(a, b) })
-	add(schema.Number, func() sat.Formula { return r.SameNumber(r.Number(a.Term), r.Number(b.Term)) })
-	add(schema.Boolean, func() sat.Formula { return r.Iff(r.Truth(a.Term), r.Truth(b.Term)) })
+	add(schema.String, func() sat.Formula { return e.strings(a, b) })
+	add(schema.Number, func() sat.Formula { return e.SameNumber(e.Number(a.Term), e.Number(b.Term)) })
+	add(schema.Boolean, func() sat.Formula { return e.Iff(e.Truth(a.Term), e.Truth(b.Term)) })
 	add(symbolic.Null, func() sat.Formula { return sat.True })
-	add(schema.Array, func() sat.Formula { return r.sameContent(a, b) })
-	add(schema.Object, func() sat.Formula { return r.sameContent(a, b) })
-	return r.Or(ways...)
+	add(schema.Array, func() sat.Formula { return e.contents(a, b) })
+	add(schema.Object, func() sat.Formula { return e.contents(a, b) })
+	return e.Or(ways...)
 }
 
-// otherType returns what the other side declares for a value.
-func (v Value) otherType() *schema.Type { return v.site.shapes[To-v.side].resolved }
-
-func (r *Reader) sameString(a, b Value) sat.Formula {
-	if r.SameToRules != nil && a.Type().TypeByFormat() != "" && a.otherType().TypeByFormat() == "" {
-		return r.SameToRules(a, b)
+func (e equality) strings(a, b Value) sat.Formula {
+	format := a.Type().TypeByFormat()
+	switch {
+	case !e.inCEL || !e.Schemas.Prunes():
+	case format != b.Type().TypeByFormat():
+		return e.SameTyped(a, b)
+	case format != "":
+		return e.Or(e.SameText(a.Term, b.Term), e.SameTyped(a, b))
 	}
-	return r.SameText(a.Term, b.Term)
+	return e.SameText(a.Term, b.Term)
 }
 
-// WhereEqual adds something that follows if two strings, lists or objects are equal, without making
-// any solution depend on whether they are.
+// WhereEqual adds something that follows if a rule takes two strings, lists or objects to be equal, without
+// making any solution depend on whether it does.
 func (r *Reader) WhereEqual(a, b Value, follows sat.Formula) {
 	switch declared := a.Type(); {
-	case a.Fixed != "" || b.Fixed != "" || declared.Nullable:
+	case a.Fixed != "" || b.Fixed != "":
 	case declared.Kinds == schema.String:
-		r.Imply(r.SameText(a.Term, b.Term), follows)
-	case declared.Kinds == schema.Object, declared.Kinds == schema.Array && !declared.Keywords.Has(schema.ListType):
-		r.Imply(r.sameContent(a, b), follows)
+		r.Imply(r.SameText(a.Term, b.Term), r.Implies(r.And(a.MayBe(schema.String), b.MayBe(schema.String)), follows))
+	case declared.Kinds == schema.Object || declared.Kinds == schema.Array:
+		r.Imply(equality{r, true}.contents(a, b), follows)
 	}
 }
 
@@ -76,96 +94,108 @@ func (r *Reader) IsConstant(v Value, constant schema.Value) sat.Formula {
 
 // SameFields holds if two objects agree on the fields with some names.
 func (r *Reader) SameFields(a, b Value, names []schema.Value) sat.Formula {
+	return equality{r, false}.fields(a, b, names)
+}
+
+func (e equality) fields(a, b Value, names []schema.Value) sat.Formula {
 	same := make([]sat.Formula, len(names))
 	for i, name := range names {
-		same[i] = r.sameCases(a.Field(name.Text()), b.Field(name.Text()))
+		same[i] = e.cases(a.Field(name.Text()), b.Field(name.Text()))
 	}
-	return r.And(same...)
+	return e.And(same...)
 }
 
-func (r *Reader) sameCases(a, b []Case) sat.Formula {
-	equal := r.Some(a, func(x Value) sat.Formula {
-		return r.Some(b, func(y Value) sat.Formula { return r.Equal(x, y) })
+func (e equality) cases(a, b []Case) sat.Formula {
+	equal := e.Some(a, func(x Value) sat.Formula {
+		return e.Some(b, func(y Value) sat.Formula { return e.values(x, y) })
 	})
-	return r.Or(r.And(r.Exists(a).Not(), r.Exists(b).Not()), equal)
+	return e.Or(e.And(e.Exists(a).Not(), e.Exists(b).Not()), equal)
 }
 
-// sameContent returns the atom that says that two lists, or two objects, are equal.
-func (r *Reader) sameContent(a, b Value) sat.Formula {
-	if r.ids[b.place] < r.ids[a.place] {
+// contents returns the atom that says that two lists, or two objects, are equal.
+func (e equality) contents(a, b Value) sat.Formula {
+	if e.ids[b.place] < e.ids[a.place] {
 		a, b = b, a
 	}
-	pair := [2]Value{a, b}
-	if _, known := r.equalities[pair]; !known {
-		r.equalities[pair] = r.Lazy(func() sat.Formula {
-			var ways []sat.Formula
-			if isList := r.And(a.MayBe(schema.Array), b.MayBe(schema.Array)); isList != sat.False {
-				ways = append(ways, r.And(r.sameItems(a, b), isList))
-			}
-			if isObject := r.And(a.MayBe(schema.Object), b.MayBe(schema.Object)); isObject != sat.False {
-				ways = append(ways, r.And(r.sameEntries(a, b), isObject))
-			}
-			return r.Or(ways...)
-		})
+	e.inCEL = e.inCEL && len(a.comparedByMeaning())+len(b.comparedByMeaning()) > 0
+	key := comparison{a, b, e.inCEL}
+	if known, ok := e.equalities[key]; ok {
+		return known
 	}
-	return r.equalities[pair]
+	same := e.Lazy(func() sat.Formula {
+		var ways []sat.Formula
+		if isList := e.And(a.MayBe(schema.Array), b.MayBe(schema.Array)); isList != sat.False {
+			ways = append(ways, e.And(e.items(a, b), isList))
+		}
+		if isObject := e.And(a.MayBe(schema.Object), b.MayBe(schema.Object)); isObject != sat.False {
+			ways = append(ways, e.And(e.entries(a, b), isObject))
+		}
+		return e.Or(ways...)
+	})
+	e.equalities[key] = same
+	if a.site != b.site || a.side != b.side {
+		return same
+	}
+	if e.inCEL {
+		e.Imply(equality{e.Reader, false}.contents(a, b), same)
+	}
+	// Equal values stay equal when both get the same further defaults.
+	if a.side == To && e.Schemas.onlyAddsDefaults(a.site.shapes[From], a.site.shapes[To]) {
+		e.Imply(e.contents(a.Under(From), b.Under(From)), same)
+	}
+	return same
 }
 
-func (r *Reader) sameItems(a, b Value) sat.Formula {
+func (e equality) items(a, b Value) sat.Formula {
 	if a.Fixed != "" {
 		a, b = b, a
 	}
-	ignoresOrder := func(t *schema.Type) bool { return t.Keywords.Has(schema.ListType) }
-	if r.SameToRules != nil && b.Fixed == "" && ignoresOrder(a.Type()) && !ignoresOrder(a.otherType()) {
-		return r.areSwapped(a.Items(), b.Items())
-	}
 	if b.Fixed == "" || len(b.Fixed.Items()) != 1 {
-		return r.sameRest(a.Items(), b.Items())
+		return e.rest(a.Items(), b.Items(), e.inCEL && isUnordered(a.Type()))
 	}
 	items, only := a.Items(), b.At(0)[0].Value
-	isOnly := func(item Entry) sat.Formula { return r.Equal(item.Value, only) }
-	return r.And(items.rest.HasAtLeast(2).Not(), items.AtLeast(1, isOnly))
+	isOnly := func(item Entry) sat.Formula { return e.values(item.Value, only) }
+	return e.And(items.rest.HasAtLeast(2).Not(), items.AtLeast(1, isOnly))
 }
 
-// areSwapped holds if two lists have the same two items, in the other order.
-func (r *Reader) areSwapped(a, b Elements) sat.Formula {
-	same := func(i, j int) sat.Formula {
-		x, y := a.entry(a.rest.Slot(i)), b.entry(b.rest.Slot(j))
-		return r.And(x.Present, y.Present, r.Equal(x.Value, y.Value))
-	}
-	return r.And(a.rest.HasAtLeast(3).Not(), b.rest.HasAtLeast(3).Not(), same(0, 1), same(1, 0))
-}
+func isUnordered(t *schema.Type) bool { return t.Keywords.Has(schema.ListType) }
 
-func (r *Reader) sameEntries(a, b Value) sat.Formula {
+func (e equality) entries(a, b Value) sat.Formula {
 	var names []schema.Value
 	for _, name := range slices.Concat(a.names(), b.names()) {
 		if !slices.Contains(names, schema.Quote(name)) {
 			names = append(names, schema.Quote(name))
 		}
 	}
-	return r.And(r.SameFields(a, b, names), r.sameRest(a.Entries(), b.Entries()))
+	return e.And(e.fields(a, b, names), e.rest(a.Entries(), b.Entries(), false))
 }
 
-// sameRest says that two collections are equal. Little follows from that, since they may be of any size
-// and their order may not count. An example makes them small, and equal or not in their first slots.
-func (r *Reader) sameRest(a, b Elements) sat.Formula {
-	sameSize := r.SameNumber(a.rest.Size, b.rest.Size)
+// rest says that two collections are equal. Little follows from that, since they may be of any size.
+// An example makes them small, and equal or not in their first slots.
+func (e equality) rest(a, b Elements, unordered bool) sat.Formula {
+	sameSize := e.SameNumber(a.rest.Size, b.rest.Size)
 	if a.rest.HasAtLeast(1) == sat.False || b.rest.HasAtLeast(1) == sat.False {
 		return sameSize
 	}
-	sameSlot := func(i int) sat.Formula {
-		x, y := a.entry(a.rest.Slot(i)), b.entry(b.rest.Slot(i))
-		same := r.Equal(x.Value, y.Value)
+	same := func(i, j int) sat.Formula {
+		x, y := a.entry(a.rest.Slot(i)), b.entry(b.rest.Slot(j))
+		same := e.And(y.Present, e.values(x.Value, y.Value))
 		if x.Key != nil {
-			same = r.And(same, r.SameText(x.Key, y.Key))
+			same = e.And(same, e.SameText(x.Key, y.Key))
 		}
-		return r.Implies(x.Present, same)
+		return e.Implies(x.Present, same)
 	}
-	sameElements := r.Defined(
+	swapped := func() sat.Formula {
+		if !unordered {
+			return sat.False
+		}
+		return e.And(same(0, 1), same(1, 0))
+	}
+	sameElements := e.Defined(
 		symbolic.When(false, symbolic.Defining, func() sat.Formula { return a.rest.HasAtLeast(1) }),
-		symbolic.When(false, symbolic.Guessing, func() sat.Formula { return sameSlot(0).Not() }),
+		symbolic.When(false, symbolic.Guessing, func() sat.Formula { return e.Or(same(0, 0), swapped()).Not() }),
 		symbolic.When(true, symbolic.Guessing, func() sat.Formula {
-			return r.And(a.rest.HasAtLeast(3).Not(), sameSlot(0), sameSlot(1))
+			return e.And(a.rest.HasAtLeast(4).Not(), e.Or(e.And(same(0, 0), same(1, 1)), swapped()), same(2, 2))
 		}))
-	return r.And(sameSize, sameElements)
+	return e.And(sameSize, sameElements)
 }

@@ -19,8 +19,9 @@ const (
 type Schemas struct {
 	APIs [2]*schema.API
 
-	alike, same relation
-	fieldTypes  map[sidedType]map[string]*schema.Type
+	alike, extends, same relation
+	byMeaning            map[*schema.Type][]schema.Path
+	fieldTypes           map[sidedType]map[string]*schema.Type
 }
 
 type sidedType struct {
@@ -110,37 +111,50 @@ func sameEnum(a, b *schema.Type) bool {
 	return slices.EqualFunc(a.Enum, b.Enum, func(x, y schema.EnumValue) bool { return x.Value == y.Value })
 }
 
-// readingKeywords change what a server makes of a value, or what type a rule sees.
-var readingKeywords = []schema.Keyword{
-	schema.Default, schema.Format, schema.FormatUntyped, schema.ListType, schema.ListMapKeys,
+// typingKeywords change what type a rule sees.
+var typingKeywords = []schema.Keyword{schema.Format, schema.FormatUntyped, schema.ListType, schema.ListMapKeys}
+
+// sameOutline reports whether both sides declare a value, and keep and type it alike, whatever it holds.
+func sameOutline(from, to shape) bool {
+	a, b := from.resolved, to.resolved
+	differs := func(k schema.Keyword) bool { return a.Keywords.Get(k) != b.Keywords.Get(k) }
+	return from.declared != nil && to.declared != nil && from.keeps == to.keeps &&
+		a.Kinds == b.Kinds && a.Nullable == b.Nullable && !slices.ContainsFunc(typingKeywords, differs)
 }
 
 // readAlike reports whether both sides make the same of every value that From keeps whole.
 func (s *Schemas) readAlike(from, to shape) bool {
+	return s.agree(&s.alike, from, to, func(was, now schema.Value) bool { return was == now })
+}
+
+// onlyAddsDefaults is readAlike, except that To may have defaults where From has none.
+func (s *Schemas) onlyAddsDefaults(from, to shape) bool {
+	return s.agree(&s.extends, from, to, func(was, now schema.Value) bool { return was == now || was == "" })
+}
+
+func (s *Schemas) agree(known *relation, from, to shape, defaults func(was, now schema.Value) bool) bool {
 	switch {
 	case !s.traits(From).AppliesDefaults:
 		return true
 	case from.dropped:
-		return s.defaultOf(To, to) == ""
+		return defaults("", s.defaultOf(To, to))
 	case to.dropped || from.keeps != to.keeps:
 		return false
 	case from.declared == nil || to.declared == nil:
 		return from.declared == to.declared
 	}
-	return s.alike.holds(from.declared, to.declared, func() bool {
-		a, b := from.resolved, to.resolved
-		differs := func(k schema.Keyword) bool { return a.Keywords.Get(k) != b.Keywords.Get(k) }
-		if a.Kinds != b.Kinds || a.Nullable != b.Nullable || slices.ContainsFunc(readingKeywords, differs) {
+	return known.holds(from.declared, to.declared, func() bool {
+		if !sameOutline(from, to) || !defaults(s.defaultOf(From, from), s.defaultOf(To, to)) {
 			return false
 		}
-		isMisread := func(f *schema.Field) bool {
-			return !s.readAlike(s.fieldShape(From, from, f.Name), s.fieldShape(To, to, f.Name))
+		disagrees := func(f *schema.Field) bool {
+			return !s.agree(known, s.fieldShape(From, from, f.Name), s.fieldShape(To, to, f.Name), defaults)
 		}
-		if slices.ContainsFunc(Fields(s.APIs[From], a), isMisread) ||
-			slices.ContainsFunc(Fields(s.APIs[To], b), isMisread) {
+		if slices.ContainsFunc(Fields(s.APIs[From], from.resolved), disagrees) ||
+			slices.ContainsFunc(Fields(s.APIs[To], to.resolved), disagrees) {
 			return false
 		}
-		return s.readAlike(s.entryShape(From, from), s.entryShape(To, to)) &&
-			s.readAlike(s.itemShape(From, from), s.itemShape(To, to))
+		return s.agree(known, s.entryShape(From, from), s.entryShape(To, to), defaults) &&
+			s.agree(known, s.itemShape(From, from), s.itemShape(To, to), defaults)
 	})
 }

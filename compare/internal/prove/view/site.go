@@ -30,6 +30,8 @@ type shape struct {
 	dropped  bool         // the value is itself pruned
 }
 
+func (s shape) keepsNull() bool { return s.declared == nil || s.resolved.Nullable }
+
 var anything = &schema.Type{}
 
 func (s *Schemas) newSite(from, to shape, belowDefault bool) *site {

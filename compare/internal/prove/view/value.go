@@ -26,15 +26,14 @@ type Reader struct {
 	// The problem must then be stated again, which will take that key into account from the start.
 	Stale bool
 
-	// SameToRules compares two strings by their formats. Where it is set, Equal goes by that for a string
-	// that only one side types, and takes a list that only one side leaves unordered in another order.
-	SameToRules func(a, b Value) sat.Formula
+	// SameTyped compares two strings as the values that their formats make of them in CEL.
+	SameTyped func(a, b Value) sat.Formula
 
 	root, plain *site
 	places      map[place]*place
 	ids         map[*place]int
 	members     map[memberKey]symbolic.Element
-	equalities  map[[2]Value]sat.Formula
+	equalities  map[comparison]sat.Formula
 }
 
 // NewReader returns a reader for the values of a pair of types. Restart gives it a problem.
@@ -50,7 +49,7 @@ func NewReader(schemas *Schemas, from, to *schema.Type) *Reader {
 func (r *Reader) Restart(p *symbolic.Problem) {
 	r.Problem, r.Sent, r.Stored, r.Stale = p, p.Unknown(), p.Optional(), false
 	r.places, r.ids = map[place]*place{}, map[*place]int{}
-	r.members, r.equalities = map[memberKey]symbolic.Element{}, map[[2]Value]sat.Formula{}
+	r.members, r.equalities = map[memberKey]symbolic.Element{}, map[comparison]sat.Formula{}
 	r.root.unseal()
 	r.plain.unseal()
 }
@@ -164,16 +163,24 @@ func (v Value) Field(name string) []Case {
 		// It was written under From, with the defaults of that time.
 		fallback = cmp.Or(r.Schemas.defaultOf(From, at.shapes[From]), fallback)
 	}
-	if fallback != "" && set != sat.True {
+	// The default of a map's values only takes the place of a null.
+	if fallback != "" && set != sat.True && (own.isField || v.stored && at.shapes[From].isField) {
 		cases = slices.Insert(cases, 0, Case{set.Not(), v.child(r.Constant(fallback), at, key)})
 	}
 	return cases
 }
 
-// prunesNull reports whether a side drops a null that From declares.
+// prunesNull reports whether a side drops a null that From keeps in an object.
 func (r *Reader) prunesNull(at *site, side Side) bool {
-	own := at.shapes[side]
-	return r.Schemas.Prunes() && at.shapes[From].resolved.Nullable && own.declared != nil && !own.resolved.Nullable
+	return r.Schemas.Prunes() && at.shapes[From].keepsNull() && !at.shapes[side].keepsNull()
+}
+
+// replacesNull reports whether To writes a default over a null that From leaves in a list.
+func (r *Reader) replacesNull(at *site) bool {
+	replaces := func(side Side) bool {
+		return !at.shapes[side].keepsNull() && r.Schemas.defaultOf(side, at.shapes[side]) != ""
+	}
+	return r.Schemas.Prunes() && replaces(To) && !replaces(From)
 }
 
 // Some holds if a value is present and passes a test.
@@ -210,7 +217,7 @@ func (r *Reader) Then(cases []Case, part func(Value) []Case) []Case {
 
 // IsDropped holds if To prunes the value itself. It must be one that From sees.
 func (v Value) IsDropped() sat.Formula {
-	if v.key != nil && v.r.prunesNull(v.site, To) {
+	if v.key != nil && v.r.prunesNull(v.site, To) || v.key == nil && v.r.replacesNull(v.site) {
 		return v.r.Or(sat.Constant(v.site.shapes[To].dropped), v.r.Is(v.Term, symbolic.Null))
 	}
 	return sat.Constant(v.site.shapes[To].dropped)
