@@ -35,6 +35,9 @@ func remarksOn(c *group.Cause) []string {
 			remarks = append(remarks, "from "+vendored)
 		}
 	}
+	if c.IsUngenerated() && c.At().Graph.CRDSources {
+		remarks = append(remarks, "not in its CRD")
+	}
 	if c.Forbidden != "" {
 		return append(remarks, "fails "+string(c.Forbidden))
 	}
@@ -70,7 +73,7 @@ func goesWithoutSaying(c *group.Cause, r Reason) bool {
 		return sayProof(c.Evidence.Witness, c.Severity) != ""
 	case verdict.ByDirection:
 		return c.Direction != "" && r.Severity > c.Rule.Effect.Object
-	case verdict.ByContents, verdict.ByFixture, verdict.ByGeneration, verdict.ByRelease:
+	case verdict.ByContents, verdict.ByFixture, verdict.ByGeneration, verdict.ByStaleCRD, verdict.ByRelease:
 		return true
 	}
 	return inDetail[r.Step] != "" || c.Forbidden != ""

@@ -44,6 +44,9 @@ func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options O
 		}
 		// What the release's files cannot show, such as tombstones without Go, it may still have had.
 		lacksSurface := len(sets.Without(c.Surfaces, pair.Surfaces(released))) > 0
+		if c.At().Graph.CRDSources {
+			lacksSurface = released.GoModel == nil
+		}
 		lacksGo := plan.IsBlind() && c.NeedsGo() && released.Has(c.Type)
 		if c.Severity > Info && !lacksSurface && !lacksGo && !slices.ContainsFunc(c.Names(), isHurt) {
 			c.Verdict = verdict.Unreleased(c.Verdict, released.Label)

@@ -133,7 +133,7 @@ func (c *Change) shortened(w rules.Words) rules.Words {
 	return w
 }
 
-const regenerateHelp = "This edit is only in Go. Run the generators again, as `make update` does in Kubernetes."
+const regenerateHelp = "This edit is only in Go. Run the generators again, as `make manifests` or `make update` does."
 
 // clauses joins the texts that are not empty.
 func clauses(texts ...string) string {

@@ -135,7 +135,7 @@ func (d definition) values() *values {
 	if known := d.in.values[d.Name]; known != nil {
 		return known
 	}
-	found := &values{GoValues: schema.GoValues{Type: d.fullName()}}
+	found := &values{GoValues: schema.GoValues{Type: d.fullName(), Names: map[string]schema.Value{}}}
 	d.in.values[d.Name] = found
 	found.typed = d.in.constantsWhere(func(c *constant) bool { return c.typeName == d.Name })
 	all := found.typed
@@ -146,6 +146,9 @@ func (d definition) values() *values {
 	for _, c := range all {
 		if _, seen := inUse[c.value]; !seen {
 			found.All = append(found.All, c.value)
+		}
+		if token.IsExported(c.name) {
+			found.Names[c.name] = c.value
 		}
 		inUse[c.value] = inUse[c.value] || !c.comment.deprecates()
 	}

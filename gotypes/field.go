@@ -120,14 +120,21 @@ func describe(f *schema.Field, declared *Field, comment Comment, u unwrapped) {
 		Hidden: !declared.InJSON(),
 	}
 	for _, l := range u.layers {
+		if l.depth == 0 && !l.isAlias {
+			f.Go.Named = cmp.Or(f.Go.Named, l.Name)
+		}
 		if l.depth == 0 && l.expr.form == list {
 			l.allMarkers().noteStatements(f.Go)
 		}
+	}
+	if len(u.holders) == 0 && u.leaf.importPath != "" && f.Type.Ref == "" {
+		f.Go.Named = cmp.Or(f.Go.Named, u.leaf.name) // a scalar whose package is not at hand
 	}
 	comment.noteStatements(f.Go)
 }
 
 func (c Comment) noteStatements(f *schema.GoField) {
+	var keys []string
 	for marker := range c.markers() {
 		switch name, value := splitMarker(withoutStage(marker)); name {
 		case "optional", "k8s:optional", "kubebuilder:validation:Optional":
@@ -136,12 +143,15 @@ func (c Comment) noteStatements(f *schema.GoField) {
 			f.StatesRequired = true
 		case "k8s:required": // validation sees a field after its default is filled in
 			f.StatesRequired = f.StatesRequired || !c.has("default")
+		case "default", "kubebuilder:default":
+			f.StatesDefault = true
 		case "listType", "k8s:listType":
 			f.ListType = firstWord(value)
 		case "listMapKey", "k8s:listMapKey":
-			f.ListKeys = append(f.ListKeys, firstWord(value))
+			keys = append(keys, firstWord(value))
 		}
 	}
+	f.ListKeys = cmp.Or(schema.SetOf(keys), f.ListKeys)
 }
 
 // complete is describe, and then adds what Kubernetes' generators read beyond the markers of the comment.

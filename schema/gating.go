@@ -61,3 +61,11 @@ func (r *Release) KnownMinor() int {
 	}
 	return cmp.Or(r.Minor, proved)
 }
+
+// Latest returns the gate's last state. That of a gate which the list lacks is the zero value.
+func (gate Gate) Latest() GateStage {
+	if len(gate) == 0 {
+		return GateStage{}
+	}
+	return gate[len(gate)-1]
+}

@@ -1,6 +1,10 @@
 package schema
 
-import "maps"
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
 
 // GoStruct is what only the Go declaration of an object says.
 type GoStruct struct {
@@ -15,6 +19,7 @@ type GoField struct {
 	Name   string    // in Go
 	Number int32     // in its protobuf tag, or 0
 	Basic  string    // the built-in type below its pointers, lists, maps and names; empty for a struct
+	Named  string    // the name of the scalar, list or map type that importers must use for it, if it has one
 	Values *GoValues // nil unless it holds a named string that has constants
 
 	Pointer   bool // so that a zero can be told from no value
@@ -25,8 +30,9 @@ type GoField struct {
 
 	// What the markers on the field, and on its named types, state. Type.Keywords has only what takes effect.
 	StatesOptional, StatesRequired bool
+	StatesDefault                  bool // if only its zero
 	ListType                       string
-	ListKeys                       []string
+	ListKeys                       Value
 	Unknown                        string // the name of a kubebuilder marker that controller-gen passes over
 }
 
@@ -35,6 +41,56 @@ type GoValues struct {
 	Type       string // its full name
 	All        []Value
 	Deprecated []Value
+	Names      map[string]Value // of the exported constants
+}
+
+// Equal reports whether two types have the same constants. Either may be nil.
+func (v *GoValues) Equal(other *GoValues) bool {
+	if v == nil || other == nil {
+		return v == other
+	}
+	return slices.Equal(v.All, other.All) && slices.Equal(v.Deprecated, other.Deprecated) && maps.Equal(v.Names, other.Names)
+}
+
+// SendsZero reports whether a Go client can send a scalar's zero, such as false.
+func (f *GoField) SendsZero() bool { return f.Pointer || !f.OmitEmpty && !f.OmitZero }
+
+// IsGoStruct reports whether a field that was read from Go is known to be one struct, or a pointer to one.
+func (a *API) IsGoStruct(f *Field) bool {
+	t := f.Type
+	if f.Go.Basic != "" || f.Go.Named != "" || t.Items != nil || t.Values != nil {
+		return false
+	}
+	_, isCommon := zeroEncodings[ShortName(t.Ref)]
+	return a.Numbered || isCommon || t.Go != nil || a.Types[t.Ref] != nil
+}
+
+// zeroEncodings has what the zeros of the structs that APIs most often borrow are in JSON.
+var zeroEncodings = map[string]Value{
+	"Time": Null, "MicroTime": Null, "RawExtension": Null, "JSON": Null,
+	"Duration": `"0s"`, "Quantity": `"0"`, "IntOrString": "0",
+	"LabelSelector": "{}", "LocalObjectReference": "{}", "ObjectReference": "{}", "ResourceRequirements": "{}",
+}
+
+// WrittenUnset returns what encoding/json writes for a field that a Go client does not set, or the
+// empty Value if it leaves the field out. A type that is not at hand is taken for a string.
+func (a *API) WrittenUnset(f *Field) Value {
+	t := f.Type
+	switch {
+	case f.Go.OmitZero:
+		return ""
+	case !f.Go.Pointer && a.IsGoStruct(f): // omitempty has no effect on it
+		return cmp.Or(zeroEncodings[ShortName(t.Ref)], "{}")
+	case f.Go.OmitEmpty:
+		return ""
+	case f.Go.Pointer || t.Items != nil || t.Values != nil || f.Go.Basic == "bytes" || f.Go.Basic == "any":
+		return Null
+	case t.Kinds == Boolean:
+		return False
+	case t.Kinds == Integer || t.Kinds == Number:
+		return "0"
+	}
+	return `""`
 }
 
 // Constants returns the strings that are declared for the field's type.

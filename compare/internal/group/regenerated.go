@@ -3,6 +3,7 @@ package group
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 )
 
@@ -28,5 +29,5 @@ func mergeRegenerated(causes []*Cause) []*Cause {
 	})
 }
 
-// IsUngenerated reports whether the edit was made in Go, and is not in the generated.proto.
-func (c *Cause) IsUngenerated() bool { return c.graph().Regenerated }
+// IsUngenerated reports whether the edit was made in Go, and is not in the generated.proto or the CRD.
+func (c *Cause) IsUngenerated() bool { return pair.IsUngenerated(c.Match) }

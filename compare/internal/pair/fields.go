@@ -35,12 +35,19 @@ func comesWithEmbedding(p *Place, f *schema.Field) bool {
 
 func (w *walker) keptField(parent *Place, old, new *schema.Field) {
 	same := sameDeclaration(*old, *new)
-	if same && unchangedScalar(old.Type, new.Type) {
+	differsInGo, movedGates := differInGo(old, new), w.movedGates(old, new)
+	if same && !differsInGo && movedGates == nil && unchangedScalar(old.Type, new.Type) {
 		return
 	}
 	f := w.field(parent, old, new)
 	if !same {
 		w.note(f)
+	}
+	if differsInGo {
+		w.goField(f.Place)
+	}
+	for _, gate := range movedGates {
+		w.note(MovedGate{f.Place, gate})
 	}
 	if old.Undeclared == new.Undeclared {
 		w.site(f.Place)

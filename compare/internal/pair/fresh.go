@@ -4,7 +4,10 @@ import "github.com/apidelta/apidelta/schema"
 
 // Fresh is a field read from Go that is new to the whole API, in an old type or a new one.
 // A field that another version of its type already had is not.
-type Fresh struct{ *Place }
+type Fresh struct {
+	*Place
+	Precedents []*schema.Type // the old structs of its package; for a new one, of its group or else of the whole API
+}
 
 // freshFields notes them. Names are those of both sides' types.
 func (w *walker) freshFields(names []string) {
@@ -16,10 +19,14 @@ func (w *walker) freshFields(names []string) {
 	}
 	for _, name := range names {
 		t := w.NewAPI.Types[name]
-		if t == nil || t.Go == nil || t.Role != schema.Definition || w.OldAPI.Types[name] != nil {
+		if t == nil || t.Go == nil || !w.isOwn(t) || w.OldAPI.Types[name] != nil {
 			continue
 		}
 		top := w.top(name, nil, t)
+		if w.CRDSources { // whose types count only where something leads to them
+			top.Seed, top.Stability = AsObject, schema.StabilityOf(name)
+			w.roots = append(w.roots, top)
+		}
 		for _, f := range t.Fields {
 			if f.Go != nil {
 				fields = append(fields, w.field(top, nil, f).Place)
@@ -29,19 +36,42 @@ func (w *walker) freshFields(names []string) {
 	if len(fields) == 0 {
 		return
 	}
-	namesakes := map[string][]*schema.Type{}
+	namesakes, byPackage, byGroup := map[string][]*schema.Type{}, map[string][]*schema.Type{}, map[string][]*schema.Type{}
+	var all []*schema.Type
 	for name, t := range w.OldAPI.Types {
-		namesakes[schema.ShortName(name)] = append(namesakes[schema.ShortName(name)], t)
+		pkg, short := schema.SplitName(name)
+		namesakes[short] = append(namesakes[short], t)
+		if t.Go != nil && t.Go.Vendored == "" {
+			all, byPackage[pkg] = append(all, t), append(byPackage[pkg], t)
+			byGroup[schema.Unversioned(name)] = append(byGroup[schema.Unversioned(name)], t)
+		}
 	}
 	for _, p := range fields {
 		holder := p.Enclosing()
 		if origin := w.NewAPI.Types[p.NewField.Origin]; origin != nil && origin.Go.Vendored != "" {
 			continue
 		}
-		if holder.Role == schema.Definition && !anyHas(namesakes[schema.ShortName(holder.Name)], p.NewField.Name) {
-			w.note(Fresh{p})
+		pkg, short := schema.SplitName(holder.Name)
+		if !w.isOwn(holder) || anyHas(namesakes[short], p.NewField.Name) {
+			continue
 		}
+		precedents := byPackage[pkg]
+		if precedents == nil {
+			precedents = byGroup[schema.Unversioned(holder.Name)]
+		}
+		if precedents == nil {
+			precedents = all
+		}
+		w.note(Fresh{p, precedents})
 	}
+}
+
+// isOwn reports whether a struct is the API's own, and this graph is the one to tell of its Go.
+func (g *Graph) isOwn(t *schema.Type) bool {
+	if g.CRDSources {
+		return isCRDSource(g.NewRelease, t)
+	}
+	return t.Role == schema.Definition
 }
 
 func anyHas(types []*schema.Type, field string) bool {

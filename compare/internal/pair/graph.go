@@ -38,9 +38,6 @@ type Graph struct {
 type limits struct {
 	crossDialect bool // Kubernetes' swagger.json stands against its OpenAPI 3 files
 	skipEnums    bool // one side was generated without them
-
-	// onlyTombstones, if set, picks the old structs whose tombstones are all that the graph is about.
-	onlyTombstones func(*schema.Type) bool
 }
 
 func (g *Graph) note(m Match) { g.Matches = append(g.Matches, m) }

@@ -18,6 +18,7 @@ type Scope struct {
 	Derived    bool     // it is generated from protobuf that is compared too
 
 	Regenerated bool // it compares generated protobuf as the Go sources have it
+	CRDSources  bool // it compares the Go types that CRDs are made from, for what the CRDs do not show
 }
 
 // fixtures matches the schemas of tests and examples with each other. What it leaves out is not worth a word.

@@ -14,6 +14,8 @@ type walker struct {
 
 	bodies    map[[2]*schema.Type]*Place // each pair of shapes, which is compared once
 	inherited map[string]bool            // the types that others extend
+	constants []Constants                // one for each named string whose constants differ
+	gates     map[string]bool            // those that the feature lists show in different states
 	isTrial   bool                       // it compares two types by themselves
 }
 
@@ -25,12 +27,13 @@ func (g *Graph) Walk(terms Terms, chosenStability func(group, version string) sc
 		Graph: g, chosenStability: chosenStability,
 		bodies: make(map[[2]*schema.Type]*Place, len(g.OldAPI.Types)), inherited: map[string]bool{},
 	}
+	w.gates = changedGates(g)
 	names := sets.Keys(g.OldAPI.Types, g.NewAPI.Types)
 	ready := len(g.tops) // the places of whole files have nothing to walk
 	w.addDefinitions(names)
 	w.addRivals()
 	for _, p := range slices.Clone(g.tops[ready:]) {
-		if g.limits.onlyTombstones != nil || !isDescribedElsewhere(p.Old) || !isDescribedElsewhere(p.New) {
+		if isDescribed := isDescribedElsewhere(p.Old) && isDescribedElsewhere(p.New); isDescribed == g.CRDSources {
 			w.site(p)
 		}
 	}
@@ -38,6 +41,7 @@ func (g *Graph) Walk(terms Terms, chosenStability func(group, version string) sc
 	w.loneDefinitions(names)
 	w.addTombstones()
 	w.freshFields(names)
+	w.noteConstants()
 	if g.comparesOperations() {
 		w.operations()
 	}
@@ -45,8 +49,8 @@ func (g *Graph) Walk(terms Terms, chosenStability func(group, version string) sc
 		w.indexProtoFiles()
 		w.matchProtoFiles()
 	}
-	if g.limits.onlyTombstones != nil {
-		w.keepTombstones()
+	if g.CRDSources {
+		w.keepWhatCRDsLack()
 	}
 	if len(g.Matches)+len(g.ChangedCRDs) > 0 {
 		w.spread()

@@ -173,17 +173,28 @@ var _ = define(Rule[constraint]{
 	},
 })
 
-var _ = define(Rule[Facts]{
+// pruning is an object that no longer keeps unknown fields.
+type pruning struct {
+	Facts
+	unmodelled bool // it is Go, of which the prover does not know that its CRD prunes
+}
+
+var _ = define(Rule[pruning]{
 	ID:     "unknown-fields-pruned",
 	Doc:    "Fields that the schema does not declare were kept and are now dropped, also from objects that are already stored.",
 	Effect: narrows,
 	Proof:  Decided,
-	Find:   onKeyword(Facts.removed, schema.PreserveUnknown),
-	Say: always(Words{
-		Detail: "unknown fields are no longer kept",
-		Note:   phrase("Stopped keeping unknown fields in ", ""),
-		Advice: phrase("Move what you keep in undeclared fields out of ", ", or it is dropped"),
+	Unless: func(p pruning) bool { return p.unmodelled },
+	Find: on(func(k pair.Keyword) (pruning, bool) {
+		return pruning{factsOf(k), k.Enclosing().IsCustom()}, isAbout(k, schema.PreserveUnknown) && factsOf(k).removed()
 	}),
+	Say: func(pruning) Words {
+		return Words{
+			Detail: "unknown fields are no longer kept",
+			Note:   phrase("Stopped keeping unknown fields in ", ""),
+			Advice: phrase("Move what you keep in undeclared fields out of ", ", or it is dropped"),
+		}
+	},
 })
 
 var _ = define(Rule[Facts]{

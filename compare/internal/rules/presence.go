@@ -12,6 +12,7 @@ type requirement struct {
 	onWire     bool         // it is proto2's required, which parsers enforce
 	lostMarker bool         // all that is known is that +optional is gone
 	byMarker   bool         // +k8s:required says so
+	inGo       bool         // it is new in a Go struct, so no stored object has another value under its name
 	inMember   bool         // it is new in a body or parameter that an operation declares itself
 }
 
@@ -26,7 +27,9 @@ func requirementOf(f pair.Field) requirement {
 }
 
 // isBeyondSchema reports whether the model's own required cannot say what is demanded.
-func (r requirement) isBeyondSchema() bool { return r.onWire || r.lostMarker }
+func (r requirement) isBeyondSchema() bool { return r.onWire || r.lostMarker || r.isFilledInGo() }
+
+func (r requirement) isFilledInGo() bool { return r.inGo && r.filledIn != "" }
 
 var addedAsRequired = phrase("Added ", "").ThenEither(", which is required", ", which are required")
 
@@ -45,8 +48,10 @@ var _ = define(Rule[requirement]{
 		}
 		r := requirementOf(f)
 		r.New, r.filledIn, r.inMember = newType(f).New, defaultOf(f), f.Label().Top.Operation != nil
+		r.inGo = f.NewParent.IsCustom()
 		return r, true
 	}),
+	Except: []Exception[requirement]{where("a kubebuilder marker gives it a default", requirement.isFilledInGo, harmless)},
 	Say: func(r requirement) Words {
 		note := named("Added", "required field").With("to")
 		if r.inMember {

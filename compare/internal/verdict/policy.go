@@ -29,6 +29,7 @@ func decide(f *rules.Finding, proof evidence.Evidence, below *Verdict, settings 
 		v.byLevel()
 		v.bySource()
 		v.byContents(below)
+		v.byStaleCRD()
 	}
 	return v.explainedBy(below)
 }
@@ -234,6 +235,13 @@ func (v *Verdict) bySource() {
 func (v *Verdict) byContents(below *Verdict) {
 	if below != nil && below.Severity > v.Severity {
 		v.move(below.ByDirection, ByContents, "the two types differ")
+	}
+}
+
+// byStaleCRD makes a warning of a harmless edit to Go that its CRD lacks, since the server goes by the CRD.
+func (v *Verdict) byStaleCRD() {
+	if v.Severity == rules.Info && v.At().Graph.CRDSources && pair.IsUngenerated(v.Match) {
+		v.set(rules.Warning, ByStaleCRD, "its CRD was not regenerated")
 	}
 }
 

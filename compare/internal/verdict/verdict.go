@@ -50,6 +50,7 @@ const (
 	ByFixture    Step = "fixture"
 	ByGeneration Step = "derived"
 	ByContents   Step = "swapped-type"
+	ByStaleCRD   Step = "stale-crd"
 	ByRelease    Step = "unreleased"
 )
 

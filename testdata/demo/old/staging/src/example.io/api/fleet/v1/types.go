@@ -7,7 +7,7 @@ const GroupName = "fleet.example.io"
 // Port is a harbour.
 type Port struct {
 	// name identifies the harbour.
-	// +optional
+	// +default=""
 	Name string `json:"name,omitempty" protobuf:"bytes,1,opt,name=name"`
 }
 

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// These rules are about the constants of a named string. They leave to the rules about enums what those tell of.
+
+// constants is some values of a named string.
+type constants struct {
+	Facts
+	refused bool // the field has an enum that lacks them
+}
+
+const constantsKeyword schema.Keyword = "constants"
+
+func isMarkedEnum(c pair.Constants) bool {
+	return c.Old.Element().Keywords.Has(schema.EnumMarker) && c.New.Element().Keywords.Has(schema.EnumMarker)
+}
+
+// lostNames returns the constants that are gone, though their values stay under other names.
+func lostNames(c pair.Constants) []string {
+	var lost []string
+	for name, value := range c.Was.Names {
+		if c.Now.Names[name] == "" && slices.Contains(c.Now.All, value) && c.Was.Type == c.Now.Type {
+			lost = append(lost, name)
+		}
+	}
+	slices.Sort(lost)
+	return lost
+}
+
+var _ = define(Rule[constants]{
+	ID:     "constant-added",
+	Doc:    "A field's Go type has a new string constant.",
+	Effect: harmless,
+	Topic:  Extending,
+	Find: on(func(c pair.Constants) (constants, bool) {
+		enum := c.New.Element().EnumValues()
+		gained := sets.Without(c.Now.All, slices.Concat(c.Was.All, enum, []schema.Value{`""`}))
+		return constants{Facts{Keyword: constantsKeyword, New: schema.ListOf(gained)}, len(enum) > 0}, gained != nil && !isMarkedEnum(c)
+	}),
+	Except: []Exception[constants]{where("the field's enum lacks it", func(c constants) bool { return c.refused }, doubtful)},
+	Say: func(c constants) Words {
+		return Words{Detail: "constants gain " + showAll(c.New.Items()), Note: sayValues("Added", c.New.Items(), "to")}
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "constant-removed",
+	Doc:    "A field's Go type lost a string constant, or respelled one. Stored objects and clients may still use the value.",
+	Effect: doubtful,
+	Topic:  Withdrawing,
+	Find: on(func(c pair.Constants) (Facts, bool) {
+		var leftEnum []schema.Value
+		if enum := c.New.Element().EnumValues(); len(enum) > 0 {
+			leftEnum = sets.Without(c.Old.Element().EnumValues(), enum)
+			if len(c.Old.Element().Enum) == 0 {
+				leftEnum = sets.Without(c.Was.All, enum)
+			}
+		}
+		lost := sets.Without(c.Was.All, slices.Concat(c.Now.All, leftEnum))
+		return Facts{Keyword: constantsKeyword, Old: schema.ListOf(lost)}, lost != nil && !isMarkedEnum(c)
+	}),
+	Say: func(f Facts) Words {
+		return Words{
+			Detail: "constants lose " + showAll(f.Old.Items()),
+			Note:   phrase("Removed the Go constant for "+codeAll(f.Old.Items())+" from ", ""),
+			Advice: phrase("Stop using "+codeAll(f.Old.Items())+" in ", ""),
+		}
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "value-deprecated",
+	Doc:    "The Go constant for one of a field's values is newly deprecated.",
+	Effect: harmless,
+	Find: on(func(c pair.Constants) (Facts, bool) {
+		values := sets.Without(c.Now.Deprecated, slices.Concat(c.Was.Deprecated, sets.Without(c.Now.All, c.Was.All)))
+		return Facts{Keyword: constantsKeyword, New: schema.ListOf(values)}, values != nil
+	}),
+	Say: func(f Facts) Words {
+		return Words{Detail: "deprecates " + showAll(f.New.Items()), Note: sayValues("Deprecated", f.New.Items(), "of")}
+	},
+})

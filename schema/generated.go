@@ -1,0 +1,79 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file spells what a Go type and its CRD have in common in one way, so that a stale CRD shows.
+
+// The keywords under which AsGenerated gives what a Type holds in fields of its own.
+const (
+	GeneratedType     Keyword = "type"
+	GeneratedEnum     Keyword = "enum"
+	GeneratedNullable Keyword = "nullable"
+	GeneratedRules    Keyword = "x-kubernetes-validations"
+)
+
+var generatedKeywords = []Keyword{
+	Minimum, Maximum, ExclusiveMinimum, ExclusiveMaximum, MultipleOf, MinLength, MaxLength, Pattern, Format,
+	MinItems, MaxItems, UniqueItems, MinProperties, MaxProperties, Default,
+	ListType, ListMapKeys, MapType, PreserveUnknown, Embedded,
+
+	Scope, Plural, Singular, ShortNames, Categories, Storage, Deprecated,
+	StatusSubresource, ScaleSubresource, SelectableFields, PrinterColumns,
+}
+
+// generatedFormats has the formats of Go's numbers that controller-gen spells otherwise, or leaves out.
+var generatedFormats = map[string]Value{
+	"uint32": `"int32"`, "uint64": `"int64"`, "int8": "", "int16": "", "uint8": "", "uint16": "", "float": "", "double": "",
+}
+
+// AsGenerated returns what a type of Go or of a CRD says of a value itself, as far as controller-gen
+// carries that from one to the other.
+func (a *API) AsGenerated(t *Type) Keywords {
+	own := t
+	t = a.Resolve(t)
+	ks := slices.DeleteFunc(slices.Clone(t.Keywords), func(s Setting) bool {
+		return s.Marker || !slices.Contains(generatedKeywords, s.Keyword)
+	})
+	if t.Go != nil && t.Kinds == String { // a Duration's pattern is in its decoder, and in no CRD
+		ks.Set(Pattern, own.Keywords.Get(Pattern))
+	}
+	if format, ok := generatedFormats[ks.Get(Format).Text()]; ok {
+		ks.Set(Format, format)
+	}
+	if t.Kinds != Any {
+		ks.Set(GeneratedType, Quote(t.Kinds.String()))
+	}
+	if values := t.EnumValues(); len(values) > 0 && !t.Keywords.Has(EnumMarker) {
+		slices.Sort(values)
+		ks.Set(GeneratedEnum, ListOf(slices.Compact(values)))
+	}
+	ks.Flag(GeneratedNullable, t.Nullable)
+	rules := make([]string, len(t.Rules))
+	for i, rule := range t.Rules {
+		rules[i] = rule.String()
+		// Releases of controller-gen differ in the CEL that they write for ExactlyOneOf and its like.
+		if strings.Contains(rule.Message, " one of the fields in [") {
+			rules[i] = rule.Message
+		}
+	}
+	ks.Set(GeneratedRules, SetOf(rules))
+	return ks
+}
+
+// CRDOf returns the release's CRD for a kind that Go declares, as an API of that one kind. It returns nil if there is none.
+func (r *Release) CRDOf(kind *Resource) *API {
+	for _, api := range r.APIs {
+		if api.Family != CRDs {
+			continue
+		}
+		for _, other := range api.Resources {
+			if other.GroupKind() == kind.GroupKind() {
+				return api
+			}
+		}
+	}
+	return nil
+}
