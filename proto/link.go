@@ -17,6 +17,8 @@ type linker struct {
 	api     *schema.API
 	symbols map[string]symbol // by protobuf's full name
 	origins []origin          // of the generated messages whose Go was read
+
+	predefined map[string]string // the definitions of validation rules, by their full names
 }
 
 type symbol struct {
@@ -25,7 +27,7 @@ type symbol struct {
 }
 
 func link(units []unit) (*schema.API, error) {
-	l := linker{api: schema.NewAPI(schema.Protobuf), symbols: map[string]symbol{}}
+	l := linker{api: schema.NewAPI(schema.Protobuf), symbols: map[string]symbol{}, predefined: predefinedRules(units)}
 	for _, u := range units {
 		pkg := u.modelPackage()
 		for _, t := range u.types {
@@ -112,6 +114,7 @@ func (l *linker) anotherCopy(u unit, name string) *linker {
 func (l *linker) addType(u unit, name string, declared *schema.Type) {
 	t, wire := *declared, *declared.Wire
 	t.Name, t.Wire, wire.Package = name, &wire, u.modelPackage()
+	wire.Constraints = l.linkConstraints(declared)
 	if u.imported {
 		t.Role = schema.Fragment
 	}

@@ -18,6 +18,8 @@ type option struct {
 	name   string       // in parentheses for an extension
 	value  schema.Value // empty for a message
 	fields options
+
+	literal any // the value as the parser has it, with the bytes that JSON cannot hold
 }
 
 type options []option
@@ -108,7 +110,7 @@ func (p *fileParser) addOption(to options, steps []string, n ast.ValueNode) opti
 		}
 		return append(to, message)
 	}
-	return append(to, option{name: name, value: optionValue(n)})
+	return append(to, option{name: name, value: optionValue(n), literal: n.Value()})
 }
 
 // get returns the value of the first option with that name.

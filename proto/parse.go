@@ -45,6 +45,7 @@ type protoFile struct {
 type extension struct {
 	scope, extendee string
 	field           *schema.Field
+	definition      string // set if it is a predefined validation rule
 }
 
 // fileParser walks one syntax tree.
@@ -59,7 +60,7 @@ type fileParser struct {
 type scope struct {
 	name       string
 	features   features
-	validation messageValidation
+	validation *validation
 	extends    bool // it is an extend block
 }
 
@@ -182,13 +183,14 @@ func (p *fileParser) readDeclaration(decl ast.Node, in scope) {
 	case *ast.ServiceNode:
 		p.readService(n, in)
 	case *ast.ExtendNode:
-		in.extends = true
+		in.extends, in.validation = true, &validation{} // protovalidate passes over extensions
 		for _, decl := range n.Decls {
 			if f := p.readField(decl, in); f != nil {
+				definition := p.definitionOf(f, p.readOptions(compact{decl.(ast.FieldDeclNode).GetOptions()}, &features{}))
 				f.ProtoName = in.qualify(f.ProtoName)
 				f.Name = "[" + f.ProtoName + "]"
 				f.Extension = true
-				p.extensions = append(p.extensions, extension{in.name, string(n.Extendee.AsIdentifier()), f})
+				p.extensions = append(p.extensions, extension{in.name, string(n.Extendee.AsIdentifier()), f, definition})
 			}
 		}
 	}
@@ -204,7 +206,7 @@ func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody,
 	own := scope{name: in.qualify(name), features: in.features}
 	t := p.declare(n, own.name, schema.Object)
 	stated := p.readOptions(optionsAmong(body.Decls), &own.features)
-	own.validation = p.annotateMessage(t, &stated)
+	own.validation = p.readMessageRules(t, &stated)
 	t.Keywords = stated.keywords()
 	// The extensions of a MessageSet are not written as tags, so their numbers go further.
 	limit := int32(maxFieldNumber)
@@ -235,11 +237,12 @@ func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody,
 		}
 	}
 	t.Keywords.Set(schema.ExtensionRanges, schema.SetOf(ranges))
+	t.Wire.Constraints = own.validation.sorted()
 }
 
 func (p *fileParser) readOneof(n *ast.OneofNode, t *schema.Type, in scope) {
 	in.features.implicitPresence = false
-	p.annotateOneof(t, n.Name.Val, p.readOptions(n, &in.features))
+	p.readOneofRules(in.validation, t, n.Name.Val, p.readOptions(n, &in.features))
 	for _, decl := range n.Decls {
 		if f := p.readField(decl, in); f != nil {
 			f.Oneof = n.Name.Val

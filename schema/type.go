@@ -53,6 +53,8 @@ type Wire struct {
 	Tombstones []Tombstone // the names and numbers that must not be used again
 	Extensions []Tombstone // the ranges of numbers that are kept for extensions
 	Stale      []string    // where the message and its Go struct disagree
+
+	Constraints []Constraint // the validation rules of a message and of its fields, by their numbers
 }
 
 // Tombstone keeps a name, a range of numbers or both from being used again.
@@ -88,12 +90,11 @@ type Field struct {
 	Number    int32 // its protobuf number; 0 where it has none
 	Presence  Presence
 
-	Extension     bool // declared by a protobuf extend block, outside its message
-	WireRequired  bool // proto2's required
-	NameGuessed   bool // Name is only the protobuf name
-	Inline        bool // in JSON its fields stand in the parent
-	ValidatesZero bool // left out, it is held against its CEL rules as its zero
-	Undeclared    bool // listed as required, and described nowhere
+	Extension    bool // declared by a protobuf extend block, outside its message
+	WireRequired bool // proto2's required
+	NameGuessed  bool // Name is only the protobuf name
+	Inline       bool // in JSON its fields stand in the parent
+	Undeclared   bool // listed as required, and described nowhere
 }
 
 // Presence says whether a field must be set.

@@ -5,6 +5,7 @@ package evidence
 import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/message"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -45,7 +46,12 @@ const (
 func proveAll(prover *prove.Prover, findings []*rules.Finding, wanted bool) []Evidence {
 	all := make([]Evidence, len(findings))
 	known := versions{map[repeat]*inquiry{}, map[[2]*schema.Resource]bool{}}
+	var messages message.Prover
 	for i, f := range findings {
+		if q, ok := AboutMessage(f); ok {
+			all[i] = askProtovalidate(&messages, f, q, wanted)
+			continue
+		}
 		c, ok := inquiryInto(f)
 		if !ok {
 			continue

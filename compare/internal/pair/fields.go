@@ -9,7 +9,7 @@ import (
 
 // fields matches the fields of two objects.
 func (w *walker) fields(p *Place) {
-	olds, news := p.Old.Fields, p.New.Fields
+	olds, news, changed := w.validatedFields(p)
 	partners := w.partners(p.Old, p.New)
 	taken := make([]bool, len(news))
 	for i, old := range olds {
@@ -24,6 +24,9 @@ func (w *walker) fields(p *Place) {
 		if !taken[j] && !comesWithEmbedding(p, new) {
 			w.note(w.field(p, nil, new))
 		}
+	}
+	if changed != nil {
+		w.changedMessage(changed)
 	}
 }
 

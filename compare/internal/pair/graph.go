@@ -23,6 +23,8 @@ type Graph struct {
 	Matches     []Match      // where the sides differ, in the order of the walk
 	ChangedCRDs []ChangedCRD // what a server has yet to be asked about
 
+	ChangedMessages []*ChangedMessage // what protovalidate has
+
 	named     map[string]*Place // the types that both sides declare
 	tops      []*Place          // the places with no parent
 	roots     []*Place          // those of them that are kinds or operations

@@ -3,6 +3,7 @@ package pair
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/protovalidate"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -17,6 +18,8 @@ type walker struct {
 	constants []Constants                // one for each named string whose constants differ
 	gates     map[string]bool            // those that the feature lists show in different states
 	isTrial   bool                       // it compares two types by themselves
+
+	validators protovalidate.Library
 }
 
 // Walk compares the two APIs, and then works out how each place is used.
@@ -52,7 +55,7 @@ func (g *Graph) Walk(terms Terms, chosenStability func(group, version string) sc
 	if g.CRDSources {
 		w.keepWhatCRDsLack()
 	}
-	if len(g.Matches)+len(g.ChangedCRDs) > 0 {
+	if len(g.Matches)+len(g.ChangedCRDs)+len(g.ChangedMessages) > 0 {
 		w.spread()
 		w.expose()
 	}

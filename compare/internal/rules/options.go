@@ -44,12 +44,13 @@ var _ = define(Rule[option]{
 		"A custom or file option that changes in many places is listed once. " +
 		"`google.api.http` is compared as the set of routes that it serves.",
 	Effect: doubtful,
-	Breaks: Code,
 	Topic:  Tooling,
 	Find: on(func(u unclaimed) (option, bool) {
 		o := option{Facts: factsOf(u.Keyword), ofFile: u.Now.Role == schema.Settings}
 		if u.Name == schema.Routes {
 			o.routes, o.Breaks = compareRoutes(o.Old.Routes(), o.New.Routes()), JSON
+		} else if !isAboutValidation(u.Name) {
+			o.Breaks = Code
 		}
 		return o, u.isOption()
 	}),
@@ -69,6 +70,12 @@ var _ = define(Rule[option]{
 		return sayKeyword(o.Facts)
 	},
 })
+
+// isAboutValidation reports whether an option says when a protobuf validation rule applies, or what it means.
+func isAboutValidation(option schema.Keyword) bool {
+	name := strings.TrimPrefix(string(option), string(schema.OptionPrefix))
+	return slices.Contains([]string{"ignore", "skip", "strict"}, name) || strings.HasPrefix(name, "(buf.validate.predefined)")
+}
 
 func compareRoutes(olds, news []schema.Route) routeChanges {
 	var lost, swapped, rebound, gained []string

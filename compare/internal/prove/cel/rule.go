@@ -96,13 +96,7 @@ func sees(rule schema.Validation, parts []schema.Path, least celtree.Sight) bool
 
 // holds says that an expression lets a value through.
 func (t *Translator) holds(e ast.Expr, self view.Value, names *scope) sat.Formula {
-	value := t.typed(self)
-	if t.Schemas.Prunes() {
-		return t.truth(t.evaluate(e, names.with("self", value)), true)
-	}
-	// A rule of protobuf's calls the value this, and may answer with a complaint that is empty if it has none.
-	result := t.evaluate(e, names.with("self", value).with("this", value))
-	return t.Or(t.truth(result, true), t.where(result, func(o operand) sat.Formula { return t.same(o, t.text("")) }))
+	return t.truth(t.evaluate(e, names.with("self", t.typed(self))), true)
 }
 
 // followsKubernetes reports whether a rule sees a value as a Kubernetes server would show it.

@@ -1,15 +1,12 @@
 package cel
 
 import (
-	"fmt"
-	"regexp"
-	"strings"
-
 	"github.com/google/cel-go/common/operators"
 	kubernetes "k8s.io/apiserver/pkg/cel"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/format"
 	"github.com/apidelta/apidelta/compare/internal/prove/linear"
+	"github.com/apidelta/apidelta/compare/internal/prove/regular"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/schema"
@@ -28,23 +25,11 @@ func (t *Translator) sortsBefore(a, b operand) sat.Formula {
 	case same == sat.True:
 		return sat.False
 	case b.Fixed != "":
-		return t.matches(a, patternBefore(b.Fixed.Text()))
+		return t.matches(a, regular.Before(b.Fixed.Text()))
 	case a.Fixed != "" || b.ID < a.ID:
 		return t.And(t.sortsBefore(b, a).Not(), same.Not())
 	}
 	return t.And(t.truth(t.call(signature{name: operators.Less, arity: 2}, []operand{a, b}), true), same.Not())
-}
-
-// patternBefore matches the strings that sort before one: its beginnings, alone or with a lesser character next.
-func patternBefore(bound string) string {
-	options := []string{`[^\s\S]`}
-	for i, r := range bound {
-		start := regexp.QuoteMeta(bound[:i])
-		if options = append(options, start+"$"); r > 0 {
-			options = append(options, fmt.Sprintf(`%s[\x00-\x{%x}]`, start, r-1))
-		}
-	}
-	return "^(?:" + strings.Join(options, "|") + ")"
 }
 
 // isURL is true wherever url succeeds. It also passes over a fault in a fragment, or in a host without a scheme.

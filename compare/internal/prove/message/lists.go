@@ -1,0 +1,253 @@
+package message
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/linear"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	pv "github.com/apidelta/apidelta/internal/protovalidate"
+)
+
+// sequence is what a loop runs over.
+type sequence struct {
+	// atLeast holds if n or more elements pass a test.
+	atLeast func(n int, test func(outcome) sat.Formula) sat.Formula
+	// describe returns a text that is equal for equal sequences, and functions that do the same to each element.
+	describe func(one func(outcome) string) string
+
+	size    *symbolic.Term     // nil where the elements must be counted
+	written []outcome          // the items of a list that a rule spells out
+	element func(part) outcome // what a rule sees of each, in a list or map that has a term
+}
+
+func (s *sequence) every(test func(outcome) sat.Formula) sat.Formula {
+	return s.atLeast(1, func(e outcome) sat.Formula { return test(e).Not() }).Not()
+}
+
+func listValue(s *sequence) value {
+	return value{kind: list, name: "list " + s.describe(outcome.name), elements: s}
+}
+
+// stored returns the list that a term holds.
+func (r *reader) stored(items part, element func(part) outcome) value {
+	v := listValue(&sequence{
+		atLeast: func(n int, test func(outcome) sat.Formula) sat.Formula {
+			return r.atLeast(n, items, func(item part) sat.Formula { return test(element(item)) })
+		},
+		describe: func(one func(outcome) string) string {
+			text := items.Name()
+			r.Items(items.Term).Probe(func(e symbolic.Element) { text += "(" + one(element(part{e.Value, items.sentAs})) + ")" })
+			return text
+		},
+		size: r.Whole(r.Items(items.Term).Size), element: element,
+	})
+	v.part = items
+	return v
+}
+
+// collection returns the list or map in a field.
+func (r *reader) collection(items part, field protoreflect.FieldDescriptor) value {
+	if field.IsList() {
+		return r.stored(items, func(item part) outcome { return r.single(item, field) })
+	}
+	name := "map " + r.stored(items, func(entry part) outcome { return r.single(r.member(entry, field.MapValue()), field.MapValue()) }).name
+	v := r.stored(items, func(entry part) outcome {
+		key := scalar(pv.KindInCEL(field.MapKey()), r.member(entry, field.MapKey()).Term)
+		key.under = func(of string) outcome {
+			if of != name {
+				return nil
+			}
+			return r.single(r.member(entry, field.MapValue()), field.MapValue())
+		}
+		return always(key)
+	})
+	v.kind, v.name = mapping, name
+	return v
+}
+
+func (r *reader) spelledOut(items []outcome) value {
+	return listValue(&sequence{
+		atLeast: func(n int, test func(outcome) sat.Formula) sat.Formula {
+			results := make([]sat.Formula, len(items))
+			for i, item := range items {
+				results[i] = test(item)
+			}
+			return r.AtLeast(n, results)
+		},
+		describe: func(one func(outcome) string) string {
+			var text string
+			for _, item := range items {
+				text += "(" + one(item) + ")"
+			}
+			return text
+		},
+		size: r.Whole(linear.Int(len(items))), written: items,
+	})
+}
+
+func (r *reader) sizeOf(s *sequence) *symbolic.Term {
+	if s.size != nil {
+		return s.size
+	}
+	return r.Count(s.describe(outcome.name), func(n int) sat.Formula {
+		return s.atLeast(n, func(outcome) sat.Formula { return sat.True })
+	})
+}
+
+func (r *reader) same(a, b outcome) sat.Formula {
+	return r.is(r.eachOf([]outcome{a, b}, func(args []value) outcome { return r.equal(args[0], args[1]) }), true)
+}
+
+func (r *reader) contains(s *sequence, wanted value) sat.Formula {
+	return s.atLeast(1, func(e outcome) sat.Formula { return r.same(always(wanted), e) })
+}
+
+func (r *reader) isUnique(s *sequence) sat.Formula {
+	return s.every(func(one outcome) sat.Formula {
+		return s.atLeast(2, func(other outcome) sat.Formula { return r.same(one, other) }).Not()
+	})
+}
+
+// equalLists understands a comparison with a short list that a rule spells out.
+func (r *reader) equalLists(a, b value) outcome {
+	if b.elements.written == nil {
+		a, b = b, a
+	}
+	const short = 4
+	written := b.elements.written
+	if written == nil || len(written) > short {
+		return r.unknown(operators.Equals, a, b)
+	}
+	conditions := []sat.Formula{r.SameNumber(r.Number(r.sizeOf(a.elements)), linear.Int(len(written)))}
+	for i, item := range written {
+		conditions = append(conditions, r.same(r.index(a, scalar(pv.Integer, r.Whole(linear.Int(i)))), item))
+	}
+	return r.decided(r.And(conditions...))
+}
+
+// located is an element that is found by its key or position, and is in none of the solver's slots.
+type located struct {
+	exists sat.Formula
+	part
+}
+
+// mostIndexed bounds the positions in a list that are told apart.
+const mostIndexed = 64
+
+func (r *reader) index(of, key value) outcome {
+	if of.kind == mapping {
+		return r.lookUp(of, key)
+	}
+	position := key.fixed().Rat()
+	if key.kind != pv.Integer || position == nil || position.Sign() < 0 || position.Cmp(big.NewRat(mostIndexed, 1)) > 0 {
+		return r.unknown(operators.Index, of, key)
+	}
+	i := int(position.Num().Int64())
+	switch {
+	case i < len(of.elements.written):
+		return of.elements.written[i]
+	case of.Term == nil:
+		return r.unknown(operators.Index, of, key)
+	case of.Fixed != "" && i >= len(of.Fixed.Items()):
+		return nil
+	}
+	items := r.Items(of.Term)
+	slot := part{items.Slot(i).Value, of.sentAs}
+	return r.locate(of, key, slot, r.And(slot.Present, items.InOrder()), slot.Present, func(part) sat.Formula { return sat.True })
+}
+
+func (r *reader) lookUp(of, key value) outcome {
+	if key.under != nil {
+		if own := key.under(of.name); own != nil {
+			return own
+		}
+	}
+	if of.Fixed != "" {
+		return nil // only an empty map is known
+	}
+	hasKey := func(entry part) sat.Formula { return r.same(of.elements.element(entry), always(key)) }
+	slot := part{r.Items(of.Term).Slot(0).Value, of.sentAs}
+	keys := r.locate(of, key, slot, r.And(slot.Present, hasKey(slot)), r.contains(of.elements, key), hasKey)
+	return r.each(keys, func(found value) outcome { return found.under(of.name) })
+}
+
+// locate returns an element that is either in a slot, which lets an example be built with it, or somewhere else.
+func (r *reader) locate(of, key value, slot part, isInSlot, exists sat.Formula, isIt func(part) sat.Formula) outcome {
+	inSlot := r.onlyIf(isInSlot, of.elements.element(slot))
+	isElsewhere := r.And(exists, isInSlot.Not())
+	if isElsewhere == sat.False {
+		return inSlot
+	}
+	name := of.Name() + key.name
+	if _, known := r.found[name]; !known {
+		other := part{r.Items(of.Term).Member(nil).Value, of.sentAs}
+		found := located{r.Lazy(func() sat.Formula { return isElsewhere }), other}
+		r.Imply(found.exists, r.And(other.Present, isIt(other)))
+		r.found[name] = found
+	}
+	return slices.Concat(inSlot, r.onlyIf(r.found[name].exists, of.elements.element(r.found[name].part)))
+}
+
+func isLoop(macro string, args []ast.Expr) bool {
+	switch macro {
+	case operators.All, operators.Exists, operators.ExistsOne, operators.Filter:
+		return len(args) == 2
+	}
+	return macro == operators.Map && (len(args) == 2 || len(args) == 3)
+}
+
+func (r *reader) loop(macro string, over *sequence, args []ast.Expr, names scope) outcome {
+	body := func(e ast.Expr) func(outcome) outcome {
+		known := map[string]outcome{}
+		return func(element outcome) outcome {
+			key := element.name()
+			if _, ok := known[key]; !ok {
+				known[key] = r.evaluate(e, names.with(args[0].AsIdent(), element))
+			}
+			return known[key]
+		}
+	}
+	condition, result := body(args[1]), func(element outcome) outcome { return element }
+	filters := macro != operators.Map || len(args) == 3
+	if macro == operators.Map {
+		result = body(args[len(args)-1])
+	}
+	gives := func(wanted bool) func(outcome) sat.Formula {
+		return func(e outcome) sat.Formula {
+			if !filters {
+				return sat.Constant(wanted)
+			}
+			return r.is(condition(e), wanted)
+		}
+	}
+	// As with && and ||, one element decides all and exists, even beside an error. In the others any error counts.
+	switch macro {
+	case operators.All:
+		return r.boolean(over.every(gives(true)), over.atLeast(1, gives(false)))
+	case operators.Exists:
+		return r.boolean(over.atLeast(1, gives(true)), over.every(gives(false)))
+	}
+	kept := func(e outcome) outcome { return r.onlyIf(gives(true)(e), result(e)) }
+	succeeds := over.every(func(e outcome) sat.Formula { return r.Or(gives(false)(e), r.succeeds(kept(e))) })
+	if macro == operators.ExistsOne {
+		return r.onlyIf(succeeds, r.decided(r.And(over.atLeast(1, gives(true)), over.atLeast(2, gives(true)).Not())))
+	}
+	made := &sequence{
+		atLeast: func(n int, test func(outcome) sat.Formula) sat.Formula {
+			return over.atLeast(n, func(e outcome) sat.Formula { return r.And(r.succeeds(kept(e)), test(kept(e))) })
+		},
+		describe: func(one func(outcome) string) string {
+			return over.describe(func(e outcome) string { return one(kept(e)) })
+		},
+	}
+	if !filters {
+		made.size = over.size
+	}
+	return r.onlyIf(succeeds, always(listValue(made)))
+}

@@ -1,0 +1,157 @@
+package message
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	pv "github.com/apidelta/apidelta/internal/protovalidate"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Try looks for an example without a proof's help. It has protovalidate judge the least valid message,
+// and that with each constant of the rules, and its neighbours, in one field.
+func (p *Prover) Try(q Question) (Answer, bool) {
+	s := p.problem(q.Versions)
+	if s == nil {
+		return Answer{}, false
+	}
+	fields := pv.Fields(s.root.sentAs)
+	if q.Field != 0 {
+		fields = slices.DeleteFunc(fields, func(f protoreflect.FieldDescriptor) bool { return int32(f.Number()) != q.Field })
+	}
+	// Translating the rules gathers their constants.
+	s.breaks(q)
+	if field := fieldOf(s.old, q); field != nil {
+		s.old.fails(s.root, field, Every)
+	}
+	constants := slices.Clone(s.constants)
+	least := s.leastValid()
+	candidates := []schema.Value{least}
+	for _, field := range fields {
+		for _, v := range append(poolFor(field, constants), "") {
+			candidates = append(candidates, withField(least, field, v))
+		}
+	}
+	for _, candidate := range candidates[:min(len(candidates), mostTried)] {
+		if found, ok := p.confirm(q, candidate, pv.Present); ok && !found.Violation.Nested && p.admits(q, found.Violation, candidate) {
+			return found, true
+		}
+	}
+	return Answer{}, false
+}
+
+const (
+	mostTried   = 400
+	longestText = 5000
+)
+
+// admits reports whether a message that fails a rule is one that the question asks about. Only the solver
+// can tell which rule is at fault for an error, or which end of a range, so that counts only if none is excused.
+func (p *Prover) admits(q Question, v pv.Violation, candidate schema.Value) bool {
+	if q.Excused != nil && (v.IsError || isBound(v.Constraint)) && slices.ContainsFunc(q.New.ConstraintsOf(q.Field), q.Excused) {
+		return false
+	}
+	if !q.OnlySet && !q.OnlyUnset {
+		return true
+	}
+	s := p.problem(q.Versions)
+	isSet := s.has(part{s.Constant(candidate), s.root.sentAs}, fieldOf(s.new, q)) == sat.True
+	return isSet == q.OnlySet
+}
+
+func (p *problem) leastValid() schema.Value {
+	p.Assert(p.old.isValid(p.root, p.root.sentAs))
+	if solution := p.Solve(never); solution != nil && solution.Value(p.root.Term) != "" {
+		return solution.Value(p.root.Term)
+	}
+	return "{}"
+}
+
+// withField gives a field a value, or none, in place of the other members of its oneof.
+func withField(message schema.Value, field protoreflect.FieldDescriptor, v schema.Value) schema.Value {
+	members := map[string]schema.Value{}
+	for _, other := range pv.Fields(field.ContainingMessage()) {
+		isReplaced := other == field || other.ContainingOneof() != nil && other.ContainingOneof() == field.ContainingOneof()
+		if kept := message.Members()[pv.Key(other)]; kept != "" && !isReplaced {
+			members[pv.Key(other)] = kept
+		}
+	}
+	if v != "" {
+		members[pv.Key(field)] = v
+	}
+	return schema.ObjectOf(members)
+}
+
+func poolFor(field protoreflect.FieldDescriptor, constants []schema.Value) []schema.Value {
+	var elements []schema.Value
+	switch {
+	case field.IsMap():
+		keys, values := singles(field.MapKey(), constants), singles(field.MapValue(), constants)
+		for i := range max(len(keys), len(values)) {
+			elements = append(elements, pv.EntryOf(field, keys[i%len(keys)], values[i%len(values)]))
+		}
+	case field.IsList():
+		elements = singles(field, constants)
+	default:
+		return singles(field, constants)
+	}
+	var lists []schema.Value
+	for i, e := range elements {
+		lists = append(lists, schema.ListOf(elements[i:i+1]), schema.ListOf([]schema.Value{e, e}), schema.ListOf(elements[:i+1]))
+	}
+	return lists
+}
+
+func singles(field protoreflect.FieldDescriptor, constants []schema.Value) []schema.Value {
+	values := []schema.Value{zeroOf(field)}
+	switch pv.KindOf(field) {
+	case pv.Bool:
+		values = append(values, schema.True)
+	case pv.Nested:
+		if inner := pv.Wrapped(field.Message()); inner != nil {
+			for _, v := range singles(inner, constants) {
+				values = append(values, withField("{}", inner, v))
+			}
+		}
+	case pv.Text, pv.Bytes:
+		values = append(values, `"a"`, `"é"`, `"A b"`)
+		for _, c := range constants {
+			values = append(values, textsNear(c)...)
+		}
+	case pv.Float:
+		values = append(values, "0.5", pv.NaN, pv.Infinity, "-"+pv.Infinity)
+		fallthrough
+	default:
+		for _, c := range append(constants, "0") {
+			values = append(values, numbersNear(c)...)
+		}
+	}
+	return sets.Unique(values)
+}
+
+func numbersNear(constant schema.Value) []schema.Value {
+	n, one := constant.Rat(), big.NewRat(1, 1)
+	if n == nil {
+		return nil
+	}
+	return []schema.Value{constant, schema.RatValue(new(big.Rat).Add(n, one)), schema.RatValue(new(big.Rat).Sub(n, one))}
+}
+
+// textsNear returns a string with one that is longer, or for a number strings of about that length.
+func textsNear(constant schema.Value) []schema.Value {
+	if constant.Kinds() == schema.String {
+		return []schema.Value{constant, schema.Quote(constant.Text() + "a")}
+	}
+	var texts []schema.Value
+	for _, near := range numbersNear(constant) {
+		if n := near.Rat(); n.IsInt() && n.Sign() > 0 && n.Cmp(big.NewRat(longestText, 1)) < 0 {
+			texts = append(texts, schema.Quote(strings.Repeat("a", int(n.Num().Int64()))))
+		}
+	}
+	return texts
+}

@@ -1,0 +1,205 @@
+// Package message decides whether protovalidate can refuse a protobuf message that it took before.
+//
+// It works from the rules as they are written, and from the CEL by which protovalidate defines them. That CEL
+// has other types than a CRD's, such as bytes, unsigned integers and fields with defaults, so it has its own
+// translation to the solver's terms. An example counts once protovalidate confirms it.
+package message
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
+	"github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	pv "github.com/apidelta/apidelta/internal/protovalidate"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Question asks whether a message that the old version takes can fail some rules of the new one.
+type Question struct {
+	pv.Versions
+	Field int32 // the new version's number for the field that has the rules; 0 for those of the message itself
+
+	Rules Choice
+	// Excused picks rules whose failures are known already. A message that fails one is no answer. It may be nil.
+	Excused Choice
+	// OnlySet and OnlyUnset ask only about messages that have the field, or that leave it out.
+	OnlySet, OnlyUnset bool
+}
+
+// Answer has an example in ProtoJSON.
+type Answer struct {
+	prove.Answer
+	Violation pv.Violation // what protovalidate says of the example
+}
+
+const (
+	questionSteps = 4_000_000
+	mostAttempts  = 12 // candidates that are put before the validators
+)
+
+// Prover answers questions. The zero value is ready for use. It is not safe for concurrent use.
+type Prover struct {
+	patterns   symbolic.Library
+	library    pv.Library
+	validators map[*schema.Wire]*pv.Validator
+}
+
+// validator returns nil for a message that protobuf itself would refuse.
+func (p *Prover) validator(m pv.Message) *pv.Validator {
+	v, known := p.validators[m.Wire]
+	if known {
+		return v
+	}
+	v, err := p.library.Validator(m)
+	if err != nil {
+		v = nil
+	}
+	if p.validators == nil {
+		p.validators = map[*schema.Wire]*pv.Validator{}
+	}
+	p.validators[m.Wire] = v
+	return v
+}
+
+// problem returns nil where a side has no validator.
+func (p *Prover) problem(v pv.Versions) *problem {
+	old, new := p.validator(v.Old), p.validator(v.New)
+	if old == nil || new == nil {
+		return nil
+	}
+	return newProblem(symbolic.New(&p.patterns, budget.Of(questionSteps)), old, new)
+}
+
+// Decide answers a question.
+func (p *Prover) Decide(q Question) Answer {
+	if p.IsPlainlyHarmless(q) {
+		return Answer{Answer: prove.Answer{Proof: prove.Harmless}}
+	}
+	undecided := Answer{Answer: prove.Answer{Proof: prove.Undecided}}
+	s := p.problem(q.Versions)
+	if s == nil {
+		return undecided
+	}
+	s.Assert(s.And(s.breaks(q), s.old.isValid(s.root, s.root.sentAs)))
+	for range mostAttempts {
+		solution := s.Solve(never)
+		if solution == nil && s.Impossible() {
+			return Answer{Answer: prove.Answer{Proof: prove.Harmless}}
+		}
+		if solution == nil {
+			break
+		}
+		if found, ok := p.confirm(q, solution.Value(s.root.Term), solution.Value(s.now)); ok {
+			return found
+		}
+		s.Discard(solution)
+	}
+	if found, ok := p.Try(q); ok {
+		return found
+	}
+	return undecided
+}
+
+// IsPlainlyHarmless looks only for a proof, and only for one that needs no rule of another place.
+// What the solver cannot build of other fields then does not stand in its way.
+func (p *Prover) IsPlainlyHarmless(q Question) bool {
+	s := p.problem(q.Versions)
+	if s == nil {
+		return false
+	}
+	passed := sat.True
+	if field := fieldOf(s.old, q); field != nil {
+		passed = s.old.fails(s.root, field, Every).Not()
+	} else if q.Field == 0 {
+		passed = s.old.failsAsWhole(s.root, s.root.sentAs, Every).Not()
+	}
+	s.Assert(s.And(s.breaks(q), passed))
+	return s.Solve(never) == nil && s.Impossible()
+}
+
+// CanFollow reports whether the new version reads what the old one sends in the field, if that has it.
+func (p *Prover) CanFollow(q Question) bool {
+	old, new := p.validator(q.Old), p.validator(q.New)
+	if old == nil || new == nil {
+		return false
+	}
+	number := protoreflect.FieldNumber(q.Field)
+	was, now := old.Descriptor.Fields().ByNumber(number), new.Descriptor.Fields().ByNumber(number)
+	return was == nil || pv.Key(was) == pv.Key(now)
+}
+
+func never() bool { return false }
+
+func fieldOf(r *reader, q Question) protoreflect.FieldDescriptor {
+	return r.version.Descriptor.Fields().ByNumber(protoreflect.FieldNumber(q.Field))
+}
+
+// breaks holds for a message that answers a question with yes. One that the new version decodes as
+// something else is left to the findings about types and oneofs.
+func (p *problem) breaks(q Question) sat.Formula {
+	message, field := p.new.version.Descriptor, fieldOf(p.new, q)
+	fails := func(rules Choice) sat.Formula {
+		switch {
+		case rules == nil:
+			return sat.False
+		case field == nil:
+			return p.new.failsAsWhole(p.root, message, rules)
+		}
+		return p.new.fails(p.root, field, rules)
+	}
+	conditions := []sat.Formula{fails(q.Rules), fails(q.Excused).Not(), p.isMessage(p.root, message)}
+	if field == nil {
+		return p.And(conditions...)
+	}
+	member := p.member(p.root, field)
+	if member.Present != sat.False && !field.IsMap() {
+		conditions = append(conditions, p.Implies(member.Present, p.fits(member, field)))
+	}
+	if q.OnlySet {
+		conditions = append(conditions, p.has(p.root, field))
+	}
+	if q.OnlyUnset {
+		conditions = append(conditions, p.has(p.root, field).Not())
+	}
+	return p.And(conditions...)
+}
+
+// confirm has protovalidate judge a candidate.
+func (p *Prover) confirm(q Question, candidate, now schema.Value) (Answer, bool) {
+	old, new := p.validator(q.Old), p.validator(q.New)
+	if candidate == "" {
+		return Answer{}, false
+	}
+	if violations, err := old.Validate(candidate, now); err != nil || len(violations) > 0 {
+		return Answer{}, false
+	}
+	violations, err := new.Validate(candidate, now)
+	i := slices.IndexFunc(violations, q.isAbout)
+	if err != nil || i < 0 {
+		return Answer{}, false
+	}
+	example := judge.Example{Value: pv.JSON(old.Descriptor, candidate)}
+	return Answer{prove.Answer{Proof: prove.ByExample, Example: example, Verdict: judge.Rejected}, violations[i]}, true
+}
+
+// isAbout reports whether a violation can be one of the rules in question. An error names no rule and no field,
+// and either end of a range is told under the lower one.
+func (q Question) isAbout(v pv.Violation) bool {
+	c := v.Constraint
+	if v.Nested {
+		c.Name = schema.ValidContents
+	}
+	suspects := []schema.Constraint{c}
+	if isBound(c) {
+		suspects = slices.DeleteFunc(slices.Clone(q.New.ConstraintsOf(c.Field)), func(other schema.Constraint) bool {
+			return other.On != c.On || !isBound(other)
+		})
+	}
+	isExcused := q.Excused != nil && !slices.ContainsFunc(suspects, func(c schema.Constraint) bool { return !q.Excused(c) })
+	return v.IsError || c.Field == q.Field && slices.ContainsFunc(suspects, q.Rules) && !isExcused
+}
