@@ -36,6 +36,8 @@ type Options struct {
 	RequireBump  bool                // a document's info.version must rise as its changes call for
 
 	Terms
+
+	onlyObstacles bool
 }
 
 // Releases compares two releases. It is an error if they have no surface in common.
@@ -105,6 +107,9 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*group
 
 func judge(g *pair.Graph, options Options) []*group.Cause {
 	g.Walk(dated(options.Terms), options.Stability.of)
+	if options.onlyObstacles {
+		return obstaclesIn(g, options)
+	}
 	refusals := evidence.AskServer(g)
 	findings := rules.Find(g.Matches, options.Descriptions)
 	places := make([]*pair.Place, len(findings))

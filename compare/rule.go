@@ -54,6 +54,7 @@ const (
 	Extending    = rules.Extending    // something that was there offers more, such as a value or a parameter
 	Withdrawing  = rules.Withdrawing  // it offers less
 	Declaring    = rules.Declaring    // what the server always did is written down
+	Installing   = rules.Installing   // the upgrade itself fails, or deletes data
 )
 
 // Rule is one sort of change: what it is called, why it matters and how severe it is.

@@ -17,6 +17,7 @@ type change struct {
 
 	before, after endpoint // after is the successor's, if the version is no longer served
 	screens       []*apiserver.Screen
+	hasStatus     bool // as a subresource, after the upgrade
 
 	spared             memo.Map[refusal, bool] // by ratcheting
 	hasOptionalOldSelf bool                    // some CEL rule runs both with a stored value and without
@@ -32,6 +33,19 @@ type endpoint struct {
 	storage *apiserver.Version // set if another version prunes them again
 }
 
+// withStatus returns an endpoint that judges the status with the rest, as the writes to both do together.
+func (e endpoint) withStatus() endpoint {
+	whole := func(v *apiserver.Version) *apiserver.Version {
+		if v == nil {
+			return nil
+		}
+		joined := *v
+		joined.HasStatus = false
+		return &joined
+	}
+	return endpoint{whole(e.Version), whole(e.storage)}
+}
+
 func (e endpoint) create(object map[string]any) apiserver.Result {
 	result := e.Create(object)
 	if e.storage != nil {
@@ -40,8 +54,14 @@ func (e endpoint) create(object map[string]any) apiserver.Result {
 	return result
 }
 
-func (u *Upgrade) changeOf(old *kind) (*change, error) {
-	return u.changes.Do(old.id(), func() (_ *change, err error) {
+type changeKey struct {
+	kindID
+	withStatus bool
+}
+
+// changeOf prepares the judging of a kind. WithStatus is for stored objects, whose status a controller has written.
+func (u *Upgrade) changeOf(old *kind, withStatus bool) (*change, error) {
+	return u.changes.Do(changeKey{old.id(), withStatus}, func() (_ *change, err error) {
 		if err := cmp.Or(u.old.ambiguous[old.GroupKind()], u.new.ambiguous[old.GroupKind()]); err != nil {
 			return nil, err
 		}
@@ -56,6 +76,10 @@ func (u *Upgrade) changeOf(old *kind) (*change, error) {
 		}
 		if c.after, err = u.endpointOf(u.new, target, trust); err != nil || c.new == nil {
 			return c, err
+		}
+		c.hasStatus = c.after.HasStatus
+		if withStatus && c.before.HasStatus {
+			c.before, c.after = c.before.withStatus(), c.after.withStatus()
 		}
 		c.hasOptionalOldSelf = c.new.CRD != nil && strings.Contains(string(c.new.CRD.Manifest), "optionalOldSelf")
 		c.deprecationNotice, c.isNewlyDeprecated = newlyDeprecatedKind(old, c.new)

@@ -22,7 +22,8 @@ var ErrNoObject = errors.New("no Kubernetes object here: expected documents with
 type Upgrade struct {
 	old, new catalog
 	server   apiserver.Server
-	changes  memo.Map[kindID, *change]
+	changes  memo.Map[changeKey, *change]
+	dropped  []*droppedVersion
 
 	mu        sync.Mutex
 	report    Report
@@ -47,6 +48,7 @@ func New(old, new *schema.Release) (*Upgrade, error) {
 // Report returns what has been found so far.
 func (u *Upgrade) Report() *Report {
 	u.validateUntouched()
+	u.finishObstacles()
 	slices.SortFunc(u.report.Findings, (*Finding).compare)
 	return &u.report
 }
@@ -86,6 +88,9 @@ func (u *Upgrade) record(v *verdict) {
 		}
 		summary.Unknown++
 		summary.UnknownKinds[v.object.APIVersion+" "+v.object.Kind]++
+	}
+	if v.unjudged {
+		summary.Unjudged++
 	}
 	u.recordValidity(v)
 	if slices.ContainsFunc(v.findings, func(f *Finding) bool { return f.Outcome.Breaks() }) {

@@ -18,6 +18,7 @@ import (
 type verdict struct {
 	object      manifest.Object
 	unknown     bool    // neither side has its kind
+	unjudged    bool    // no server would serve its kind
 	fault       *Fault  // set if the old side refuses it too
 	untouchedBy *change // set if the upgrade leaves it alone, so that it has not been validated
 	findings    []*Finding
@@ -56,8 +57,12 @@ func (u *Upgrade) judge(object manifest.Object) (*verdict, error) {
 		}
 		return v, nil
 	}
-	c, err := u.changeOf(old)
-	if err != nil {
+	isStored := object.Get("metadata", "uid") != nil
+	c, err := u.changeOf(old, isStored && old.CRD != nil && object.Get("status") != nil)
+	if err != nil && u.isRefused(id) {
+		v.unjudged = true // an obstacle says why
+		return v, nil
+	} else if err != nil {
 		return nil, err
 	}
 	value := object.Value()
@@ -77,7 +82,7 @@ func (u *Upgrade) judge(object manifest.Object) (*verdict, error) {
 	before := c.before.create(value)
 	v.fault = c.faultOf(object, before)
 	// A stored object is in use, valid or not. And OpenAPI is too rough to be sure that a built-in kind is refused.
-	if v.fault != nil && old.CRD != nil && object.Get("metadata", "uid") == nil {
+	if v.fault != nil && old.CRD != nil && !isStored {
 		return v, nil
 	}
 	after := c.after.create(value)
@@ -165,7 +170,7 @@ func (v *verdict) deprecated(c *change) {
 	}
 	for _, used := range c.deprecations.usedBy(v.object.Node) {
 		path := strings.TrimPrefix(used.path, ".")
-		if !c.after.HasStatus || !strings.HasPrefix(path, "status.") {
+		if !c.hasStatus || !strings.HasPrefix(path, "status.") {
 			v.add(Deprecated, path, withNotice("the field is now deprecated", used.notice))
 		}
 	}

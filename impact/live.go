@@ -30,7 +30,7 @@ type Progress func(kind string, done, total int)
 func (u *Upgrade) ReadLive(live Lister, progress Progress) error {
 	var changed []*kind
 	for _, k := range u.old.kinds {
-		if collectionOf(k) != "" && u.differs(k) {
+		if collectionOf(k) != "" && (u.differs(k) || u.dropsVersionOf(k) && k == u.mainVersion(k)) {
 			changed = append(changed, k)
 		}
 	}
@@ -62,6 +62,9 @@ func (u *Upgrade) list(live Lister, k *kind, shared *sharedObjects) error {
 	}
 	main := u.mainVersion(k)
 	return eachObject(pages, func(object manifest.Object) error {
+		if k == main {
+			u.noteManagers(object)
+		}
 		versions := u.versionsInUse(object, main)
 		if !versions[k.APIVersion()] {
 			return nil

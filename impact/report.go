@@ -42,13 +42,14 @@ func (o Outcome) Breaks() bool { return o == Unserved || o == Rejected || o == P
 
 // Report is what an upgrade does to some objects.
 type Report struct {
-	Version  int        `json:"version"`
-	Old      string     `json:"old"`
-	New      string     `json:"new"`
-	Summary  Summary    `json:"summary"`
-	Notices  []string   `json:"notices,omitempty"` // what was left out
-	Faults   []*Fault   `json:"faults,omitempty"`  // of the first few objects that are already invalid
-	Findings []*Finding `json:"findings"`          // worst first, and those of one cause together
+	Version   int         `json:"version"`
+	Old       string      `json:"old"`
+	New       string      `json:"new"`
+	Summary   Summary     `json:"summary"`
+	Notices   []string    `json:"notices,omitempty"`   // what was left out
+	Obstacles []*Obstacle `json:"obstacles,omitempty"` // to applying the new CRDs; those that block come first
+	Faults    []*Fault    `json:"faults,omitempty"`    // of the first few objects that are already invalid
+	Findings  []*Finding  `json:"findings"`            // worst first, and those of one cause together
 }
 
 // Summary counts objects. One that has findings of several outcomes counts for each.
@@ -64,7 +65,14 @@ type Summary struct {
 	AlreadyInvalid int            `json:"alreadyInvalid"`         // the old side refuses them too
 	Unknown        int            `json:"unknown"`                // neither side has their kind
 	UnknownKinds   map[string]int `json:"unknownKinds,omitempty"` // the same, by apiVersion and kind
+	Unjudged       int            `json:"unjudged,omitzero"`      // no server could serve their new CRD
+
+	CRDs    int `json:"crds,omitzero"`    // that were checked
+	Blocked int `json:"blocked,omitzero"` // the obstacles that block the upgrade
 }
+
+// Fails reports whether the upgrade cannot be applied, or breaks an object.
+func (s *Summary) Fails() bool { return s.Blocked+s.Broken > 0 }
 
 // Count returns the counter of the objects with an outcome.
 func (s *Summary) Count(outcome Outcome) *int {

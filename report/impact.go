@@ -64,6 +64,7 @@ func (c sameCause) shown() (sameCause, int) {
 
 func impactText(r *impact.Report, o Options) string {
 	t := terminal{color: o.Color}
+	t.obstacles(r)
 	for _, cause := range byCause(r.Findings) {
 		first, style := cause[0], yellow
 		if first.Outcome.Breaks() {
@@ -87,8 +88,8 @@ func impactText(r *impact.Report, o Options) string {
 		t.line(t.paint(yellow, notice))
 	}
 	t.line(t.paint(bold, impactSummary(r.Summary)))
-	if r.Summary.Broken > 0 {
-		t.line(t.paint(red, "FAIL"), ": the upgrade breaks ", plain.Count(r.Summary.Broken, "object"), ".")
+	if r.Summary.Fails() {
+		t.line(t.paint(red, "FAIL"), ": ", sayFailure(r.Summary), ".")
 	} else {
 		t.line(t.paint(green, "PASS"))
 	}
@@ -102,6 +103,7 @@ func impactMarkdown(r *impact.Report) string {
 	for _, notice := range impactNotices(r) {
 		fmt.Fprintf(&b, "\n> %s\n", plain.Markdown(plain.Clip(notice, 300)))
 	}
+	markdownObstacles(&b, r)
 	left := len(r.Findings)
 	for _, cause := range byCause(r.Findings) {
 		first := cause[0]
@@ -179,6 +181,12 @@ func impactSummary(s impact.Summary) string {
 		counts = []string{"none affected"}
 	}
 	text := plain.Count(s.Objects, "object") + ": " + strings.Join(counts, ", ")
+	if s.Blocked > 0 {
+		text = "Blocked by " + plain.Count(s.Blocked, "obstacle") + ". " + text
+	}
+	if s.Unjudged > 0 {
+		text += fmt.Sprintf("; %d not judged, since no server could serve their CRD", s.Unjudged)
+	}
 	if s.AlreadyInvalid > 0 {
 		text += fmt.Sprintf("; %d already invalid", s.AlreadyInvalid)
 	}
@@ -206,6 +214,7 @@ func impactForCI(r *impact.Report, o Options) ciReport {
 	for _, outcome := range impact.Outcomes {
 		ci.rules = append(ci.rules, ciRule{string(outcome), outcome.Meaning(), outcome.Meaning()})
 	}
+	ci.addObstacles(r.Obstacles)
 	for _, f := range r.Findings {
 		subject := strings.TrimSpace(f.Kind + " " + objectName(f) + " " + f.Path)
 		message := f.APIVersion + " " + subject + ": " + f.Message

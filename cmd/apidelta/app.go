@@ -152,8 +152,11 @@ func (a *app) load(sides []side) ([]*schema.Release, error) {
 		sources[i] = sides[i].forLoading()
 	}
 	releases, err := a.loader.Load(sources...)
+	if err != nil {
+		return nil, err
+	}
 	for i, release := range releases {
 		a.noteInputs(sides[i], release)
 	}
-	return releases, err
+	return releases, checkServices(sides, releases)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,9 +26,10 @@ import (
 func (a *app) impactCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "impact OLD NEW [OBJECTS...] [flags]",
-		Short: "tell which of your objects an upgrade breaks; exits 1 if any",
-		Long: "Judges Kubernetes objects under two versions of their CRDs or OpenAPI, and lists those that the\n" +
-			"upgrade no longer serves, rejects, prunes, defaults differently or deprecates. OBJECTS are sources\n" +
+		Short: "tell whether an upgrade goes through, and which objects it breaks",
+		Long: "Says whether the new CRDs can be applied. Then judges Kubernetes objects under both versions of their\n" +
+			"CRDs or OpenAPI, and lists those that the upgrade no longer serves, rejects, prunes, defaults\n" +
+			"differently or deprecates. Exits 1 if the upgrade is blocked, or breaks an object. OBJECTS are sources\n" +
 			"of manifests. Without them, it lists the objects of OLD if that is a cluster, and else reads\n" +
 			"standard input.\n\n" + aboutSources,
 		Example: examples(
@@ -38,6 +40,8 @@ func (a *app) impactCommand() *cobra.Command {
 	}
 	format := formatFlag(command, "the report's form", report.ImpactFormats...)
 	skip := command.Flags().StringArray("skip", nil, "among OBJECTS, leave out what matches `GLOB` (repeatable)")
+	var kubeVersion int
+	kubeVersionFlag(command, &kubeVersion)
 	a.sourceFlags(command.Flags())
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		for _, to := range a.output.destinations(format) {
@@ -45,7 +49,7 @@ func (a *app) impactCommand() *cobra.Command {
 				return fmt.Errorf("--output %s would overwrite manifests", to.file)
 			}
 		}
-		found, err := a.impact(args, *skip)
+		found, err := a.impact(args, *skip, kubeVersion)
 		if err != nil {
 			return err
 		}
@@ -55,7 +59,7 @@ func (a *app) impactCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if found.Summary.Broken > 0 {
+		if found.Summary.Fails() {
 			return errVerdict
 		}
 		return nil
@@ -63,7 +67,7 @@ func (a *app) impactCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) impact(args, skip []string) (*impact.Report, error) {
+func (a *app) impact(args, skip []string, kubeVersion int) (*impact.Report, error) {
 	admits, err := load.Globs{Exclude: skip}.Admitting()
 	if err != nil {
 		return nil, err
@@ -85,6 +89,10 @@ func (a *app) impact(args, skip []string) (*impact.Report, error) {
 	}
 	upgrade, err := impact.New(releases[0], releases[1])
 	if err != nil {
+		return nil, err
+	}
+	// The cluster that is to be upgraded matters more than what a project supports.
+	if err := upgrade.CheckCRDs(cmp.Or(kubeVersion, schema.ParseMinor(sides[0].Server.Version), a.settings.KubeVersion)); err != nil {
 		return nil, err
 	}
 	for _, name := range objects {

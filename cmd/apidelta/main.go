@@ -13,6 +13,7 @@ import (
 
 	_ "github.com/apidelta/apidelta/cmd/apidelta/internal/collector" // for its init
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
+	"github.com/apidelta/apidelta/internal/cluster"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/save"
@@ -54,15 +55,19 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 }
 
-// endOnInterrupt ends git and the program on Ctrl-C, until the function that it returns is called.
+// endOnInterrupt ends git, kubectl and the program on Ctrl-C, until the function that it returns is called.
 func (a *app) endOnInterrupt() (stop func()) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as nohup has it
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		if received, ok := (<-signals).(syscall.Signal); ok {
 			a.interrupted.Lock()
 			save.Busy.Lock()
 			a.repo.Close()
+			cluster.Stop()
 			os.Exit(128 + int(received))
 		}
 	}()

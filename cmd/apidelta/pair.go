@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -94,6 +95,7 @@ func (p *pair) compare() (*compare.Report, error) { return p.compareUnder(p.sett
 func (p *pair) compareUnder(s *settings.Settings) (*compare.Report, error) {
 	options := withTerms(p.options, s)
 	options.Severities, options.Stability, options.Accepted = s.Severities, s.Stability, s.Accepted
+	options.KubeVersion = cmp.Or(options.KubeVersion, schema.ParseMinor(p.sides[0].Server.Version))
 	if p.isPromotion() {
 		return compare.Versions(p.releases[0], p.from, p.to, options)
 	}

@@ -166,7 +166,7 @@ func demoOperator(name string) string { return fixture.Path("testdata", "demo", 
 
 func TestImpactPageShowsTheDemoAsItRuns(t *testing.T) {
 	_, output := apidelta("impact", demoOperator("old.yaml"), demoOperator("new.yaml"), demoOperator("objects.yaml"))
-	output = regexp.MustCompile(`\S*/objects\.yaml`).ReplaceAllString(output, "objects.yaml")
+	output = regexp.MustCompile(`\S*/(\w+\.yaml)`).ReplaceAllString(output, "$1")
 	page := strings.ReplaceAll(read(t, fixture.Path("docs", "impact.md")), "testdata/demo/operator/", "")
 	if !strings.Contains(page, output) {
 		t.Errorf("docs/impact.md lacks:\n%s", output)

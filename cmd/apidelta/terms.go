@@ -25,11 +25,22 @@ func termsFlags(command *cobra.Command, options *compare.Options) {
 		options.Date = date
 		return nil
 	})
+	kubeVersionFlag(command, &options.KubeVersion)
+}
+
+func kubeVersionFlag(command *cobra.Command, minor *int) {
+	command.Flags().Func("kube-version", "the oldest Kubernetes `1.NN` that must take the CRDs", func(release string) error {
+		if *minor = schema.ParseMinor(release); *minor == 0 {
+			return errors.New("expected a release such as 1.30")
+		}
+		return nil
+	})
 }
 
 // withTerms fills in from the settings what the flags left open.
 func withTerms(options compare.Options, s *settings.Settings) compare.Options {
 	options.Compat = cmp.Or(options.Compat, s.Compat)
+	options.KubeVersion = cmp.Or(options.KubeVersion, s.KubeVersion)
 	options.NoticeDays = s.NoticeDays
 	options.RequireBump = options.RequireBump || s.RequireBump
 	return options

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // A server limits the estimated cost of each CEL rule, and of all in one schema. It learns the cost by compiling.
@@ -30,7 +31,8 @@ const (
 // placedRule is a rule, and the schema that has it.
 type placedRule struct {
 	v1.ValidationRule
-	at *validation.CELSchemaContext
+	at   *validation.CELSchemaContext
+	path schema.Path
 }
 
 // fitsBudget reports whether a schema's rules surely fit the total, given that each fits its own limit.
@@ -40,7 +42,7 @@ func fitsBudget(text jsontext.Value) (fits bool) {
 	if err != nil {
 		return false
 	}
-	rules := rulesIn(root, validation.RootCELContext(root))
+	rules := rulesIn(root, validation.RootCELContext(root), nil)
 
 	// The longest rules take longest to compile, so they count at their limit for as long as that fits.
 	slices.SortStableFunc(rules, func(a, b placedRule) int { return len(b.Rule) - len(a.Rule) })
@@ -62,22 +64,23 @@ func (r placedRule) limit() float64 {
 	return ruleBudget
 }
 
-func rulesIn(s *apiextensions.JSONSchemaProps, at *validation.CELSchemaContext) []placedRule {
+func rulesIn(s *apiextensions.JSONSchemaProps, at *validation.CELSchemaContext, path schema.Path) []placedRule {
+	then := func(step schema.Step) schema.Path { return append(slices.Clip(path), step) }
 	var rules []placedRule
 	if info, _ := at.TypeInfo(); len(s.XValidations) > 0 && info != nil { // without it, the server counts none either
 		for _, rule := range info.Schema.XValidations {
-			rules = append(rules, placedRule{rule, at})
+			rules = append(rules, placedRule{rule, at, path})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 		field := new(s.Properties[name])
-		rules = append(rules, rulesIn(field, at.ChildPropertyContext(field, name))...)
+		rules = append(rules, rulesIn(field, at.ChildPropertyContext(field, name), then(schema.ToField(name)))...)
 	}
 	if s.Items != nil && s.Items.Schema != nil {
-		rules = append(rules, rulesIn(s.Items.Schema, at.ChildItemsContext(s.Items.Schema))...)
+		rules = append(rules, rulesIn(s.Items.Schema, at.ChildItemsContext(s.Items.Schema), then(schema.ToItems))...)
 	}
 	if values := s.AdditionalProperties; values != nil && values.Schema != nil {
-		rules = append(rules, rulesIn(values.Schema, at.ChildAdditionalPropertiesContext(values.Schema))...)
+		rules = append(rules, rulesIn(values.Schema, at.ChildAdditionalPropertiesContext(values.Schema), then(schema.ToValues))...)
 	}
 	return rules
 }

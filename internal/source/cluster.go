@@ -8,7 +8,7 @@ import (
 )
 
 func openCluster(live *cluster.Cluster) (Source, error) {
-	schemas, err := live.Schemas()
+	schemas, server, err := live.Schemas()
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", live, err)
 	}
@@ -17,5 +17,5 @@ func openCluster(live *cluster.Cluster) (Source, error) {
 		entries[name] = &lazyfs.Entry{Read: lazyfs.Bytes(text)}
 	}
 	root, err := lazyfs.Of(entries)
-	return Source{Label: live.String(), FS: root, Path: ".", Live: true}, err
+	return Source{Label: live.String(), FS: root, Path: ".", Live: true, Server: server}, err
 }

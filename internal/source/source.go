@@ -27,6 +27,8 @@ type Source struct {
 	Revision string // set when FS is a git revision
 	Live     bool   // FS holds the schemas of a cluster
 	WorkTree bool   // FS is the repository's work tree
+
+	Server cluster.Server // set with Live
 }
 
 // Opener opens sources from the current folder.

@@ -11,6 +11,8 @@ type Terms struct {
 	Compat     schema.Compat            // takes the place of the level in a buf.yaml; empty for none
 	Date       time.Time                // the day on which sunsets are judged
 	NoticeDays map[schema.Stability]int // how far ahead a sunset must be announced
+
+	KubeVersion int // NN of the oldest supported Kubernetes, 1.NN; 0 leaves that to a chart
 }
 
 // applyStatedStability lowers a stability to what the old side said of a field or parameter itself.

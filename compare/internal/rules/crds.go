@@ -21,6 +21,7 @@ var _ = define(Rule[refusal]{
 		"The upgrade fails. The reason is in the words of the server's own validation.",
 	Effect: breaks,
 	Always: true,
+	Topic:  Installing,
 	Find: on(func(r pair.Refusal) (refusal, bool) {
 		return refusal{key: r.Key, message: r.Message}, true
 	}),

@@ -109,4 +109,5 @@ const (
 	Extending                     // something that was there offers more, such as a value or a parameter
 	Withdrawing                   // it offers less
 	Declaring                     // what the server always did is written down
+	Installing                    // the upgrade itself fails, or deletes data
 )

@@ -28,6 +28,8 @@ type Settings struct {
 	Include, Exclude []string
 	Accepted         []compare.Acceptance
 
+	KubeVersion int // NN of 1.NN
+
 	file      files.File
 	isNearest bool // it was looked for, and not named
 }
@@ -84,6 +86,7 @@ func (s *Settings) Path() string { return s.file.Name }
 
 var sections = []string{
 	"version", "rules", "stability", "compat", "noticeDays", "requireBump", "include", "exclude", "accepted",
+	"kubeVersion",
 }
 
 func parse(file files.File) (*Settings, error) {
@@ -112,6 +115,8 @@ func parse(file files.File) (*Settings, error) {
 			err = s.readStability(section)
 		case "compat":
 			err = s.readCompat(section)
+		case "kubeVersion":
+			err = s.readKubeVersion(section)
 		case "noticeDays":
 			err = s.readNoticeDays(section)
 		case "requireBump":

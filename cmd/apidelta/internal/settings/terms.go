@@ -26,6 +26,13 @@ func (s *Settings) readCompat(section *document.Node) error {
 	return nil
 }
 
+func (s *Settings) readKubeVersion(section *document.Node) error {
+	if s.KubeVersion = schema.ParseMinor(section.Text); s.KubeVersion == 0 {
+		return s.fault(section, "kubeVersion must be a release such as 1.30")
+	}
+	return nil
+}
+
 func (s *Settings) readRequireBump(section *document.Node) error {
 	if section.Kind != document.Bool {
 		return s.fault(section, "requireBump must be true or false")
