@@ -27,13 +27,17 @@ type Options struct {
 	Examples     bool                // look for an example of each narrowing
 	NewAPI       bool                // list the fields below each thing that is new
 	Severities   map[string]Severity // by rule ID; Ignore turns a rule off
-	Stability    Stabilities         // by group and version
+	Stability    Stabilities         // by group, version, path or file
 	Accepted     []Acceptance        // known changes, which fail no gate
 	Released     *schema.Release     // changes to what this release never had are excused
 	Only         []string            // groups, kinds or field paths to keep; all when empty
 	Unfolded     bool                // list a change at each place that repeats it, not once with Also
 	Least        Severity            // the mildest severity to keep
 	RequireBump  bool                // a document's info.version must rise as its changes call for
+
+	DirectedSeverities map[Directed]Severity // for one direction of a rule; they go before Severities
+	IgnoredExtensions  []string              // names of vendor extensions, in which * stands for any text
+	AlsoReleased       []*schema.Release     // other releases, such as patches: what one of them had is not excused
 
 	Terms
 
@@ -46,10 +50,9 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Released != nil {
-		if err := excuseUnreleased(causes, old, new, options); err != nil {
-			return nil, err
-		}
+	excused, err := excuseUnreleased(causes, old, new, options)
+	if err != nil {
+		return nil, err
 	}
 	bump := bumpFor(causes)
 	unmatched := accept(causes, options.Accepted)
@@ -78,9 +81,10 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 		report.Changes[i].NewFields = newFields[c]
 	}
 	report.Summary = summarize(report.Changes)
-	report.Summary.Bump = bump
+	report.Summary.Bump, report.Excused = bump, excused
 	report.Notices = sets.Unique(slices.Concat(
-		old.Notices, new.Notices, notices(plan.Gaps, unmatched), aboutAlpha, termsNotices(old, new, options)))
+		old.Notices, new.Notices, notices(plan.Gaps, unmatched), aboutAlpha, termsNotices(old, new, options),
+		options.Stability.notices(old, new)))
 	return report, nil
 }
 
@@ -106,7 +110,7 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*group
 }
 
 func judge(g *pair.Graph, options Options) []*group.Cause {
-	g.Walk(dated(options.Terms), options.Stability.of)
+	g.Walk(dated(options.Terms), options.Stability.lookup())
 	if options.onlyObstacles {
 		return obstaclesIn(g, options)
 	}
@@ -124,10 +128,10 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 	}
 	unexplained, proofs := recheck.Of(g, known, proofs)
 	findings = slices.Concat(findings, unexplained, rules.Find(refusals(), options.Descriptions))
-	causes := group.Describe(g, verdict.All(findings, proofs, options.Severities))
+	causes := group.Describe(g, verdict.All(findings, proofs, options.settings()))
 	if options.RequireBump {
 		shortfall := rules.FindShortfall(g, bumpFor(causes))
-		causes = append(causes, group.Describe(g, verdict.All(shortfall, nil, options.Severities))...)
+		causes = append(causes, group.Describe(g, verdict.All(shortfall, nil, options.settings()))...)
 	}
 	return causes
 }

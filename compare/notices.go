@@ -8,6 +8,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -18,11 +19,22 @@ func notices(gaps []pair.Gap, unmatched []Acceptance) []string {
 		all = append(all, sayGap(gap))
 	}
 	for _, a := range unmatched {
-		entry := strings.TrimSpace(a.Rule + " " + a.Type + " " + a.Field)
-		all = append(all, "The accepted change "+entry+" matches nothing; check --prune removes it.")
+		all = append(all, sayUnmatched(a))
 	}
 	slices.Sort(all)
 	return all
+}
+
+func sayUnmatched(a Acceptance) string {
+	entry := strings.TrimSpace(a.Rule + " " + a.Type + " " + a.Field)
+	return "The accepted change " + entry + " matches nothing; check --prune removes it."
+}
+
+// Keep takes some entries out of Unmatched, with their notices. It is for those that another comparison still needs.
+func (r *Report) Keep(entries []Acceptance) {
+	said := notices(nil, r.Unmatched)
+	r.Unmatched = sets.Without(r.Unmatched, entries)
+	r.Notices = sets.Without(r.Notices, sets.Without(said, notices(nil, r.Unmatched)))
 }
 
 func sayGap(gap pair.Gap) string {

@@ -50,6 +50,9 @@ func sayWhy(c *group.Cause) string {
 	if len(reasons) == 0 || goesWithoutSaying(c, reasons[len(reasons)-1]) {
 		return ""
 	}
+	if last := reasons[len(reasons)-1]; last.Step == verdict.ByRoutine {
+		return c.Severity.String() + " because " + last.Because
+	}
 	// What moved the severity the other way, and was undone, explains nothing.
 	isLowered := c.Severity < c.Rule.Effect.Object
 	var causes []string

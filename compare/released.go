@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,48 +12,82 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// excuseUnreleased lowers to info each cause that does not hurt someone who comes from the
-// last release: comparing that release with the new side finds nothing wrong at its place.
-func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options Options) error {
-	released := options.Released
-	policy := Options{
-		Severities: options.Severities, Stability: options.Stability, RequireBump: options.RequireBump, Terms: options.Terms,
+// ErrUnrelatedRelease is the error for an Options.Released that is no release of the old side's API.
+var ErrUnrelatedRelease = errors.New("it cannot be its last release")
+
+// excuseUnreleased lowers to info each cause that hurts nobody who comes from a release, and counts them.
+func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options Options) (int, error) {
+	last := options.Released
+	if last == nil {
+		return 0, nil
 	}
-	plan, felt, err := findCauses(released, new, policy)
-	if err != nil {
-		return fmt.Errorf("comparing with %s: %w", released.Label, err)
+	if !sharesAName(last, old) {
+		return 0, fmt.Errorf("%s has no type or operation in common with %s, so %w", last.Label, old.Label, ErrUnrelatedRelease)
 	}
-	if !sharesAName(released, old) {
-		return fmt.Errorf("%s has no type or operation in common with %s, so it cannot be its last release",
-			released.Label, old.Label)
-	}
-	hurt := map[group.Name]bool{}
-	for _, c := range felt {
-		for _, name := range c.Names() {
-			hurt[name] = hurt[name] || c.Severity > Info
-		}
-	}
-	isHurt := func(name group.Name) bool { return hurt[name] }
-	renamed := fieldsOfLostTypes(felt)
-	for _, c := range causes {
-		// A type that nothing holds may have been released under another name.
-		if was := c.OldField(); was != nil && renamed[identityOf(was)] && !released.Has(c.Type) {
+	// A whole file may have had another name.
+	excused := slices.DeleteFunc(slices.Clone(causes), func(c *group.Cause) bool {
+		return c.Severity <= Info || pair.IsWholeFile(c.Match)
+	})
+	options.Examples, options.Descriptions = false, false
+	for _, released := range append([]*schema.Release{last}, options.AlsoReleased...) {
+		if len(excused) == 0 || !sharesAName(released, old) {
 			continue
 		}
-		if pair.IsWholeFile(c.Match) {
-			continue // it too may have had another name
+		way, err := upgradeFrom(released, new, options)
+		if err != nil {
+			return 0, fmt.Errorf("comparing with %s: %w", released.Label, err)
 		}
-		// What the release's files cannot show, such as tombstones without Go, it may still have had.
-		lacksSurface := len(sets.Without(c.Surfaces, pair.Surfaces(released))) > 0
-		if c.At().Graph.CRDSources {
-			lacksSurface = released.GoModel == nil
-		}
-		lacksGo := plan.IsBlind() && c.NeedsGo() && released.Has(c.Type)
-		if c.Severity > Info && !lacksSurface && !lacksGo && !slices.ContainsFunc(c.Names(), isHurt) {
-			c.Verdict = verdict.Unreleased(c.Verdict, released.Label)
+		excused = slices.DeleteFunc(excused, way.mayMeet)
+	}
+	for _, c := range excused {
+		c.Verdict = verdict.Unreleased(c.Verdict, last.Label)
+	}
+	return len(excused), nil
+}
+
+// upgrade is what someone meets who goes from a release to the new side.
+type upgrade struct {
+	from    *schema.Release
+	isBlind bool
+	harms   map[group.Name][]*group.Cause // those that are more than info
+	renamed map[fieldIdentity]bool
+}
+
+func upgradeFrom(released, new *schema.Release, options Options) (*upgrade, error) {
+	plan, causes, err := findCauses(released, new, options)
+	if err != nil {
+		return nil, err
+	}
+	u := &upgrade{released, plan.IsBlind(), map[group.Name][]*group.Cause{}, fieldsOfLostTypes(causes)}
+	for _, c := range causes {
+		if c.Severity > Info {
+			for _, name := range c.Names() {
+				u.harms[name] = append(u.harms[name], c)
+			}
 		}
 	}
-	return nil
+	return u, nil
+}
+
+// mayMeet reports whether the upgrade has something wrong at a cause's place, or cannot tell.
+func (u *upgrade) mayMeet(c *group.Cause) bool {
+	// A type that nothing holds may have been released under another name.
+	if was := c.OldField(); was != nil && u.renamed[identityOf(was)] && !u.from.Has(c.Type) {
+		return true
+	}
+	// What the release's files cannot show, such as tombstones without Go, it may still have had.
+	lacksSurface := len(sets.Without(c.Surfaces, pair.Surfaces(u.from))) > 0
+	if c.At().Graph.CRDSources {
+		lacksSurface = u.from.GoModel == nil
+	}
+	if lacksSurface || u.isBlind && c.NeedsGo() && u.from.Has(c.Type) {
+		return true
+	}
+	// A warning about what is new since the release, such as a field against conventions, does not show that the release had it.
+	counts := func(harm *group.Cause) bool {
+		return harm.Severity >= c.Severity || harm.Rule.Topic != Extending && harm.At().Old != nil
+	}
+	return slices.ContainsFunc(c.Names(), func(name group.Name) bool { return slices.ContainsFunc(u.harms[name], counts) })
 }
 
 // fieldIdentity is what a field keeps when its type is renamed.

@@ -13,6 +13,7 @@ type Report struct {
 	Changes []*Change `json:"changes"`           // worst first
 
 	Unmatched []Acceptance `json:"-"` // the entries of Options.Accepted that match nothing
+	Excused   int          `json:"-"` // how many changes Options.Released has lowered, shown or not
 	Hidden    Hidden       `json:"-"`
 }
 

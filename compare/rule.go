@@ -24,6 +24,19 @@ const (
 // Effect is a change's severity in an Object, a Request and a Response.
 type Effect = rules.Effect
 
+// Directed is a Rule's ID, and one Direction in which its changes are met.
+type Directed = verdict.Directed
+
+// Direction is a way in which a schema is used.
+type Direction = verdict.Direction
+
+// The directions.
+const (
+	Object   = verdict.Object
+	Request  = verdict.Request
+	Response = verdict.Response
+)
+
 // Kind says what became of the field, or of the type, resource or operation when there is no field.
 type Kind = rules.Kind
 

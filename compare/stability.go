@@ -2,27 +2,38 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/group"
+	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Stabilities overrides what the names of versions say. A key is a group, a version or group/version,
-// in which * stands for any text. The core group is "core", and a protobuf package counts as group and version.
-// The group of a REST operation is its path.
+// Stabilities overrides what the names of versions say. A key is a group, a version, group/version, a file or a
+// folder, in which * stands for any text. The core group is "core", and a protobuf package counts as group and
+// version. The group of a REST operation is its path.
 type Stabilities map[string]schema.Stability
 
-// of returns the stability that is set for a version, or none. Of several keys that match, the one
+// lookup returns nil where nothing is set, which spares the walk a look-up for each type.
+func (s Stabilities) lookup() func(pair.Versioned) schema.Stability {
+	if len(s) == 0 {
+		return nil
+	}
+	return s.of
+}
+
+// of returns the stability that is set for something, or none. Of several keys that match, the one
 // that spells out most wins, and then the more stable.
-func (s Stabilities) of(group, version string) schema.Stability {
-	group = cmp.Or(group, "core")
+func (s Stabilities) of(subject pair.Versioned) schema.Stability {
 	var chosen schema.Stability
 	longest := -1
 	for key, stability := range s {
-		if !Match(key, group+"/"+version) && !Match(key, group) && !Match(key, version) {
+		if !isKeyFor(key, subject) {
 			continue
 		}
 		length := len(key) - strings.Count(key, "*")
@@ -33,7 +44,42 @@ func (s Stabilities) of(group, version string) schema.Stability {
 	return chosen
 }
 
-// alphaNotices explains why changes to an alpha version of a CRD are breaking.
+func isKeyFor(key string, subject pair.Versioned) bool {
+	if group, version := subject.Group, subject.Version; group != "" &&
+		(Match(key, group+"/"+version) || Match(key, group) || Match(key, version)) {
+		return true
+	}
+	return slices.ContainsFunc(subject.Files, func(file string) bool { return isKeyForFile(key, file) })
+}
+
+// isKeyForFile reports whether a key names a file, or a folder that holds it. A key with * must look
+// like a path, since "v*alpha*" would otherwise take in vendor/alphabet.proto.
+func isKeyForFile(key, file string) bool {
+	isPath := strings.Contains(key, "/") || slices.Contains([]string{".yaml", ".yml", ".json", ".proto", ".go"}, path.Ext(key))
+	if !isPath && strings.Contains(key, "*") {
+		return false
+	}
+	key = path.Clean(key)
+	return Match(key, file) || Match(key+"/*", file)
+}
+
+// notices tells of the keys that match nothing, as a misspelt one does.
+func (s Stabilities) notices(old, new *schema.Release) []string {
+	if len(s) == 0 {
+		return nil
+	}
+	idle := sets.Keys(s, nil)
+	for _, subject := range slices.Concat(pair.VersionedIn(old), pair.VersionedIn(new)) {
+		idle = slices.DeleteFunc(idle, func(key string) bool { return isKeyFor(key, subject) })
+	}
+	var notices []string
+	for _, key := range idle {
+		notices = append(notices, fmt.Sprintf("The stability key %q matches no group, version, path or file.", key))
+	}
+	return notices
+}
+
+// alphaNotices explains why changes to an alpha version of a kind are breaking.
 func alphaNotices(causes []*group.Cause) []string {
 	var raised []string
 	for _, c := range causes {

@@ -95,7 +95,7 @@ func (c *Change) tell(from *group.Cause, options Options) {
 	if from.IsUnreleased() {
 		excuse := "not released in " + options.Released.Label
 		detail, brief = clauses(detail, excuse), clauses(brief, excuse)
-	} else if remedy := from.Remedy.Help(); remedy != "" {
+	} else if remedy := cmp.Or(from.Remedy.Help(), helpWithGrowth(from)); remedy != "" {
 		help = append(help, remedy)
 	}
 	if from.IsUngenerated() {
@@ -131,6 +131,14 @@ func (c *Change) shortened(w rules.Words) rules.Words {
 	}
 	w.Detail = plain.Clip(w.Detail, longest)
 	return w
+}
+
+// helpWithGrowth shows the setting for a team whose responses may gain values and alternatives.
+func helpWithGrowth(c *group.Cause) string {
+	if !c.IsGrowth() || c.ByDirection.Response != Breaking || c.ByDirection.Request == Breaking || c.At().IsNegated() {
+		return ""
+	}
+	return "If clients must expect responses to grow, put this in .apidelta.yaml:\n  " + rules.GrowthSetting
 }
 
 const regenerateHelp = "This edit is only in Go. Run the generators again, as `make manifests` or `make update` does."

@@ -7,6 +7,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -30,6 +31,16 @@ func dated(terms Terms) Terms {
 		terms.Date = time.Now()
 	}
 	return terms
+}
+
+// settings returns the options that can move a severity.
+func (o Options) settings() verdict.Settings {
+	return verdict.Settings{
+		Severities: o.Severities, DirectedSeverities: o.DirectedSeverities,
+		IgnoresExtension: func(name string) bool {
+			return slices.ContainsFunc(o.IgnoredExtensions, func(glob string) bool { return Match(glob, name) })
+		},
+	}
 }
 
 // bumpFor returns the largest step that some changes call for.

@@ -35,5 +35,5 @@ func Obstacles(old, new *schema.Release, terms Terms) ([]*Change, error) {
 func obstaclesIn(g *pair.Graph, options Options) []*group.Cause {
 	findings := rules.Find(slices.Concat(g.Matches, evidence.AskServer(g)()), false)
 	findings = slices.DeleteFunc(findings, func(f *rules.Finding) bool { return f.Rule.Topic != rules.Installing })
-	return group.Describe(g, verdict.All(findings, nil, options.Severities))
+	return group.Describe(g, verdict.All(findings, nil, options.settings()))
 }

@@ -131,6 +131,7 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 	op.StatesStability, op.URLVersion = stated != "", urlVersion(endpoint.Servers, at.path)
 	op.Stability = cmp.Or(stated, schema.StabilityOf(op.URLVersion))
 	readLifecycle(&op.Keywords, cmp.Or(node.Get("x-sunset"), item.node.Get("x-sunset")), promise{op.Stability, isInternal})
+	b.readExtras(op, own)
 	op.Keywords.Set(schema.OperationID, node.Get("operationId").Value())
 	if op.Security = readSecurity(node.Get("security")); node.Get("security") == nil && !at.reversed {
 		op.Security = readSecurity(b.root.doc.Get("security"))

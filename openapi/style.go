@@ -96,6 +96,10 @@ func (b *builder) settleStyle(m *schema.Member, n *document.Node, place string) 
 	stated := b.readStyle(n, usual)
 	m.Keywords.Set(schema.Style, stated.spell(kinds, usual))
 	m.OnlySeparates = kinds == schema.Array && stated.effective(schema.String, usual).name == usual
+	// An exploded object is sent under the names of its properties.
+	if stated.name == "matrix" && (!stated.explode || kinds != schema.Object) {
+		m.Keywords.Set(schema.MatrixName, n.Get("name").Value())
+	}
 	// Only this style leaves a cookie's value unescaped.
 	m.Keywords.Flag("allowReserved", n.Get("allowReserved").True() || stated.name == "cookie")
 	switch written := stated.effective(kinds, usual); {

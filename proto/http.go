@@ -33,6 +33,7 @@ func readRoute(rule options) (schema.Route, bool) {
 	for _, method := range rule.takeAll("get", "put", "post", "delete", "patch") {
 		route.Method, template = strings.ToUpper(method.name), method.value.Text()
 	}
+	var ends []int
 	for template != "" {
 		literal, rest, hasVariable := strings.Cut(template, "{")
 		route.Path += literal
@@ -42,8 +43,13 @@ func readRoute(rule options) (schema.Route, bool) {
 		var variable string
 		variable, template, _ = strings.Cut(rest, "}")
 		field, segments, _ := strings.Cut(variable, "=")
+		route.Spans = append(route.Spans, [2]int{strings.Count(route.Path, "/") - 1})
 		route.Path += cmp.Or(segments, "*")
 		route.Variables = append(route.Variables, field)
+		ends = append(ends, strings.Count(route.Path, "/"))
+	}
+	for i, end := range ends {
+		route.Spans[i][1] = strings.Count(route.Path, "/") - end
 	}
 	return route, route.Path != ""
 }

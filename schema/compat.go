@@ -2,8 +2,10 @@ package schema
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Compat is how much of a protobuf API must stay the same. The levels are buf's categories.
@@ -88,7 +90,15 @@ type Policy struct {
 }
 
 // Ignores reports whether no change in a file counts.
-func (p Policy) Ignores(path string) bool { return LiesIn(path, p.Ignore) }
+func (p Policy) Ignores(file *ProtoFile) bool {
+	return LiesIn(file.Path, p.Ignore) || p.IgnoreUnstable && unstablePackage().MatchString(file.Package)
+}
+
+// unstablePackage is buf's idea of one, which is narrower than StabilityOf's: only the last part of the name counts.
+var unstablePackage = sync.OnceValue(func() *regexp.Regexp {
+	const number = `0*[1-9]\d*`
+	return regexp.MustCompile(`\.v` + number + `(?:test[^.]*|(?:p` + number + `)?(?:alpha|beta)(?:` + number + `)?)$`)
+})
 
 // Forbids reports whether a check holds for a file.
 func (p Policy) Forbids(check Check, path string) bool {

@@ -111,6 +111,10 @@ const (
 	Style           Keyword = "style"
 	PartTypes       Keyword = "contentType"  // the media types that a part of a form may have
 	PartHeaders     Keyword = "part headers" // those that a part of a form must have
+	MatrixName      Keyword = "matrix name"  // of a path parameter whose style sends it
+	XML             Keyword = "xml"          // OpenAPI's XML Object, as it is written
+	Tags            Keyword = "tags"         // of an operation, in their order
+	LinkPrefix      Keyword = "link "        // starts the keyword of each link of a response
 	Sunset          Keyword = "x-sunset"     // the day from which it may be removed
 	StatedStability Keyword = "stability"    // of an operation, parameter or field, where that is less than stable
 	Internal        Keyword = "x-internal"   // present on an operation, parameter or field that is not for customers

@@ -71,6 +71,7 @@ type Member struct {
 	Pos      Position
 
 	Ignored       bool      // the specification says that this declaration has no effect
+	InPart        bool      // it is a header of a part of a form, whose presence PartHeaders tells of
 	OnlySeparates bool      // it is a list whose style does not show where it has one item
 	Spread        []*Member // the keys that an object is sent as, where its own name is not one
 }

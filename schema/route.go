@@ -16,6 +16,7 @@ type Route struct {
 	Method       string   `json:"method"`
 	Path         string   `json:"path"`                // with * for any segment and ** for any number of them
 	Variables    []string `json:"variables,omitempty"` // the fields that the path fills, in its order
+	Spans        [][2]int `json:"spans,omitempty"`     // for each variable, how many segments come before it and after it
 	Body         string   `json:"body,omitzero"`
 	ResponseBody string   `json:"responseBody,omitzero"`
 }

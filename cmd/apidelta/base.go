@@ -3,11 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/load"
 )
 
@@ -16,7 +16,7 @@ import (
 func (p *pair) useOwnSettings() {
 	workTree := p.sides[1]
 	for i, s := range p.sides {
-		if s.Revision == "" {
+		if s.Revision == "" || s.globs != nil {
 			continue
 		}
 		own, err := p.settings.At(s.FS, workTree.FS, workTree.Folder)
@@ -45,18 +45,17 @@ func (r review) noteHidden(found *compare.Report, line compare.Severity) error {
 	if err != nil {
 		return err
 	}
-	var hidden []string
-	failures := namesOf(found.Failures(line))
-	for _, name := range namesOf(strict.Failures(line)) {
-		if !slices.Contains(failures, name) {
-			hidden = append(hidden, name)
-		}
-	}
+	hidden := failuresOnlyIn(strict, found, line)
 	if len(hidden) > 0 {
 		found.Notices = append(found.Notices, fmt.Sprintf("This change weakens %s, which hides %s: %s.",
 			settings.Name, plain.Count(len(hidden), "failure"), plain.Some(hidden, 10)))
 	}
 	return nil
+}
+
+// failuresOnlyIn names the failures of one report that another does not have.
+func failuresOnlyIn(strict, lenient *compare.Report, line compare.Severity) []string {
+	return sets.Without(namesOf(strict.Failures(line)), namesOf(lenient.Failures(line)))
 }
 
 func namesOf(changes []*compare.Change) []string {
@@ -75,7 +74,7 @@ func (p *pair) whyNothingCanBreak(err error) string {
 	case p.base == "HEAD" && p.repo.IsUnborn():
 		return "This is the first commit, so nothing can break."
 	case errors.Is(err, load.ErrNoSchema):
-		if _, err := p.load(p.sides[1:2]); err == nil && p.released == "" {
+		if _, err := p.load(p.sides[1:2]); err == nil && (len(p.sides) == 2 || p.released.tags != nil) {
 			return "The base has no schema yet, so nothing can break."
 		}
 	}

@@ -147,6 +147,7 @@ func (r review) check(args []string, line compare.Severity, reason string, prune
 	if err := r.noteHidden(found, line); err != nil {
 		return err
 	}
+	r.suggestReleased(found, line)
 	if err := r.write(found, line); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -17,9 +18,10 @@ import (
 // pair is the two sides of diff, check and notes, and how they are compared.
 type pair struct {
 	*app
-	base, released, release string
-	from, to                string
-	options                 compare.Options
+	base, release string
+	released      lastRelease
+	from, to      string
+	options       compare.Options
 
 	sides        []side
 	releases     []*schema.Release
@@ -29,7 +31,8 @@ type pair struct {
 func newPair(a *app, flags *pflag.FlagSet) *pair {
 	p := &pair{app: a}
 	flags.StringVar(&p.base, "base", "", "compare the work tree with its merge base with `REV`")
-	flags.StringVar(&p.released, "released", "", "excuse changes to what `SOURCE`, the last release, never had; auto finds its tag")
+	flags.StringVar(&p.released.flag, "released", "",
+		"excuse changes to what `SOURCE`, the last release, never had; auto goes by the tags")
 	flags.StringVar(&p.release, "release", "", "the new side's Kubernetes release `1.NN`, where its tag does not say")
 	flags.StringVar(&p.from, "from-version", "", "compare `GROUP/VERSION` with --to-version, inside one source")
 	flags.StringVar(&p.to, "to-version", "", "the `GROUP/VERSION` that clients of --from-version move to")
@@ -42,7 +45,7 @@ func (p *pair) isPromotion() bool { return p.from != "" || p.to != "" }
 // nameSides works out the sides from the arguments.
 func (p *pair) nameSides(args []string) ([]side, error) {
 	switch {
-	case p.isPromotion() && (p.from == "" || p.to == "" || len(args) != 1 || p.base+p.released != ""):
+	case p.isPromotion() && (p.from == "" || p.to == "" || len(args) != 1 || p.base+p.released.flag != ""):
 		return nil, errors.New("--from-version and --to-version go together, with one source and without --base or --released")
 	case p.isPromotion():
 		return []side{{name: args[0], bothSides: true}}, nil
@@ -59,8 +62,7 @@ func (p *pair) nameSides(args []string) ([]side, error) {
 
 // read opens and loads the sides.
 func (p *pair) read(args []string) error {
-	minor := schema.ParseMinor(p.release)
-	if p.release != "" && minor == 0 {
+	if p.release != "" && schema.ParseMinor(p.release) == 0 {
 		return fmt.Errorf("--release %q is not a release such as 1.34", p.release)
 	}
 	sides, err := p.nameSides(args)
@@ -70,34 +72,49 @@ func (p *pair) read(args []string) error {
 	if p.sides, err = p.open(sides); err != nil {
 		return err
 	}
-	if p.released != "" {
-		if err := p.openReleased(); err != nil {
-			return err
-		}
+	if err := p.openReleased(); err != nil {
+		return err
 	}
+	return p.loadSides()
+}
+
+func (p *pair) loadSides() (err error) {
 	if p.base != "" {
 		p.useOwnSettings()
 	}
 	if p.releases, err = p.load(p.sides); err != nil {
 		return err
 	}
-	if p.released != "" {
-		p.useReleased(p.releases[2])
-	}
-	if minor > 0 && !p.isPromotion() {
-		p.releases[1].Minor = minor
+	if p.release != "" && !p.isPromotion() {
+		p.releases[1].Minor = schema.ParseMinor(p.release)
 	}
 	return nil
 }
 
-func (p *pair) compare() (*compare.Report, error) { return p.compareUnder(p.settings) }
+func (p *pair) compare() (*compare.Report, error) {
+	found, err := p.compareWithReleases()
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(p.releases[0].APIs, func(api *schema.API) bool { return api.Family == schema.REST }) {
+		if notice := p.settings.OasdiffNotice(); notice != "" {
+			found.Notices = append(found.Notices, notice)
+		}
+	}
+	return found, p.keepUntilRelease(found)
+}
 
 func (p *pair) compareUnder(s *settings.Settings) (*compare.Report, error) {
 	options := withTerms(p.options, s)
 	options.Severities, options.Stability, options.Accepted = s.Severities, s.Stability, s.Accepted
 	options.KubeVersion = cmp.Or(options.KubeVersion, schema.ParseMinor(p.sides[0].Server.Version))
+	options.DirectedSeverities, options.IgnoredExtensions = s.DirectedSeverities, s.IgnoreExtensions
 	if p.isPromotion() {
 		return compare.Versions(p.releases[0], p.from, p.to, options)
+	}
+	// The base's own settings may not have asked for the release.
+	if len(p.releases) > 2 && (p.released.flag != "" || s.Released == p.settings.Released) {
+		options.Released, options.AlsoReleased = p.releases[2], p.releases[3:]
 	}
 	return compare.Releases(p.releases[0], p.releases[1], options)
 }

@@ -1,49 +1,185 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/apidelta/apidelta/schema"
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/git"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/source"
 )
 
-// autoReleased asks for the newest release that the old side has.
-const autoReleased = "auto"
+// The words that --released takes in place of a source.
+const (
+	autoReleased = "auto" // the releases that the repository's tags show
+	noneReleased = "none" // no release, whatever the settings say
+)
 
-// openReleased adds the last release to the sides.
-func (p *pair) openReleased() error {
-	released, err := p.findReleased()
+// lastRelease is what a comparison knows of --released.
+type lastRelease struct {
+	flag   string
+	tags   *git.Releases // with auto
+	notice string
+}
+
+// releasedName returns what --released says, or else the settings. It is empty for nothing.
+func (p *pair) releasedName() string {
+	name := p.released.flag
+	if name == "" && !p.isPromotion() {
+		name = p.settings.Released
+		// The settings hold in every folder, so a path is spelled from theirs.
+		path := filepath.Join(filepath.Dir(p.settings.Path()), name)
+		if _, err := os.Stat(path); err == nil && !slices.Contains([]string{"", autoReleased, noneReleased}, name) {
+			name = path
+		}
+	}
+	if name == noneReleased {
+		return ""
+	}
+	return name
+}
+
+// openReleased adds the last release to the sides, if one is asked for.
+func (p *pair) openReleased() (err error) {
+	old := p.sides[0]
+	switch name := p.releasedName(); {
+	case name == "":
+	case name == autoReleased && old.Revision != "":
+		err = p.openLastTag()
+	case name == autoReleased && p.released.flag != "":
+		err = errors.New("auto needs --base, or an old side that is a revision")
+	case name == autoReleased:
+	case old.Revision != "" && !strings.Contains(name, ":") && p.repo.Has(name):
+		// A bare revision means the same part of the repository as the old side.
+		released := side{role: "released", name: name}
+		released.Source, err = p.opener().Revision(name, name, "/"+old.Path)
+		p.sides = append(p.sides, released)
+	default:
+		p.sides, err = p.open(append(p.sides, side{role: "released", name: name}))
+		return err
+	}
 	if err != nil {
 		return fmt.Errorf("--released: %w", err)
 	}
-	p.sides, err = p.open(append(p.sides, released))
-	return err
+	return nil
 }
 
-func (p *pair) findReleased() (released side, err error) {
-	old, name := p.sides[0], p.released
-	if name == autoReleased {
-		if old.Revision == "" {
-			return released, errors.New("auto needs --base, or an old side that is a revision")
-		}
-		if name, err = p.repo.LastRelease(old.Revision); err != nil {
-			return released, err
-		}
-	}
-	released = side{role: "released", name: name}
-	// A bare revision means the same part of the repository as the old side.
-	if old.Revision != "" && !strings.Contains(name, ":") && p.repo.Has(name) {
-		released.Source, err = p.opener().Revision(name, name, "/"+old.Path)
-	}
-	return released, err
+// findTags asks about the tip of --base, and not the merge base: what has shipped since a branch began is released too.
+func (p *pair) findTags() (*git.Releases, error) {
+	return p.repo.Releases(cmp.Or(p.base, p.sides[0].Revision))
 }
 
-// useReleased hands the last release to the comparison, and says which it is if the user did not.
-func (p *pair) useReleased(released *schema.Release) {
-	p.options.Released = released
-	if p.released == autoReleased {
-		old := p.releases[0]
-		old.Notices = append(old.Notices, "The last release is "+released.Label+".")
+func (p *pair) openLastTag() (err error) {
+	p.released.tags, err = p.findTags()
+	switch {
+	case errors.Is(err, git.ErrNoRelease) && p.repo.IsShallow():
+		p.released.notice = "Nothing is excused, since this shallow clone shows no release. " +
+			"Fetch them with: git fetch --unshallow --tags origin"
+	case errors.Is(err, git.ErrNoRelease):
+		p.released.notice = "Nothing is excused, since " + err.Error() + "."
+	case err != nil:
+		return err
+	default:
+		p.released.notice = "The last release is " + p.released.tags.Last + "."
+		return p.openTags(p.released.tags.Last)
 	}
+	return nil
+}
+
+// openTags adds some releases to the sides. One that lacks the old side's path stands whole, since the API may have moved.
+func (p *pair) openTags(tags ...string) error {
+	for _, tag := range tags {
+		opened, err := p.opener().Revision(tag, "refs/tags/"+tag, "/"+p.sides[0].Path)
+		if _, isMissing := errors.AsType[*source.MissingError](err); isMissing {
+			opened, err = p.opener().Revision(tag, "refs/tags/"+tag, "/")
+		}
+		if err != nil {
+			return err
+		}
+		opened.Revision = tag
+		p.sides = append(p.sides, side{role: "released", name: tag, Source: opened, mayBeEmpty: true})
+	}
+	return nil
+}
+
+// compareWithReleases makes sure of what the last tag excuses. Only then does it read the other releases.
+func (p *pair) compareWithReleases() (*compare.Report, error) {
+	found, err := p.compareUnder(p.settings)
+	if p.released.tags != nil && len(p.sides) == 3 && err == nil && found.Excused > 0 {
+		found, err = p.compareWithOtherTags(found)
+	}
+	if p.released.tags != nil && errors.Is(err, compare.ErrUnrelatedRelease) {
+		p.released = lastRelease{notice: "Nothing is excused, since " + p.released.tags.Last + " has none of this API."}
+		p.sides, p.releases = p.sides[:2], p.releases[:2]
+		found, err = p.compareUnder(p.settings)
+	}
+	if err == nil && p.released.notice != "" {
+		found.Notices = slices.Insert(found.Notices, 0, p.released.notice)
+	}
+	return found, err
+}
+
+func (p *pair) compareWithOtherTags(found *compare.Report) (*compare.Report, error) {
+	newer := cmp.Or(p.sides[1].Revision, "HEAD")
+	if !p.repo.Has(newer) {
+		newer = p.sides[0].Revision
+	}
+	others, err := p.released.tags.Others(newer)
+	if err != nil || len(others) == 0 {
+		return found, err
+	}
+	if err := p.openTags(others...); err != nil {
+		return nil, err
+	}
+	if err := p.loadSides(); err != nil {
+		return nil, err
+	}
+	return p.compareUnder(p.settings)
+}
+
+// suggestReleased tells a team that has not chosen which of its failures no release had.
+// It is a courtesy, so it passes over faults.
+func (p *pair) suggestReleased(found *compare.Report, line compare.Severity) {
+	failures := found.Failures(line)
+	if len(failures) == 0 || p.released.flag+p.settings.Released != "" || len(p.sides) != 2 || p.sides[0].Revision == "" {
+		return
+	}
+	tags, err := p.findTags()
+	if err != nil || !p.mayBeUnreleased(failures, tags) {
+		return
+	}
+	trial := *p
+	trial.sides, trial.released.tags, trial.options.Examples = slices.Clone(p.sides), tags, false
+	if trial.openTags(tags.Last) != nil || trial.loadSides() != nil {
+		return
+	}
+	lenient, err := trial.compareWithReleases()
+	if err != nil {
+		return
+	}
+	if excused := failuresOnlyIn(found, lenient, line); len(excused) > 0 {
+		found.Notices = append(found.Notices, fmt.Sprintf(
+			"The setting `released: auto`, or --released auto, would excuse what %s does not have: %s.", tags.Last, plain.Some(excused, 3)))
+	}
+}
+
+// mayBeUnreleased spares reading a release that has the files of all the failures as the old side does.
+func (p *pair) mayBeUnreleased(failures []*compare.Change, tags *git.Releases) bool {
+	old := p.sides[0].Revision
+	if tags.IsAt(old) {
+		return false
+	}
+	var names []string
+	for _, change := range failures {
+		for _, location := range change.Locations {
+			names = append(names, location.Path)
+		}
+	}
+	return !p.repo.SameFiles(old, "refs/tags/"+tags.Last, names)
 }

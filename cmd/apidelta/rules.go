@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/apidelta/apidelta/cmd/apidelta/internal/settings"
 	"github.com/apidelta/apidelta/compare"
-	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/report"
 )
 
@@ -29,7 +29,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		for _, id := range args {
 			rule, ok := compare.RuleNamed(id)
 			if !ok {
-				return errors.New(suggest.Unknown("rule", id, compare.RuleIDs()))
+				return errors.New(settings.UnknownRule(id))
 			}
 			rules = []compare.Rule{rule}
 		}

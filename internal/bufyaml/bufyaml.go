@@ -4,7 +4,6 @@ package bufyaml
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
@@ -33,60 +32,65 @@ func (m Module) Holds(name string) bool {
 		(len(m.Includes) == 0 || schema.LiesIn(name, m.Includes))
 }
 
-// Parse reads a buf.yaml of version v1 or v2. Its error is a *schema.Error.
+// Parse reads a buf.yaml of any version. Its error is a *schema.Error.
 func Parse(file files.File) (*Config, error) {
 	docs, err := document.Parse(file)
 	if err != nil {
 		return nil, err
 	}
-	r := reader{Config: &Config{}, dir: path.Dir(file.Name)}
 	var top *document.Node
 	if len(docs) > 0 {
 		top = &docs[0]
 	}
-	r.isV2 = top.Get("version").String() == "v2"
+	r := reader{Config: &Config{}, dir: path.Dir(file.Name), version: version(top.Get("version").String())}
 	for entry := range top.Get("modules").Each {
 		breaking := entry.Get("breaking")
-		if breaking == nil {
+		if breaking.Len() == 0 {
 			breaking = top.Get("breaking")
 		}
-		r.addModule(entry, breaking)
+		r.addModule(entry.Get("path").String(), entry, breaking)
+	}
+	for root := range top.Get("build", "roots").Each {
+		r.addModule(root.Text, top.Get("build"), top.Get("breaking"))
 	}
 	if len(r.Modules) == 0 {
-		r.addModule(top.Get("build"), top.Get("breaking"))
+		r.addModule(".", top.Get("build"), top.Get("breaking"))
 	}
 	return r.Config, nil
 }
 
 type reader struct {
 	*Config
-	dir  string
-	isV2 bool
+	version
+	dir string
 }
 
-func (r reader) addModule(n, breaking *document.Node) {
-	dir := path.Join(r.dir, n.Get("path").String())
+func (r reader) addModule(name string, n, breaking *document.Node) {
+	dir := path.Join(r.dir, name)
 	r.Modules = append(r.Modules, Module{
 		Dir:      dir,
-		Includes: r.paths(n.Get("includes")),
-		Excludes: r.paths(n.Get("excludes")),
+		Includes: pathsBelow(r.dir, n.Get("includes")),
+		Excludes: pathsBelow(r.dir, n.Get("excludes")),
 		Policy:   r.readPolicy(breaking, dir),
 	})
 }
 
-func (r reader) paths(list *document.Node) []string {
+func pathsBelow(dir string, list *document.Node) []string {
 	var paths []string
 	for item := range list.Each {
-		paths = append(paths, path.Join(r.dir, item.Text))
+		paths = append(paths, path.Join(dir, item.Text))
 	}
 	return paths
 }
 
-// pathsIn spells from a module's folder those of the paths that concern it.
-func (r reader) pathsIn(list *document.Node, module string) []string {
+// ignoredIn spells from a module's folder those of the paths that concern it.
+func (r reader) ignoredIn(module string, list *document.Node) []string {
+	if r.version != v2 {
+		return pathsBelow(".", list) // they are spelled so already
+	}
 	var inside []string
-	for _, name := range r.paths(list) {
-		if schema.LiesIn(module, []string{name}) {
+	for _, name := range pathsBelow(r.dir, list) {
+		if name == module {
 			inside = append(inside, ".")
 		} else if schema.LiesIn(name, []string{module}) {
 			inside = append(inside, schema.RelativeTo(module, name))
@@ -97,58 +101,34 @@ func (r reader) pathsIn(list *document.Node, module string) []string {
 
 func (r reader) readPolicy(breaking *document.Node, module string) schema.Policy {
 	policy := schema.Policy{
-		Ignore:         r.pathsIn(breaking.Get("ignore"), module),
+		Ignore:         r.ignoredIn(module, breaking.Get("ignore")),
 		IgnoreOnly:     map[schema.Check][]string{},
 		IgnoreUnstable: breaking.Get("ignore_unstable_packages").True(),
 	}
-	use, except := breaking.Get("use").Strings(), breaking.Get("except").Strings()
-	if len(use) == 0 && len(except)+breaking.Get("ignore_only").Len() > 0 {
-		use = []string{"FILE"} // these are exceptions from buf's default
+	use := breaking.Get("use").Strings()
+	if len(use) == 0 && !breaking.Get("disable_builtin").True() {
+		use = []string{"FILE"}
 	}
 	for _, name := range use {
-		checks := r.checksNamed(name)
-		if len(checks) == 0 && !slices.Contains(r.Unknown, name) {
+		named, isKnown := r.checksNamed(name)
+		if !isKnown && !slices.Contains(r.Unknown, name) {
 			r.Unknown = append(r.Unknown, name)
 		}
-		policy.Checks = append(policy.Checks, checks...)
+		policy.Checks = append(policy.Checks, named...)
 	}
 	slices.Sort(policy.Checks)
 	policy.Checks = slices.Compact(policy.Checks)
-	for _, name := range except {
-		for _, check := range r.checksNamed(name) {
-			policy.IgnoreOnly[check] = []string{"."}
+	exempt := func(name string, paths []string) {
+		named, _ := r.checksNamed(name)
+		for _, check := range named {
+			policy.IgnoreOnly[check] = append(policy.IgnoreOnly[check], paths...)
 		}
+	}
+	for _, name := range breaking.Get("except").Strings() {
+		exempt(name, []string{"."})
 	}
 	for entry := range breaking.Get("ignore_only").Each {
-		for _, check := range r.checksNamed(entry.Key) {
-			policy.IgnoreOnly[check] = append(policy.IgnoreOnly[check], r.pathsIn(entry, module)...)
-		}
+		exempt(entry.Key, r.ignoredIn(module, entry))
 	}
 	return policy
-}
-
-// replaced has the checks that buf still takes under a former name.
-var replaced = map[string][]schema.Check{
-	"FIELD_SAME_CTYPE":                 {"FIELD_SAME_CPP_STRING_TYPE"},
-	"FILE_SAME_JAVA_STRING_CHECK_UTF8": {"FIELD_SAME_JAVA_UTF8_VALIDATION"},
-	"FIELD_SAME_LABEL": {
-		"FIELD_SAME_CARDINALITY", "FIELD_WIRE_COMPATIBLE_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY",
-	},
-}
-
-// sinceV2 are the checks that the categories of version v1 lack.
-var sinceV2 = []schema.Check{"EXTENSION_NO_DELETE", "PACKAGE_EXTENSION_NO_DELETE", "FIELD_SAME_DEFAULT"}
-
-// checksNamed returns the checks of a category, or the one with that name.
-func (r reader) checksNamed(name string) []schema.Check {
-	for _, level := range schema.Compats() {
-		checks := level.Checks()
-		switch {
-		case name == strings.ToUpper(strings.ReplaceAll(string(level), "-", "_")):
-			return slices.DeleteFunc(checks, func(c schema.Check) bool { return !r.isV2 && slices.Contains(sinceV2, c) })
-		case slices.Contains(checks, schema.Check(name)):
-			return []schema.Check{schema.Check(name)}
-		}
-	}
-	return replaced[name]
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/schema"
 )
 
 func parse(t *testing.T, text string) *Config {
@@ -38,7 +39,7 @@ breaking:
 		"and not in another":              public.Policy.Forbids("FIELD_NO_DELETE", "a/c.proto"),
 		"ignore is spelled from a module": slices.Equal(public.Policy.Ignore, []string{"draft"}),
 		"a module's own level replaces":   !private.Policy.Forbids("FILE_NO_DELETE", "b.proto"),
-		"a whole module can be ignored":   private.Policy.Ignores("b.proto"),
+		"a whole module can be ignored":   private.Policy.Ignores(&schema.ProtoFile{Path: "b.proto"}),
 		"an unknown name is told":         slices.Equal(config.Unknown, []string{"OWN_PLUGIN"}),
 	} {
 		if !holds {

@@ -2,118 +2,175 @@ package git
 
 import (
 	"errors"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"golang.org/x/mod/semver"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
-// versionTag is a tag that names a version, which may be a pre-release.
-type versionTag struct{ name, version string }
+// ErrNoRelease is the error for a revision that no release comes before.
+var ErrNoRelease = errors.New("no tag such as v1.2.0 comes before the old side")
 
-func (t versionTag) ref() string { return "refs/tags/" + t.name }
+// Releases is the tags of the releases that may have shipped something of a revision.
+type Releases struct {
+	Last string // the newest
 
-func (t versionTag) isRelease() bool { return semver.Prerelease(t.version) == "" }
+	repo   *Repo
+	base   string
+	tags   []versionTag // newest first
+	last   versionTag
+	trunks []string
+	forks  map[string]string // what forkOf has answered, by tag
+}
 
-// LastRelease returns the tag of the newest release whose work a revision has.
+// Releases finds the newest release that has no work which a revision still lacks.
 //
 // The tag need not be among the revision's ancestors. Projects with release branches tag there, and
 // Kubernetes' staging repositories tag a commit that is on no branch at all.
-func (r *Repo) LastRelease(revision string) (string, error) {
+func (r *Repo) Releases(revision string) (*Releases, error) {
 	base, err := r.Commit(revision)
-	if err != nil {
-		return "", err
-	}
-	own, err := r.versionTags("--points-at", base)
-	if i := slices.IndexFunc(own, versionTag.isRelease); i >= 0 {
-		return own[i].name, nil
-	} else if err != nil {
-		return "", err
-	}
-	tags, err := r.versionTags()
-	if err != nil {
-		return "", err
-	}
-	trunks, err := r.Run("for-each-ref", "--format=%(refname)",
-		"refs/heads/main", "refs/heads/master", "refs/remotes/*/main", "refs/remotes/*/master", "refs/remotes/*/HEAD")
-	if err != nil {
-		return "", err
-	}
-	if r.Has("HEAD") {
-		trunks += " HEAD"
-	}
-	future := map[string]bool{}
-	for _, tag := range slices.DeleteFunc(slices.Clone(tags), func(t versionTag) bool { return !t.isRelease() }) {
-		line := semver.MajorMinor(tag.version)
-		others := append(strings.Fields(trunks), otherLines(tags, tag)...)
-		// Asking about a line's first release spares asking about each of its patches.
-		if _, asked := future[line]; !asked {
-			future[line] = !r.hasWorkOf(base, firstOfLine(tags, tag), others)
-		}
-		if !future[line] && r.hasWorkOf(base, tag, others) {
-			return tag.name, nil
-		}
-	}
-	if r.IsShallow() {
-		return "", errors.New("this shallow clone shows no release; fetch them with: git fetch --unshallow --tags origin")
-	}
-	return "", errors.New("no tag such as v1.2.0 comes before the old side")
-}
-
-// versionTags returns the tags that name a version, newest first.
-func (r *Repo) versionTags(filter ...string) ([]versionTag, error) {
-	names, err := r.Run(append([]string{"tag", "--list"}, filter...)...)
 	if err != nil {
 		return nil, err
 	}
-	spelling := regexp.MustCompile(`^v?(\d+\.\d+.*)$`)
-	var tags []versionTag
-	for name := range strings.FieldsSeq(names) {
-		if match := spelling.FindStringSubmatch(name); match != nil && semver.IsValid("v"+match[1]) {
-			tags = append(tags, versionTag{name, "v" + match[1]})
+	found := &Releases{repo: r, base: base, forks: map[string]string{}}
+	if err := found.listTags(); err != nil {
+		return nil, err
+	}
+	for _, tag := range slices.Concat(found.plainTags(), found.tags) {
+		if !tag.isPreRelease && found.isPast(tag) {
+			found.last, found.Last = tag, tag.name
+			return found, nil
 		}
 	}
-	slices.SortStableFunc(tags, func(a, b versionTag) int { return semver.Compare(b.version, a.version) })
-	return tags, nil
+	return nil, ErrNoRelease
+}
+
+// Others returns the further releases that can have what the last one lacks: the earlier ones of its minor
+// version, and all that was tagged since that began, as an older version's patch with a backport is.
+// Those among the ancestors of a newer revision count too.
+func (found *Releases) Others(newer string) ([]string, error) {
+	tip, err := found.repo.Commit(newer)
+	if err != nil {
+		return nil, err
+	}
+	between, err := found.repo.Run("tag", "--list", "--merged", tip, "--no-merged", found.base)
+	if err != nil {
+		return nil, err
+	}
+	began, err := found.repo.Run("log", "-1", "--format=%ct", found.forkOf(found.firstOfLine(found.last)), "--")
+	if err != nil {
+		return nil, err
+	}
+	since, _ := strconv.ParseInt(began, 10, 64) // without a date, all count
+	var names []string
+	seen, later := map[string]bool{found.last.commit: true}, strings.Fields(between)
+	for _, tag := range slices.Concat(found.plainTags(), found.tags) {
+		isRecent := tag.line() == found.last.line() || tag.created >= since
+		if !tag.isPreRelease && !seen[tag.commit] && (slices.Contains(later, tag.name) || isRecent && found.isPast(tag)) {
+			seen[tag.commit] = true
+			names = append(names, tag.name)
+		}
+	}
+	return names, nil
+}
+
+// IsAt reports whether the last release is of the very commit that a revision names.
+func (found *Releases) IsAt(revision string) bool {
+	commit, err := found.repo.Commit(revision)
+	return err == nil && commit == found.last.commit
+}
+
+func (found *Releases) listTags() error {
+	listed, err := found.repo.Run("for-each-ref", "--format=%(refname) %(creatordate:unix) %(objectname) %(*objectname)",
+		"refs/tags", "refs/heads/main", "refs/heads/master", "refs/remotes/*/main", "refs/remotes/*/master", "refs/remotes/*/HEAD")
+	if err != nil {
+		return err
+	}
+	spelling := newTagSpelling()
+	for row := range strings.Lines(listed) {
+		columns := strings.Fields(row)
+		if name, isTag := strings.CutPrefix(columns[0], "refs/tags/"); !isTag {
+			found.trunks = append(found.trunks, columns[0])
+		} else if tag, ok := spelling.parse(name); ok {
+			tag.created, _ = strconv.ParseInt(columns[1], 10, 64) // a tag of a tree has no date
+			tag.commit = columns[len(columns)-1]
+			found.tags = append(found.tags, tag)
+		}
+	}
+	slices.SortStableFunc(found.tags, func(a, b versionTag) int { return slices.Compare(b.numbers, a.numbers) })
+	if found.repo.Has("HEAD") {
+		found.trunks = append(found.trunks, "HEAD")
+	}
+	return nil
+}
+
+// plainTags leaves out those of a part of the repository, such as api/v1.2.0.
+func (found *Releases) plainTags() []versionTag {
+	return slices.DeleteFunc(slices.Clone(found.tags), func(t versionTag) bool { return t.prefix != "" })
 }
 
 // firstOfLine returns the oldest release of a tag's minor version.
-func firstOfLine(tags []versionTag, first versionTag) versionTag {
-	for _, tag := range tags {
-		if tag.isRelease() && semver.MajorMinor(tag.version) == semver.MajorMinor(first.version) {
+func (found *Releases) firstOfLine(first versionTag) versionTag {
+	for _, tag := range found.tags {
+		if !tag.isPreRelease && tag.line() == first.line() {
 			first = tag
 		}
 	}
 	return first
 }
 
-// otherLines returns the newest tag of each minor version but one.
-func otherLines(tags []versionTag, own versionTag) []string {
-	var refs []string
-	seen := map[string]bool{semver.MajorMinor(own.version): true}
-	for _, tag := range tags {
-		if line := semver.MajorMinor(tag.version); !seen[line] {
-			seen[line] = true
-			refs = append(refs, tag.ref())
-		}
-	}
-	return refs
+// isPast reports whether a release lies in the revision's past, or on a branch that left it.
+// Asking first about the oldest release of its minor version spares asking about each patch of a later one.
+func (found *Releases) isPast(tag versionTag) bool {
+	return found.forkOf(found.firstOfLine(tag)) != "" && found.forkOf(tag) != ""
 }
 
-// hasWorkOf reports whether all that a commit lacks of a release was done for that release alone,
-// and so is in none of the other refs. It asks merge-base, since rev-list trusts the dates of
-// commits, which staging repositories have out of order.
-func (r *Repo) hasWorkOf(base string, tag versionTag, others []string) bool {
-	// A patch release counts only on its own branch, where nothing but the tag's commit is missing.
-	if !strings.HasSuffix(semver.Canonical(tag.version), ".0") && !r.contains(base, tag.ref()+"~1") {
-		return false
+// forkOf returns the last commit of a release that was not made for its minor version alone, if the
+// revision has that commit. It asks merge-base, since rev-list trusts the dates of commits, which staging
+// repositories have out of order.
+func (found *Releases) forkOf(tag versionTag) string {
+	fork, known := found.forks[tag.name]
+	if known {
+		return fork
 	}
-	fork, err := r.Run(slices.Concat([]string{"merge-base", tag.ref(), base}, others)...)
-	return err == nil && r.contains(base, fork) // it fails for unrelated histories
+	fork, err := found.repo.Run(slices.Concat([]string{"merge-base", tag.commit, found.base}, found.trunks, found.otherLines(tag))...)
+	if err != nil || !found.repo.contains(found.base, fork) { // it fails for unrelated histories
+		fork = ""
+	}
+	found.forks[tag.name] = fork
+	return fork
+}
+
+// otherLines returns the newest tag of each other minor version in a tag's series.
+func (found *Releases) otherLines(own versionTag) []string {
+	var commits []string
+	seen := map[line]bool{own.line(): true}
+	for _, tag := range found.tags {
+		if tag.prefix == own.prefix && !seen[tag.line()] {
+			seen[tag.line()] = true
+			commits = append(commits, tag.commit)
+		}
+	}
+	return commits
 }
 
 func (r *Repo) contains(commit, ancestor string) bool {
 	_, err := r.Run("merge-base", "--is-ancestor", ancestor, commit)
+	return err == nil
+}
+
+// SameFiles reports whether two revisions agree on each of some files.
+func (r *Repo) SameFiles(a, b string, names []string) bool {
+	var questions strings.Builder
+	for _, name := range sets.Unique(names) {
+		questions.WriteString(a + ":" + name + "\n" + b + ":" + name + "\n")
+	}
+	answers, err := r.runWith(questions.String(), "cat-file", "--batch-check=%(objectname)")
+	for ids := range slices.Chunk(strings.Split(answers, "\n"), 2) {
+		if len(ids) < 2 || ids[0] != ids[1] {
+			return false
+		}
+	}
 	return err == nil
 }

@@ -14,6 +14,8 @@ type Exposure struct {
 	HolderStability schema.Stability // the place's Stability without its own field's; empty where that plays no part
 	Gated           bool             // it is alpha by the gate of its own field, or of those above it
 	Unserved        bool             // only kinds reach it that the old release did not serve
+	WorkInProgress  bool             // it lay in protobuf that is marked so, as xDS APIs do
+	ChosenAlpha     bool             // it is protobuf that the settings make alpha
 
 	isOnlyAlphaVersion bool // it is an alpha kind that counts as beta
 }
@@ -34,10 +36,16 @@ func (p *Place) kindPlace() *Place {
 	return p
 }
 
-// IsOnlyAlphaVersion reports whether a place lies in an alpha version of a CRD that counts as beta,
+// IsOnlyAlphaVersion reports whether a place lies in an alpha version that counts as beta,
 // because the kind served nothing more stable.
 func (p *Place) IsOnlyAlphaVersion() bool {
-	return p.Stability == schema.Beta && p.kindPlace().Exposure().isOnlyAlphaVersion
+	if p.Stability != schema.Beta {
+		return false
+	}
+	if p.Graph.NewAPI.Family != schema.GoTypes {
+		return p.kindPlace().Exposure().isOnlyAlphaVersion
+	}
+	return slices.ContainsFunc(p.Ways(), func(way Way) bool { return way[0].Exposure().isOnlyAlphaVersion })
 }
 
 // entrances is how the ways to a place begin, and what they pass.
@@ -89,6 +97,7 @@ func (w *walker) expose() {
 		}
 		w.exposures[p] = exposure
 	}
+	w.noteUnfinished()
 }
 
 // entrancesTo searches backwards from a place, until it has found a way that is both open and served.

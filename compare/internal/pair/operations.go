@@ -3,7 +3,6 @@ package pair
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -13,15 +12,6 @@ import (
 func (g *Graph) comparesOperations() bool {
 	trimmed := g.ListsServed && (len(g.OldAPI.Operations) == 0 || len(g.NewAPI.Operations) == 0)
 	return !trimmed && !g.limits.crossDialect
-}
-
-// stabilityOf lets the user's setting override what a REST operation's URL says. Its path stands for a group.
-func (w *walker) stabilityOf(op *schema.Operation) schema.Stability {
-	if op.Endpoint == nil || op.StatesStability {
-		return op.Stability
-	}
-	_, path, _ := strings.Cut(op.Name, " ")
-	return cmp.Or(w.chosenStability(path, op.URLVersion), op.Stability)
 }
 
 func (w *walker) operations() {
@@ -35,7 +25,7 @@ func (w *walker) operations() {
 		p := w.top(op.Name, operationType(old), operationType(new))
 		p.Operation = op
 		p.Seed = AsObject
-		p.Stability = w.stabilityOf(cmp.Or(old, new))
+		p.Stability = w.stabilityOf(p, cmp.Or(old, new))
 		w.roots = append(w.roots, p)
 		switch {
 		case old != nil && new != nil:
@@ -43,6 +33,7 @@ func (w *walker) operations() {
 			w.keywords(p, p.Old, p.New)
 			w.relocation(p, old, new)
 			w.security(p, old.Security, new.Security)
+			w.signature(p, old, new)
 			w.members(p, old, new)
 		case old == nil && followsFromParent(new, w.OldAPI, oldVersions):
 		case new == nil && followsFromParent(old, w.NewAPI, newVersions):

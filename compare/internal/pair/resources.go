@@ -17,10 +17,9 @@ func (w *walker) resources() {
 		p.Resource = resource
 		p.Seed = AsObject
 		p.Stability = schema.StabilityOf(resource.Version)
-		// A CRD's alpha version is on by default. With nothing more stable to move to, its users depend on it.
-		if old != nil && old.CRD != nil && old.Served && p.Stability == schema.Alpha && !served[old.GroupKind()] {
-			p.Stability = schema.Beta
-			w.exposures[p] = Exposure{isOnlyAlphaVersion: w.chosenStability(old.Group, old.Version) == ""}
+		if old != nil && p.Stability == schema.Alpha && w.isOnByDefault(old) && !served[old.GroupKind()] {
+			p.Stability = schema.Beta // with nothing more stable to move to, its users depend on it
+			w.exposures[p] = Exposure{isOnlyAlphaVersion: w.chosenFor(p) == ""}
 		}
 		w.roots = append(w.roots, p)
 		roots[resource.ID()] = p

@@ -15,7 +15,7 @@ func asSent(op, other *schema.Operation) *schema.Operation {
 	for _, m := range op.Members {
 		counterpart := memberKeyed(other, m.Key)
 		switch {
-		case m.Ignored || counterpart != nil && counterpart.Ignored:
+		case m.Ignored || counterpart != nil && counterpart.Ignored, m.InPart && counterpart == nil:
 		case m.Spread != nil && counterpart == nil && sendsAny(other, m.Spread):
 			sent.Members = append(sent.Members, m.Spread...)
 		default:
@@ -62,6 +62,28 @@ func (w *walker) placeholders(p *Place, old, new *schema.Operation) {
 			return
 		}
 	}
+}
+
+// Signature is a REST operation that has other parameters, or has them in another order.
+type Signature struct {
+	*Place
+	OldParameters, NewParameters []*schema.Member
+}
+
+func (w *walker) signature(p *Place, old, new *schema.Operation) {
+	if !w.Directed || old.Reversed {
+		return
+	}
+	olds, news := parametersOf(old), parametersOf(new)
+	if !slices.EqualFunc(olds, news, func(a, b *schema.Member) bool { return a.Key == b.Key }) {
+		w.note(Signature{p, olds, news})
+	}
+}
+
+func parametersOf(op *schema.Operation) []*schema.Member {
+	return slices.DeleteFunc(slices.Clone(op.Members), func(m *schema.Member) bool {
+		return m.Role != schema.Parameter || m.Ignored || m.InPart
+	})
 }
 
 // charsetOf returns the charset that a media type states, which is none for UTF-8.

@@ -3,7 +3,6 @@ package pair
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -53,7 +52,7 @@ func (p *Place) IsNegated() bool {
 // spread works out how each place is used and how stable it is, from the roots that reach it.
 func (w *walker) spread() {
 	for _, root := range w.roots {
-		stability := cmp.Or(w.setStability(root), root.Stability)
+		stability := cmp.Or(w.chosenFor(root), root.Stability)
 		root.Stability = ""
 		w.reach(root, root.Seed|Reached, stability)
 	}
@@ -64,7 +63,7 @@ func (w *walker) spread() {
 	}
 	unreached := slices.DeleteFunc(slices.Clone(w.tops), func(p *Place) bool { return p.OuterUse != 0 })
 	for _, p := range unreached {
-		stability := cmp.Or(w.setStability(p), schema.StabilityOf(p.Owner))
+		stability := cmp.Or(w.chosenFor(p), schema.StabilityOf(p.Owner))
 		switch role := cmp.Or(p.New, p.Old).Role; {
 		case role == schema.Settings:
 			w.reach(p, AsObject|Reached, stability)
@@ -74,25 +73,6 @@ func (w *walker) spread() {
 			w.reach(p, alone, stability)
 		}
 	}
-}
-
-// setStability looks a kind, an operation or a named type up in the user's setting.
-func (w *walker) setStability(p *Place) schema.Stability {
-	switch {
-	case p.Resource != nil:
-		return w.chosenStability(p.Resource.Group, p.Resource.Version)
-	case p.Operation != nil && p.Operation.Version != "":
-		return w.chosenStability(p.Operation.Group, p.Operation.Version)
-	}
-	pkg, _ := schema.SplitName(p.Owner)
-	dot := strings.LastIndexByte(pkg, '.')
-	if _, isVersion := schema.VersionStability(pkg[dot+1:]); isVersion && dot > 0 {
-		return w.chosenStability(pkg[:dot], pkg[dot+1:])
-	}
-	if pkg == "" {
-		return ""
-	}
-	return w.chosenStability(pkg, "")
 }
 
 func (w *walker) reach(p *Place, outer Use, stability schema.Stability) {

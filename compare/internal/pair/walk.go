@@ -11,7 +11,7 @@ import (
 // walker is what a graph needs only while it is built.
 type walker struct {
 	*Graph
-	chosenStability func(group, version string) schema.Stability
+	chosenStability func(Versioned) schema.Stability
 
 	bodies    map[[2]*schema.Type]*Place // each pair of shapes, which is compared once
 	inherited map[string]bool            // the types that others extend
@@ -23,8 +23,8 @@ type walker struct {
 }
 
 // Walk compares the two APIs, and then works out how each place is used.
-// ChosenStability returns the stability that the user has set for a version, or none.
-func (g *Graph) Walk(terms Terms, chosenStability func(group, version string) schema.Stability) {
+// ChosenStability returns the stability that the user has set for something, or none. It is nil where none is set.
+func (g *Graph) Walk(terms Terms, chosenStability func(Versioned) schema.Stability) {
 	g.Terms, g.named, g.exposures = terms, make(map[string]*Place, len(g.OldAPI.Types)), map[*Place]Exposure{}
 	w := &walker{
 		Graph: g, chosenStability: chosenStability,

@@ -51,3 +51,33 @@ var _ = define(Rule[Facts]{
 		return w
 	},
 })
+
+var _ = define(Rule[Facts]{
+	ID: "default-in-atomic-list",
+	Doc: "A new field of a CRD has a default, and lies in a list that is replaced whole. " +
+		"Unchanged manifests then differ from their objects at every apply.",
+	Effect: doubtful,
+	Find: on(func(f pair.Field) (Facts, bool) {
+		if !f.IsNew() || !f.Graph.WrittenOut || !f.New.Keywords.Has(schema.Default) {
+			return Facts{}, false
+		}
+		return Facts{Keyword: schema.Default, New: f.New.Keywords.Get(schema.Default)}, liesInAppliedList(f.Place)
+	}),
+	Topic: Housekeeping,
+	Say: func(f Facts) Words {
+		return Words{Detail: "default " + f.New.Readable() + " in an atomic list, so unchanged manifests show as changed at every apply"}
+	},
+})
+
+// liesInAppliedList reports whether a place lies in an atomic list outside the status, which no manifest has.
+func liesInAppliedList(p *pair.Place) bool {
+	if p.Label().Path[0] == schema.ToField("status") {
+		return false
+	}
+	for ; p.Parent != nil; p = p.Parent {
+		if p.Step.Kind == schema.ItemStep && listBehaviour(p.Parent.New).name == "atomic" {
+			return true
+		}
+	}
+	return false
+}

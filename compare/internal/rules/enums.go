@@ -95,51 +95,89 @@ func sayValues(verb string, values []schema.Value, preposition string) Phrase {
 	return phrase(verb+noun+codeAll(values)+" "+preposition+" ", "")
 }
 
-var _ = define(Rule[Facts]{
+// newValue is an enum that gained values, or a protobuf enum's value that is new.
+type newValue struct {
+	Facts
+	requiredBy string // a required field that holds the enum, if that is closed
+}
+
+var enumValueAdded = define(Rule[newValue]{
 	ID:     "enum-value-added",
-	Doc:    "An enum has a new value, which readers that handle each value in turn do not know.",
+	Doc:    "An enum has a new value, which readers that handle each value in turn do not know." + toLetResponsesGrow,
 	Effect: widens,
 	Proof:  Decided,
 	Breaks: JSON,
 	Topic:  Extending,
 	Find: each(
-		onEnum(func(f Facts) bool { return f.rewritten() && f.gained() }),
-		onKeyword(Facts.lostNothing, schema.ExtensibleEnum),
-		onKeyword(func(f Facts) bool { return f.rewritten() && f.gained() }, schema.Choices),
-		on(func(v pair.EnumValue) (Facts, bool) {
-			if !v.IsNew() || v.TakesTombstone() {
-				return Facts{}, false
-			}
-			added := Facts{New: schema.Quote(v.NewField.Name)}
-			switch {
-			case v.Graph.WithNumber(v.OldParent, v.NewField.Number) != nil:
-				added.Breaks = Code
-			case v.Parent.Old.Keywords.Has(schema.ClosedEnum):
-				added.Breaks = Wire | JSON // older readers take the field for unset
-			}
-			return added, true
+		on(func(e pair.Enum) (newValue, bool) {
+			f, compared := enumFacts(e)
+			return newValue{Facts: f}, compared && f.rewritten() && f.gained()
 		}),
+		on(func(k pair.Keyword) (newValue, bool) {
+			f := factsOf(k)
+			isChoice := isAbout(k, schema.Choices) && f.rewritten() && f.gained()
+			return newValue{Facts: f}, isChoice || isAbout(k, schema.ExtensibleEnum) && f.lostNothing()
+		}),
+		on(findNewValue),
 	),
-	Except: []Exception[Facts]{
-		onlySuggested,
-		where("it is only an alias", func(f Facts) bool { return f.Breaks == Code }, harmless),
+	Unless: newValue.failsToParse,
+	Except: []Exception[newValue]{
+		{onlySuggested.ExceptionDoc, func(v newValue) bool { return onlySuggested.applies(v.Facts) }},
+		where("it is only an alias", func(v newValue) bool { return v.Breaks == Code }, harmless),
+		where("a `required` field holds the closed enum", newValue.failsToParse, breaks).
+			because("old readers cannot parse the message").unknownToBuf(),
 	},
-	Alike: func(f Facts) Facts {
-		f.Old, f.New = "", schema.ListOf(f.gains())
-		return f
+	Alike: func(v newValue) newValue {
+		v.Old, v.New = "", schema.ListOf(v.gains())
+		return v
 	},
-	Say: func(f Facts) Words {
+	Say: func(v newValue) Words {
+		if v.Keyword != "" {
+			return Words{
+				Detail: string(v.Keyword) + " gains " + showAll(v.gains()),
+				Note:   sayValues("Added", v.gains(), "to"),
+				Advice: phrase("Check that clients can handle "+codeAll(v.gains())+" in ", ""),
+			}
+		}
 		// A protobuf enum's value is itself the subject.
-		if f.Keyword == "" {
-			return Words{Detail: "value added", Note: named("Added", "enum value"), Advice: phrase("Handle ", "")}
+		w := Words{Detail: "value added", Note: named("Added", "enum value"), Advice: phrase("Handle ", "")}
+		if v.failsToParse() {
+			w.Detail += " to the closed enum of the required field " + v.requiredBy
+			w.Advice = phrase("Upgrade every reader before anything writes ", "")
 		}
-		return Words{
-			Detail: string(f.Keyword) + " gains " + showAll(f.gains()),
-			Note:   sayValues("Added", f.gains(), "to"),
-			Advice: phrase("Check that clients can handle "+codeAll(f.gains())+" in ", ""),
-		}
+		return w
 	},
 })
+
+// failsToParse reports whether old readers set the value aside as unknown, and then miss a required field.
+func (v newValue) failsToParse() bool { return v.requiredBy != "" }
+
+func findNewValue(v pair.EnumValue) (newValue, bool) {
+	if !v.IsNew() || v.TakesTombstone() {
+		return newValue{}, false
+	}
+	added := newValue{Facts: Facts{New: schema.Quote(v.NewField.Name)}}
+	switch {
+	case v.Graph.WithNumber(v.OldParent, v.NewField.Number) != nil:
+		added.Breaks = Code
+	case v.Parent.Old.Keywords.Has(schema.ClosedEnum):
+		added.Breaks = Wire | JSON // older readers take the field for unset
+		added.requiredBy = requiredHolder(v.Place)
+	}
+	return added, true
+}
+
+// requiredHolder names a field with proto2's required that held the enum of a value, if there is one.
+func requiredHolder(value *pair.Place) string {
+	for p := value.Parent; p != nil; p = p.Parent {
+		for _, holder := range append([]*pair.Place{p}, p.Users...) {
+			if f := holder.OldField; f != nil && f.WireRequired && f.Type.Ref == value.Parent.Old.Name {
+				return schema.ShortName(holder.Parent.Old.Name) + "." + f.ProtoName
+			}
+		}
+	}
+	return ""
+}
 
 // lostValue is an enum that lost values, or a protobuf enum's value that is gone or renamed.
 type lostValue struct {

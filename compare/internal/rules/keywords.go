@@ -151,6 +151,14 @@ var extensionChanged = define(Rule[Facts]{
 	Say:    sayKeyword,
 })
 
+// Extension returns the name of the vendor extension that a finding is about, if that has no meaning of its own here.
+func (f *Finding) Extension() string {
+	if f.Rule != extensionChanged {
+		return ""
+	}
+	return string(f.Facts().Keyword)
+}
+
 // SayVaried tells of a keyword that changed in several ways, so that no one pair of values speaks for all.
 func SayVaried(keyword schema.Keyword) Words {
 	name := keywordName(keyword)

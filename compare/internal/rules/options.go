@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -14,13 +16,15 @@ type option struct {
 	Facts
 	ofFile bool
 	routes routeChanges
+
+	oldName, newName string // in JSON, where a gogoproto.jsontag changes it
 }
 
 // whole returns the custom or file option that differs, without the field of it. A route, and a built-in
 // option such as idempotency_level, is a promise of its own RPC or field, so it gets a line there.
 func (o option) whole() schema.Keyword {
 	switch name, _, isCustom := strings.Cut(string(o.Keyword), ")"); {
-	case o.Keyword == schema.Routes:
+	case o.Keyword == schema.Routes, o.renames():
 	case isCustom:
 		return schema.Keyword(name + ")")
 	case o.ofFile:
@@ -34,14 +38,13 @@ type routeChanges struct {
 	lost    schema.Value // no route serves their requests as before
 	swapped schema.Value // the same fields are filled from other segments
 	rebound schema.Value // other fields are filled
+	recut   schema.Value // the same fields get more or less of the path
 	gained  schema.Value
 }
 
 var _ = define(Rule[option]{
 	ID: "option-changed",
 	Doc: "A protobuf option such as `go_package` or `jstype`, or a custom one, differs. " +
-		"Encoded messages stay the same. " +
-		"A custom or file option that changes in many places is listed once. " +
 		"`google.api.http` is compared as the set of routes that it serves.",
 	Effect: doubtful,
 	Topic:  Tooling,
@@ -49,8 +52,14 @@ var _ = define(Rule[option]{
 		o := option{Facts: factsOf(u.Keyword), ofFile: u.Now.Role == schema.Settings}
 		if u.Name == schema.Routes {
 			o.routes, o.Breaks = compareRoutes(o.Old.Routes(), o.New.Routes()), JSON
+			if o.routes.recut == "" {
+				o.Old, o.New = withoutSpans(o.Old), withoutSpans(o.New)
+			}
 		} else if !isAboutValidation(u.Name) {
 			o.Breaks = Code
+		}
+		if old, new := taggedNames(u.Keyword); old != new {
+			o.oldName, o.newName, o.Breaks = old, new, JSON
 		}
 		return o, u.isOption()
 	}),
@@ -61,13 +70,19 @@ var _ = define(Rule[option]{
 			func(o option) bool { return o.routes.lost != "" || o.routes.swapped != "" }, breaks).
 			because("a route no longer serves as it did"),
 		where("every route still serves as it did",
-			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound == "" }, harmless),
+			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound+o.routes.recut == "" }, harmless),
+		where("`gogoproto.jsontag` gives a field another name", option.renames, breaks).
+			because("Go's JSON goes by that tag").unknownToBuf(),
 	},
 	Say: func(o option) Words {
 		if o.Keyword == schema.Routes {
 			return o.routes.say()
 		}
-		return sayKeyword(o.Facts)
+		w := sayKeyword(o.Facts)
+		if o.renames() {
+			w.Advice = phrase("Change ", " from "+plain.Code(o.oldName)+" to "+plain.Code(o.newName)+" in JSON")
+		}
+		return w
 	},
 })
 
@@ -77,15 +92,44 @@ func isAboutValidation(option schema.Keyword) bool {
 	return slices.Contains([]string{"ignore", "skip", "strict"}, name) || strings.HasPrefix(name, "(buf.validate.predefined)")
 }
 
+func (o option) renames() bool { return o.oldName != o.newName }
+
+// taggedNames returns the names that a gogoproto.jsontag gives a field. Without one, Go's tag has the protobuf name.
+func taggedNames(k pair.Keyword) (old, new string) {
+	if k.Name != schema.OptionPrefix+"(gogoproto.jsontag)" || k.OldField == nil || k.NewField == nil {
+		return "", ""
+	}
+	old, _, _ = strings.Cut(k.OldValue.Text(), ",")
+	new, _, _ = strings.Cut(k.NewValue.Text(), ",")
+	return cmp.Or(old, k.OldField.ProtoName), cmp.Or(new, k.NewField.ProtoName)
+}
+
+// withoutSpans leaves out of some routes what only matters where it changes.
+func withoutSpans(routes schema.Value) schema.Value {
+	if routes == "" {
+		return ""
+	}
+	var values []schema.Value
+	for _, route := range routes.Routes() {
+		route.Spans = nil
+		values = append(values, route.Value())
+	}
+	slices.Sort(values)
+	return schema.ListOf(slices.Compact(values))
+}
+
 func compareRoutes(olds, news []schema.Route) routeChanges {
-	var lost, swapped, rebound, gained []string
+	var lost, swapped, rebound, recut, gained []string
 	for _, old := range olds {
 		heirs := slices.DeleteFunc(slices.Clone(news), func(new schema.Route) bool { return !new.Serves(old) })
 		fillsAlike := func(new schema.Route) bool { return slices.Equal(new.Variables, old.Variables) }
+		cutsAlike := func(new schema.Route) bool { return fillsAlike(new) && slices.Equal(new.Spans, old.Spans) }
 		switch {
 		case len(heirs) == 0:
 			lost = append(lost, spellRoute(old))
+		case slices.ContainsFunc(heirs, cutsAlike):
 		case slices.ContainsFunc(heirs, fillsAlike):
+			recut = append(recut, spellRoute(old))
 		case len(old.Variables) == len(heirs[0].Variables) && len(sets.Without(old.Variables, heirs[0].Variables)) == 0:
 			swapped = append(swapped, spellRoute(old))
 		default:
@@ -97,7 +141,9 @@ func compareRoutes(olds, news []schema.Route) routeChanges {
 			gained = append(gained, spellRoute(new))
 		}
 	}
-	return routeChanges{schema.SetOf(lost), schema.SetOf(swapped), schema.SetOf(rebound), schema.SetOf(gained)}
+	return routeChanges{
+		schema.SetOf(lost), schema.SetOf(swapped), schema.SetOf(rebound), schema.SetOf(recut), schema.SetOf(gained),
+	}
 }
 
 func spellRoute(r schema.Route) string {
@@ -118,7 +164,7 @@ func (c routeChanges) say() Words {
 		routes schema.Value
 	}{
 		{"no longer serves", c.lost}, {"swaps the variables of", c.swapped},
-		{"fills other fields from", c.rebound}, {"now serves", c.gained},
+		{"fills other fields from", c.rebound}, {"fills its fields from other segments of", c.recut}, {"now serves", c.gained},
 	} {
 		if routes := part.routes.Items(); routes != nil {
 			details = append(details, part.verb+" "+showAll(routes))

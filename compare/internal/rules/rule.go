@@ -54,6 +54,8 @@ type ExceptionDoc struct {
 
 	Because string `json:"-"` // completes "It is a warning because …", of one finding
 	Always  bool   `json:"-"` // it holds in alpha too
+
+	UnknownToBuf bool `json:"-"` // none of buf's checks sees it, so passing them is no excuse
 }
 
 func where[F facts](condition string, applies func(F) bool, effect Effect) Exception[F] {
@@ -68,6 +70,11 @@ func (e Exception[F]) because(reason string) Exception[F] {
 
 func (e Exception[F]) inAlphaToo() Exception[F] {
 	e.Always = true
+	return e
+}
+
+func (e Exception[F]) unknownToBuf() Exception[F] {
+	e.UnknownToBuf = true
 	return e
 }
 

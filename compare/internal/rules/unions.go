@@ -43,9 +43,17 @@ var _ = define(Rule[alternatives]{
 	},
 })
 
-var _ = define(Rule[alternatives]{
+// GrowthSetting lets responses gain enum values and alternatives.
+const GrowthSetting = "rules: {enum-value-added: {response: warning}, variant-added: {response: warning}}"
+
+const toLetResponsesGrow = " To let responses grow, set `" + GrowthSetting + "`."
+
+// IsGrowth reports whether GrowthSetting is about the finding.
+func (f *Finding) IsGrowth() bool { return f.Rule == enumValueAdded || f.Rule == variantAdded }
+
+var variantAdded = define(Rule[alternatives]{
 	ID:     "variant-added",
-	Doc:    "A `oneOf` or `anyOf` has a new alternative.",
+	Doc:    "A `oneOf` or `anyOf` has a new alternative." + toLetResponsesGrow,
 	Effect: widens,
 	Proof:  Decided,
 	Unless: alternatives.areDistinct,

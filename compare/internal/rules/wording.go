@@ -46,10 +46,14 @@ var DescriptionChanged = define(Rule[Facts]{
 	Doc:    "The wording of a description changed. It is reported only with `--descriptions`.",
 	Effect: harmless,
 	Topic:  Housekeeping,
-	Find: on(func(w pair.Wording) (Facts, bool) {
-		f := fromTo(schema.Wording(w.Old.Description), schema.Wording(w.New.Description))
-		return f, f.Old != f.New
-	}),
+	Find: each(
+		on(func(w pair.Wording) (Facts, bool) {
+			f := fromTo(schema.Wording(w.Old.Description), schema.Wording(w.New.Description))
+			return f, f.Old != f.New
+		}),
+		on(func(k pair.Keyword) (Facts, bool) { return factsOf(k), isOptionWording(k) }),
+	),
+	Quiet: isOptionWording,
 	Alike: anyText,
 	Say:   always(Words{Detail: "description changed", Rewrite: "description changed", OwnLine: true}),
 })

@@ -43,6 +43,11 @@ func checksOf(f *rules.Finding) (failed checks, isStructural bool) {
 	return nil, false
 }
 
+// isUnknownToBuf reports whether a finding changes what is sent, though none of buf's checks sees it.
+func isUnknownToBuf(f *rules.Finding) bool {
+	return f.Facts().Keyword == schema.Routes || f.Exception != nil && f.Exception.UnknownToBuf
+}
+
 // firstForbidden returns the first of some checks that a policy has for a file, if any.
 func firstForbidden(policy schema.Policy, file *schema.ProtoFile, failed checks) schema.Check {
 	for _, check := range failed {

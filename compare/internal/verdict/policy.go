@@ -20,17 +20,23 @@ func decide(f *rules.Finding, proof evidence.Evidence, below *Verdict, settings 
 	if f.At().OuterUse == 0 || isAboutFilesOnly(f) {
 		return Verdict{Finding: f, Severity: rules.Ignore} // nothing uses the place, or no level promises it
 	}
+	if name := f.Extension(); name != "" && settings.IgnoresExtension(name) {
+		return Verdict{Finding: f, Severity: rules.Ignore}
+	}
 	v := OnItsMerits(f, proof)
-	if chosen, ok := settings[f.Rule.ID]; ok {
+	if chosen, ok := settings.Severities[f.Rule.ID]; ok {
 		v.bySetting(chosen)
 	} else {
+		v.byRoutine()
 		v.byStability()
 		v.byProtobufValidation()
 		v.byLevel()
+		v.byDeclaredAlpha()
 		v.bySource()
 		v.byContents(below)
 		v.byStaleCRD()
 	}
+	v.byDirectedSetting(settings.DirectedSeverities)
 	return v.explainedBy(below)
 }
 
@@ -130,11 +136,56 @@ func (v *Verdict) bySetting(chosen rules.Severity) {
 	v.set(chosen, BySetting, "the settings say so")
 }
 
+// byDirectedSetting takes the user's choice for a rule in one direction, where the finding is met in it.
+// A protobuf message is an object, and also a request or a response where an RPC reaches it.
+// Under a not, growing in one direction is shrinking in the other, so no such choice holds there.
+func (v *Verdict) byDirectedSetting(chosen map[Directed]rules.Severity) {
+	choose := func(direction Direction, severity rules.Severity) rules.Severity {
+		if own, ok := chosen[Directed{v.Rule.ID, direction}]; ok && severity != rules.Ignore {
+			return own
+		}
+		return severity
+	}
+	from := v.ByDirection
+	to := rules.Effect{
+		Object: choose(Object, from.Object), Request: choose(Request, from.Request), Response: choose(Response, from.Response),
+	}
+	switch use := v.At().OuterUse; {
+	case use.Has(pair.Called) && use.Has(pair.Answered):
+		to.Object = max(choose(Request, to.Object), choose(Response, to.Object))
+	case use.Has(pair.Called):
+		to.Object = choose(Request, to.Object)
+	case use.Has(pair.Answered):
+		to.Object = choose(Response, to.Object)
+	}
+	if to != from && !v.At().IsNegated() {
+		v.move(to, BySetting, "the settings say so")
+		v.Direction = worseDirection(to, v.At().Use)
+	}
+}
+
+// byRoutine lowers to a warning what breaks on paper, and is everyday work. The tests are in routine.go.
+func (v *Verdict) byRoutine() {
+	switch {
+	case v.Severity < rules.Breaking:
+	case leavesKubernetesType(v.Finding):
+		v.atMost(rules.Warning, ByRoutine, "it leaves a type of Kubernetes' own, as only alpha fields do")
+	case removesGatedAlphaField(v.Finding):
+		v.atMost(rules.Warning, ByRoutine, "it was alpha, and needed a feature gate")
+	case declaresStatusField(v.Finding):
+		v.atMost(rules.Warning, ByRoutine, "only the controller writes the status")
+	case widensWithinBounds(v.Finding):
+		v.atMost(rules.Warning, ByRoutine, "its bounds still fit the old type")
+	case dropsIdleWebhook(v.Finding):
+		v.atMost(rules.Warning, ByRoutine, "one version leaves nothing to convert")
+	}
+}
+
 // byStability lowers breaking to a warning where few can be hurt: in alpha, and in a kind that was not served.
 func (v *Verdict) byStability() {
 	at := v.At()
 	v.AsBeta = v.Severity == rules.Breaking && !v.Rule.Always && at.IsOnlyAlphaVersion()
-	if v.Rule.Always || v.Exception != nil && v.Exception.Always {
+	if v.holdsInAlpha() {
 		return
 	}
 	exposure := at.Exposure()
@@ -148,7 +199,7 @@ func (v *Verdict) byStability() {
 	switch {
 	case exposure.Unserved && (!breaksWire || stability == schema.Alpha):
 		v.atMost(rules.Warning, ByServing, "its kind was not served")
-	case stability != schema.Alpha:
+	case stability != schema.Alpha, exposure.WorkInProgress, exposure.ChosenAlpha: // the last two are byDeclaredAlpha's
 	case exposure.Gated && exposure.HolderStability == schema.Alpha:
 		v.atMost(rules.Warning, ByGateAbove, "it lies below an alpha field")
 	case exposure.Gated:
@@ -158,6 +209,10 @@ func (v *Verdict) byStability() {
 	default:
 		v.atMost(rules.Warning, ByAlpha, "it counts as alpha")
 	}
+}
+
+func (v *Verdict) holdsInAlpha() bool {
+	return v.Rule.Always || v.Exception != nil && v.Exception.Always
 }
 
 // byProtobufValidation lowers a change of validation rules or field behaviors to a warning in a message
@@ -179,13 +234,14 @@ func (v *Verdict) byProtobufValidation() {
 
 // byLevel applies --compat and buf.yaml. What that file ignores is info. A level takes the place of the
 // verdicts about structure, in alpha too, as it does in buf: what it forbids is breaking, and the rest is
-// at most a warning. It says nothing of validation, nor of HTTP routes unless it leaves JSON out.
+// at most a warning. It says nothing of validation, nor of a break on the wire that buf has no check for,
+// nor of such a one in JSON unless it leaves JSON out.
 func (v *Verdict) byLevel() {
 	policy, file := v.At().Policy()
 	if file == nil {
 		return
 	}
-	if policy.Ignores(file.Path) || policy.IgnoreUnstable && schema.StabilityOf(file.Package) != schema.Stable {
+	if policy.Ignores(file) {
 		v.set(rules.Info, ByBufIgnore, "buf.yaml ignores it")
 		return
 	}
@@ -193,8 +249,10 @@ func (v *Verdict) byLevel() {
 		return
 	}
 	failed, isStructural := checksOf(v.Finding)
-	isUnpromisedRoute := v.Facts().Keyword == schema.Routes && !slices.Contains(policy.Checks, "FIELD_SAME_JSON_NAME")
-	if !isStructural && !isUnpromisedRoute {
+	if isUnknownToBuf(v.Finding) {
+		isStructural = v.Breaks == rules.JSON && !slices.Contains(policy.Checks, "FIELD_SAME_JSON_NAME")
+	}
+	if !isStructural {
 		return
 	}
 	if v.Forbidden = firstForbidden(policy, file, failed); v.Forbidden == "" {
@@ -203,6 +261,19 @@ func (v *Verdict) byLevel() {
 	}
 	v.Breakage = cmp.Or(v.Breakage, rules.Code)
 	v.set(rules.Breaking, ByLevel, "it fails "+string(v.Forbidden))
+}
+
+// byDeclaredAlpha lowers to a warning, at any level, the protobuf that its authors or the settings call unfinished.
+// Work in progress promises nothing, so not even its numbers.
+func (v *Verdict) byDeclaredAlpha() {
+	switch exposure := v.At().Exposure(); {
+	case exposure.WorkInProgress:
+		v.Forbidden = ""
+		v.atMost(rules.Warning, ByUnfinished, "it is marked as work in progress")
+	case exposure.ChosenAlpha && !v.holdsInAlpha():
+		v.Forbidden = ""
+		v.atMost(rules.Warning, ByAlpha, "the settings make it alpha")
+	}
 }
 
 // isAboutFilesOnly reports whether a finding is about the layout of .proto files, and no level forbids it.

@@ -41,12 +41,14 @@ const (
 	ByDirection  Step = "direction"
 	ByProof      Step = "proof"
 	BySetting    Step = "setting"
+	ByRoutine    Step = "routine"
 	ByServing    Step = "not-served"
 	ByAlpha      Step = "alpha"
 	ByOwnGate    Step = "alpha-field"
 	ByGateAbove  Step = "below-alpha-field"
 	ByBufIgnore  Step = "buf-ignore"
 	ByLevel      Step = "compat"
+	ByUnfinished Step = "work-in-progress"
 	ByFixture    Step = "fixture"
 	ByGeneration Step = "derived"
 	ByContents   Step = "swapped-type"
@@ -54,8 +56,28 @@ const (
 	ByRelease    Step = "unreleased"
 )
 
-// Settings holds the severities that the user has chosen, by rule ID.
-type Settings map[string]rules.Severity
+// Settings is what the user has chosen.
+type Settings struct {
+	Severities         map[string]rules.Severity // by rule ID
+	DirectedSeverities map[Directed]rules.Severity
+	IgnoresExtension   func(name string) bool
+}
+
+// Directed is a rule's ID, and one direction in which its findings are met.
+type Directed struct {
+	Rule      string
+	Direction Direction
+}
+
+// Direction is a way in which a schema is used.
+type Direction string
+
+// The directions.
+const (
+	Object   Direction = "object"
+	Request  Direction = "request"
+	Response Direction = "response"
+)
 
 // All decides the findings of one graph, and leaves out those that are ignored.
 // Proofs may lack a finding that the prover has nothing to say of.

@@ -15,7 +15,6 @@ import (
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/save"
 	"github.com/apidelta/apidelta/internal/sets"
-	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -60,7 +59,7 @@ func (s *Settings) readAccepted(section *document.Node) error {
 		case a.Rule == "" || a.Type == "" || a.Reason == "":
 			return s.fault(entry, "an accepted change needs a rule, a type and a reason")
 		case !slices.ContainsFunc(ids, func(id string) bool { return compare.Match(a.Rule, id) }):
-			return s.fault(entry.Get("rule"), suggest.Unknown("rule", a.Rule, ids))
+			return s.fault(entry.Get("rule"), UnknownRule(a.Rule))
 		}
 		s.Accepted = append(s.Accepted, a)
 	}

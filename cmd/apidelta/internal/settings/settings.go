@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,13 +21,16 @@ const Name = ".apidelta.yaml"
 
 // Settings are what a project has set.
 type Settings struct {
-	Severities       map[string]compare.Severity
-	Stability        compare.Stabilities
-	Compat           schema.Compat
-	NoticeDays       map[schema.Stability]int
-	RequireBump      bool
-	Include, Exclude []string
-	Accepted         []compare.Acceptance
+	Severities         map[string]compare.Severity
+	DirectedSeverities map[compare.Directed]compare.Severity
+	Stability          compare.Stabilities
+	Released           string
+	Compat             schema.Compat
+	NoticeDays         map[schema.Stability]int
+	RequireBump        bool
+	IgnoreExtensions   []string
+	Include, Exclude   []string
+	Accepted           []compare.Acceptance
 
 	KubeVersion int // NN of 1.NN
 
@@ -85,12 +89,12 @@ func decode(name string, data []byte) (*Settings, error) {
 func (s *Settings) Path() string { return s.file.Name }
 
 var sections = []string{
-	"version", "rules", "stability", "compat", "noticeDays", "requireBump", "include", "exclude", "accepted",
-	"kubeVersion",
+	"version", "rules", "stability", "released", "compat", "noticeDays", "requireBump", "kubeVersion",
+	"ignoreExtensions", "include", "exclude", "accepted",
 }
 
 func parse(file files.File) (*Settings, error) {
-	s := &Settings{file: file, Severities: map[string]compare.Severity{}}
+	s := &Settings{file: file}
 	docs, err := document.Parse(file)
 	switch {
 	case err != nil:
@@ -100,7 +104,7 @@ func parse(file files.File) (*Settings, error) {
 	case len(docs) > 1:
 		return nil, s.fault(&docs[1], "expected one YAML document")
 	}
-	if err := s.checkKeys(&docs[0], sections...); err != nil {
+	if err := cmp.Or(s.refuseOasdiffKeys(&docs[0]), s.checkKeys(&docs[0], sections...)); err != nil {
 		return nil, err
 	}
 	for section := range docs[0].Each {
@@ -113,6 +117,10 @@ func parse(file files.File) (*Settings, error) {
 			err = s.readSeverities(section)
 		case "stability":
 			err = s.readStability(section)
+		case "released":
+			err = s.readReleased(section)
+		case "ignoreExtensions":
+			s.IgnoreExtensions, err = s.readGlobs(section)
 		case "compat":
 			err = s.readCompat(section)
 		case "kubeVersion":
@@ -151,27 +159,60 @@ func (s *Settings) checkKeys(n *document.Node, known ...string) error {
 	return nil
 }
 
-func (s *Settings) readSeverities(section *document.Node) error {
+func (s *Settings) readSeverities(section *document.Node) (err error) {
 	if section.Kind != document.Map && section.Kind != document.Null {
 		return s.fault(section, "rules must map a rule's ID to a severity")
 	}
-	levels := []string{"breaking", "warning", "info", "ignore"}
+	s.Severities, s.DirectedSeverities = map[string]compare.Severity{}, map[compare.Directed]compare.Severity{}
 	for rule := range section.Each {
-		var severity compare.Severity
 		switch {
 		case !slices.Contains(compare.RuleIDs(), rule.Key):
-			return s.fault(rule, suggest.Unknown("rule", rule.Key, compare.RuleIDs()))
-		case !slices.Contains(levels, rule.Text) || severity.UnmarshalText([]byte(rule.Text)) != nil:
-			return s.fault(rule, suggest.Unknown("severity", rule.Text, levels))
+			err = s.fault(rule, UnknownRule(rule.Key))
+		case rule.Kind == document.Map:
+			err = s.readDirections(rule)
+		default:
+			s.Severities[rule.Key], err = s.readSeverity(rule)
 		}
-		s.Severities[rule.Key] = severity
+		if err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (s *Settings) readDirections(rule *document.Node) error {
+	if err := s.checkKeys(rule, string(compare.Request), string(compare.Response), string(compare.Object)); err != nil {
+		return err
+	}
+	for entry := range rule.Each {
+		severity, err := s.readSeverity(entry)
+		if err != nil {
+			return err
+		}
+		s.DirectedSeverities[compare.Directed{Rule: rule.Key, Direction: compare.Direction(entry.Key)}] = severity
+	}
+	return nil
+}
+
+func (s *Settings) readSeverity(n *document.Node) (severity compare.Severity, err error) {
+	levels := []string{"breaking", "warning", "info", "ignore"}
+	if !slices.Contains(levels, n.Text) || severity.UnmarshalText([]byte(n.Text)) != nil {
+		return severity, s.fault(n, suggest.Unknown("severity", n.Text, levels))
+	}
+	return severity, nil
+}
+
+func (s *Settings) readReleased(section *document.Node) error {
+	if section.Kind != document.String && section.Kind != document.Number {
+		return s.fault(section, "released must be auto, none, a revision or a path")
+	}
+	s.Released = section.Text
 	return nil
 }
 
 func (s *Settings) readStability(section *document.Node) error {
 	if section.Kind != document.Map && section.Kind != document.Null {
-		return s.fault(section, "stability must map a group, a version or group/version to alpha, beta or stable")
+		return s.fault(section, "stability must map a group, a version, a path or a file to alpha, beta or stable")
 	}
 	levels := []string{"alpha", "beta", "stable"}
 	s.Stability = compare.Stabilities{}
