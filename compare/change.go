@@ -61,6 +61,8 @@ type Context struct {
 	WholeFile     bool              // Type names a file or a surface
 	Operation     bool              // Type names an operation
 	PlainProto    bool              // it is in protobuf that is not generated from Go
+	NotInJSON     bool              // its field has no JSON name, or none that is known
+	OnlyMarker    bool              // only a comment marker makes its field required or optional
 	Swapped       bool              // it is a difference between the two types of a retyped field
 	IsSummary     bool              // it stands for many places, and has no subject of its own
 	Widespread    bool              // Also has places that share nothing with it but a keyword
@@ -157,7 +159,7 @@ func (c *Change) Name() string {
 
 // Subject names the change as its users know it, as in "Pod.spec.containers[].restartPolicy".
 func (c *Change) Subject() string {
-	if len(c.Paths) == 0 {
+	if len(c.Paths) == 0 || c.Context.NotInJSON {
 		return c.Name()
 	}
 	// A change to a type as a whole is not one to the field that uses it.

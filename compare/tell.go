@@ -42,7 +42,8 @@ func factsOf(c *group.Cause) *Change {
 			Before: at.Old, After: at.New, Parent: c.Parent, Tombstone: stated.Tombstone,
 			Resource: c.Resource, Operation: c.Operation != nil, Swapped: at.IsBelowSwap(),
 			PlainProto: at.Graph.Numbered && (c.Operation != nil || at.Enclosing().IsPlainProto()),
-			WholeFile:  pair.IsWholeFile(c.Match), Edits: c.Edits(),
+			NotInJSON:  c.NotInJSON, OnlyMarker: c.OnlyMarker,
+			WholeFile: pair.IsWholeFile(c.Match), Edits: c.Edits(),
 			Widespread: c.Group() != "" && len(c.Also) > 0,
 		},
 	}

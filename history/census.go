@@ -96,6 +96,17 @@ func (known *census) declared(at address) existence {
 	return known.follow(func(int) address { return at })
 }
 
+// typeAt returns a field's type in a release, from the surface that knows its gates if one does.
+func (known *census) typeAt(at address, release int) *schema.Type {
+	var found *schema.Type
+	for _, api := range known.releases[release].APIs {
+		if t := api.At(api.Types[at.Type], schema.ParsePath(at.Field)); t != nil && (found == nil || t.Gates() != nil) {
+			found = t
+		}
+	}
+	return found
+}
+
 // served says which releases serve a kind with that path.
 func (known *census) served(p compare.Path) existence {
 	if known.paths[p] == nil {

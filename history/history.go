@@ -28,22 +28,23 @@ type Life struct {
 	APIVersion string           `json:"apiVersion,omitzero"`
 	Document   string           `json:"document,omitzero"` // where a release has several REST documents
 	Subject    string           `json:"subject"`           // as its users know it
-	Stability  schema.Stability `json:"stability"`
-	Events     []Event          `json:"events"` // oldest first
+	Stability  schema.Stability `json:"stability"`         // as it last was
+	Events     []Event          `json:"events"`            // oldest first
 }
 
 // Event is one step of a life.
 type Event struct {
-	Release  string           `json:"release"`
-	Kind     compare.Kind     `json:"kind"` // or Deprecated or Present
-	Severity compare.Severity `json:"severity"`
-	Rule     string           `json:"rule,omitzero"` // empty where the event only follows from another
-	Number   int32            `json:"number,omitzero"`
-	Keyword  schema.Keyword   `json:"keyword,omitzero"` // that Old and New belong to
-	Old      schema.Value     `json:"old,omitzero"`
-	New      schema.Value     `json:"new,omitzero"`
-	Variants []string         `json:"variants,omitempty"` // the only ones that it happened in
-	Detail   string           `json:"detail,omitzero"`
+	Release   string           `json:"release"`
+	Kind      compare.Kind     `json:"kind"` // or Deprecated or Present
+	Severity  compare.Severity `json:"severity"`
+	Rule      string           `json:"rule,omitzero"` // empty where the event only follows from another
+	Number    int32            `json:"number,omitzero"`
+	Keyword   schema.Keyword   `json:"keyword,omitzero"` // that Old and New belong to
+	Old       schema.Value     `json:"old,omitzero"`
+	New       schema.Value     `json:"new,omitzero"`
+	Variants  []string         `json:"variants,omitempty"` // the only ones that it happened in
+	Stability schema.Stability `json:"stability,omitzero"` // at the time, where it is not the life's
+	Detail    string           `json:"detail,omitzero"`
 }
 
 // The kinds of event that a single comparison does not have.
@@ -87,6 +88,7 @@ func Trace(releases []*schema.Release, only []string) (*History, error) {
 			h.Lives = append(h.Lives, t.life(known))
 		}
 	}
+	h.addKinds(releases, only)
 	for _, name := range only {
 		if isFieldPath(name) && !h.answers(name) {
 			h.Lives = append(h.Lives, quietLife(name, releases))
@@ -96,7 +98,8 @@ func Trace(releases []*schema.Release, only []string) (*History, error) {
 		return cmp.Or(
 			schema.CompareNames(a.APIVersion, b.APIVersion),
 			strings.Compare(a.Document, b.Document),
-			strings.Compare(a.Subject, b.Subject))
+			strings.Compare(a.Subject, b.Subject),
+			strings.Compare(a.Type, b.Type))
 	})
 	h.Reuses = findReuses(releases, changes, only)
 	return h, nil

@@ -84,7 +84,8 @@ func (c change) isEvent() bool {
 	case compare.Supporting, compare.Tooling:
 		return c.Severity > compare.Info
 	}
-	return !c.Context.WholeFile
+	// What is to replace a version moves on with each newer one.
+	return !c.Context.WholeFile && c.Keyword != schema.ReplacedBy
 }
 
 func pathsOf(changes []change) []compare.Path {
@@ -114,12 +115,54 @@ func (t *thread) life(known *census) *Life {
 	if t.swaps != nil {
 		first = t.swaps.changes[0]
 	}
-	return &Life{
+	life := &Life{
 		Type: t.Type, Field: t.Field, APIVersion: first.APIVersion, Document: t.document,
-		Subject:   standIn(first, t.Site, t.lastPath(exists, known)).Subject(),
-		Stability: cmp.Or(t.changes[0].Stability, schema.Stable),
-		Events:    t.events(exists, known),
+		Subject: standIn(first, t.Site, t.lastPath(exists, known)).Subject(),
+		Events:  t.events(exists, known),
 	}
+	last := t.changes[len(t.changes)-1]
+	life.Stability = last.stabilityIn(known.releases[last.release])
+	// A field graduates by its gate, which is no event.
+	if final := exists.last(); final > last.release && last.isGated() {
+		if field := known.typeAt(t.address, final); field != nil {
+			version := last.Stability
+			if last.Kind != compare.Added {
+				version = schema.StabilityOf(last.Type) // the change's own may have been that of the gate
+			}
+			life.Stability = lowered(version, known.releases[final].GatingOf(field).Stage)
+		}
+	}
+	for i, e := range life.Events {
+		if e.Stability == life.Stability {
+			life.Events[i].Stability = ""
+		}
+	}
+	return life
+}
+
+// stabilityIn counts a new field as no further along than its gate. A comparison goes by the old side, which lacks the field.
+func (c change) stabilityIn(release *schema.Release) schema.Stability {
+	stability := cmp.Or(c.Stability, schema.Stable)
+	if c.Kind != compare.Added || c.Field == "" || c.Context.After == nil {
+		return stability
+	}
+	stated := schema.Stability(c.Context.After.Keywords.Get(schema.StatedStability).Text())
+	if c.isGated() {
+		stated = release.GatingBehind(c.Gates, c.Context.After).Stage
+	}
+	return lowered(stability, stated)
+}
+
+// isGated reports whether the change is to a field of an API that has feature gates.
+func (c change) isGated() bool {
+	return c.Field != "" && len(c.Paths) > 0 && c.Paths[0].Kind != ""
+}
+
+func lowered(stability, to schema.Stability) schema.Stability {
+	if to != "" && to.Rank() < stability.Rank() {
+		return to
+	}
+	return stability
 }
 
 // existence says in which releases users can meet the field: its type has it, and some kind still leads there.
@@ -199,6 +242,7 @@ func (c change) event(release *schema.Release) Event {
 	return Event{
 		Release: release.Label, Kind: c.kind(), Severity: c.Severity, Rule: c.Rule, Number: c.Number,
 		Keyword: c.Keyword, Old: c.Old, New: c.New, Variants: c.Variants, Detail: c.Words.Detail,
+		Stability: c.stabilityIn(release),
 	}
 }
 

@@ -130,6 +130,17 @@ func (c catalog) successor(old *kind) *kind {
 	return candidates[0]
 }
 
+// deprecatesKind reports whether all that serves a kind is deprecated. The flag of a CRD's only version
+// says nothing of versions to come, so a description must then say it.
+func (c catalog) deprecatesKind(k *kind) bool {
+	versions := c.versionsOf(k.id())
+	_, isDescribed := k.root().Deprecation()
+	return (isDescribed || len(versions) > 1) && !slices.ContainsFunc(versions, func(other *kind) bool {
+		_, isDeprecated := other.deprecation()
+		return !isDeprecated
+	})
+}
+
 // storedAs returns the version whose schema also prunes a kind's objects, or nil.
 // Without a conversion webhook, an object is stored as it is, under the storage version's schema.
 func (c catalog) storedAs(k *kind) *kind {

@@ -23,6 +23,7 @@ type change struct {
 	hasOptionalOldSelf bool                    // some CEL rule runs both with a stored value and without
 
 	isNewlyDeprecated bool
+	isKindDeprecated  bool // as a whole, so that no other version helps
 	deprecationNotice string
 	deprecations      *deprecations // of its fields
 }
@@ -83,6 +84,7 @@ func (u *Upgrade) changeOf(old *kind, withStatus bool) (*change, error) {
 		}
 		c.hasOptionalOldSelf = c.new.CRD != nil && strings.Contains(string(c.new.CRD.Manifest), "optionalOldSelf")
 		c.deprecationNotice, c.isNewlyDeprecated = newlyDeprecatedKind(old, c.new)
+		c.isKindDeprecated = c.isNewlyDeprecated && u.new.deprecatesKind(c.new)
 		c.deprecations = newDeprecations(old.api, old.root(), c.new.api, c.new.root())
 		c.screens = []*apiserver.Screen{apiserver.NewScreen(c.before.Version, c.after.Version)}
 		if c.after.storage != nil {

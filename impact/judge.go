@@ -159,8 +159,11 @@ func (v *verdict) defaulted(defaults []newDefault) {
 func (v *verdict) deprecated(c *change) {
 	if c.isNewlyDeprecated {
 		cause := "the version is now deprecated"
+		if c.isKindDeprecated {
+			cause = "the kind is now deprecated"
+		}
 		f := v.add(Deprecated, "", withNotice(cause, c.deprecationNotice))
-		if c.successor != nil {
+		if c.successor != nil && !c.isKindDeprecated {
 			f.Use = c.successor.APIVersion()
 		}
 		if f.Use != "" && c.deprecationNotice == "" {

@@ -24,6 +24,24 @@ type Written struct {
 	Pulls []int
 }
 
+// quote returns the note's first sentence in Markdown.
+func (w Written) quote() string {
+	uncredited, _, _ := strings.Cut(w.Text, "([#")
+	return "“" + clip(markdown(schema.OpeningSentence(uncredited)), longestPurpose) + ".”"
+}
+
+// pullAmong returns the pull request that the note is credited to, which is the last that it cites.
+func (w Written) pullAmong(history []PullRequest) PullRequest {
+	if len(w.Pulls) == 0 {
+		return PullRequest{}
+	}
+	number := w.Pulls[len(w.Pulls)-1]
+	if i := slices.IndexFunc(history, func(pull PullRequest) bool { return pull.Number == number }); i >= 0 {
+		return history[i]
+	}
+	return PullRequest{Number: number}
+}
+
 var pullReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:#|/pull/)(\d{1,9})\b`) })
 
 // ReadWritten reads a changelog in Markdown, whose notes are its list items, or the release team's JSON draft.
@@ -81,15 +99,15 @@ func readDraft(file files.File) ([]Written, error) {
 // Audit is where written notes and the schemas disagree.
 type Audit struct {
 	Uncovered []Note // drafts for the changes that no note covers
-	Unshipped []Note // written notes whose pull request's change is not in the new release
-	Traced    bool   // there was history to find Unshipped from
+	Unshipped []Note // written notes whose change, or a field or version that they name, is not in the new release
+	Traced    bool   // there was history to find the reverted pull requests in
 }
 
 // Check audits written notes. A change is covered by a note that cites its pull request or names it.
 func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 	credit := newCreditor(sources.History)
 	rest := *report
-	rest.Changes = slices.DeleteFunc(sources.changesOf(report), func(c *compare.Change) bool {
+	rest.Changes = slices.DeleteFunc(sources.changesOf(report, credit), func(c *compare.Change) bool {
 		pull, mention := credit.ofChange(c), mentionOf(c, report.Old.Release)
 		return slices.ContainsFunc(written, func(w Written) bool {
 			return pull != nil && slices.Contains(w.Pulls, pull.Number) || mention(w.Text)
@@ -103,9 +121,18 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 			audit.Uncovered = append(audit.Uncovered, note)
 		}
 	}
+	reverted := map[int]bool{}
 	for _, pull := range sources.History {
 		if note, ok := unshipped(pull, written, report); ok {
-			audit.Unshipped = append(audit.Unshipped, note)
+			audit.Unshipped, reverted[pull.Number] = append(audit.Unshipped, note), true
+		}
+	}
+	known := vocabularyOf(report, sources.History)
+	for _, w := range written {
+		missing := known.missingFrom(w)
+		if len(missing) > 0 && !slices.ContainsFunc(w.Pulls, func(number int) bool { return reverted[number] }) {
+			text := w.quote() + " It names " + plain.CodeList(missing) + ", which " + plain.Markdown(report.New.Source) + " does not have."
+			audit.Unshipped = append(audit.Unshipped, Note{PullRequest: w.pullAmong(sources.History), Text: text})
 		}
 	}
 	return audit
@@ -123,9 +150,7 @@ func unshipped(pull PullRequest, written []Written, report *compare.Report) (Not
 	for _, f := range factsOf(changes) {
 		subjects = append(subjects, f.Name())
 	}
-	uncredited, _, _ := strings.Cut(written[at].Text, "([#")
-	quote := clip(markdown(schema.OpeningSentence(uncredited)), longestPurpose)
-	text := "“" + quote + ".” Its change to " + plain.CodeList(subjects) +
+	text := written[at].quote() + " Its change to " + plain.CodeList(subjects) +
 		" is not in " + plain.Markdown(report.New.Source) + "."
 	return Note{PullRequest: pull, Changes: changes, Text: text}, true
 }
@@ -208,7 +233,7 @@ func (a *Audit) Markdown() string {
 	const none = "_None._\n"
 	whyEmpty := none
 	if !a.Traced {
-		whyEmpty = "_Not checked: this needs two git revisions as the sides._\n"
+		whyEmpty = "_None by their names. Finding reverted pull requests needs two git revisions as the sides._\n"
 	}
 	sectionOr(&b, "## Schema changes that no note covers", a.Uncovered, none)
 	sectionOr(&b, "## Notes whose schema change did not ship", a.Unshipped, whyEmpty)

@@ -1,6 +1,8 @@
 package notes
 
 import (
+	"cmp"
+
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -59,8 +61,62 @@ func (c creditor) ofChange(change *compare.Change) *PullRequest {
 	if !change.Context.Swapped {
 		return nil
 	}
-	// A difference inside a swapped type came with the swap.
+	// A difference inside a swapped type came with the swap, unless the new type got it later.
+	if parent := change.Context.Parent; parent != nil && len(change.Context.Edits) > 0 {
+		later := change.Context.Edits[0]
+		later.Site = compare.Site{Type: parent.Name, Field: change.Context.Path.Last()}
+		if pull, ok := c.touched[later]; ok {
+			return pull
+		}
+	}
 	swap := compare.Edit{Site: compare.Site{Type: change.Type, Field: change.Context.Path[:min(1, len(change.Context.Path))].String()}}
 	swap.Kind = compare.Retyped
 	return c.touched[swap]
+}
+
+// splitByPull takes apart each change that several pull requests made alike, in different operations or kinds.
+func (c creditor) splitByPull(changes []*compare.Change) []*compare.Change {
+	if len(c.touched) == 0 {
+		return changes
+	}
+	var split []*compare.Change
+	for _, change := range changes {
+		split = append(split, c.partsOf(change)...)
+	}
+	return split
+}
+
+func (c creditor) partsOf(change *compare.Change) []*compare.Change {
+	whole := []*compare.Change{change}
+	if len(change.Also) == 0 {
+		return whole
+	}
+	edits, paths := map[compare.Site][]compare.Edit{}, map[compare.Site][]compare.Path{}
+	for _, edit := range change.Context.Edits {
+		edits[edit.Site] = append(edits[edit.Site], edit)
+	}
+	for _, p := range change.Paths {
+		site := compare.Site{Type: cmp.Or(p.Operation, p.APIVersion+"."+p.Kind), Field: p.Path}
+		paths[site] = append(paths[site], p)
+	}
+	var parts []*compare.Change
+	byPull := map[*PullRequest]*compare.Change{}
+	for _, site := range change.Sites() {
+		if paths[site] == nil {
+			return whole // it is in named types, which no path spells
+		}
+		part := *change
+		part.Type, part.Field, part.Also, part.Paths = site.Type, site.Field, nil, paths[site]
+		part.APIVersion, part.Context.Edits = cmp.Or(part.Paths[0].APIVersion, change.APIVersion), edits[site]
+		pull := c.ofChange(&part)
+		if first := byPull[pull]; first != nil {
+			first.Also, first.Paths = append(first.Also, site), append(first.Paths, part.Paths...)
+		} else {
+			byPull[pull], parts = &part, append(parts, &part)
+		}
+	}
+	if len(parts) == 1 {
+		return whole
+	}
+	return parts
 }

@@ -3,9 +3,9 @@
 package notes
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/schema"
@@ -16,8 +16,10 @@ type Draft struct {
 	Old, New string
 	Layout   Layout
 
+	OldVersion, NewVersion string // each side's info.version, where all its documents agree on one
+
 	// The parts of Kubernetes' layout, which are filled in either layout.
-	Urgent       []Note // what to do about each breaking change, before upgrading
+	Urgent       []Note // what users must do before they upgrade
 	Deprecations []Note
 	APIChanges   []Note
 	Metrics      []Note
@@ -40,6 +42,7 @@ type Note struct {
 	Text        string // Markdown, without the credit: a paragraph, and perhaps a nested list
 	PullRequest PullRequest
 	SIGs        []string // as labels spell them, such as api-machinery
+	Group       string   // in the general layout, its API version or tag, where the draft has several
 	Action      string   // what users must do; empty when nothing breaks
 	Changes     []*compare.Change
 }
@@ -72,9 +75,10 @@ func Write(report *compare.Report, sources Sources) *Draft {
 	if draft.Layout == "" {
 		draft.Layout = layoutFor(m.old, m.new)
 	}
+	draft.OldVersion, draft.NewVersion = soleValue(report.Old.Versions()), soleValue(report.New.Versions())
 	draft.Metrics = metricNotes(sources.OldMetrics, sources.NewMetrics, m.credit)
 	if draft.Layout == General {
-		draft.Sections = m.sections(m.changes, m.steps, m.credit)
+		draft.Sections = m.sections(newGrouper(report))
 	}
 	return draft
 }
@@ -90,11 +94,12 @@ type material struct {
 
 func gather(report *compare.Report, sources Sources) material {
 	old, new := report.Old.Release, report.New.Release
+	credit := newCreditor(sources.History)
 	return material{
 		writer:  writer{old: old, new: new, soleVersions: soleVersions(old, new)},
-		changes: sources.changesOf(report),
+		changes: sources.changesOf(report, credit),
 		steps:   gateSteps(old.Gates, new.Gates, report.Changes),
-		credit:  newCreditor(sources.History),
+		credit:  credit,
 		owners:  newOwners(sources, report),
 	}
 }
@@ -132,7 +137,9 @@ type writer struct {
 }
 
 func sortNotes(notes []Note) {
-	slices.SortStableFunc(notes, func(a, b Note) int { return strings.Compare(a.Text, b.Text) })
+	slices.SortStableFunc(notes, func(a, b Note) int {
+		return cmp.Or(schema.CompareNames(a.Group, b.Group), schema.CompareNames(a.Text, b.Text))
+	})
 }
 
 func layoutFor(releases ...*schema.Release) Layout {

@@ -15,33 +15,47 @@ type fact struct {
 	*compare.Change
 	apiVersions []string
 	pathsDiffer bool // those versions reach it by different paths
+
+	kinds []*schema.Resource // of a change to a kind as a whole, one for each version
+	batch []*compare.Change  // where it stands for one edit to many fields
 }
 
 // factsOf returns the facts in the order in which they are told.
 func factsOf(changes []*compare.Change) []*fact {
 	// Go types are joined by their package, since one version may register another group than the next.
 	type key struct {
-		rule, name, pkg string
-		note            plain.Phrase // one sentence tells of all the versions
-		newVersion      string       // each new version of a kind is news by itself
+		rule, name, pkg, reason string
+		gist                    compare.Gist
+		onlyMarker              bool
+		newVersion              string // each new version of a kind is news by itself
 	}
 	var facts []*fact
 	index := map[key]*fact{}
-	for _, c := range changes {
-		k := key{rule: c.Rule, name: c.Name(), pkg: schema.Unversioned(c.Type), note: c.Words.Note}
-		if c.Context.Resource != nil && c.Kind == compare.Added {
+	for _, edit := range editsIn(changes) {
+		c := edit[0]
+		k := key{rule: c.Rule, name: c.Name(), pkg: schema.Unversioned(c.Type), reason: c.Reason, onlyMarker: c.Context.OnlyMarker}
+		switch {
+		case c.Context.Resource != nil && c.Kind == compare.Added:
 			k.newVersion = c.APIVersion
+		case c.Kind != compare.Added && !c.Kind.IsGone(): // a note tells no more of those than that they came or went
+			k.gist = c.Context.Line.Gist
 		}
 		if index[k] == nil {
 			index[k] = &fact{Change: c}
 			facts = append(facts, index[k])
 		}
 		f := index[k]
+		if len(edit) > 1 {
+			f.batch = edit
+		}
 		f.apiVersions = append(f.apiVersions, versionsWith(c)...)
+		if c.Context.Resource != nil {
+			f.kinds = append(f.kinds, c.Context.Resource)
+		}
 		f.pathsDiffer = f.pathsDiffer || f.Subject() != c.Subject()
 	}
 	for _, f := range facts {
-		slices.Sort(f.apiVersions)
+		slices.SortFunc(f.apiVersions, schema.CompareNames)
 		f.apiVersions = slices.Compact(f.apiVersions)
 	}
 	slices.SortStableFunc(facts, func(a, b *fact) int {
@@ -63,7 +77,8 @@ func versionsWith(c *compare.Change) []string {
 	}
 	versions := []string{c.APIVersion}
 	for _, site := range c.Also {
-		if pkg, kind := schema.SplitName(site.Type); strings.Contains(pkg, "/") && kind == schema.ShortName(c.Type) {
+		pkg, kind := schema.SplitName(site.Type)
+		if strings.Contains(pkg, "/") && kind == schema.ShortName(c.Type) && site.Field == c.Field {
 			versions = append(versions, pkg)
 		}
 	}

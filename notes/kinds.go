@@ -3,7 +3,6 @@ package notes
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -22,7 +21,7 @@ func (w writer) sayOfKind(f *fact) plain.Phrase {
 	case f.Context.Topic == compare.Deprecation:
 		return sayDeprecation(p, f)
 	case f.Kind == compare.Removed:
-		return p.Then(w.useInstead(f) + ".")
+		return w.sayRemoval(p, f)
 	case f.Kind != compare.Added || !f.Context.Resource.Served:
 		return p.Then(".")
 	case was == nil:
@@ -30,8 +29,80 @@ func (w writer) sayOfKind(f *fact) plain.Phrase {
 		return withPurposeApart(p, f.Context.Resource.Kind, f.Context.After)
 	case schema.StabilityOf(f.Context.Resource.Version).Rank() > schema.StabilityOf(was.Version).Rank():
 		return plain.NewPhrase("Promoted ", " to "+versions+".")
+	case !serves(w.new, was):
+		return plain.NewPhrase("Added ", " to "+versions+", in place of "+plain.Code(was.Version)+".")
 	}
 	return plain.NewPhrase("Users can now use ", " in "+versions+" too.")
+}
+
+func (w writer) sayRemoval(p plain.Phrase, f *fact) plain.Phrase {
+	leftover := plain.NewPhrase("Deleted the definition of ", " in "+sayVersions(f.apiVersions))
+	switch w.servingOfAll(f) {
+	case unserved:
+		return leftover.ThenEither(", where it was not served.", ", where they were not served.")
+	case superseded:
+		return leftover.Then(", which " + plain.Code(successor(w.old, f.Context.Resource).Version) + " had replaced.")
+	}
+	return p.Then(w.useInstead(f) + ".")
+}
+
+// serving is whether clients could use a version of a kind in the old release.
+type serving uint8
+
+const (
+	served serving = iota
+	unserved
+	superseded // nothing says, but it was a deprecated alpha version of a stable kind
+)
+
+// servingOfAll takes a kind for served unless its versions all agree that it was not.
+func (w writer) servingOfAll(f *fact) serving {
+	state := w.servingOf(f.Context.Resource)
+	if slices.ContainsFunc(f.kinds, func(r *schema.Resource) bool { return w.servingOf(r) != state }) {
+		return served
+	}
+	return state
+}
+
+// servingOf goes by a CRD or a server's OpenAPI. Go and protobuf keep a kind for years after servers have dropped it.
+func (w writer) servingOf(kind *schema.Resource) serving {
+	state := served
+	for _, api := range w.old.APIs {
+		for _, r := range api.Resources {
+			isPrerelease := schema.StabilityOf(r.Version) != schema.Stable
+			switch {
+			case r.Type != kind.Type:
+			case !r.Served:
+				state = unserved
+			case api.ListsServed || r.CRD != nil:
+				return served
+			case isPrerelease && r.Removal > 0 && r.Removal <= w.old.KnownMinor():
+				state = unserved
+			case r.Removal == 0 && w.isSuperseded(r, api.Types[r.Type]):
+				state = superseded
+			}
+		}
+	}
+	return state
+}
+
+func (w writer) isSuperseded(r *schema.Resource, t *schema.Type) bool {
+	if t == nil || schema.StabilityOf(r.Version) != schema.Alpha {
+		return false
+	}
+	_, isDeprecated := t.Deprecation()
+	return isDeprecated && schema.StabilityOf(successor(w.old, r).Version) == schema.Stable
+}
+
+func serves(release *schema.Release, kind *schema.Resource) bool {
+	for _, api := range release.APIs {
+		for _, r := range api.Resources {
+			if r.Type == kind.Type && r.Served {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (w writer) adviseOnKind(p plain.Phrase, f *fact) plain.Phrase {
@@ -77,6 +148,6 @@ func successor(release *schema.Release, r *schema.Resource) *schema.Resource {
 	return slices.MaxFunc(served, func(a, b *schema.Resource) int {
 		return cmp.Or(
 			cmp.Compare(schema.StabilityOf(a.Version).Rank(), schema.StabilityOf(b.Version).Rank()),
-			strings.Compare(a.Version, b.Version))
+			schema.CompareNames(a.Version, b.Version))
 	})
 }

@@ -70,7 +70,9 @@ func (w writer) listNewFields(fields []*fact) (lead string, items []string) {
 		if own := w.standing(first); own != "" && (standing == "" || len(shared.Gates) < len(first.Gates)) {
 			p = p.Then(" (" + own + ")")
 		}
-		all.add(p.Then("."), w.itemSubject(namesakes, shared.apiVersions))
+		for _, about := range w.itemSubjects(namesakes, shared.apiVersions) {
+			all.add(p.Then("."), about)
+		}
 	}
 	return lead + ":", all.texts()
 }
@@ -90,7 +92,7 @@ func sharedBy(fields []*fact) *fact {
 		shared.apiVersions = append(shared.apiVersions, f.apiVersions...)
 		groups = append(groups, groupOf(f.Change))
 	}
-	slices.Sort(shared.apiVersions)
+	slices.SortFunc(shared.apiVersions, schema.CompareNames)
 	shared.apiVersions = slices.Compact(shared.apiVersions)
 	if len(sets.Unique(groups)) > 1 {
 		shared.apiVersions = nil
@@ -115,19 +117,31 @@ func byKindAndName(fields []*fact) [][]*fact {
 	return groups
 }
 
-// itemSubject names new fields below a lead that has given their API versions.
-func (w writer) itemSubject(namesakes []*fact, leadVersions []string) subject {
-	merged := *namesakes[0]
-	for _, f := range namesakes[1:] {
-		merged.apiVersions = slices.Concat(merged.apiVersions, f.apiVersions)
+// itemSubjects names new fields below a lead that has given their API versions. A path that other
+// versions spell differently gets a subject of its own, and further paths in the same versions are counted.
+func (w writer) itemSubjects(namesakes []*fact, leadVersions []string) []subject {
+	var firsts []*fact
+	more := map[*fact]int{}
+	for _, f := range namesakes {
+		if i := slices.IndexFunc(firsts, func(first *fact) bool { return slices.Equal(first.apiVersions, f.apiVersions) }); i >= 0 {
+			more[firsts[i]]++
+		} else {
+			firsts = append(firsts, f)
+		}
 	}
-	if len(leadVersions) > 0 && len(sets.Without(leadVersions, merged.apiVersions)) == 0 {
-		merged.apiVersions = nil
+	var subjects []subject
+	for _, f := range firsts {
+		versions := w.versions(f)
+		if slices.Equal(f.apiVersions, leadVersions) {
+			versions = ""
+		} else if len(leadVersions) > 0 {
+			versions = sayVersions(f.apiVersions)
+		}
+		s := fieldSubject(f, versions)
+		if more[f] > 0 {
+			s.remark = strings.TrimPrefix(s.remark+"; also at "+plain.Count(more[f], "more path"), "; ")
+		}
+		subjects = append(subjects, s)
 	}
-	s := w.subject(&merged)
-	if len(namesakes) > 1 {
-		others := "also at " + plain.Count(len(namesakes)-1, "more path")
-		s.remark = strings.TrimPrefix(s.remark+"; "+others, "; ")
-	}
-	return s
+	return subjects
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // changesOf returns the changes of a report that get a note.
-func (s Sources) changesOf(report *compare.Report) []*compare.Change {
-	changes := worthANote(report.Changes)
+func (s Sources) changesOf(report *compare.Report, credit creditor) []*compare.Change {
+	changes := credit.splitByPull(worthANote(report.Changes))
 	if s.Internal {
 		return changes
 	}

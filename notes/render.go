@@ -113,9 +113,26 @@ func (d *Draft) writeKubernetes(b *strings.Builder) {
 }
 
 func (d *Draft) writeGeneral(b *strings.Builder) {
-	fmt.Fprintf(b, "## API changes since %s\n", plain.Markdown(d.Old))
+	switch old, new := plain.Markdown(d.OldVersion), plain.Markdown(d.NewVersion); {
+	case new == "":
+		fmt.Fprintf(b, "## API changes since %s\n", plain.Markdown(d.Old))
+	case old == "" || old == new:
+		fmt.Fprintf(b, "## API changes in version %s, since %s\n", new, plain.Markdown(d.Old))
+	default:
+		fmt.Fprintf(b, "## API changes in version %s, since %s\n", new, old)
+	}
 	for _, s := range d.Sections {
-		section(b, "### "+s.Title, s.Notes)
+		b.WriteString("\n### " + s.Title + "\n")
+		for i, note := range s.Notes {
+			switch {
+			case i > 0 && note.Group == s.Notes[i-1].Group:
+			case note.Group == "":
+				b.WriteString("\n")
+			default:
+				b.WriteString("\n#### " + plain.Markdown(note.Group) + "\n\n")
+			}
+			b.WriteString("- " + note.Markdown() + "\n")
+		}
 	}
 	if len(d.Sections) == 0 {
 		b.WriteString("\n" + nothing)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
-	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -44,14 +43,14 @@ var gateTitles = map[gateMove]string{gateAdded: added, gateDeprecated: deprecate
 
 // entryKey is equal for the changes that one note of the general layout tells of.
 type entryKey struct {
-	title, heading string
-	pull           *PullRequest
+	title, group, owners string
+	pull                 *PullRequest
 }
 
-// sections sorts changes by what happened, and then by the operations or services that they touch.
-func (w writer) sections(changes []*compare.Change, steps []gateStep, credit creditor) []Section {
+// sections sorts changes by what happened, then by their group, and then by the operations or services that they touch.
+func (m material) sections(groups grouper) []Section {
 	var keys []entryKey
-	entries := map[entryKey]*story{}
+	entries, headings := map[entryKey]*story{}, map[entryKey]string{}
 	entry := func(key entryKey) *story {
 		if entries[key] == nil {
 			entries[key] = &story{pull: *cmp.Or(key.pull, &PullRequest{})}
@@ -59,18 +58,31 @@ func (w writer) sections(changes []*compare.Change, steps []gateStep, credit cre
 		}
 		return entries[key]
 	}
-	for _, c := range changes {
-		s := entry(entryKey{titleFor(c), headingFor(c), credit.ofChange(c)})
-		s.changes = append(s.changes, c)
+	for _, edit := range editsIn(m.changes) {
+		owners, group := touchedBy(edit), groups.of(edit[0])
+		if slices.ContainsFunc(edit[1:], func(c *compare.Change) bool { return groups.of(c) != group }) {
+			group = ""
+		}
+		for _, c := range edit {
+			key := entryKey{titleFor(c), group, strings.Join(owners, "\n"), m.credit.ofChange(c)}
+			s := entry(key)
+			s.changes, headings[key] = append(s.changes, c), sayNames(owners)
+		}
 	}
-	for _, step := range steps {
-		s := entry(entryKey{title: cmp.Or(gateTitles[step.move], changed), pull: credit.gates[step.name]})
+	for _, step := range m.steps {
+		s := entry(entryKey{title: cmp.Or(gateTitles[step.move], changed), pull: m.credit.gates[step.name]})
 		s.gates = append(s.gates, step)
 	}
-	w.belowOperation = true
+	hasSeveralGroups := slices.ContainsFunc(keys, func(key entryKey) bool { return key.group != keys[0].group })
+	m.belowOperation = true
 	notes := map[string][]Note{}
 	for _, key := range keys {
-		notes[key.title] = append(notes[key.title], w.notesBelow(key.heading, entries[key])...)
+		for _, note := range m.notesBelow(headings[key], entries[key]) {
+			if hasSeveralGroups {
+				note.Group = key.group
+			}
+			notes[key.title] = append(notes[key.title], note)
+		}
 	}
 	var sections []Section
 	for _, title := range []string{breaking, added, changed, deprecated, removed} {
@@ -86,9 +98,16 @@ func (w writer) sections(changes []*compare.Change, steps []gateStep, credit cre
 func (w writer) notesBelow(heading string, s *story) []Note {
 	note := Note{PullRequest: s.pull, Changes: s.changes}
 	var all sentences
-	swaps := swapsIn(s)
-	for _, f := range factsOf(s.changes) {
-		all.add(withAction(w.sentence(f, swaps), f), w.subject(f))
+	var harms []string
+	swaps, facts := swapsIn(s), factsOf(s.changes)
+	for _, f := range facts {
+		p := w.sayChange(f, swaps)
+		if harm := harmOf(f); heading == "" || len(facts) == 1 {
+			p = p.Then(harm)
+		} else {
+			harms = append(harms, harm)
+		}
+		all.add(withReason(p, f), w.subject(f))
 	}
 	for _, step := range s.gates {
 		all.add(step.phrase(), named(step.name))
@@ -96,51 +115,47 @@ func (w writer) notesBelow(heading string, s *story) []Note {
 	if heading == "" {
 		return all.asNotes(note)
 	}
-	texts := all.texts()
-	if len(texts) == 1 && len(heading)+len(": ")+len(texts[0]) <= note.room() {
-		note.Text = heading + ": " + texts[0]
-	} else {
-		note.Text = nest(heading+":", texts, note.room())
+	texts, harm := all.texts(), strings.Join(sets.Unique(harms), "")
+	if note.Text = heading + ": " + texts[0] + harm; len(texts) > 1 || len(note.Text) > note.room() {
+		note.Text = nest(heading+":"+harm, texts, note.room())
 	}
 	return []Note{note}
 }
 
-// withAction adds whom a change breaks, where the sentence leaves that open.
-func withAction(p plain.Phrase, f *fact) plain.Phrase {
+// harmOf says whom a change breaks, where its own sentence leaves that open. It starts with a space.
+func harmOf(f *fact) string {
 	// Below "not" and in a callback, a part has the direction of the other.
 	isInRequest := f.Context.Operation && !strings.HasPrefix(f.Field, "responses.")
 	isInResponse := f.Context.Operation && !isInRequest
 	switch {
-	case !f.needsAction() || f.Kind.IsGone():
-		return p
+	case !f.breaks() || f.Kind.IsGone():
 	case f.Direction == "response" && !isInRequest:
-		return p.Then(" Clients that read responses must handle this.")
+		return " Clients that read responses must handle this."
 	case f.Direction == "request" && !isInResponse:
-		return p.Then(" Requests that were valid may be rejected.")
+		return " Requests that were valid may be rejected."
 	}
-	return p
+	return ""
 }
 
-// headingFor names the operations or services that a change touches. It is empty where the change's subject says it all.
-func headingFor(c *compare.Change) string {
-	isWholeOperation := c.Context.Operation && c.Field == "" && c.Kind != compare.Changed
+// touchedBy returns the operations, services or kinds that an edit touches. It is empty where its subject says it all.
+func touchedBy(edit []*compare.Change) []string {
 	var owners []string
-	for _, p := range c.WorstPaths() {
-		switch {
-		case p.Operation == "":
-			owners = append(owners, p.Kind)
-		case c.Context.PlainProto && (!c.Context.Operation || isWholeOperation):
-			owners = append(owners, serviceOf(p.Operation))
-		case !isWholeOperation:
-			owners = append(owners, schema.ShortName(p.Operation))
+	for _, c := range edit {
+		isWholeOperation := c.Context.Operation && c.Field == "" && c.Kind != compare.Changed
+		for _, p := range c.WorstPaths() {
+			switch {
+			case c.Context.Resource != nil:
+			case p.Operation == "":
+				owners = append(owners, p.Kind)
+			case c.Context.PlainProto && (!c.Context.Operation || isWholeOperation):
+				owners = append(owners, serviceOf(p.Operation))
+			case !isWholeOperation:
+				owners = append(owners, schema.ShortName(p.Operation))
+			}
 		}
 	}
-	owners = sets.Unique(owners)
-	slices.Sort(owners)
-	if c.Context.Resource != nil {
-		return ""
-	}
-	return sayNames(owners)
+	slices.SortFunc(owners, schema.CompareNames)
+	return slices.Compact(owners)
 }
 
 // serviceOf returns the short name of an RPC's service.

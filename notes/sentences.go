@@ -3,6 +3,7 @@ package notes
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -74,7 +75,25 @@ func (w writer) tell(facts []*fact, s *story) []string {
 
 // sentence says what happened in one fact.
 func (w writer) sentence(f *fact, swaps swaps) plain.Phrase {
+	return withReason(w.sayChange(f, swaps), f)
+}
+
+// withReason adds why a change was accepted.
+func withReason(p plain.Phrase, f *fact) plain.Phrase {
+	if f.Accepted && f.Reason != "" {
+		return p.Then(" Reason: " + markdown(strings.TrimRight(schema.Wording(f.Reason), ".")) + ".")
+	}
+	return p
+}
+
+func (w writer) sayChange(f *fact, swaps swaps) plain.Phrase {
 	switch {
+	case f.batch != nil && isRenaming(f.Change):
+		return sayRenaming(f.Context.Batch.Prefix).Then(".")
+	case f.Context.OnlyMarker && f.Context.Topic == compare.Requiring:
+		return plain.NewPhrase("Marked ", " as required.")
+	case f.Context.OnlyMarker:
+		return plain.NewPhrase("Marked ", " as optional.")
 	case f.Context.Resource != nil:
 		return w.sayOfKind(f)
 	case f.isNewField():
@@ -113,13 +132,13 @@ func sayDeprecation(p plain.Phrase, f *fact) plain.Phrase {
 	return p.Then(".")
 }
 
-// advise says what users must do about a story's breaking changes, if there are any.
+// advise says what users must do about a story's changes, if anything.
 func (w writer) advise(s *story, room int) string {
 	var all sentences
 	var broken []*fact
 	swaps := swapsIn(s)
 	for _, f := range factsOf(s.changes) {
-		if f.needsAction() {
+		if w.needsAction(f) {
 			all.add(w.advice(f, swaps), w.subject(f))
 			broken = append(broken, f)
 		}
@@ -131,13 +150,30 @@ func (w writer) advise(s *story, room int) string {
 	return nest("Before you upgrade, update your use of "+sayNames(ownersOf(broken))+":", texts, room)
 }
 
-// needsAction is false for a swap of types, since the differences that follow it say what to do.
-func (f *fact) needsAction() bool {
-	return f.Fails(compare.Breaking) && f.Context.Topic != compare.Swapping
+// breaks is false for a swap of types, since the differences that follow it say what to do.
+// A break that is accepted is still one.
+func (f *fact) breaks() bool {
+	return f.Severity == compare.Breaking && f.Context.Topic != compare.Swapping
+}
+
+// needsAction reports whether users must act before they upgrade. They must leave a version that goes,
+// however mild its promise was. A marker only describes a built-in server, and controllers write the status.
+func (w writer) needsAction(f *fact) bool {
+	if f.Context.Resource != nil && f.Kind == compare.Removed {
+		mayBeStored := f.Context.Resource.CRD != nil && f.breaks()
+		return mayBeStored || f.Severity > compare.Info && w.servingOfAll(f) == served
+	}
+	isOutsideStatus := func(p compare.Path) bool {
+		return p.Kind == "" || p.Path != "status" && !strings.HasPrefix(p.Path, "status.")
+	}
+	return f.breaks() && !f.Context.OnlyMarker && (len(f.Paths) == 0 || slices.ContainsFunc(f.Paths, isOutsideStatus))
 }
 
 func (w writer) advice(f *fact, swaps swaps) plain.Phrase {
 	p := cmp.Or(f.Words.Advice, plain.NewPhrase("Check your use of ", " against the new schema"))
+	if f.batch != nil && isRenaming(f.Change) {
+		p = plain.NewPhrase("Use the new names of ", "")
+	}
 	if f.Context.Resource != nil {
 		return w.adviseOnKind(p, f)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
-	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -30,6 +29,9 @@ func worthANote(changes []*compare.Change) []*compare.Change {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(changes), func(c *compare.Change) bool {
+		if c.Fixture || c.Derived {
+			return true // it is no part of the API, or its protobuf tells of it
+		}
 		switch c.Context.Topic {
 		case compare.Declaring, compare.Housekeeping, compare.Gating:
 			return true
@@ -51,11 +53,12 @@ func onlyRestates(c *compare.Change) bool {
 	return limits && c.Proof == compare.Harmless && c.Severity == compare.Info
 }
 
-// storyKey is equal for what one note tells of. Only one part is set.
+// storyKey is equal for what one note tells of. One pull request, gate, move or theme is set.
 type storyKey struct {
 	pull     *PullRequest
 	gate     string
-	gateMove plain.Phrase
+	gateMove gateMove
+	stage    schema.GateStage // that the gates have moved to
 	theme    theme
 }
 
@@ -119,7 +122,8 @@ func stories(changes []*compare.Change, steps []gateStep, credit creditor) []*st
 	for _, step := range steps {
 		key := storyKey{gate: step.name}
 		if index[key] == nil && len(step.fields) == 0 {
-			key = storyKey{gateMove: step.phrase()}
+			key = storyKey{gateMove: step.move, stage: step.now}
+			key.stage.Minor = 0
 		}
 		s := storyOf(credit.gates[step.name], key)
 		s.gates = append(s.gates, step)

@@ -26,11 +26,20 @@ func (w writer) subject(f *fact) subject {
 	if f.Context.Operation {
 		return w.operationSubject(f)
 	}
+	return fieldSubject(f, w.versions(f))
+}
+
+func fieldSubject(f *fact, versions string) subject {
+	if f.batch != nil {
+		return batchSubject(f.batch)
+	}
 	var remarks []string
-	if versions := w.versions(f); versions != "" {
+	if versions != "" {
 		remarks = append(remarks, "in "+versions)
 	}
-	if kinds := otherKinds(f.Change); len(kinds) > 0 && !f.pathsDiffer {
+	if f.Context.NotInJSON {
+		remarks = append(remarks, "a protobuf field")
+	} else if kinds := otherKinds(f.Change); len(kinds) > 0 && !f.pathsDiffer {
 		remarks = append(remarks, "also in "+sayNames(kinds))
 	}
 	if where := slices.Concat(f.Variants, f.Documents); len(where) > 0 {

@@ -14,7 +14,8 @@ const githubLimit = 10
 const longestAnnotation = 4_000
 
 // withoutLogCommands defuses the older form of workflow command, which GitHub Actions obeys anywhere in a line of a log.
-func withoutLogCommands(text string) string { return strings.ReplaceAll(text, "##[", `##\[`) }
+// The escape leaves a pattern its meaning.
+func withoutLogCommands(text string) string { return strings.ReplaceAll(text, "##[", `#\x23[`) }
 
 var (
 	githubLevels   = [...]string{ciError: "error", ciWarning: "warning", ciNote: "notice"}
@@ -51,7 +52,7 @@ func gather(entries []ciEntry) ciEntry {
 		if e.line > 0 {
 			line = fmt.Sprintf("%s:%d: %s", plain.Line(e.file), e.line, line)
 		}
-		line = plain.Clip(line, 400)
+		line = plain.Clip(withoutLogCommands(line), 400)
 		rest := fmt.Sprintf("And %d more, which the other formats list.", len(entries)-i)
 		if b.Len()+len(line)+len(rest) >= longestAnnotation {
 			b.WriteString(rest)

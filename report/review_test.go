@@ -64,6 +64,10 @@ func TestFilterOutlivesReloadAndBack(t *testing.T) {
 		look("back from the search");
 		await visit("#severity=info&at=" + find("[data-severity=breaking]").id);
 		look("a link that its filter hides");
+		see("notice", texts(".notice"), texts(".target summary code"));
+		await visit("#severity=info&at=change-0000000000");
+		look("a link to what is gone");
+		see("notice", texts(".notice"));
 	`)
 	expectSeen(t, got, `
 start: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 changes, in 2 kinds
@@ -77,7 +81,10 @@ back to the start: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 cha
 forward: size gone | breaking   | 2 of 4 changes | 2 2 | 1 1 1 1 | 2 changes, in 2 kinds
 search and reload: fresh |  fresh | 1 of 4 changes | 0 1 | 1 1 |
 back from the search: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 changes, in 2 kinds
-a link that its filter hides: size color gone fresh |   | 4 changes | 2 2 | 2 2 2 2 | 2 changes, in 2 kinds`)
+a link that its filter hides: size color fresh | info   | 2 of 4 changes | 2 2 | 1 1 1 1 |
+notice: What this link leads to is shown, though the search or filters leave it out. size
+a link to what is gone: color fresh | info   | 2 of 4 changes | 2 2 | 1 1 1 1 |
+notice: What this link leads to is not in this report. It may have been changed or undone.`)
 }
 
 func TestSearchAndMarkup(t *testing.T) {
@@ -176,6 +183,60 @@ func TestEachOperationHasItsChanges(t *testing.T) {
 count: 1 change, in 10 operations
 example: GET /shelf00
 caption: Valid now, and not before, as the 200 response of GET /shelf00: Copy "state": "paid"`)
+}
+
+func TestLinksAndKeysLeadToTheirLine(t *testing.T) {
+	page, _ := reviewOf(t,
+		shop("state: {enum: [open]}", "id: {type: string}", ""),
+		shop("state: {enum: [open, paid]}", "id: {type: string}, name: {type: string}", "{name: limit, in: query}"))
+	got := browse(t, page, `
+		const article = (element) => texts("h3", element.closest("article"));
+		await visit();
+		const target = shown(".card[id]").at(-1);
+		for (const line of shown(".card")) line.open = true;
+		await next(target, "toggle");
+		target.querySelector(".why a").click();
+		await reload();
+		await new Promise((resolve) => setTimeout(resolve, 300)); // the browser restores its position after the load
+		see("reload", find(".target").id === target.id, isInView(find(".target")));
+
+		await visit("#group=/shelf02");
+		find("#breaks a").click();
+		see("group", find("#group").value, article(find(".target")), find(".target").open, isInView(find(".target")));
+		find(".target .why a").click();
+		await reload();
+		see("its own link", find("#group").value, article(find(".target")), texts(".target .why code"), texts(".notice"));
+
+		await visit();
+		find("#search").focus();
+		enter("#search", "shelf07 limit");
+		find("#search").dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+		see("enter", page().activeElement.tagName, article(page().activeElement));
+	`)
+	expectSeen(t, got, `
+reload: true true
+group: /shelf02 GET /shelf02 true true
+its own link: /shelf02 GET /shelf02 enum-value-added
+enter: SUMMARY GET /shelf07`)
+}
+
+func TestLongDescriptionShowsTheWordsThatChanged(t *testing.T) {
+	var middle string
+	for i := range 3000 {
+		middle += fmt.Sprintf(" w%d,", i%700)
+	}
+	version := func(description string) fixture.Files {
+		return fixture.Request("{type: string, description: '" + description + "'}")
+	}
+	old, new := version("First"+middle+" then"+middle+" last"), version("Early"+middle+middle+" at the end")
+	page := render(t, "html", fixture.Compare(t, old.Source(), new.Source(), compare.Options{Descriptions: true}))
+	got := browse(t, page, `
+		await visit();
+		find(".card").open = true;
+		see("old", texts("del").join("|"));
+		see("new", texts("ins").join("|"));
+	`)
+	expectSeen(t, got, "old: First|then|last\nnew: Early|at the end")
 }
 
 // textOf returns the text of each match of a pattern's group in a page.

@@ -52,10 +52,12 @@ func diffText(old, new string) (before, after []span) {
 	return spansOf(a, keptA), spansOf(b, keptB)
 }
 
-// commonTokens says of each token whether it is in a longest common subsequence.
-// Where finding that would cost too much, only the common start and end count.
+// mostEdits bounds the work on two texts that have little in common.
+const mostEdits = 800
+
+// commonTokens says of each token whether it is in a longest common subsequence, by Myers' algorithm, whose cost
+// goes by the number of edits. Where those are too many, only the common start and end count.
 func commonTokens(a, b []string) (keptA, keptB []bool) {
-	const mostCells = 1 << 18
 	keptA, keptB = make([]bool, len(a)), make([]bool, len(b))
 	start := 0
 	for ; start < min(len(a), len(b)) && a[start] == b[start]; start++ {
@@ -65,39 +67,49 @@ func commonTokens(a, b []string) (keptA, keptB []bool) {
 	for ; min(endA, endB) > start && a[endA-1] == b[endB-1]; endA, endB = endA-1, endB-1 {
 		keptA[endA-1], keptB[endB-1] = true, true
 	}
-	if (endA-start)*(endB-start) <= mostCells {
-		markSubsequence(a[start:endA], b[start:endB], keptA[start:], keptB[start:])
+	for run := shortestEdit(a[start:endA], b[start:endB]); run != nil; run = run.before {
+		for back := 1; back <= run.length; back++ {
+			keptA[start+run.endA-back], keptB[start+run.endB-back] = true, true
+		}
 	}
 	return keptA, keptB
 }
 
-func markSubsequence(a, b []string, keptA, keptB []bool) {
-	// longest[i][j] is the length of the longest common subsequence of a[i:] and b[j:].
-	longest := make([][]int32, len(a)+1)
-	for i := range longest {
-		longest[i] = make([]int32, len(b)+1)
+// commonRun is some tokens that both texts have, with the runs before it.
+type commonRun struct {
+	endA, endB, length int
+	before             *commonRun
+}
+
+// shortestEdit returns the last run of the way from a to b with the fewest edits, or nil if it needs too many.
+func shortestEdit(a, b []string) *commonRun {
+	extend := func(i, j int, before *commonRun) commonRun {
+		if before != nil && before.length == 0 {
+			before = before.before
+		}
+		run := commonRun{i, j, 0, before}
+		for run.endA < len(a) && run.endB < len(b) && a[run.endA] == b[run.endB] {
+			run.endA, run.endB, run.length = run.endA+1, run.endB+1, run.length+1
+		}
+		return run
 	}
-	for i := range slices.Backward(a) {
-		for j := range slices.Backward(b) {
-			if a[i] == b[j] {
-				longest[i][j] = longest[i+1][j+1] + 1
+	// furthest[n] is how far one gets with so many edits, of which n are deletions.
+	furthest := []commonRun{extend(0, 0, nil)}
+	for edits := 1; edits <= mostEdits; edits++ {
+		if i := slices.IndexFunc(furthest, func(r commonRun) bool { return r.endA == len(a) && r.endB == len(b) }); i >= 0 {
+			return &furthest[i]
+		}
+		next := make([]commonRun, edits+1)
+		for n := range next {
+			if n == 0 || n < edits && furthest[n].endA > furthest[n-1].endA {
+				next[n] = extend(furthest[n].endA, furthest[n].endB+1, &furthest[n])
 			} else {
-				longest[i][j] = max(longest[i+1][j], longest[i][j+1])
+				next[n] = extend(furthest[n-1].endA+1, furthest[n-1].endB, &furthest[n-1])
 			}
 		}
+		furthest = next
 	}
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch {
-		case a[i] == b[j]:
-			keptA[i], keptB[j] = true, true
-			i++
-			j++
-		case longest[i+1][j] >= longest[i][j+1]:
-			i++
-		default:
-			j++
-		}
-	}
+	return nil
 }
 
 // spansOf joins each run of tokens that are all kept, or all not.

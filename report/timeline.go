@@ -1,11 +1,10 @@
 package report
 
 import (
-	"strings"
+	"cmp"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/history"
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -74,7 +73,7 @@ func renderTimeline(h *history.History) (string, error) {
 	}
 	for _, life := range h.Lives {
 		for _, e := range life.Events {
-			page.offer(e.Severity, e.Kind, life.Stability, "")
+			page.offer(e.Severity, e.Kind, cmp.Or(e.Stability, life.Stability), "")
 		}
 	}
 	for _, kind := range kindOrder {
@@ -99,6 +98,7 @@ func rowOf(life *history.Life, releases []string) timelineRow {
 		cell := timelineCell{Before: alive}
 		for ; len(events) > 0 && events[0].Release == release; events = events[1:] {
 			e := timelineEvent{events[0]}
+			e.Stability = cmp.Or(e.Stability, life.Stability)
 			row.Told = append(row.Told, e)
 			alive = e.Begins() || alive && !e.Ends()
 			if e.Kind == history.Present {
@@ -115,21 +115,3 @@ func rowOf(life *history.Life, releases []string) timelineRow {
 
 // Name is the row's type and field, as JSON gives them.
 func (r timelineRow) Name() string { return schema.JoinPath(r.Type, r.Field) }
-
-// Severity is that of the row's worst event.
-func (r timelineRow) Severity() compare.Severity {
-	worst := compare.Info
-	for _, e := range r.Events {
-		worst = max(worst, e.Severity)
-	}
-	return worst
-}
-
-// Kinds lists the kinds of the row's events.
-func (r timelineRow) Kinds() string {
-	var kinds []string
-	for _, e := range r.Events {
-		kinds = append(kinds, string(e.Kind))
-	}
-	return strings.Join(sets.Unique(kinds), " ")
-}

@@ -76,3 +76,34 @@ details: release-1.1.0 added integer info · field-added; `+
 line: none, after, before after, before
 reload: 10 of 81 timelines Widget.spec.f35 true`)
 }
+
+func TestOneEventMustPassEveryFilter(t *testing.T) {
+	version := func(fields string) load.Source {
+		source := fixture.CRD("{type: object, properties: {" + fields + "}}").Source()
+		source.Label = fmt.Sprint("r", len(fields))
+		return source
+	}
+	const trial = "trial: {type: string, description: This is an alpha field.}"
+	traced, err := history.Trace(fixture.Load(t,
+		version(""),
+		version("size: {type: integer}, "+trial),
+		version("size: {type: integer, maximum: 9}, "+trial),
+	), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := report.History("html", traced, report.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := browse(t, page, `
+		for (const filter of ["severity=breaking&kind=added", "severity=breaking&kind=changed", "stability=alpha"]) {
+			await visit("#" + filter);
+			see(filter, texts(".life summary code"), texts(".life .mark:not(.faint)"));
+		}
+	`)
+	expectSeen(t, got, `
+severity=breaking&kind=added:
+severity=breaking&kind=changed: Widget.spec.size ~
+stability=alpha: Widget.spec.trial +`)
+}

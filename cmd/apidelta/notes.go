@@ -13,6 +13,7 @@ import (
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/credit"
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/notes"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -74,12 +75,12 @@ func (d *drafter) run(args []string) error {
 	if err := d.read(args); err != nil {
 		return err
 	}
-	d.settings.Accepted = nil // an accepted break is still one to announce
 	report, err := d.compare()
 	if err != nil {
 		return err
 	}
-	for _, notice := range report.Notices {
+	// Accepted changes only lend their reasons here, so those that match nothing are no news.
+	for _, notice := range sets.Without(report.Notices, report.UnmatchedNotices()) {
 		d.say("%s", notice)
 	}
 	if d.isPromotion() && d.format.value == "markdown" && d.template == "" {

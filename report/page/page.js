@@ -6,6 +6,7 @@
 // data-where   is what a search finds that line by, and data-names on the item what finds all its lines.
 // data-holder  is hidden when it holds no line that shows. Its data-group is the API group.
 // data-for     names a holder, whose count and worst severity it shows.
+// data-event   is a part of an item with values of its own. The item passes the filters if one such part passes them all.
 // data-break   names an item, and shows when that does.
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -24,8 +25,9 @@ const items = new Map(all("[data-names]").map((element) => [element.id, readItem
 const entries = all("[data-entry]").map(readEntry);
 
 function readItem(element) {
-  const values = Object.fromEntries(facets.map((name) => [name, element.dataset[name].split(" ")]));
-  return { element, values, names: fold(element.dataset.names) };
+  const parts = element.matches(".life") ? all("[data-event]", element) : [element];
+  const events = parts.map((part) => ({ element: part, ...Object.fromEntries(facets.map((name) => [name, part.dataset[name]])) }));
+  return { element, events, names: fold(element.dataset.names) };
 }
 
 function readEntry(element) {
@@ -35,7 +37,8 @@ function readEntry(element) {
   for (let holder = element; (holder = holder.parentElement.closest("[data-holder]")); ) holders.push(holder);
   const where = fold(`${section.firstElementChild.textContent} ${element.dataset.where}`);
   const severity = element.dataset.severity;
-  return { element, item, holders, where, severity, values: { ...item.values, severity: [severity], group: [section.dataset.group] } };
+  const events = item.events.map((event) => ({ ...event, severity: severity ?? event.severity, group: section.dataset.group }));
+  return { element, item, holders, where, severity, events };
 }
 
 // The view: what is searched for, which values are chosen, and the element that is linked to.
@@ -80,9 +83,9 @@ function factsOf(item) {
   return item.facts;
 }
 
-function passes(entry, chosen, except) {
-  return Object.entries(chosen).every(
-    ([name, values]) => name === except || values.length === 0 || entry.values[name].some((v) => values.includes(v)),
+function passingEvents(entry, chosen, except) {
+  return entry.events.filter((event) =>
+    Object.entries(chosen).every(([name, values]) => name === except || values.length === 0 || values.includes(event[name])),
   );
 }
 
@@ -98,13 +101,19 @@ function itemsBy(some, keysOf) {
   return sorted;
 }
 
+// filter shows what passes, and the target of a link whether it does or not. It reports whether that was an exception.
 function filter(view) {
   const found = entriesFoundBy(view.query);
-  const shown = new Set(found.filter((entry) => passes(entry, view.chosen)));
+  const shown = new Set(found.filter((entry) => passingEvents(entry, view.chosen).length > 0));
+  markEvents(shown, view.chosen);
   const held = itemsBy(shown, (entry) => entry.holders);
   const shownItems = new Set([...shown].map((entry) => entry.item));
-  for (const entry of entries) entry.element.hidden = !shown.has(entry);
-  for (const holder of all("[data-holder]")) holder.hidden = !held.has(holder);
+  const target = byID(view.at);
+  const linked = entries.filter((entry) => entry.item.element === target || entry.holders.includes(target));
+  const excepted = new Set(linked.some((entry) => shown.has(entry)) ? [] : linked.filter((entry) => target.contains(entry.element)));
+  const exceptedHolders = new Set([...excepted].flatMap((entry) => entry.holders));
+  for (const entry of entries) entry.element.hidden = !shown.has(entry) && !excepted.has(entry);
+  for (const holder of all("[data-holder]")) holder.hidden = !held.has(holder) && !exceptedHolders.has(holder);
 
   showChoices(found, view.chosen);
   const worst = worstByHolder(shown);
@@ -114,12 +123,25 @@ function filter(view) {
   const total = `${items.size} ${byID("shown").dataset.noun}`;
   byID("shown").textContent = isNarrowed ? `${shownItems.size} of ${total}` : total;
   byID("clear").hidden = !isNarrowed;
-  byID("none").hidden = shown.size > 0 || items.size === 0;
+  byID("none").hidden = shown.size > 0 || excepted.size > 0 || items.size === 0;
+  return excepted.size > 0;
+}
+
+// In a row of the timeline, the events that the filters leave out are faint.
+function markEvents(shown, chosen) {
+  for (const entry of shown) {
+    if (!entry.element.matches(".life")) return;
+    const passing = passingEvents(entry, chosen);
+    for (const event of entry.events) event.element.classList.toggle("faint", !passing.includes(event));
+    for (const mark of all("[data-release]", entry.element.firstElementChild)) {
+      mark.classList.toggle("faint", !passing.some((event) => event.element.dataset.release === mark.dataset.release));
+    }
+  }
 }
 
 // Each choice counts what it would show, under the search and the other filters.
 function showChoices(found, chosen) {
-  const countsOf = (name) => itemsBy(found.filter((entry) => passes(entry, chosen, name)), (e) => e.values[name]);
+  const countsOf = (name) => itemsBy(found, (entry) => passingEvents(entry, chosen, name).map((event) => event[name]));
   for (const name of facets) {
     const counts = countsOf(name);
     for (const box of all(`input[name=${name}]`, tools)) {
@@ -178,20 +200,27 @@ function showBreaks(shown, worst) {
 
 // Navigation.
 
+// targetOf returns what a link leads to. A filter by group can hide a change's card, and still show it under another kind or operation.
+function targetOf(id) {
+  const echo = entries.find((entry) => entry.item.element.id === id && !entry.element.hidden);
+  return byID(id)?.hidden && echo ? echo.element : byID(id);
+}
+
 function show() {
   const view = readURL();
   fillTools(view);
-  filter(view);
-  const target = byID(view.at);
+  const isException = filter(view);
+  const target = targetOf(view.at);
   document.querySelector(".target")?.classList.remove("target");
+  byID("gone").hidden = !view.at || target !== null;
+  byID("exception").hidden = !isException;
+  // After a reload the browser would go back to where it was, though the lines that were open above are closed again.
+  history.scrollRestoration = target ? "manual" : "auto";
   if (!target) return;
-  // A link counts for more than the filter that would hide its target.
-  if (target.closest("[hidden]") && urlOf("") !== "#") {
-    history.replaceState(null, "", `#${view.at}`);
-    show();
-    return;
+  if (target.matches("details")) {
+    fillEcho(target);
+    target.open = true;
   }
-  if (target.matches("details")) target.open = true;
   target.classList.add("target");
   measureHeaders();
   target.scrollIntoView();
@@ -215,16 +244,15 @@ function measureHeaders() {
 }
 
 function followLink(link) {
-  let id = link.hash.slice(1);
-  // A filter by group can hide a change's card, and still show it under another kind or operation.
-  const echo = entries.find((entry) => entry.item.element.id === id && !entry.element.hidden);
-  if (echo && byID(id).hidden && link.closest("#breaks")) {
-    echo.element.open = true;
-    id = echo.element.closest("article").id;
-  }
+  const id = link.hash.slice(1);
   go(urlOf(id));
-  byID(id).setAttribute("tabindex", "-1");
-  byID(id).focus({ preventScroll: true });
+  const target = targetOf(id);
+  target?.setAttribute("tabindex", "-1");
+  target?.focus({ preventScroll: true });
+}
+
+function focusFirstResult() {
+  entries.find((entry) => !entry.element.hidden)?.element.firstElementChild.focus();
 }
 
 // A line that repeats a change gets that change's details when it is opened.
@@ -264,7 +292,10 @@ addEventListener("click", (event) => {
   }
 });
 addEventListener("keydown", (event) => {
-  if (event.key === "/" && document.activeElement !== search) {
+  if (event.key === "Enter" && event.target === search && !event.isComposing) {
+    event.preventDefault();
+    focusFirstResult();
+  } else if (event.key === "/" && document.activeElement !== search) {
     event.preventDefault();
     search.focus();
   }

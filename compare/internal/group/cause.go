@@ -20,12 +20,14 @@ type Cause struct {
 	Resource   *schema.Resource
 	Operation  *schema.Operation // set where Type names one
 
-	Number    int32           // of the nearest protobuf field
-	ProtoName string          // of that field, where it differs from Field
-	Gates     []string        // of that field
-	Parent    *schema.Type    // the new side of the object that has or had that field
-	Broken    rules.Breakage  // what the change breaks, where that is worth telling
-	Remedy    rules.Statement // whose help is given
+	Number     int32           // of the nearest protobuf field
+	ProtoName  string          // of that field, where it differs from Field
+	Gates      []string        // of that field
+	Parent     *schema.Type    // the new side of the object that has or had that field
+	NotInJSON  bool            // that field has no JSON name, or none that is known
+	OnlyMarker bool            // it is required or optional by another comment marker, and its Go is as it was
+	Broken     rules.Breakage  // what the change breaks, where that is worth telling
+	Remedy     rules.Statement // whose help is given
 
 	Extent
 	Surfaces  []schema.Surface

@@ -3,6 +3,8 @@ package group
 import (
 	"path"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
@@ -65,6 +67,23 @@ func (c *Cause) describeField(p *pair.Place) {
 	if p.Graph.WrittenOut {
 		c.repeated = c.repetitionAt(p)
 	}
+	if holder := p.Parent.Enclosing(); holder != nil && holder.Wire != nil && holder.Wire.Generated {
+		// The generator takes a field's JSON name, and its Go name only where it has none, as FieldsV1.Raw.
+		c.NotInJSON = f.Go != nil && f.Go.Hidden || f.NameGuessed && f.Name != "" && unicode.IsUpper(rune(f.Name[0]))
+		c.OnlyMarker = c.At() == p && isRemarked(p, c.Rule.Topic)
+	}
+}
+
+// isRemarked reports whether a field is required or optional by another comment, and nothing else about it differs.
+// A server enforces +k8s:required, so that is more than a comment.
+func isRemarked(p *pair.Place, topic rules.Topic) bool {
+	old, new := p.OldField, p.NewField
+	if old == nil || new == nil || topic != rules.Requiring && topic != rules.Relaxing {
+		return false
+	}
+	return old.Presence != new.Presence && new.Presence != schema.Unstated &&
+		new.Type.Keywords.Get(schema.PresenceMarker) != `"required"` &&
+		slices.Equal(strings.Fields(old.Source), strings.Fields(new.Source))
 }
 
 func locationsOf(f *rules.Finding) []Location {

@@ -118,6 +118,7 @@ func mergeSurfaces(causes []*Cause) []*Cause {
 func (c *Cause) join(twins []*Cause) {
 	proto, twin := *c, twins[0]
 	c.takeVerdict(twin)
+	c.NotInJSON, c.OnlyMarker = false, proto.OnlyMarker
 	// A struct that only one type inlines goes by that type's name, as its users know it.
 	c.Type = twin.Type
 	if slices.ContainsFunc(twins, func(other *Cause) bool { return other.Type != twin.Type }) {

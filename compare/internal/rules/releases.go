@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -45,6 +47,7 @@ var _ = define(Rule[schedule]{
 	},
 	Say: func(s schedule) Words {
 		name := string(s.Keyword)
+		s.Old, s.New = spellReplacement(s.Old), spellReplacement(s.New)
 		w := Words{
 			Detail: name + " " + s.Old.Text() + " → " + s.New.Text(),
 			Note:   phrase("Set the "+name+" of ", " to "+code(s.New)),
@@ -58,3 +61,12 @@ var _ = define(Rule[schedule]{
 		return w
 	},
 })
+
+// spellReplacement turns a marker's "apps,v1,Deployment" into "apps/v1 Deployment". It leaves a release as it is.
+func spellReplacement(v schema.Value) schema.Value {
+	parts := strings.Split(v.Text(), ",")
+	if len(parts) != 3 {
+		return v
+	}
+	return schema.Quote(strings.TrimPrefix(parts[0]+"/"+parts[1], "/") + " " + parts[2])
+}

@@ -1,0 +1,66 @@
+package notes
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// editsIn puts together the changes that one edit made to many fields. Any other change stands alone.
+func editsIn(changes []*compare.Change) [][]*compare.Change {
+	type key struct {
+		batch                   compare.Batch
+		apiVersion, description string
+	}
+	keys, batches := map[*compare.Change]key{}, map[key][]*compare.Change{}
+	for _, c := range changes {
+		k := key{batch: c.Context.Batch, apiVersion: c.APIVersion}
+		if !isRenaming(c) && c.Context.After != nil {
+			k.description = c.Context.After.Description // which the note quotes for all of them
+		}
+		// Users need the whole path of a field in a kind, and of one that breaks.
+		isInKind := slices.ContainsFunc(c.Paths, func(p compare.Path) bool { return p.Kind != "" })
+		if isRenaming(c) || k.batch != (compare.Batch{}) && c.Severity == compare.Info && !isInKind && !c.Context.Operation {
+			keys[c], batches[k] = k, append(batches[k], c)
+		}
+	}
+	var edits [][]*compare.Change
+	for _, c := range changes {
+		switch batch := batches[keys[c]]; {
+		case len(batch) < compare.Many:
+			edits = append(edits, []*compare.Change{c})
+		case batch[0] == c:
+			edits = append(edits, batch)
+		}
+	}
+	return edits
+}
+
+func isRenaming(c *compare.Change) bool { return c.Context.Batch.Prefix != compare.Prefix{} }
+
+// batchSubject names the fields of an edit to many.
+func batchSubject(batch []*compare.Change) subject {
+	names := make([]string, len(batch))
+	for i, c := range batch {
+		names[i] = c.Name()
+		if !isRenaming(c) {
+			names[i] = schema.JoinPath(schema.ShortName(c.Type), c.Context.Path.Holder().String())
+		}
+	}
+	if isRenaming(batch[0]) {
+		return subject{name: sayNames(names)}
+	}
+	return subject{plain.Code(batch[0].Context.Path.Last()), "in " + sayNames(names)}
+}
+
+func sayRenaming(prefix compare.Prefix) plain.Phrase {
+	switch {
+	case prefix.Old == "":
+		return plain.NewPhrase("Added the prefix "+plain.Code(prefix.New)+" to ", "")
+	case prefix.New == "":
+		return plain.NewPhrase("Dropped the prefix "+plain.Code(prefix.Old)+" from ", "")
+	}
+	return plain.NewPhrase("Changed the prefix of ", " from "+plain.Code(prefix.Old)+" to "+plain.Code(prefix.New))
+}
