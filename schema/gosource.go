@@ -147,5 +147,11 @@ func (t *Type) IsListKind() bool {
 	return metadata != nil && ShortName(metadata.Type.Ref) == "ListMeta" && t.Field("items") != nil
 }
 
+// EmbedsUnknown reports whether a struct embeds one whose fields it does not list. On the Go
+// surface that is one which is not at hand.
+func (t *Type) EmbedsUnknown() bool {
+	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Inline })
+}
+
 // IsCustom reports whether the type is a Go struct that was read as controller-gen reads it.
 func (t *Type) IsCustom() bool { return t != nil && t.Go != nil && t.Go.Custom }

@@ -72,7 +72,7 @@ func (g generation) value(path string, declared, made *schema.Type) {
 	t := g.source.Resolve(declared)
 	inGo, inCRD := g.source.AsGenerated(declared), g.crd.AsGenerated(made)
 	// Of a type that is not at hand, or that is another project's, only what Go is seen to say is known.
-	isWhole := t.Ref == "" && !t.Keywords.Has(schema.Unmarshaler) && (t.Go == nil || t.Pos.File != "" && !hasInlined(t))
+	isWhole := t.Ref == "" && !t.Keywords.Has(schema.Unmarshaler) && (t.Go == nil || t.Pos.File != "" && !t.EmbedsUnknown())
 	keywords := inGo
 	if isWhole {
 		keywords = inGo.Over(inCRD)
@@ -89,11 +89,6 @@ func (g generation) value(path string, declared, made *schema.Type) {
 	g.fields(path, t, made, isWhole)
 	g.value(path+"[]", t.Items, made.Items)
 	g.value(path+".*", t.Values, made.Values)
-}
-
-// hasInlined reports whether a struct embeds one that is not at hand.
-func hasInlined(t *schema.Type) bool {
-	return slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return f.Inline })
 }
 
 // serverFields are those that the server adds to a kind, and of which controller-gen writes only a part.

@@ -105,7 +105,7 @@ func (known generatedCRDs) lack(m Match) bool {
 // aspect returns what a type of Go or of a CRD says about the subject of one match.
 type aspect func(*schema.API, *schema.Type) schema.Value
 
-// aspectOf also returns the place whose types are to be asked. It returns nil for what no CRD holds.
+// aspectOf also returns the place whose types are to be asked. It returns nil where a CRD can show nothing.
 func aspectOf(m Match) (*Place, aspect) {
 	var keyword schema.Keyword
 	switch m := m.(type) {
@@ -115,6 +115,10 @@ func aspectOf(m Match) (*Place, aspect) {
 			return schema.Value(strconv.FormatBool(r != nil && r.Served))
 		}
 	case Field:
+		// An embedded struct that is not at hand may hold any field.
+		if m.Field().Inline || m.IsGone() && m.NewParent.EmbedsUnknown() {
+			return nil, nil
+		}
 		return m.Parent, func(_ *schema.API, t *schema.Type) schema.Value { return presenceIn(t, m.Field().Name) }
 	case Keyword:
 		keyword = m.Name
@@ -125,6 +129,9 @@ func aspectOf(m Match) (*Place, aspect) {
 	case CELRule:
 		keyword = schema.GeneratedRules
 	case Retype, Opaque:
+		if at := m.At(); at.Graph.NewAPI.Resolve(at.New).Ref != "" {
+			return nil, nil // a type that is not at hand may have the same shape
+		}
 		keyword = schema.GeneratedType
 	default:
 		return nil, nil

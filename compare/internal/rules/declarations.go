@@ -106,7 +106,7 @@ func (d declaration) keyFault(name string) string {
 	i := slices.IndexFunc(members, func(f *schema.Field) bool { return f.Name == name })
 	if i < 0 {
 		// An embedded struct that is not at hand may have it.
-		if slices.ContainsFunc(d.api.Content(d.Type).Fields, func(f *schema.Field) bool { return f.Inline }) {
+		if d.api.Content(d.Type).EmbedsUnknown() {
 			return ""
 		}
 		return "is no field of its items"
