@@ -114,7 +114,7 @@ func (p *Place) NearestField() *Place {
 // own. The schema then only reports that validation, and may lag behind it.
 func (p *Place) IsFromGo() bool {
 	t := p.Enclosing()
-	if t == nil || p.Graph.WrittenOut || t.IsCustom() {
+	if t == nil || p.Graph.WrittenOut {
 		return false
 	}
 	return p.Graph.ListsServed || t.Go != nil || t.Wire != nil && t.Wire.Generated

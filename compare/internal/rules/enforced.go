@@ -80,9 +80,12 @@ func (r restatement) sayEvidence() string {
 	}
 }
 
+// mayLag reports whether a place's schema can lag behind its validation. Kubebuilder's markers are the validation.
+func mayLag(p *pair.Place) bool { return p.IsFromGo() && !p.Enclosing().IsCustom() }
+
 // whyRequired returns the evidence that leaving out a field already failed.
 func whyRequired(p *pair.Place) restatement {
-	if p.OldField == nil || !p.IsFromGo() {
+	if p.OldField == nil || !mayLag(p) {
 		return restatement{}
 	}
 	api, old := p.OldDeclaration()
@@ -157,7 +160,7 @@ func requiredBelow(api *schema.API, f *schema.Field, depth int) string {
 // oldConstants returns the values that the old side's Go declares for a field.
 func oldConstants(e pair.Enum) []schema.Value {
 	field := e.NearestField()
-	if field == nil || !field.IsFromGo() {
+	if field == nil || !mayLag(field) {
 		return nil
 	}
 	_, old := field.OldDeclaration()
