@@ -128,12 +128,16 @@ func (d *draft) readUnions(n *document.Node) {
 	d.Keywords.Set(schema.Keyword(n.Key), schema.SetOf(discriminators))
 }
 
-func (b *builder) readKinds(d *draft, n *document.Node) {
-	names := []document.Node{*n}
+// typeNames returns the one or several names under the keyword type.
+func typeNames(n *document.Node) []document.Node {
 	if n.Kind == document.List {
-		names = n.Items
+		return n.Items
 	}
-	for _, name := range names {
+	return []document.Node{*n}
+}
+
+func (b *builder) readKinds(d *draft, n *document.Node) {
+	for _, name := range typeNames(n) {
 		kinds, ok := schema.KindsNamed(name.Text)
 		switch {
 		case ok:
@@ -177,6 +181,7 @@ func (d *draft) restrict(values []document.Node) {
 	}
 	if d.enumerated {
 		allowed, null = commonValues(d.Enum, allowed), null && d.nullInEnum
+		d.contradicts = len(allowed) == 0 && !null
 	}
 	d.Enum, d.nullInEnum, d.enumerated = allowed, null, len(values) > 0
 }

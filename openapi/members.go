@@ -144,7 +144,11 @@ func (b *builder) value(in *origin, n *document.Node, place string) *schema.Memb
 	} else {
 		b.mixed = inlineSchema(n, b.mixed.Items[:0])
 		b.mixed.Items = slices.DeleteFunc(b.mixed.Items, func(item document.Node) bool { return item.Key == "x-sunset" })
-		m = &schema.Member{Pos: in.pos(n), Content: []schema.Content{{Type: b.readType(in, &b.mixed)}}}
+		inline := &b.mixed
+		if b.api.Family == schema.REST {
+			inline, b.mixed = new(b.mixed), document.Node{} // its type keeps it
+		}
+		m = &schema.Member{Pos: in.pos(n), Content: []schema.Content{{Type: b.readType(in, inline)}}}
 	}
 	if len(m.Content) == 0 {
 		m.Content = []schema.Content{{Type: &schema.Type{Pos: m.Pos}}}

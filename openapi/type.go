@@ -19,12 +19,16 @@ type draft struct {
 	nullInType, nullInEnum     bool
 	typed, enumerated          bool
 	intOrString, unique        bool
+	contradicts                bool // its const is not in its enum
 	open                       bool // additionalProperties is stated
 }
 
 // readType reads a schema of any dialect.
 func (b *builder) readType(in *origin, n *document.Node) *schema.Type {
 	t := &schema.Type{Pos: in.pos(n)}
+	if b.api.Family == schema.REST {
+		t.Written = b.writtenAt(in, n)
+	}
 	if n.Kind == document.Bool {
 		if !n.True() {
 			t.Kinds = schema.Nothing
@@ -199,7 +203,7 @@ func (d *draft) settleKinds() {
 	if d.typed || d.enumerated {
 		d.Nullable = d.Nullable || (d.nullInType || !d.typed) && (d.nullInEnum || !d.enumerated)
 	}
-	if d.typed && d.Kinds == schema.Any || d.enumerated && d.nullInEnum && len(d.Enum) == 0 {
+	if d.typed && d.Kinds == schema.Any || d.enumerated && d.nullInEnum && len(d.Enum) == 0 || d.contradicts {
 		d.Kinds = schema.Nothing
 	}
 	if d.Kinds == schema.Any {

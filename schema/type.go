@@ -31,6 +31,7 @@ type Type struct {
 	Package string    // the protobuf package whose options a type with the role Settings holds
 	Wire    *Wire     // set on protobuf messages and enums
 	Go      *GoStruct // set on an object whose Go struct was read
+	Written Written   // set on a type that one schema of a REST document gave
 	Pos     Position
 }
 
@@ -199,6 +200,7 @@ func (a *API) Resolve(t *Type) *Type {
 			refined.Keywords = t.Keywords.Over(target.Keywords)
 			refined.Rules = slices.Concat(target.Rules, t.Rules)
 			refined.Nullable = t.Nullable || target.Nullable
+			refined.Written = t.Written
 			if len(t.Enum) > 0 {
 				refined.Enum = t.Enum
 			}

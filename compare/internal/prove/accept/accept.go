@@ -53,6 +53,9 @@ type Reading struct {
 	// Lenient reads unions as their authors often mean them: a oneOf as an anyOf, and alternatives
 	// that are objects as different things, even where one would accept the other's values.
 	Lenient bool
+
+	// Literal says that the schemas are as they were written, so each alternative has its own say on null.
+	Literal bool
 }
 
 // NewEncoder returns an encoder for the reader's present problem.
@@ -204,8 +207,11 @@ func (e *Encoder) Union(s Schema, v view.Value) sat.Formula {
 	for i, variant := range s.Variants {
 		matches[i] = e.Accepts(s.Below(variant), v)
 	}
-	// The model has moved each alternative's null to the union.
-	matchesAny := e.And(e.Or(matches...), e.Is(v.Term, symbolic.Null).Not())
+	matchesAny := e.Or(matches...)
+	if !e.Literal {
+		// The model has moved each alternative's null to the union.
+		matchesAny = e.And(matchesAny, e.Is(v.Term, symbolic.Null).Not())
+	}
 	if e.Lenient || !s.Keywords.Has(schema.Exclusive) {
 		return matchesAny
 	}

@@ -178,7 +178,11 @@ func (e *Encoder) hasFormat(name string, v view.Value) sat.Formula {
 			return e.Matches(v.Term, language)
 		}
 		e.Suggest(schema.Quote(known.Sample))
-		return e.And(e.Passes(v.Term, "format "+name, known.Check), e.Matches(v.Term, language))
+		conditions := []sat.Formula{e.Passes(v.Term, "format "+name, known.Check), e.Matches(v.Term, language)}
+		for _, wider := range known.Wider {
+			conditions = append(conditions, e.hasFormat(wider, v))
+		}
+		return e.And(conditions...)
 	})
 }
 

@@ -109,7 +109,7 @@ func (e *Encoder) applies(s Schema, part schema.Subschema, v view.Value) sat.For
 }
 
 // mostBeside bounds a chain of schemas that judge the same value, which may be a cycle.
-const mostBeside = 8
+const mostBeside = 12
 
 // Declares holds if a schema, or one beside it that the value matches, has a field of that name.
 func (e *Encoder) Declares(s Schema, v view.Value, name string) sat.Formula {
@@ -153,31 +153,49 @@ func (e *Encoder) anyBeside(s Schema, v view.Value, depth int, test func(Schema)
 // laterItems holds if the items after those of prefixItems are of a type.
 func (e *Encoder) laterItems(s Schema, items *schema.Type, v view.Value) sat.Formula {
 	return e.OfKind(schema.Array, v, func() sat.Formula {
-		misfits := func(item view.Value) sat.Formula { return e.Accepts(s.Below(items), item).Not() }
-		// No more items misfit in all than do in the prefix.
-		var early, conditions []sat.Formula
-		for index := range partsUnder(s, schema.PrefixItems) {
-			early = append(early, e.Some(v.At(index), misfits))
-		}
-		for n := 1; n <= len(early)+1; n++ {
-			inAll := v.Items().AtLeast(n, func(item view.Entry) sat.Formula { return misfits(item.Value) })
-			conditions = append(conditions, e.Implies(inAll, e.AtLeast(n, early)))
-		}
-		return e.And(conditions...)
+		inPrefix := slices.Repeat([]sat.Formula{sat.True}, len(partsUnder(s, schema.PrefixItems)))
+		return e.onlyAt(inPrefix, v, func(item view.Value) sat.Formula { return e.Accepts(s.Below(items), item).Not() })
 	})
 }
 
+// onlyAt holds if a list's items pass a test only at the indexes whose conditions hold.
+func (e *Encoder) onlyAt(indexes []sat.Formula, v view.Value, test func(view.Value) sat.Formula) sat.Formula {
+	var early, conditions []sat.Formula
+	for index, allowed := range indexes {
+		early = append(early, e.And(allowed, e.Some(v.At(index), test)))
+	}
+	// No more items pass in all than do at those indexes.
+	for n := 1; n <= len(early)+1; n++ {
+		inAll := v.Items().AtLeast(n, func(item view.Entry) sat.Formula { return test(item.Value) })
+		conditions = append(conditions, e.Implies(inAll, e.AtLeast(n, early)))
+	}
+	return e.And(conditions...)
+}
+
+// unevaluatedItems holds if the items that neither a schema nor one beside it has judged are of a type.
 func (e *Encoder) unevaluatedItems(s Schema, items *schema.Type, v view.Value) sat.Formula {
-	mayEvaluate := func(part schema.Subschema) bool {
-		return part.Keyword != schema.PrefixItems && part.Keyword != schema.UnevaluatedItems
-	}
-	switch {
-	case s.Items != nil:
-		return sat.True
-	case len(s.Variants) > 0 || slices.ContainsFunc(s.Parts, mayEvaluate):
-		return e.Or(e.laterItems(s, items, v), e.Defined())
-	}
-	return e.laterItems(s, items, v)
+	return e.OfKind(schema.Array, v, func() sat.Formula {
+		longest := 0
+		judgesAll := e.anyBeside(s, v, mostBeside, func(one Schema) sat.Formula {
+			longest = max(longest, len(partsUnder(one, schema.PrefixItems)))
+			return sat.Constant(one.Items != nil || one.Type != s.Type && len(partsUnder(one, schema.UnevaluatedItems)) > 0)
+		})
+		inPrefix := make([]sat.Formula, longest)
+		for index := range inPrefix {
+			inPrefix[index] = e.anyBeside(s, v, mostBeside, func(one Schema) sat.Formula {
+				return sat.Constant(index < len(partsUnder(one, schema.PrefixItems)))
+			})
+		}
+		return e.Or(judgesAll, e.onlyAt(inPrefix, v, func(item view.Value) sat.Formula {
+			isContained := e.anyBeside(s, v, mostBeside, func(one Schema) sat.Formula {
+				if contains := partsUnder(one, schema.Contains); len(contains) > 0 {
+					return e.Accepts(one.Below(contains[0].Type), item)
+				}
+				return sat.False
+			})
+			return e.Or(isContained, e.Accepts(s.Below(items), item)).Not()
+		}))
+	})
 }
 
 // Typical holds unless an object has a key that the alternative which it matches does not declare.

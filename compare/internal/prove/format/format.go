@@ -4,11 +4,7 @@ package format
 import (
 	"math"
 	"math/big"
-	"net/url"
-	"regexp"
-	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
 	"github.com/apidelta/apidelta/schema"
@@ -20,6 +16,7 @@ type Text struct {
 	Pattern string            // matches every such string; empty if none is known
 	Exact   bool              // and no other
 	Check   func(string) bool // nil for a format that is not known
+	Wider   []string          // the formats that every such string has too
 }
 
 // IsHint reports whether a format allows every string, and only tells how to treat it.
@@ -72,30 +69,6 @@ func inKubernetes(name string) Text {
 		text.Check = func(s string) bool { return strfmt.Default.Validates(name, s) }
 	}
 	return text
-}
-
-// inOpenAPI returns a format as OpenAPI defines it, which for a few is stricter than Kubernetes is.
-func inOpenAPI(name string) Text {
-	text := inKubernetes(name)
-	switch name {
-	case "byte", "date", "date-time":
-		text.Check = func(s string) bool { return openapi3.SchemaStringFormats[name].Validate(s) == nil }
-	case "ipv4", "ipv6":
-		text.Check = func(s string) bool { return openapi3.NewIPValidator(name == "ipv4").Validate(s) == nil }
-	case "uri":
-		text.Check = isAbsoluteURI
-	case "uuid":
-		text.Pattern = `^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`
-		text.Check = func(s string) bool { return regexp.MustCompile(text.Pattern).MatchString(s) }
-	case "duration":
-		return Text{} // that of ISO 8601, which nothing here checks
-	}
-	return text
-}
-
-func isAbsoluteURI(s string) bool {
-	parsed, err := url.Parse(s)
-	return err == nil && parsed.IsAbs() && !strings.ContainsAny(s, " <>\"")
 }
 
 // Range returns the least and the greatest number of a format or a protobuf scalar, or nil for both.

@@ -207,10 +207,6 @@ func (c *converter) setParts(s *openapi3.Schema, t *schema.Type, values []any, b
 		return
 	}
 	items, entries := held(values)
-	var keys []any
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		keys = append(keys, key)
-	}
 	s.DependentSchemas, s.PatternProperties = openapi3.Schemas{}, openapi3.Schemas{}
 	for _, part := range t.Parts {
 		itself := func() *openapi3.SchemaRef { return c.convert(part.Type, values, beside+1) }
@@ -238,7 +234,7 @@ func (c *converter) setParts(s *openapi3.Schema, t *schema.Type, values []any, b
 		case schema.UnevaluatedItems:
 			s.UnevaluatedItems.Schema = c.convert(part.Type, items, 0)
 		case schema.PropertyNames:
-			s.PropertyNames = c.convert(part.Type, keys, 0)
+			s.PropertyNames = c.convert(part.Type, keysOf(entries), 0)
 		case schema.UnevaluatedProperties:
 			s.UnevaluatedProperties.Schema = c.convert(part.Type, allOf(entries), 0)
 		case schema.PatternProperties:

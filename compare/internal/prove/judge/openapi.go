@@ -11,6 +11,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/compare/internal/prove/format"
+	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/compare/internal/prove/regular"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -23,6 +24,12 @@ type Schema struct {
 
 // Values judges a value by two schemas. Withheld marks the fields that it must not have, if any.
 func Values(from, to Schema, value schema.Value, withheld schema.Keyword, steps *budget.Steps) Verdict {
+	if before, after := literal.Of(from.Type, withheld), literal.Of(to.Type, withheld); before != nil && after != nil {
+		if Breaks(before, after, value, steps) != nil {
+			return Rejected
+		}
+		return Refuted
+	}
 	var decoded any
 	if json.Unmarshal([]byte(value), &decoded) != nil {
 		return Refuted
@@ -94,13 +101,17 @@ func (c *converter) setTexts(s *openapi3.Schema, t *schema.Type) {
 	}
 }
 
-// matcher reads a pattern of ECMA 262 with regexp2, unless that could explode and Go's engine can do it.
 func (c *converter) matcher(pattern string, traits schema.Traits) (func(string) bool, error) {
-	const affordable = 1000
-	if !traits.ECMAPatterns {
-		compiled, err := regexp.Compile(pattern)
-		return func(text string) bool { return compiled.MatchString(text) }, err
+	if traits.ECMAPatterns {
+		return ecmaMatcher(pattern, c.steps)
 	}
+	compiled, err := regexp.Compile(pattern)
+	return func(text string) bool { return compiled.MatchString(text) }, err
+}
+
+// ecmaMatcher reads a pattern of ECMA 262 with regexp2, unless that could explode and Go's engine can do it.
+func ecmaMatcher(pattern string, steps *budget.Steps) (func(string) bool, error) {
+	const affordable = 1000
 	backtracking, err := regular.CompileECMA(pattern)
 	return func(text string) bool {
 		if backtracking.Cost(text) > affordable {
@@ -110,6 +121,6 @@ func (c *converter) matcher(pattern string, traits schema.Traits) (func(string) 
 				})
 			}
 		}
-		return backtracking.Matches(text, c.steps)
+		return backtracking.Matches(text, steps)
 	}, err
 }

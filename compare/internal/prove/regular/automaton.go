@@ -14,6 +14,7 @@ type Language struct {
 	Pattern string // in Go's syntax
 
 	matcher  *regexp.Regexp
+	parsed   *syntax.Regexp
 	program  *syntax.Prog
 	anchored bool // no match starts after the first character
 }
@@ -32,7 +33,7 @@ func Compile(pattern string) (*Language, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Language{Pattern: pattern, matcher: matcher, program: program}
+	l := &Language{Pattern: pattern, matcher: matcher, parsed: parsed, program: program}
 	waiting, matched := l.follow([]uint32{uint32(program.Start)}, ^syntax.EmptyBeginText)
 	l.anchored = len(waiting) == 0 && !matched
 	return l, nil

@@ -19,9 +19,20 @@ type Query struct {
 	Shortest, Longest int // in characters
 }
 
-// Find returns the count shortest strings of the set. If it returns fewer and the budget is not
-// exhausted, the set has no others.
+// Find returns up to count strings of the set. Unless the budget is exhausted, they are the shortest,
+// and if they are fewer the set has no others.
 func (q Query) Find(count int, steps *budget.Steps) []string {
+	if q.isPlainlyEmpty() {
+		return nil
+	}
+	found := q.shortest(count, steps)
+	if len(found) == 0 && steps.Exhausted() {
+		return q.extremes(count)
+	}
+	return found
+}
+
+func (q Query) shortest(count int, steps *budget.Steps) []string {
 	product := product{Query: q, classes: alphabet(q.Conditions, count), states: map[string]*state{}, steps: steps}
 	var starts []progress
 	for _, condition := range q.Conditions {

@@ -1,0 +1,248 @@
+// Package literal holds the schemas of a REST document as they are written, for the prover and the
+// validators. Nothing is merged, and a schema is read only when something asks for it.
+package literal
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Reader reads schemas for the values that go in one direction. It is not safe for concurrent use.
+type Reader struct {
+	// Withheld marks the fields that a value never has: readOnly in a request, writeOnly in a response.
+	Withheld schema.Keyword
+
+	// AsMeant leaves out what docs/proofs.md assumes that no server enforces: the formats that OpenAPI does
+	// not define, and that only one alternative matches where a discriminator or a response picks an object.
+	AsMeant bool
+
+	literals map[schema.Written]schema.Literal
+	schemas  map[key]*Schema
+}
+
+// key has the fields that the schemas around one withhold, since those are not required in it either.
+type key struct {
+	written  schema.Written
+	withheld schema.Value
+}
+
+// Schema is one schema. Where a withheld field is declared, it allows no value.
+type Schema struct {
+	key
+	reader *Reader
+
+	isRead   bool
+	keywords schema.Keywords
+	parts    []Part
+	asType   *schema.Type
+}
+
+// Part is a schema under a keyword of another.
+type Part struct {
+	Keyword schema.Keyword
+	Name    string
+	*Schema
+}
+
+// IsInPlace reports whether the part judges the same value as the schema that has it.
+func (p Part) IsInPlace() bool {
+	return p.IsAlternative() || p.Keyword == schema.Reference || schema.Step{Keyword: p.Keyword}.IsInPlace()
+}
+
+// IsAlternative reports whether the part is one of an anyOf or a oneOf.
+func (p Part) IsAlternative() bool { return p.Keyword == schema.AnyOf || p.Keyword == schema.OneOf }
+
+// AlwaysApplies reports whether the part is one of an allOf, or the target of a $ref.
+func (p Part) AlwaysApplies() bool { return p.Keyword == schema.Also || p.Keyword == schema.Reference }
+
+// Read returns a schema.
+func (r *Reader) Read(written schema.Written) *Schema { return r.schema(key{written: written}) }
+
+func (r *Reader) schema(k key) *Schema {
+	if r.schemas == nil {
+		r.schemas, r.literals = map[key]*Schema{}, map[schema.Written]schema.Literal{}
+	}
+	if r.schemas[k] == nil {
+		r.schemas[k] = &Schema{key: k, reader: r}
+	}
+	return r.schemas[k]
+}
+
+func (r *Reader) literal(written schema.Written) schema.Literal {
+	l, known := r.literals[written]
+	if !known {
+		l = written.Literal()
+		r.literals[written] = l
+	}
+	return l
+}
+
+// New returns a schema that no document has.
+func New(keywords schema.Keywords, parts ...Part) *Schema {
+	return &Schema{isRead: true, keywords: keywords, parts: parts}
+}
+
+// Source returns where the schema is written, or nil.
+func (s *Schema) Source() schema.Written { return s.written }
+
+// Keywords returns the keywords that hold no schema.
+func (s *Schema) Keywords() schema.Keywords { return s.read().keywords }
+
+// Parts returns the schemas under its other keywords.
+func (s *Schema) Parts() []Part { return s.read().parts }
+
+// Under returns the parts under some keywords.
+func (s *Schema) Under(keywords ...schema.Keyword) []Part {
+	return slices.DeleteFunc(slices.Clone(s.Parts()), func(p Part) bool { return !slices.Contains(keywords, p.Keyword) })
+}
+
+// Part returns the schema under a keyword and a name, or nil.
+func (s *Schema) Part(keyword schema.Keyword, name string) *Schema {
+	for _, p := range s.Parts() {
+		if p.Keyword == keyword && p.Name == name {
+			return p.Schema
+		}
+	}
+	return nil
+}
+
+// Aliases returns the schema, and those that it only stands for. The last one says something itself.
+func (s *Schema) Aliases() []*Schema {
+	chain := []*Schema{s}
+	for len(s.Keywords()) == 0 && len(s.parts) == 1 && s.parts[0].AlwaysApplies() && !slices.Contains(chain, s.parts[0].Schema) {
+		s = s.parts[0].Schema
+		chain = append(chain, s)
+	}
+	return chain
+}
+
+// Target returns the last of its Aliases.
+func (s *Schema) Target() *Schema {
+	chain := s.Aliases()
+	return chain[len(chain)-1]
+}
+
+// Closure returns some schemas, and all that can be reached from them by the parts that pass a test.
+func Closure(schemas []*Schema, follows func(Part) bool) []*Schema {
+	return closure(schemas, func(s *Schema) (next []*Schema) {
+		for _, p := range s.Parts() {
+			if follows(p) {
+				next = append(next, p.Schema)
+			}
+		}
+		return next
+	})
+}
+
+func closure[T comparable](start []T, next func(T) []T) []T {
+	all, seen := slices.Clone(start), map[T]bool{}
+	for _, item := range all {
+		seen[item] = true
+	}
+	for i := 0; i < len(all); i++ {
+		for _, item := range next(all[i]) {
+			if !seen[item] {
+				all, seen[item] = append(all, item), true
+			}
+		}
+	}
+	return all
+}
+
+func (s *Schema) read() *Schema {
+	if s.isRead {
+		return s
+	}
+	r, l := s.reader, s.reader.literal(s.written)
+	own := r.withheldBy(s.written)
+	withheld := schema.SetOf(slices.Concat(own, texts(s.withheld)))
+	s.isRead, s.keywords = true, slices.Clone(l.Keywords)
+	s.keywords.Set(schema.RequiredSet, schema.SetOf(sets.Without(texts(l.Keywords.Get(schema.RequiredSet)), texts(withheld))))
+	for _, keyword := range []schema.Keyword{schema.ReadOnly, schema.WriteOnly, schema.Discriminator} {
+		s.keywords.Set(keyword, "")
+	}
+	if r.AsMeant && !isDefinedLimit(s.keywords.Get(schema.Format).Text()) {
+		s.keywords.Set(schema.Format, "")
+	}
+	mayOverlap := r.AsMeant && r.mayOverlap(l)
+	for _, sub := range l.Subschemas {
+		p := Part{Keyword: sub.Keyword, Name: sub.Name}
+		switch {
+		case p.Keyword == schema.Properties && slices.Contains(own, p.Name):
+			p.Schema = New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}})
+		case p.IsInPlace() && p.Keyword != schema.Not && p.Keyword != schema.If:
+			p.Schema = r.schema(key{sub.Written, withheld})
+		default:
+			p.Schema = r.Read(sub.Written)
+		}
+		if p.Keyword == schema.OneOf && mayOverlap {
+			p.Keyword = schema.AnyOf
+		}
+		s.parts = append(s.parts, p)
+	}
+	return s
+}
+
+func texts(list schema.Value) []string {
+	var all []string
+	for _, item := range list.Items() {
+		all = append(all, item.Text())
+	}
+	return all
+}
+
+// Required returns the fields that an object must have.
+func (s *Schema) Required() []string { return texts(s.Keywords().Get(schema.RequiredSet)) }
+
+// isDefinedLimit is false for int64, float and double, which say no more than their types are taken to.
+func isDefinedLimit(format string) bool {
+	return format == "int32" || slices.Contains(schema.StringFormats, format)
+}
+
+// conjuncts returns a schema, with the targets of its references and the parts of its allOf.
+func (r *Reader) conjuncts(written schema.Written) []schema.Written {
+	return closure([]schema.Written{written}, func(w schema.Written) (next []schema.Written) {
+		for _, sub := range r.literal(w).Subschemas {
+			if (Part{Keyword: sub.Keyword}).AlwaysApplies() {
+				next = append(next, sub.Written)
+			}
+		}
+		return next
+	})
+}
+
+// withheldBy returns the fields that a schema or one of its conjuncts withholds.
+func (r *Reader) withheldBy(written schema.Written) []string {
+	if r.Withheld == "" {
+		return nil
+	}
+	var names []string
+	isMarked := func(w schema.Written) bool { return r.literal(w).Keywords.Has(r.Withheld) }
+	for _, object := range r.conjuncts(written) {
+		for _, sub := range r.literal(object).Subschemas {
+			if sub.Keyword == schema.Properties && slices.ContainsFunc(r.conjuncts(sub.Written), isMarked) {
+				names = append(names, sub.Name)
+			}
+		}
+	}
+	return names
+}
+
+// mayOverlap reports whether a schema's oneOf is as good as an anyOf.
+func (r *Reader) mayOverlap(l schema.Literal) bool {
+	isUnder := func(keyword schema.Keyword) func(schema.LiteralSchema) bool {
+		return func(sub schema.LiteralSchema) bool { return sub.Keyword == keyword }
+	}
+	isObject := func(w schema.Written) bool {
+		return r.literal(w).Keywords.Get(schema.TypeKeyword) == `["object"]` ||
+			slices.ContainsFunc(r.literal(w).Subschemas, isUnder(schema.Properties))
+	}
+	offersObject := func(sub schema.LiteralSchema) bool {
+		return sub.Keyword == schema.OneOf && slices.ContainsFunc(r.conjuncts(sub.Written), isObject)
+	}
+	isResponse := r.Withheld == schema.WriteOnly
+	return !slices.ContainsFunc(l.Subschemas, isUnder(schema.AnyOf)) &&
+		(l.Keywords.Has(schema.Discriminator) || isResponse && slices.ContainsFunc(l.Subschemas, offersObject))
+}
