@@ -71,6 +71,9 @@ func (w written) sameText(other written, targets *[][2]schema.Written) bool {
 	return true
 }
 
+// meantWithRef are the keywords that authors mean next to a $ref, though validators ignore all there before 3.1.
+var meantWithRef = []string{"readOnly", "writeOnly", "nullable", "x-nullable"}
+
 // literal is a schema that is being read.
 type literal struct {
 	schema.Literal
@@ -87,8 +90,7 @@ func (w written) Literal() schema.Literal {
 	}
 	onlyRefers := w.b.dialect < openAPI31 && w.n.Get("$ref") != nil
 	for n := range w.n.Each {
-		// Authors mean readOnly and writeOnly beside a $ref, and no validator needs to agree.
-		isRead := !onlyRefers || n.Key == "$ref" || n.Key == string(schema.ReadOnly) || n.Key == string(schema.WriteOnly)
+		isRead := !onlyRefers || n.Key == "$ref" || slices.Contains(meantWithRef, n.Key)
 		if isRead && (n.Kind != document.Null || n.Key == "const" || n.Key == "type") && !l.readSubschemas(n) {
 			l.readKeyword(n)
 		}
@@ -118,7 +120,7 @@ func (l *literal) readSubschemas(n *document.Node) bool {
 	switch keyword := schema.Keyword(n.Key); keyword {
 	case schema.Reference, "$dynamicRef":
 		if to, ok := l.target(n); ok {
-			l.add(schema.Reference, "", to)
+			l.add(schema.Reference, n.Text, to)
 		} else {
 			l.Keywords.Set(schema.Unknown, n.Value())
 		}
@@ -136,6 +138,9 @@ func (l *literal) readSubschemas(n *document.Node) bool {
 		}
 	case schema.Also, schema.AnyOf, schema.OneOf, schema.PrefixItems, schema.PatternProperties, schema.DependentSchemas:
 		l.addEach(keyword, n)
+		if keyword == schema.OneOf && n.Len() == 0 { // generators write this for values that they do not list
+			l.Keywords.Set(schema.Unknown, n.Value())
+		}
 	case schema.AdditionalProperties, schema.Not, schema.If, schema.Then, schema.Else, schema.Contains,
 		schema.PropertyNames, schema.UnevaluatedItems, schema.UnevaluatedProperties:
 		l.add(keyword, "", l.below(n))
@@ -151,7 +156,7 @@ func (l *literal) readProperties(n *document.Node) {
 		if property.Key != "$ref" || property.Kind != document.String {
 			l.add(schema.Properties, property.Key, l.below(property))
 		} else if to, ok := l.target(property); ok {
-			l.add(schema.Reference, "", written{l.b, to.in, l.b.wrappers[to.n]})
+			l.add(schema.Reference, property.Text, written{l.b, to.in, l.b.wrappers[to.n]})
 		} else {
 			l.Keywords.Set(schema.Unknown, property.Value())
 		}
@@ -184,9 +189,10 @@ func (l *literal) readKeyword(n *document.Node) {
 	case schema.Const, schema.DependentRequired:
 		l.Keywords.Set(keyword, n.Value())
 	case schema.Nullable, "x-nullable":
-		if n.True() && l.b.dialect < openAPI31 {
-			l.Keywords.Flag(schema.Nullable, true)
+		if keyword = schema.Nullable; l.b.dialect >= openAPI31 && n.Key == "nullable" || l.n.Get("$ref") != nil {
+			keyword = schema.MeantNull
 		}
+		l.Keywords.Flag(keyword, n.True() || l.Keywords.Has(keyword))
 	case schema.UniqueItems, schema.ReadOnly, schema.WriteOnly:
 		l.Keywords.Flag(keyword, n.True())
 	case schema.Discriminator:
@@ -218,6 +224,9 @@ var exclusiveBounds = map[schema.Keyword]schema.Keyword{
 
 func (l *literal) readType(n *document.Node) {
 	var names []string
+	if l.n.Get("format").String() == "int-or-string" || l.n.Get("x-kubernetes-int-or-string").True() {
+		names = []string{"integer", "string"}
+	}
 	for _, name := range typeNames(n) {
 		switch _, known := schema.KindsNamed(name.Text); {
 		case known:

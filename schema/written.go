@@ -21,7 +21,7 @@ type Literal struct {
 // LiteralSchema is a schema under a keyword of another. The target of a $ref is one too.
 type LiteralSchema struct {
 	Keyword Keyword
-	Name    string // the key or index, for keywords that hold several
+	Name    string // the key or index, for keywords that hold several, or the text of a $ref
 	Written
 }
 
@@ -32,8 +32,9 @@ const (
 	Const       Keyword = "const"
 	RequiredSet Keyword = "required"
 	Nullable    Keyword = "nullable"
-	Never       Keyword = "false"    // the schema that allows no value
-	Unknown     Keyword = "$unknown" // a type or a reference that is not at hand
+	MeantNull   Keyword = "nullable, ignored" // beside a $ref, or from OpenAPI 3.1 on
+	Never       Keyword = "false"             // the schema that allows no value
+	Unknown     Keyword = "$unknown"          // a type or a reference that is not at hand
 
 	Reference            Keyword = "$ref"
 	Properties           Keyword = "properties"

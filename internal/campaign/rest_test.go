@@ -206,7 +206,7 @@ func (d *document) check(value any, from validator) error {
 	if d.kin != nil && strings.Contains(compact(value), "null") && (!sender.matches(sender.body, value) || d.matches(d.body, value)) {
 		return nil
 	}
-	if sender.hasStrayField(value, []located{sender.body}, d, []located{d.body}) {
+	if sender.isNeverSent(value, []located{sender.body}, d, []located{d.body}) {
 		return nil
 	}
 	return err

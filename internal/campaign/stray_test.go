@@ -7,27 +7,58 @@ import (
 	"strings"
 )
 
-// hasStrayField reports whether a value has a field that its sender is assumed not to send. That is one
-// of which the sender's schemas say nothing, and either:
+// isNeverSent reports whether docs/proofs.md assumes that a sender has no such value. A part of it then has
+// another type than its schemas imply, or a field that they say nothing of, and either:
 //   - the receiver declares it. Otherwise every new optional field of an open object would be a break.
 //   - its object matches an alternative of a oneOf. A client sends only the fields of the one that it means.
-func (d *document) hasStrayField(value any, own []located, receiver *document, theirs []located) bool {
+//
+// A closed object of a response may also gain fields, which its readers are taken to ignore.
+func (d *document) isNeverSent(value any, own []located, receiver *document, theirs []located) bool {
 	own, theirs = d.expand(own, value, true), receiver.expand(theirs, value, false)
-	inOneOf := slices.ContainsFunc(own, func(l located) bool { return has(l.schema, "oneOf") })
+	if lacksImpliedType(value, own, theirs) {
+		return true
+	}
+	inOneOf := anyHas(own, "oneOf")
+	isClosed := slices.ContainsFunc(theirs, func(l located) bool {
+		return l.schema["additionalProperties"] == false || l.schema["unevaluatedProperties"] == false
+	})
 	for name, field := range asObject(value) {
-		ownFields := fieldSchemas(own, name)
+		ownFields, theirFields := fieldSchemas(own, name), fieldSchemas(theirs, name)
 		isKnown := len(ownFields) > 0 || slices.ContainsFunc(own, func(l located) bool { return demands(l.schema, name) })
-		isDeclared := slices.ContainsFunc(theirs, func(l located) bool { return has(at(l.schema, "properties"), name) })
-		if !isKnown && (isDeclared || inOneOf) || d.hasStrayField(field, ownFields, receiver, fieldSchemas(theirs, name)) {
+		isStray := !isKnown && (declares(theirs, name) || inOneOf)
+		isGained := d.response && isClosed && declares(own, name) && len(theirFields) == 0
+		if isStray || isGained || d.isNeverSent(field, ownFields, receiver, theirFields) {
 			return true
 		}
 	}
 	for i, item := range asList(value) {
-		if d.hasStrayField(item, itemSchemas(own, i), receiver, itemSchemas(theirs, i)) {
+		if d.isNeverSent(item, itemSchemas(own, i), receiver, itemSchemas(theirs, i)) {
 			return true
 		}
 	}
 	return false
+}
+
+// lacksImpliedType takes a schema with fields or items, and no type, for what the receiver says it is.
+func lacksImpliedType(value any, own, theirs []located) bool {
+	states := func(kind string) bool {
+		return slices.ContainsFunc(theirs, func(l located) bool {
+			return slices.Contains(append(asList(l.schema["type"]), l.schema["type"]), any(kind))
+		})
+	}
+	isObject := states("object") && anyHas(own, "properties", "required", "additionalProperties")
+	isList := states("array") && anyHas(own, "items")
+	return !anyHas(own, "type", "enum", "const") && (isObject || isList) && !(isObject && asObject(value) != nil || isList && asList(value) != nil)
+}
+
+func anyHas(schemas []located, keywords ...string) bool {
+	return slices.ContainsFunc(schemas, func(l located) bool {
+		return slices.ContainsFunc(keywords, func(keyword string) bool { return has(l.schema, keyword) })
+	})
+}
+
+func declares(schemas []located, name string) bool {
+	return slices.ContainsFunc(schemas, func(l located) bool { return has(at(l.schema, "properties"), name) })
 }
 
 func demands(s object, name string) bool {

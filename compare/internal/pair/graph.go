@@ -28,6 +28,7 @@ type Graph struct {
 	named     map[string]*Place // the types that both sides declare
 	tops      []*Place          // the places with no parent
 	roots     []*Place          // those of them that are kinds or operations
+	payloads  []WholeValue      // of a REST document's operations
 	exposures map[*Place]Exposure
 	arena     arena
 

@@ -78,7 +78,7 @@ func (w *walker) unchangedMember(old, new *schema.Member) bool {
 	}
 	return slices.EqualFunc(old.Content, new.Content, func(a, b schema.Content) bool {
 		sameKind := w.ListsServed && a.Type.Ref != "" && a.Type.Ref == b.Type.Ref
-		return a.Media == b.Media && (sameKind || unchangedScalar(a.Type, b.Type))
+		return a.Media == b.Media && (sameKind || unchangedScalar(a.Type, b.Type) && sameText(a.Type, b.Type))
 	})
 }
 
@@ -155,6 +155,9 @@ func (w *walker) contents(p *Place, olds, news []schema.Content) {
 }
 
 func (w *walker) payload(member *Place, old, new *schema.Type) {
+	if w.Directed {
+		w.payloads = append(w.payloads, WholeValue{member, old, new})
+	}
 	if !w.ListsServed || old.Ref == "" || new.Ref == "" {
 		w.descend(member, schema.Step{}, old, new)
 		return

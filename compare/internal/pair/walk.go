@@ -55,7 +55,7 @@ func (g *Graph) Walk(terms Terms, chosenStability func(Versioned) schema.Stabili
 	if g.CRDSources {
 		w.keepWhatCRDsLack()
 	}
-	if len(g.Matches)+len(g.ChangedCRDs)+len(g.ChangedMessages) > 0 {
+	if len(g.Matches)+len(g.ChangedCRDs)+len(g.ChangedMessages) > 0 || g.Directed {
 		w.spread()
 		w.expose()
 	}

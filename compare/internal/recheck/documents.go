@@ -1,5 +1,210 @@
 package recheck
 
-import "github.com/apidelta/apidelta/compare/internal/pair"
+import (
+	"cmp"
+	"slices"
 
-func ofDocuments(*pair.Graph, []Known) []Break { return nil }
+	"github.com/apidelta/apidelta/compare/internal/evidence"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/literal"
+	"github.com/apidelta/apidelta/compare/internal/recheck/rest"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// ofDocuments checks each body, parameter and header of a REST document whose written schemas differ.
+// That also answers most questions that the model left undecided, and it writes those answers into the proofs.
+func ofDocuments(g *pair.Graph, known []Known, proofs Proofs) []Break {
+	if g.NewAPI.Family != schema.REST {
+		return nil
+	}
+	var breaks []Break
+	comparer, values := &literal.Comparer{}, g.WholeValues()
+	for _, use := range []pair.Use{pair.InRequest, pair.InResponse, pair.AsObject, pair.Unused} {
+		d := direction{use: use, comparer: comparer, proofs: proofs}
+		for _, k := range known {
+			if d.isUndecided(k) {
+				d.undecided = append(d.undecided, k)
+			} else {
+				d.known = append(d.known, k)
+			}
+		}
+		// What nothing uses stops nothing, so it is not worth a search of its own.
+		if use == pair.Unused && len(d.undecided) == 0 {
+			continue
+		}
+		for _, v := range values {
+			if v.At.Use.Has(use) {
+				d.values = append(d.values, v)
+			}
+		}
+		breaks = append(breaks, d.check()...)
+	}
+	return breaks
+}
+
+// direction is the work on the values that go one way.
+type direction struct {
+	use              pair.Use
+	values           []pair.WholeValue
+	known, undecided []Known
+	comparer         *literal.Comparer
+	proofs           Proofs
+}
+
+var withheld = map[pair.Use]schema.Keyword{pair.InRequest: schema.ReadOnly, pair.InResponse: schema.WriteOnly}
+
+// located is a break, with the places of the part at fault, of the schemas that differ, and of the outermost
+// schema that was not checked any further because of it. Each list leads from a use to its definition.
+type located struct {
+	rest.Break
+	atFault, differing, unchecked []*pair.Place
+}
+
+func (d *direction) check() []Break {
+	found, checker := d.search(false)
+	var breaks []Break
+	type repeat struct { // of one schema's break, in each value that holds it
+		at        *pair.Place
+		complaint string
+	}
+	told := map[repeat]bool{}
+	for _, b := range found {
+		at := d.placeOf(b)
+		if key := (repeat{at, b.Message}); !told[key] && !d.answers(b) && d.use != pair.Unused {
+			told[key] = true
+			breaks = append(breaks, Break{Place: at, Witness: d.witness(b), Keyword: b.Keyword, Complaint: b.Message})
+		}
+	}
+	d.acquit(found, checker)
+	return breaks
+}
+
+// search returns the breaks that no known finding tells of, and the checker that found them.
+func (d *direction) search(lenient bool) ([]located, *rest.Checker) {
+	var found []located
+	var checker *rest.Checker
+	for _, v := range d.values {
+		from, to, top := writtenOf(v)
+		if from == nil || to == nil || d.comparer.Same(from, to) {
+			continue
+		}
+		if checker == nil {
+			checker = rest.NewChecker(literal.Reader{Withheld: withheld[d.use], Lenient: lenient}, d.comparer)
+			d.excuse(checker)
+		}
+		if d.use == pair.InResponse {
+			from, to = to, from
+		}
+		for _, b := range checker.Check(from, to) {
+			path, depth := slices.Concat(top, b.Path), len(top)+b.Depth
+			found = append(found, located{
+				b, v.Places(path, depth, d.use), v.Places(path[:depth], depth, d.use),
+				v.Places(path[:len(top)+b.Scope], depth, d.use),
+			})
+		}
+	}
+	return found, checker
+}
+
+// writtenOf returns the schemas of a value. A stream has them only for its items, to which the path then leads.
+func writtenOf(v pair.WholeValue) (old, new schema.Written, path schema.Path) {
+	if (v.Old.Written == nil || v.New.Written == nil) && v.Old.Items != nil && v.New.Items != nil {
+		return v.Old.Items.Written, v.New.Items.Written, schema.Path{schema.ToItems}
+	}
+	return v.Old.Written, v.New.Written, nil
+}
+
+func (d *direction) witness(b located) evidence.Witness {
+	w := evidence.Witness{Path: b.Path, InResponse: d.use == pair.InResponse}
+	if w.Proof, w.Value = prove.ByExample, b.Value; b.Value == "" {
+		w.Proof = prove.Undecided
+	}
+	return w
+}
+
+// placeOf returns the place of a finding that may be a break's cause, or else that of the part at fault.
+func (d *direction) placeOf(b located) *pair.Place {
+	isOfKeyword := func(k Known) bool { return b.Keyword != "" && k.Facts().Keyword == b.Keyword }
+	isOfPart := func(k Known) bool {
+		_, isPart := k.Match.(pair.Part)
+		return isPart
+	}
+	for _, suspect := range []struct {
+		places []*pair.Place
+		fits   func(Known) bool
+	}{{b.differing, isOfKeyword}, {b.atFault, func(Known) bool { return true }}, {b.differing, isOfPart}} {
+		for _, k := range d.known {
+			if k.Proving != 0 && slices.Contains(suspect.places, k.At()) && suspect.fits(k) {
+				return k.At()
+			}
+		}
+	}
+	return b.atFault[len(b.atFault)-1]
+}
+
+// excuse tells a checker what the findings have already said.
+func (d *direction) excuse(checker *rest.Checker) {
+	var reported []*pair.Place
+	for _, k := range d.known {
+		field, isField := k.Match.(pair.Field)
+		switch {
+		case d.isStoppedBy(k) || changesText(k.Match):
+			reported = append(reported, k.At())
+			for _, at := range schemasOf(k) {
+				checker.ReportedAt(written(at.Old), written(at.New))
+			}
+		case k.Facts().Keyword == schema.Discriminator:
+			checker.LetOverlap(written(k.At().Old))
+			checker.LetOverlap(written(k.At().New))
+		case isField && d.use == pair.InResponse && field.IsNew():
+			checker.Tolerate(written(field.OldParent), field.NewField.Name)
+		case isField && d.use != pair.InResponse && k.Kind == rules.Removed && k.Exception != nil:
+			checker.Tolerate(written(field.NewParent), field.OldField.Name) // its sunset has come
+		}
+	}
+	for _, p := range pair.Enclosing(reported...) {
+		checker.ReportedWithin(written(p.Old), written(p.New))
+	}
+}
+
+// schemasOf returns the places whose own keywords a finding is about.
+func schemasOf(k Known) []*pair.Place {
+	at := k.At()
+	if _, isField := k.Match.(pair.Field); isField || written(at.Old) == nil || written(at.New) == nil {
+		return []*pair.Place{cmp.Or(at.Parent, at)}
+	}
+	places := []*pair.Place{at}
+	if k.Rule == rules.AccessChanged { // which decides whether an object must have the field
+		for _, field := range append(places, at.Users...) {
+			places = append(places, cmp.Or(field.Parent, field))
+		}
+	}
+	return places
+}
+
+func written(t *schema.Type) schema.Written {
+	if t == nil {
+		return nil
+	}
+	return t.Written
+}
+
+// isStoppedBy reports whether a finding breaks the values of this direction. Under a not, it has the other one.
+func (d *direction) isStoppedBy(k Known) bool {
+	if d.use == pair.Unused {
+		return k.Finding.Effect().Request == rules.Breaking && d.proofs[k.Finding].Written != prove.Harmless
+	}
+	return k.Effect.Breaks(d.use) || k.Effect.Worst() == rules.Breaking && k.At().IsNegated()
+}
+
+// changesText reports whether a parameter or header has another type. A validator of JSON cannot tell
+// that both sides read the same text, so the rule's verdict stands.
+func changesText(m pair.Match) bool {
+	switch m.(type) {
+	case pair.Retype, pair.Listed:
+		return m.At().Textual
+	}
+	return false
+}

@@ -34,17 +34,17 @@ type Proofs = map[*rules.Finding]evidence.Evidence
 // Of takes the second look at a graph. It returns the findings for breaks that no rule explains, and the
 // proofs as they then stand: an example takes the place of a proof that it refutes.
 func Of(g *pair.Graph, known []Known, proofs Proofs) ([]*rules.Finding, Proofs) {
+	proofs = maps.Clone(proofs)
 	breaks := slices.Concat(
 		ofCRDs(g, known),
 
-		ofDocuments(g, known),
+		ofDocuments(g, known, proofs),
 
 		ofMessages(g, known),
 	)
 	if len(breaks) == 0 {
 		return nil, proofs
 	}
-	proofs = maps.Clone(proofs)
 	knownAt := map[*pair.Place][]*rules.Finding{}
 	for _, k := range known {
 		knownAt[k.At()] = append(knownAt[k.At()], k.Finding)

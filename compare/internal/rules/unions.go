@@ -23,6 +23,17 @@ func alternativesOf(u pair.Union, api *schema.API, variants []*schema.Type, stat
 	return alternatives{stated, distinct}
 }
 
+// isSpecialCase reports whether an object left an anyOf in which another has the same fields, with other limits.
+// No data is lost then, so it only matters whether its values are still valid.
+func isSpecialCase(u pair.Union, gone *schema.Type) bool {
+	gone = u.Graph.OldAPI.Resolve(gone)
+	return !pair.IsOneOf(u.Old) && slices.ContainsFunc(u.New.Variants, func(kept *schema.Type) bool {
+		kept = u.Graph.NewAPI.Resolve(kept)
+		isLost := func(f *schema.Field) bool { return kept.Field(f.Name) == nil }
+		return len(kept.Fields) == len(gone.Fields) && !slices.ContainsFunc(gone.Fields, isLost) && !schema.Equal(kept, gone)
+	})
+}
+
 var _ = define(Rule[alternatives]{
 	ID:     "variant-removed",
 	Doc:    "A `oneOf` or `anyOf` lost an alternative. Alternatives are matched by name, then by shape, never by position.",
@@ -31,7 +42,8 @@ var _ = define(Rule[alternatives]{
 	Unless: alternatives.areDistinct,
 	Topic:  Withdrawing,
 	Find: on(func(u pair.Union) (alternatives, bool) {
-		return alternativesOf(u, u.Graph.OldAPI, u.Gone, Facts{Old: nameVariants(u.Gone)}), len(u.Gone) > 0
+		lost := slices.DeleteFunc(slices.Clone(u.Gone), func(t *schema.Type) bool { return isSpecialCase(u, t) })
+		return alternativesOf(u, u.Graph.OldAPI, lost, Facts{Old: nameVariants(u.Gone)}), len(u.Gone) > 0
 	}),
 	Say: func(f alternatives) Words {
 		gone := f.Old.Items()

@@ -155,7 +155,8 @@ func (e *Encoder) matches(pattern string, text *symbolic.Term) sat.Formula {
 	if err != nil {
 		return e.Result(symbolic.Call{Key: "pattern " + pattern + " on " + text.Name()}).Present
 	}
-	for _, sample := range regular.Samples(pattern, e.Steps) {
+	const samples = 40
+	for _, sample := range regular.Samples(pattern, samples, e.Steps) {
 		e.Suggest(schema.Quote(sample))
 	}
 	return e.Passes(text, "pattern "+pattern, func(s string) bool { return backtracking.Matches(s, e.Steps) })

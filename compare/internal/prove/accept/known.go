@@ -3,7 +3,9 @@ package accept
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -18,9 +20,9 @@ type guarded struct {
 	when sat.Formula
 }
 
-// SetsKnownFields holds unless a value, or a part of it, has a field that To declares and From knows
-// nothing of. The schemas must be literal.
-func (e *Encoder) SetsKnownFields(from, to *schema.Type, v view.Value) sat.Formula {
+// MayBeSent holds unless a value, or a part of it, has a field that To declares and From knows nothing of,
+// has one that To withholds, or is not of the type that From implies. The schemas must be literal.
+func (e *Encoder) MayBeSent(from, to *schema.Type, v view.Value) sat.Formula {
 	return e.setsKnownFields(
 		[]guarded{{Schema{from, view.From}, sat.True}}, []guarded{{Schema{to, view.To}, sat.True}}, v)
 }
@@ -35,8 +37,32 @@ func (e *Encoder) setsKnownFields(from, to []guarded, v view.Value) sat.Formula 
 			was, now := below(from, itemSchemas), below(to, itemSchemas)
 			return v.Items().All(func(item view.Entry) sat.Formula { return e.setsKnownFields(was, now, item.Value) })
 		})
-		return e.And(inItems, e.OfKind(schema.Object, v, func() sat.Formula { return e.hasKnownFields(from, to, v) }))
+		return e.And(e.hasImpliedType(from, to, v), inItems, e.OfKind(schema.Object, v, func() sat.Formula { return e.hasKnownFields(from, to, v) }))
 	})
+}
+
+// hasImpliedType takes a schema with fields and no type for an object, where the other side says so.
+// Likewise one with items is a list.
+func (e *Encoder) hasImpliedType(from, to []guarded, v view.Value) sat.Formula {
+	holdsOfSome := func(schemas []guarded, test func(*schema.Type) bool) sat.Formula {
+		var options []sat.Formula
+		for _, s := range schemas {
+			if test(s.Type) {
+				options = append(options, s.when)
+			}
+		}
+		return e.Or(options...)
+	}
+	isUntyped := holdsOfSome(from, func(t *schema.Type) bool { return t.Kinds != schema.Any || len(t.Enum) > 0 }).Not()
+	isNull := e.And(e.Is(v.Term, symbolic.Null), holdsOfSome(from, func(t *schema.Type) bool { return t.Nullable }))
+	implies := func(kind schema.Kinds, describes func(*schema.Type) bool) sat.Formula {
+		isStated := holdsOfSome(to, func(t *schema.Type) bool { return t.Kinds == kind })
+		return e.And(isStated, holdsOfSome(from, describes))
+	}
+	object := implies(schema.Object, func(t *schema.Type) bool { return len(t.Fields) > 0 || t.Values != nil })
+	list := implies(schema.Array, func(t *schema.Type) bool { return t.Items != nil })
+	return e.Implies(e.And(isUntyped, e.Or(object, list)),
+		e.Or(isNull, e.And(object, e.Is(v.Term, schema.Object)), e.And(list, e.Is(v.Term, schema.Array))))
 }
 
 func (e *Encoder) declaresNothingNew(from, to []guarded) bool {
@@ -45,11 +71,13 @@ func (e *Encoder) declaresNothingNew(from, to []guarded) bool {
 
 func (e *Encoder) hasKnownFields(from, to []guarded, v view.Value) sat.Formula {
 	var names []string
+	withheld := map[string]bool{}
 	for _, s := range to {
 		for _, f := range s.Fields {
 			if !f.Undeclared {
 				names = append(names, f.Name)
 			}
+			withheld[f.Name] = withheld[f.Name] || f.Type.Keywords.Has(literal.Withheld)
 		}
 	}
 	var conditions []sat.Formula
@@ -64,7 +92,8 @@ func (e *Encoder) hasKnownFields(from, to []guarded, v view.Value) sat.Formula {
 			}
 			return entrySchemas(t)
 		}
-		isKnown, was, now := e.Or(options...), below(from, ofField), below(to, ofField)
+		isKnown := e.And(e.Or(options...), sat.Constant(!withheld[name]))
+		was, now := below(from, ofField), below(to, ofField)
 		// Asking for a field has its price, and most are the same on both sides.
 		if isKnown == sat.True && e.declaresNothingNew(was, now) {
 			continue
@@ -133,7 +162,7 @@ func below(schemas []guarded, pick func(*schema.Type) []*schema.Type) []guarded 
 	var picked []guarded
 	for _, s := range schemas {
 		for _, t := range pick(s.Type) {
-			if t != nil && (t.HasBody() || len(t.Enum) > 0) {
+			if t != nil && (t.HasBody() || len(t.Enum) > 0 || t.Kinds != schema.Any) {
 				picked = append(picked, guarded{s.Below(t), s.when})
 			}
 		}

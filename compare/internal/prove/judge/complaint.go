@@ -2,8 +2,10 @@ package judge
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -15,8 +17,14 @@ import (
 
 // Complaint is why a validator rejects a value.
 type Complaint struct {
-	Path    schema.Path // to the part of the value that is at fault
+	Path    schema.Path    // to the part of the value that is at fault
+	Keyword schema.Keyword // where a rule about that keyword would explain it
 	Message string
+}
+
+var limits = []schema.Keyword{
+	schema.MinLength, schema.MaxLength, schema.Pattern, schema.Format, schema.MultipleOf,
+	schema.MinItems, schema.MaxItems, schema.UniqueItems, schema.MinProperties, schema.MaxProperties,
 }
 
 // complaintOf picks one of the validator's complaints, whose order is not the same in each run.
@@ -32,11 +40,17 @@ func complaintOf(err *jsonschema.ValidationError, value any) *Complaint {
 		})
 	}
 	c := &Complaint{Path: pathTo(err.InstanceLocation, value)}
+	if keywords := err.ErrorKind.KeywordPath(); len(keywords) == 1 && slices.Contains(limits, schema.Keyword(keywords[0])) {
+		c.Keyword = schema.Keyword(keywords[0])
+	}
 	switch reason := err.ErrorKind.(type) {
 	case *kind.AdditionalProperties:
 		c.Path, c.Message = append(c.Path, schema.ToField(slices.Min(reason.Properties))), "not allowed by additionalProperties"
+		c.Keyword = schema.Closed
 	case *kind.FalseSchema:
-		c.Message = "no value is allowed"
+		if c.Message = "no value is allowed"; strings.HasPrefix(path.Base(err.SchemaURL), "unevaluated") {
+			c.Message = "not allowed by " + path.Base(err.SchemaURL)
+		}
 	case *kind.AnyOf:
 		c.Message = "matches no alternative"
 	case *kind.OneOf:
@@ -58,15 +72,15 @@ func complaintOf(err *jsonschema.ValidationError, value any) *Complaint {
 
 // pathTo tells the keys of a location from its indexes, by the value that it lies in.
 func pathTo(location []string, value any) schema.Path {
-	var path schema.Path
+	var steps schema.Path
 	for _, token := range location {
 		if list, isList := value.([]any); isList {
 			index, _ := strconv.Atoi(token)
-			path, value = append(path, schema.ToItems), list[index]
+			steps, value = append(steps, schema.ToItems), list[index]
 		} else {
 			object, _ := value.(map[string]any)
-			path, value = append(path, schema.ToField(token)), object[token]
+			steps, value = append(steps, schema.ToField(token)), object[token]
 		}
 	}
-	return path
+	return steps
 }

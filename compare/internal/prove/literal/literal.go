@@ -14,12 +14,18 @@ type Reader struct {
 	// Withheld marks the fields that a value never has: readOnly in a request, writeOnly in a response.
 	Withheld schema.Keyword
 
-	// AsMeant leaves out what docs/proofs.md assumes that no server enforces: the formats that OpenAPI does
-	// not define, and that only one alternative matches where a discriminator or a response picks an object.
-	AsMeant bool
+	// ForVerdict leaves out what docs/proofs.md assumes that nobody enforces: the formats that OpenAPI does not
+	// define, and that only one alternative matches where a discriminator or a response picks a named object.
+	// Without it, schemas are read to confirm the example of a rule, to which nullable counts wherever it stands.
+	ForVerdict bool
 
-	literals map[schema.Written]schema.Literal
-	schemas  map[key]*Schema
+	// Lenient reads them as a lax server does: each oneOf as an anyOf, and each object as open.
+	Lenient bool
+
+	tolerated   map[schema.Written][]string
+	overlapping map[schema.Written]bool
+	literals    map[schema.Written]schema.Literal
+	schemas     map[key]*Schema
 }
 
 // key has the fields that the schemas around one withhold, since those are not required in it either.
@@ -37,7 +43,11 @@ type Schema struct {
 	keywords schema.Keywords
 	parts    []Part
 	asType   *schema.Type
+	orNull   *Schema
 }
+
+// Withheld is the keyword that tells a withheld field from one whose schema is false.
+const Withheld schema.Keyword = "withheld"
 
 // Part is a schema under a keyword of another.
 type Part struct {
@@ -60,9 +70,36 @@ func (p Part) AlwaysApplies() bool { return p.Keyword == schema.Also || p.Keywor
 // Read returns a schema.
 func (r *Reader) Read(written schema.Written) *Schema { return r.schema(key{written: written}) }
 
+// Tolerate makes an object take a field that it does not declare, even if it is closed. It must not have been read yet.
+func (r *Reader) Tolerate(object schema.Written, name string) {
+	if r.tolerated == nil {
+		r.tolerated = map[schema.Written][]string{}
+	}
+	for _, w := range r.conjuncts(object) {
+		if slices.ContainsFunc(r.literal(w).Subschemas, r.closes) && !slices.Contains(r.tolerated[w], name) {
+			r.tolerated[w] = append(r.tolerated[w], name)
+		}
+	}
+}
+
+// LetOverlap makes a union take a value that matches several alternatives. It must not have been read yet.
+func (r *Reader) LetOverlap(union schema.Written) {
+	if r.overlapping == nil {
+		r.overlapping = map[schema.Written]bool{}
+	}
+	for _, w := range r.conjuncts(union) {
+		r.overlapping[w] = true
+	}
+}
+
+func (r *Reader) closes(sub schema.LiteralSchema) bool {
+	return (sub.Keyword == schema.AdditionalProperties || sub.Keyword == schema.UnevaluatedProperties) &&
+		r.literal(sub.Written).Keywords.Has(schema.Never)
+}
+
 func (r *Reader) schema(k key) *Schema {
 	if r.schemas == nil {
-		r.schemas, r.literals = map[key]*Schema{}, map[schema.Written]schema.Literal{}
+		r.schemas = map[key]*Schema{}
 	}
 	if r.schemas[k] == nil {
 		r.schemas[k] = &Schema{key: k, reader: r}
@@ -72,6 +109,9 @@ func (r *Reader) schema(k key) *Schema {
 
 func (r *Reader) literal(written schema.Written) schema.Literal {
 	l, known := r.literals[written]
+	if r.literals == nil {
+		r.literals = map[schema.Written]schema.Literal{}
+	}
 	if !known {
 		l = written.Literal()
 		r.literals[written] = l
@@ -107,6 +147,17 @@ func (s *Schema) Part(keyword schema.Keyword, name string) *Schema {
 	}
 	return nil
 }
+
+// Ref returns the text of the schema's $ref, if it has one.
+func (s *Schema) Ref() string {
+	if refs := s.Under(schema.Reference); len(refs) > 0 {
+		return refs[0].Name
+	}
+	return ""
+}
+
+// IsWithheld reports whether the schema is that of a withheld field.
+func (s *Schema) IsWithheld() bool { return s.Keywords().Has(Withheld) }
 
 // Aliases returns the schema, and those that it only stands for. The last one says something itself.
 func (s *Schema) Aliases() []*Schema {
@@ -160,18 +211,26 @@ func (s *Schema) read() *Schema {
 	withheld := schema.SetOf(slices.Concat(own, texts(s.withheld)))
 	s.isRead, s.keywords = true, slices.Clone(l.Keywords)
 	s.keywords.Set(schema.RequiredSet, schema.SetOf(sets.Without(texts(l.Keywords.Get(schema.RequiredSet)), texts(withheld))))
-	for _, keyword := range []schema.Keyword{schema.ReadOnly, schema.WriteOnly, schema.Discriminator} {
+	if !r.ForVerdict && s.keywords.Has(schema.MeantNull) {
+		s.keywords.Flag(schema.Nullable, true)
+	}
+	for _, keyword := range []schema.Keyword{schema.ReadOnly, schema.WriteOnly, schema.Discriminator, schema.MeantNull} {
 		s.keywords.Set(keyword, "")
 	}
-	if r.AsMeant && !isDefinedLimit(s.keywords.Get(schema.Format).Text()) {
+	if r.ForVerdict && !IsEnforced(s.keywords.Get(schema.Format).Text()) {
 		s.keywords.Set(schema.Format, "")
 	}
-	mayOverlap := r.AsMeant && r.mayOverlap(l)
+	if r.ForVerdict && s.keywords.Has(schema.Unknown) {
+		s.keywords.Set(schema.Unknown, schema.True)
+	}
+	mayOverlap := r.ForVerdict && r.mayOverlap(s.written)
 	for _, sub := range l.Subschemas {
 		p := Part{Keyword: sub.Keyword, Name: sub.Name}
 		switch {
+		case r.Lenient && r.closes(sub):
+			continue
 		case p.Keyword == schema.Properties && slices.Contains(own, p.Name):
-			p.Schema = New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}})
+			p.Schema = New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}, {Keyword: Withheld, Value: schema.True}})
 		case p.IsInPlace() && p.Keyword != schema.Not && p.Keyword != schema.If:
 			p.Schema = r.schema(key{sub.Written, withheld})
 		default:
@@ -182,7 +241,34 @@ func (s *Schema) read() *Schema {
 		}
 		s.parts = append(s.parts, p)
 	}
+	for _, name := range r.tolerated[s.written] {
+		if s.Part(schema.Properties, name) == nil {
+			s.parts = append(s.parts, Part{schema.Properties, name, New(nil)})
+		}
+	}
 	return s
+}
+
+// OrNull returns a schema that also takes null. It is the same one each time.
+func (s *Schema) OrNull() *Schema {
+	if s.orNull == nil {
+		keywords := slices.Clone(s.Keywords())
+		keywords.Flag(schema.Nullable, true)
+		s.orNull = New(keywords, s.parts...)
+	}
+	return s.orNull
+}
+
+// MeansNull reports whether a schema says nullable in a way that validators ignore.
+func (s *Schema) MeansNull() bool {
+	if s.written == nil {
+		return false
+	}
+	r := s.reader
+	return slices.ContainsFunc(r.conjuncts(s.written), func(w schema.Written) bool {
+		said := r.literal(w).Keywords
+		return said.Has(schema.MeantNull) || w != s.written && said.Has(schema.Nullable) && !said.Has(schema.TypeKeyword)
+	})
 }
 
 func texts(list schema.Value) []string {
@@ -196,8 +282,8 @@ func texts(list schema.Value) []string {
 // Required returns the fields that an object must have.
 func (s *Schema) Required() []string { return texts(s.Keywords().Get(schema.RequiredSet)) }
 
-// isDefinedLimit is false for int64, float and double, which say no more than their types are taken to.
-func isDefinedLimit(format string) bool {
+// IsEnforced reports whether ForVerdict keeps a format. Int64, float and double say no more than their types are taken to.
+func IsEnforced(format string) bool {
 	return format == "int32" || slices.Contains(schema.StringFormats, format)
 }
 
@@ -231,7 +317,8 @@ func (r *Reader) withheldBy(written schema.Written) []string {
 }
 
 // mayOverlap reports whether a schema's oneOf is as good as an anyOf.
-func (r *Reader) mayOverlap(l schema.Literal) bool {
+func (r *Reader) mayOverlap(union schema.Written) bool {
+	l := r.literal(union)
 	isUnder := func(keyword schema.Keyword) func(schema.LiteralSchema) bool {
 		return func(sub schema.LiteralSchema) bool { return sub.Keyword == keyword }
 	}
@@ -239,10 +326,11 @@ func (r *Reader) mayOverlap(l schema.Literal) bool {
 		return r.literal(w).Keywords.Get(schema.TypeKeyword) == `["object"]` ||
 			slices.ContainsFunc(r.literal(w).Subschemas, isUnder(schema.Properties))
 	}
-	offersObject := func(sub schema.LiteralSchema) bool {
-		return sub.Keyword == schema.OneOf && slices.ContainsFunc(r.conjuncts(sub.Written), isObject)
+	offersOther := func(sub schema.LiteralSchema) bool {
+		return sub.Keyword == schema.OneOf && !(slices.ContainsFunc(r.literal(sub.Written).Subschemas, isUnder(schema.Reference)) &&
+			slices.ContainsFunc(r.conjuncts(sub.Written), isObject))
 	}
 	isResponse := r.Withheld == schema.WriteOnly
-	return !slices.ContainsFunc(l.Subschemas, isUnder(schema.AnyOf)) &&
-		(l.Keywords.Has(schema.Discriminator) || isResponse && slices.ContainsFunc(l.Subschemas, offersObject))
+	return slices.ContainsFunc(l.Subschemas, isUnder(schema.OneOf)) && !slices.ContainsFunc(l.Subschemas, isUnder(schema.AnyOf)) &&
+		(r.Lenient || r.overlapping[union] || l.Keywords.Has(schema.Discriminator) || isResponse && !slices.ContainsFunc(l.Subschemas, offersOther))
 }

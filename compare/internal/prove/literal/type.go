@@ -1,6 +1,7 @@
 package literal
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -56,9 +57,7 @@ func (s *Schema) Type() *schema.Type {
 // alternative returns the type of an alternative. It has a name if it is a reference.
 func (p Part) alternative() *schema.Type {
 	t := p.Type()
-	if p.Part(schema.Reference, "") != nil {
-		t.Name = string(schema.Reference)
-	}
+	t.Name = cmp.Or(t.Name, p.Ref())
 	return t
 }
 

@@ -76,8 +76,7 @@ func (b *Backtracking) Matches(s string, steps *budget.Steps) bool {
 
 // Samples returns strings that may well match a pattern which has no translation: those that match
 // it without its lookarounds and back references.
-func Samples(pattern string, steps *budget.Steps) []string {
-	const some = 40
+func Samples(pattern string, count int, steps *budget.Steps) []string {
 	tokens := ecmaToken().FindAllString(pattern, -1)
 	var kept []string
 	for i := 0; i < len(tokens); i++ {
@@ -94,7 +93,7 @@ func Samples(pattern string, steps *budget.Steps) []string {
 	if err != nil {
 		return nil
 	}
-	return Query{Conditions: []Condition{{language, true}}, Longest: math.MaxInt}.Find(some, steps)
+	return Query{Conditions: []Condition{{language, true}}, Longest: math.MaxInt}.Find(count, steps)
 }
 
 func isLookaround(text string) bool {

@@ -1,0 +1,248 @@
+// Package rest looks for values that one version of a REST schema accepts and another rejects, going by
+// the schemas as they are written.
+//
+// It follows the two down as far as their parts can be judged apart, so that what did not change costs
+// nothing. Wherever they then differ it asks the prover, and has the validators try a pool of values.
+package rest
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/compare/internal/prove/literal"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Break is a request that only the old version accepts, or a response that only the new one may send.
+// It has no Value where a difference could be neither proved harmless nor shown to break.
+type Break struct {
+	Value schema.Value
+	judge.Complaint
+	Depth int // how many steps of Path lead to the schemas that differ
+	Scope int // and how many to the schema in which it may hide other breaks
+
+	origin pair // those schemas, which many others may hold
+	isPart bool // no whole value could be built around Value
+}
+
+// Checker checks the requests of one document, or its responses. It is not safe for concurrent use.
+type Checker struct {
+	reader   *literal.Reader
+	comparer *literal.Comparer
+	prover   *prove.Prover
+
+	// The schemas, of either version, in which a break is known: in their own keywords, or anywhere below.
+	reportedAt, reportedWithin map[schema.Written]bool
+	skipped                    map[schema.Written]bool // for that reason
+
+	mirror *Checker // asks the other way round, and only whether there is a proof; nil in that one itself
+
+	breaks   memo
+	least    map[*literal.Schema]schema.Value
+	outlines map[*literal.Schema]outline
+}
+
+// NewChecker returns a checker for the values that a reader is for.
+func NewChecker(reader literal.Reader, comparer *literal.Comparer) *Checker {
+	noTypes := schema.NewAPI(schema.REST) // a literal type has no references
+	reader.ForVerdict = true
+	c := &Checker{
+		reader: &reader, comparer: comparer, prover: prove.Team(noTypes, noTypes, 1)[0],
+		reportedAt: map[schema.Written]bool{}, reportedWithin: map[schema.Written]bool{}, skipped: map[schema.Written]bool{},
+		least: map[*literal.Schema]schema.Value{}, outlines: map[*literal.Schema]outline{},
+	}
+	c.mirror = &Checker{reader: c.reader, comparer: comparer, prover: c.prover, skipped: map[schema.Written]bool{}, outlines: c.outlines}
+	return c
+}
+
+// onlyProves reports whether all that matters of the breaks is whether there may be one.
+func (c *Checker) onlyProves() bool { return c.mirror == nil }
+
+// ReportedAt says that a finding already tells of a break between two schemas' own keywords.
+func (c *Checker) ReportedAt(old, new schema.Written) { c.mark(c.reportedAt, old, new) }
+
+// ReportedWithin says that one tells of a break there, or in schemas that they hold.
+func (c *Checker) ReportedWithin(old, new schema.Written) { c.mark(c.reportedWithin, old, new) }
+
+// Skipped reports whether two schemas went unchecked, because of what is reported or is not at hand.
+func (c *Checker) Skipped(old, new schema.Written) bool { return c.skipped[old] && c.skipped[new] }
+
+func (c *Checker) mark(marks map[schema.Written]bool, old, new schema.Written) {
+	if old != nil && new != nil {
+		marks[old], marks[new] = true, true
+	}
+}
+
+// Tolerate says that a field is no break merely because a closed object does not declare it.
+func (c *Checker) Tolerate(object schema.Written, name string) {
+	if object != nil {
+		c.reader.Tolerate(object, name)
+	}
+}
+
+// LetOverlap says that a discriminator decides among a union's alternatives, or did.
+func (c *Checker) LetOverlap(union schema.Written) {
+	if union != nil {
+		c.reader.LetOverlap(union)
+	}
+}
+
+// IsContradictory reports whether a schema may take no value at all.
+func (c *Checker) IsContradictory(s schema.Written) bool {
+	nothing := literal.New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}})
+	return s != nil && c.decide(pair{c.reader.Read(s), nothing}).Proof != prove.ByExample
+}
+
+// pair asks whether To accepts all that From does.
+type pair struct{ from, to *literal.Schema }
+
+// task is a pair, and whether a break is reported of it or of the references that led to it.
+type task struct {
+	pair
+	reportedAt bool
+}
+
+// Check returns the breaks between two schemas that no finding tells of.
+func (c *Checker) Check(from, to schema.Written) []Break {
+	return c.check(pair{c.reader.Read(from), c.reader.Read(to)})
+}
+
+func (c *Checker) same(p pair) bool {
+	from, to := p.from.Source(), p.to.Source()
+	return p.from == p.to || from != nil && to != nil && c.comparer.Same(from, to)
+}
+
+func (c *Checker) check(p pair) []Break {
+	if c.same(p) || p.to.IsWithheld() || p.from.IsWithheld() {
+		return nil
+	}
+	t := task{pair{p.from.Target(), p.to.Target()}, p.isIn(c.reportedAt)}
+	if c.takesMeantNull(p) {
+		t.to = t.to.OrNull()
+	}
+	// A rule compares what is not at hand by its name.
+	isUnknown := t.from.Keywords().Has(schema.Unknown) || t.to.Keywords().Has(schema.Unknown)
+	isComposed := !isPlain(t.from) || !isPlain(t.to)
+	if isUnknown || t.reportedAt || isComposed && p.isIn(c.reportedWithin) {
+		for _, s := range slices.Concat(p.from.Aliases(), p.to.Aliases()) {
+			c.mark(c.skipped, s.Source(), s.Source())
+		}
+		if isUnknown || isComposed {
+			return nil
+		}
+	}
+	return c.breaks.of(t, c.run)
+}
+
+func (p pair) isIn(marks map[schema.Written]bool) bool {
+	isMarked := func(s *literal.Schema) bool { return marks[s.Source()] }
+	return slices.ContainsFunc(p.from.Aliases(), isMarked) && slices.ContainsFunc(p.to.Aliases(), isMarked)
+}
+
+// takesMeantNull reports whether To takes null by a nullable that validators ignore. An old client has read
+// it as it was meant. For a new server, a rule warns of one beside a $ref.
+func (c *Checker) takesMeantNull(p pair) bool {
+	return (c.reader.Withheld == schema.WriteOnly || p.to.Target() != p.to) && p.to.MeansNull()
+}
+
+func (c *Checker) run(t task) []Break {
+	switch {
+	case c.same(t.pair):
+		return nil
+	case isPlain(t.from) && isPlain(t.to):
+		return c.byParts(t)
+	}
+	return c.asWhole(t.pair)
+}
+
+// isPlain reports whether each part of a value has one subschema at most, which has no bearing on the rest.
+func isPlain(s *literal.Schema) bool {
+	return len(s.Under(schema.Properties, schema.AdditionalProperties, schema.Items)) == len(s.Parts())
+}
+
+// byParts checks the subschemas that both have one by one, and then what is left.
+func (c *Checker) byParts(t task) (breaks []Break) {
+	sameFields := slices.EqualFunc(t.from.Under(schema.Properties), t.to.Under(schema.Properties),
+		func(a, b literal.Part) bool { return a.Name == b.Name })
+	rest := slices.Clone(t.to.Parts())
+	for i, to := range rest {
+		from := t.from.Part(to.Keyword, to.Name)
+		if from == nil || to.Keyword == schema.AdditionalProperties && !sameFields {
+			continue
+		}
+		rest[i].Schema = from
+		for _, b := range c.check(pair{from, to.Schema}) {
+			if c.onlyProves() {
+				return []Break{b}
+			}
+			isRepeat := slices.ContainsFunc(breaks, func(other Break) bool { return other.origin == b.origin })
+			if !isRepeat {
+				breaks = append(breaks, c.lift(b, t.from, to)...)
+			}
+		}
+	}
+	if own := (pair{t.from, literal.New(t.to.Keywords(), rest...)}); !t.reportedAt && !onlyOptionalFieldsDiffer(own) {
+		breaks = append(breaks, c.ask(own, own.to, t.pair)...)
+	}
+	return breaks
+}
+
+// onlyOptionalFieldsDiffer spares the commonest edit a question: fields come or go in an open object.
+func onlyOptionalFieldsDiffer(p pair) bool {
+	namesKeys := slices.ContainsFunc(namingKeywords, p.from.Keywords().Has)
+	return !namesKeys && slices.Equal(p.from.Keywords(), p.to.Keywords()) && !slices.ContainsFunc(p.to.Parts(), func(to literal.Part) bool {
+		from := p.from.Part(to.Keyword, to.Name)
+		if to.Keyword == schema.Properties {
+			return from == nil && (limitsOtherKeys(p.from) || slices.Contains(p.from.Required(), to.Name))
+		}
+		return from != to.Schema && !isBlank(to.Schema)
+	})
+}
+
+func limitsOtherKeys(s *literal.Schema) bool {
+	others := s.Part(schema.AdditionalProperties, "")
+	return others != nil && !isBlank(others) && !others.Keywords().Has(schema.Never)
+}
+
+func isBlank(s *literal.Schema) bool { return len(s.Target().Keywords())+len(s.Target().Parts()) == 0 }
+
+// lift makes the break of a subschema into one of the plain schema that holds it. It returns none
+// where that takes no value with such a part.
+func (c *Checker) lift(b Break, holder *literal.Schema, part literal.Part) []Break {
+	b.Path, b.Depth, b.Scope = slices.Concat(schema.Path{stepTo(part)}, b.Path), b.Depth+1, b.Scope+1
+	if b.Value == "" || b.isPart {
+		return []Break{b}
+	}
+	// A value that is valid but for having just this part is one that holds it.
+	isIt := literal.New(schema.Keywords{{Keyword: schema.Const, Value: b.Value}})
+	answer := c.decide(pair{holder, withPart(holder, part, literal.New(nil, literal.Part{Keyword: schema.Not, Schema: isIt}))})
+	if answer.Proof == prove.ByExample {
+		b.Value = answer.Value
+		return []Break{b}
+	}
+	// The holder may rule out this value, as by an enum, and take another that breaks.
+	whole := pair{holder, withPart(holder, part, part.Schema)}
+	if answer.Proof == prove.Harmless {
+		return c.ask(whole, whole.to, b.origin)
+	}
+	b.isPart = true
+	return []Break{b}
+}
+
+// withPart returns a schema with another subschema in the place of one.
+func withPart(s *literal.Schema, at literal.Part, other *literal.Schema) *literal.Schema {
+	parts := slices.Clone(s.Parts())
+	parts[slices.IndexFunc(parts, func(p literal.Part) bool { return p.Keyword == at.Keyword && p.Name == at.Name })].Schema = other
+	return literal.New(s.Keywords(), parts...)
+}
+
+func stepTo(part literal.Part) schema.Step {
+	switch part.Keyword {
+	case schema.Properties:
+		return schema.ToField(part.Name)
+	case schema.Items, schema.PrefixItems, schema.UnevaluatedItems:
+		return schema.ToItems
+	}
+	return schema.ToValues
+}

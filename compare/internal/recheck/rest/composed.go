@@ -1,0 +1,264 @@
+package rest
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/prove/literal"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// In a composed schema, such as an allOf or a union, the parts bear on one another, so the prover gets
+// it whole. First each subschema of To that takes all of its counterpart's values gives way to that
+// counterpart. The question is then only about what is left, and ends even where a schema holds itself.
+
+// asWhole checks two schemas of which one is composed.
+func (c *Checker) asWhole(p pair) []Break {
+	s := substitution{Checker: c}
+	to := s.in(p, setting{})
+	if to == p.from {
+		return nil
+	}
+	breaks := c.ask(pair{p.from, to}, p.to, p)
+	// Where a part has the same break, that part is its place.
+	for i, b := range breaks {
+		for _, inner := range s.breaks {
+			if b.Value == "" && inner.Value == "" || b.Message == inner.Message && slices.Equal(b.Path, inner.Path) {
+				breaks[i].Path, breaks[i].Depth, breaks[i].origin = inner.Path, inner.Depth, inner.origin
+			}
+		}
+	}
+	return breaks
+}
+
+// substitution puts the subschemas of From in the places of those of To.
+type substitution struct {
+	*Checker
+	breaks []Break // of the subschemas that had to stay
+	visits int
+}
+
+// setting is what stands around two schemas that judge the same value as their holders.
+type setting struct {
+	others schemas // of From, that may judge the value too
+	exact  bool    // to take more is no safer than to take less, as in a oneOf
+	depth  int
+}
+
+// Bounds on the schemas that judge the same value, which may form cycles and diamonds.
+const (
+	mostNested = 12
+	mostVisits = 2000
+)
+
+// in returns a schema that takes no more than To, and has as much of From in it as can be.
+func (s *substitution) in(p pair, around setting) *literal.Schema {
+	if s.same(p) {
+		return p.from
+	}
+	p = pair{p.from.Target(), p.to.Target()}
+	if s.visits++; around.depth == mostNested || s.visits > mostVisits {
+		return p.to
+	}
+	parts := slices.Clone(p.to.Parts())
+	counterparts := s.counterparts(p)
+	isFrom := slices.Equal(p.from.Keywords(), p.to.Keywords()) && len(parts) == len(p.from.Parts())
+	mayOverlap := false
+	for i, from := range counterparts {
+		if from.Schema != nil {
+			parts[i].Schema = s.inPart(p, from, i, around)
+			mayOverlap = mayOverlap || from.Keyword == schema.OneOf && from.Schema != parts[i].Schema
+		}
+		isFrom = isFrom && from.Schema == parts[i].Schema && from.Keyword == parts[i].Keyword
+	}
+	switch {
+	case isFrom:
+		return p.from
+	case mayOverlap && !around.exact:
+		parts = s.splitOneOf(p, parts, counterparts, around)
+	}
+	return literal.New(p.to.Keywords(), parts...)
+}
+
+// splitOneOf says in two parts what To's oneOf does: that some alternative matches, for which it is safe
+// to take less, and that no two do.
+func (s *substitution) splitOneOf(p pair, parts, counterparts []literal.Part, around setting) []literal.Part {
+	var rest, some, actual []literal.Part
+	for i, part := range parts {
+		if part.Keyword != schema.OneOf {
+			rest = append(rest, part)
+			continue
+		}
+		narrower := part.Schema
+		if from := counterparts[i]; from.Schema != nil && from.Schema != narrower {
+			narrower = s.inPlace(pair{from.Schema, p.to.Parts()[i].Schema}, around.with(p.from, from))
+		}
+		some = append(some, literal.Part{Keyword: schema.AnyOf, Schema: narrower})
+		actual = append(actual, literal.Part{Keyword: schema.AnyOf, Schema: part.Schema})
+	}
+	exactlyOne := literal.New(nil, literal.New(nil, parts...).Under(schema.OneOf)...)
+	none := literal.New(nil, literal.Part{Keyword: schema.Not, Schema: literal.New(nil, actual...)})
+	atMostOne := literal.New(nil, literal.Part{Keyword: schema.AnyOf, Schema: exactlyOne}, literal.Part{Keyword: schema.AnyOf, Schema: none})
+	return append(rest, literal.Part{Keyword: schema.Also, Schema: literal.New(nil, some...)}, literal.Part{Keyword: schema.Also, Schema: atMostOne})
+}
+
+// with returns the setting of one part of a holder.
+func (around setting) with(holder *literal.Schema, part literal.Part) setting {
+	return setting{slices.Concat(around.others, companions(holder, part)), around.exact, around.depth + 1}
+}
+
+func (s *substitution) inPart(holders pair, from literal.Part, index int, around setting) *literal.Schema {
+	to := holders.to.Parts()[index]
+	p := pair{from.Schema, to.Schema}
+	if s.same(p) {
+		return p.from
+	}
+	if slices.Contains([]schema.Keyword{schema.Not, schema.If, schema.Contains, schema.PropertyNames}, to.Keyword) {
+		return p.to
+	}
+	inner := around.with(holders.from, from)
+	if to.IsInPlace() {
+		inner.exact = inner.exact || to.Keyword == schema.OneOf && !s.isDistinct(holders.to, index)
+		return s.inPlace(p, inner)
+	}
+	// That nobody sets a new field is no longer so if another schema for this part knows it.
+	isShared := slices.ContainsFunc(inner.others, func(other *literal.Schema) bool { return describes(other, from) })
+	if !isShared && s.mayReplace(p, inner.exact, schema.Path{stepTo(to)}) {
+		return p.from
+	}
+	return p.to
+}
+
+func (s *substitution) inPlace(p pair, inner setting) *literal.Schema {
+	if !slices.ContainsFunc(inner.others, hasContents) && s.mayReplace(p, inner.exact, nil) {
+		return p.from
+	}
+	if replaced := s.in(p, inner); replaced != p.from.Target() {
+		return replaced
+	}
+	return p.from
+}
+
+func (s *substitution) mayReplace(p pair, exact bool, path schema.Path) bool {
+	breaks := s.check(p)
+	for _, b := range breaks {
+		b.Path, b.Depth = slices.Concat(path, b.Path), b.Depth+len(path)
+		s.breaks = append(s.breaks, b)
+	}
+	return len(breaks) == 0 && (!exact || len(cmp.Or(s.mirror, s.Checker).check(pair{p.to, p.from})) == 0)
+}
+
+// companions returns the schemas that may judge a value together with one part of a holder. The holder
+// itself is there without that part. Of a union, a client means one alternative.
+func companions(holder *literal.Schema, part literal.Part) schemas {
+	others := slices.DeleteFunc(slices.Clone(holder.Parts()), func(p literal.Part) bool {
+		return p == part || part.IsAlternative() && p.Keyword == part.Keyword
+	})
+	return literal.Closure(schemas{literal.New(holder.Keywords(), others...)}, literal.Part.IsInPlace)
+}
+
+// hasContents reports whether a schema speaks of what a value holds.
+func hasContents(s *literal.Schema) bool {
+	return slices.ContainsFunc(s.Parts(), func(p literal.Part) bool { return !p.IsInPlace() || p.Keyword == schema.DependentSchemas }) ||
+		slices.ContainsFunc(namingKeywords, s.Keywords().Has) || s.Keywords().Has(schema.RequiredSet)
+}
+
+// namingKeywords can name an object's keys without requiring or declaring them.
+var namingKeywords = []schema.Keyword{schema.EnumKeyword, schema.Const, schema.DependentRequired}
+
+// describes reports whether a schema may speak of the contents of the same field or item as a part does.
+func describes(s *literal.Schema, part literal.Part) bool {
+	return slices.ContainsFunc(namingKeywords, s.Keywords().Has) || slices.ContainsFunc(s.Parts(), func(p literal.Part) bool {
+		isOtherField := p.Keyword == schema.Properties && part.Keyword == schema.Properties && p.Name != part.Name
+		return !p.IsInPlace() && !isOtherField && slices.ContainsFunc(literal.Closure(schemas{p.Schema}, literal.Part.IsInPlace), hasContents)
+	})
+}
+
+// counterparts returns the part of From that stands for each of To's, or one without a schema.
+// Those of a list go by what they refer to, then by being the same, and last by their order.
+func (c *Checker) counterparts(p pair) []literal.Part {
+	const near = 16 // in a huge union, an alternative is looked for only near its old place
+	type name struct {
+		keyword schema.Keyword
+		name    string
+	}
+	nameOf := func(part literal.Part) name {
+		if part.IsAlternative() || part.Keyword == schema.Also {
+			return name{part.Keyword, part.Ref()}
+		}
+		if part.Keyword == schema.Reference {
+			return name{keyword: part.Keyword}
+		}
+		return name{part.Keyword, part.Name}
+	}
+	free := map[name][]literal.Part{}
+	for _, from := range p.from.Parts() {
+		free[nameOf(from)] = append(free[nameOf(from)], from)
+	}
+	found := make([]literal.Part, len(p.to.Parts()))
+	for _, mustBeSame := range []bool{true, false} {
+		for i, to := range p.to.Parts() {
+			candidates := free[nameOf(to)]
+			j := slices.IndexFunc(candidates[:min(len(candidates), near)], func(from literal.Part) bool {
+				return found[i].Schema == nil && (!mustBeSame || c.same(pair{from.Schema, to.Schema}))
+			})
+			if j >= 0 {
+				found[i] = candidates[j]
+				free[nameOf(to)] = slices.Delete(candidates, j, j+1)
+			}
+		}
+	}
+	return found
+}
+
+// outline is what tells an alternative from others at a glance.
+type outline struct {
+	kinds    schema.Kinds
+	nullable bool
+	required []string
+	tags     map[string][]schema.Value // the values that a field may have
+}
+
+func (c *Checker) outlineOf(s *literal.Schema) outline {
+	if known, ok := c.outlines[s]; ok {
+		return known
+	}
+	conjuncts := func(s *literal.Schema) schemas { return literal.Closure(schemas{s}, literal.Part.AlwaysApplies) }
+	o := outline{kinds: schema.Any.Allowed(), nullable: true, tags: map[string][]schema.Value{}}
+	for _, one := range conjuncts(s) {
+		if t := one.Type(); one.Target() == one && t.Kinds != schema.Any {
+			o.kinds, o.nullable = o.kinds&t.Kinds, false
+		}
+		o.required = append(o.required, one.Required()...)
+		for _, field := range one.Under(schema.Properties) {
+			if values := constants(field.Target()); len(values) > 0 && !field.Target().Keywords().Has(schema.Nullable) {
+				o.tags[field.Name] = values
+			}
+		}
+	}
+	o.nullable = o.nullable || slices.ContainsFunc(conjuncts(s), func(one *literal.Schema) bool { return one.Keywords().Has(schema.Nullable) })
+	c.outlines[s] = o
+	return o
+}
+
+// isDistinct reports whether an alternative of a oneOf plainly shares no value with any other.
+func (c *Checker) isDistinct(union *literal.Schema, index int) bool {
+	own := c.outlineOf(union.Parts()[index].Schema)
+	for i, p := range union.Parts() {
+		if i != index && p.Keyword == schema.OneOf && !own.excludes(c.outlineOf(p.Schema)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (o outline) excludes(other outline) bool {
+	common := o.kinds & other.kinds
+	tagDiffers := func(name string) bool {
+		a, b := o.tags[name], other.tags[name]
+		return a != nil && b != nil && len(sets.Without(a, b)) == len(a)
+	}
+	return !(o.nullable && other.nullable) && (common == 0 ||
+		common == schema.Object && (slices.ContainsFunc(o.required, tagDiffers) || slices.ContainsFunc(other.required, tagDiffers)))
+}

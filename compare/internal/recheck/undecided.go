@@ -1,0 +1,121 @@
+package recheck
+
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/evidence"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/literal"
+	"github.com/apidelta/apidelta/compare/internal/recheck/rest"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// The model merges and respells, so a question about it may have no answer where the written schemas have one.
+// This file gives the answers for those to a REST document's undecided findings.
+
+// isUndecided reports whether a finding is undecided in this direction, and about nothing but which values are valid.
+func (d *direction) isUndecided(k Known) bool {
+	proof := d.proofs[k.Finding].Written
+	if d.use == pair.InResponse {
+		proof = d.proofs[k.Finding].Read
+	}
+	if proof != prove.Undecided || changesText(k.Match) {
+		return false
+	}
+	switch m := k.Match.(type) {
+	case pair.Enum, pair.Null, pair.Union, pair.Regrouping, pair.Part, pair.Retype:
+		return true
+	case pair.Field:
+		return !m.IsGone()
+	case pair.Keyword:
+		isRead := func(format schema.Value) bool { return format == "" || literal.IsEnforced(format.Text()) }
+		return accept.Understands(m.Name) && (m.Name != schema.Format || isRead(m.OldValue) && isRead(m.NewValue))
+	}
+	return false
+}
+
+// liesIn reports whether a finding is at or below one of some places.
+func liesIn(k Known, places []*pair.Place) bool {
+	return slices.ContainsFunc(pair.Enclosing(k.At()), func(p *pair.Place) bool { return slices.Contains(places, p) })
+}
+
+// answers gives a break's example to the nearest undecided finding, and reports whether there is one.
+func (d *direction) answers(b located) bool {
+	for _, places := range [][]*pair.Place{b.atFault, b.differing, b.unchecked} {
+		for _, k := range d.undecided {
+			if liesIn(k, places) {
+				if b.Value != "" {
+					d.proofs[k.Finding] = Break{Witness: d.witness(b)}.refute(d.proofs[k.Finding])
+				}
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// acquit proves those undecided findings harmless that lie only in schemas without a break. Few servers
+// enforce a document to the letter, so there must be none in a lenient reading either.
+func (d *direction) acquit(found []located, checker *rest.Checker) {
+	if d.keepClear(found, checker); len(d.undecided) > 0 {
+		found, checker = d.search(true)
+		d.keepClear(found, checker)
+	}
+	for _, k := range d.undecided {
+		sender := schemasOf(k)[0].Old
+		if d.use == pair.InResponse {
+			sender = schemasOf(k)[0].New
+		}
+		if checker != nil && checker.IsContradictory(written(sender)) {
+			continue // its author meant something else, and the server does that
+		}
+		e := d.proofs[k.Finding]
+		if d.use == pair.InResponse {
+			e.Read = prove.Harmless
+		} else {
+			e.Written, e.Widens = prove.Harmless, d.use != pair.InRequest && k.Finding.Effect().Response == rules.Breaking
+		}
+		if e.Proof == prove.Undecided && e.Written != prove.Undecided && e.Read != prove.Undecided {
+			e.Witness = evidence.Witness{Answer: prove.Answer{Proof: prove.Harmless}}
+		}
+		d.proofs[k.Finding] = e
+	}
+}
+
+// keepClear drops the undecided findings that a search has not cleared.
+func (d *direction) keepClear(found []located, checker *rest.Checker) {
+	if len(d.undecided) == 0 {
+		return
+	}
+	checked, inDoubt := map[*pair.Place]bool{}, map[*pair.Place]bool{}
+	for _, v := range d.values {
+		old, new, _ := writtenOf(v)
+		checked[v.At], inDoubt[v.At] = true, inDoubt[v.At] || old == nil || new == nil
+	}
+	for _, b := range found {
+		for _, p := range b.unchecked {
+			inDoubt[p] = true
+		}
+	}
+	d.undecided = slices.DeleteFunc(d.undecided, func(k Known) bool {
+		around := pair.Enclosing(k.At())
+		isInDoubt := func(p *pair.Place) bool {
+			return inDoubt[p] || isObjectAlternative(p) || checker != nil && checker.Skipped(written(p.Old), written(p.New))
+		}
+		return slices.ContainsFunc(around, isInDoubt) || !slices.ContainsFunc(around, func(p *pair.Place) bool { return checked[p] })
+	})
+}
+
+// isObjectAlternative reports whether a place is one of the kinds of object in a union. Clients take it for
+// a thing of its own, even where another alternative would accept its values.
+func isObjectAlternative(p *pair.Place) bool {
+	if p.Step.Kind != schema.VariantStep {
+		return false
+	}
+	isObject := func(t *schema.Type) bool { return p.Graph.OldAPI.Resolve(t).DeclaresFields() }
+	isOther := func(t *schema.Type) bool { return t != p.Old && isObject(t) }
+	return isObject(p.Old) && (p.Old.Ref != "" && len(p.Parent.Old.Variants) != 1 || slices.ContainsFunc(p.Parent.Old.Variants, isOther))
+}
