@@ -136,7 +136,7 @@ func (c *Change) shortened(w rules.Words) rules.Words {
 
 // helpWithGrowth shows the setting for a team whose responses may gain values and alternatives.
 func helpWithGrowth(c *group.Cause) string {
-	if !c.IsGrowth() || c.ByDirection.Response != Breaking || c.ByDirection.Request == Breaking || c.At().IsNegated() {
+	if c.GrowthRule() == "" || c.ByDirection.Response != Breaking || c.ByDirection.Request == Breaking || c.At().IsNegated() {
 		return ""
 	}
 	return "If clients must expect responses to grow, put this in .apidelta.yaml:\n  " + rules.GrowthSetting

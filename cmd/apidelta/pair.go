@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -96,10 +95,8 @@ func (p *pair) compare() (*compare.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(p.releases[0].APIs, func(api *schema.API) bool { return api.Family == schema.REST }) {
-		if notice := p.settings.OasdiffNotice(); notice != "" {
-			found.Notices = append(found.Notices, notice)
-		}
+	if notice := p.settings.OasdiffNotice(); notice != "" {
+		found.Notices = append(found.Notices, notice)
 	}
 	return found, p.keepUntilRelease(found)
 }

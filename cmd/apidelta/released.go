@@ -79,8 +79,8 @@ func (p *pair) openLastTag() (err error) {
 	p.released.tags, err = p.findTags()
 	switch {
 	case errors.Is(err, git.ErrNoRelease) && p.repo.IsShallow():
-		p.released.notice = "Nothing is excused, since this shallow clone shows no release. " +
-			"Fetch them with: git fetch --unshallow --tags origin"
+		p.released.notice = "Nothing is excused, since this shallow clone does not show the last release. " +
+			"Fetch it with: git fetch --unshallow --tags origin"
 	case errors.Is(err, git.ErrNoRelease):
 		p.released.notice = "Nothing is excused, since " + err.Error() + "."
 	case err != nil:

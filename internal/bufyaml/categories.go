@@ -30,11 +30,8 @@ func (v version) checksNamed(name string) (checks, bool) {
 			return checks{schema.Check(name)}, true
 		}
 	}
-	switch {
-	case name == "CSR" && v == v2:
+	if name == "CSR" && v == v2 {
 		return slices.Concat(schema.CompatWireJSON.Checks(), onlyInCSR), true
-	case name == "FIELD_SAME_LABEL" && v == v1beta1:
-		return checks{"FIELD_SAME_CARDINALITY"}, true
 	}
 	heirs, isKnown := replaced[name]
 	return heirs, isKnown

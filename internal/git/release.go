@@ -22,6 +22,8 @@ type Releases struct {
 	last   versionTag
 	trunks []string
 	forks  map[string]string // what forkOf has answered, by tag
+
+	isCutShort bool // a shallow clone does not show where some tag lies
 }
 
 // Releases finds the newest release that has no work which a revision still lacks.
@@ -38,7 +40,7 @@ func (r *Repo) Releases(revision string) (*Releases, error) {
 		return nil, err
 	}
 	for _, tag := range slices.Concat(found.plainTags(), found.tags) {
-		if !tag.isPreRelease && found.isPast(tag) {
+		if !tag.isPreRelease && found.isPast(tag) && !found.isCutShort {
 			found.last, found.Last = tag, tag.name
 			return found, nil
 		}
@@ -67,7 +69,7 @@ func (found *Releases) Others(newer string) ([]string, error) {
 	seen, later := map[string]bool{found.last.commit: true}, strings.Fields(between)
 	for _, tag := range slices.Concat(found.plainTags(), found.tags) {
 		isRecent := tag.line() == found.last.line() || tag.created >= since
-		if !tag.isPreRelease && !seen[tag.commit] && (slices.Contains(later, tag.name) || isRecent && found.isPast(tag)) {
+		if !tag.isPreRelease && !seen[tag.commit] && (slices.Contains(later, tag.name) || isRecent && (found.isPast(tag) || found.isCutShort)) {
 			seen[tag.commit] = true
 			names = append(names, tag.name)
 		}
@@ -135,7 +137,10 @@ func (found *Releases) forkOf(tag versionTag) string {
 		return fork
 	}
 	fork, err := found.repo.Run(slices.Concat([]string{"merge-base", tag.commit, found.base}, found.trunks, found.otherLines(tag))...)
-	if err != nil || !found.repo.contains(found.base, fork) { // it fails for unrelated histories
+	if err != nil && !found.isCutShort {
+		found.isCutShort = found.repo.IsShallow() // or else the histories are unrelated
+	}
+	if err != nil || !found.repo.contains(found.base, fork) {
 		fork = ""
 	}
 	found.forks[tag.name] = fork

@@ -71,11 +71,13 @@ func mayHold(op *schema.Operation, name, text string, api *schema.API) bool {
 	return (matches || err != nil) && t.Keywords.Get(schema.Format) != `"uuid"`
 }
 
-// pageNames are those, folded, of the parameters that ask for a later page.
-var pageNames = []string{
-	"pagetoken", "nextpagetoken", "nexttoken", "continuationtoken", "cursor", "pagecursor", "page[cursor]", "page",
-	"pagenumber", "page[number]", "offset", "page[offset]", "startingafter", "skiptoken",
-}
+// tokenNames and positionNames are those, folded, of the parameters that ask for a later page.
+var (
+	tokenNames = []string{
+		"pagetoken", "nextpagetoken", "nexttoken", "continuationtoken", "skiptoken", "cursor", "pagecursor", "page[cursor]",
+	}
+	positionNames = []string{"page", "pagenumber", "page[number]", "offset", "page[offset]", "startingafter"}
+)
 
 // sizeNames are those that say how long a page is. With a default, they cut the answer short too.
 var sizeNames = []string{"pagesize", "page[size]", "perpage", "limit", "maxresults"}
@@ -85,7 +87,7 @@ func pagingIn(fields []*schema.Field, api *schema.API) string {
 	for _, f := range fields {
 		name := schema.FoldName(f.Name)
 		hasDefault := api.Resolve(f.Type).Keywords.Has(schema.Default)
-		if slices.Contains(pageNames, name) || hasDefault && slices.Contains(sizeNames, name) {
+		if slices.Contains(tokenNames, name) || slices.Contains(positionNames, name) || hasDefault && slices.Contains(sizeNames, name) {
 			return f.Name
 		}
 	}
@@ -115,7 +117,7 @@ var _ = define(Rule[Facts]{
 		// In a body or message, only a token's name is sure to be about pages.
 		on(func(f pair.Field) (Facts, bool) {
 			return Facts{}, f.IsNew() && f.Use.Has(pair.Called|pair.InRequest) && !f.Use.Has(pair.Answered|pair.InResponse) &&
-				slices.Contains([]string{"pagetoken", "nexttoken", "continuationtoken"}, schema.FoldName(f.NewField.Name)) &&
+				slices.Contains(tokenNames, schema.FoldName(f.NewField.Name)) &&
 				pagingIn(f.OldParent.Fields, f.Graph.OldAPI) == ""
 		}),
 	),

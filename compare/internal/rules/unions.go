@@ -60,8 +60,17 @@ const GrowthSetting = "rules: {enum-value-added: {response: warning}, variant-ad
 
 const toLetResponsesGrow = " To let responses grow, set `" + GrowthSetting + "`."
 
-// IsGrowth reports whether GrowthSetting is about the finding.
-func (f *Finding) IsGrowth() bool { return f.Rule == enumValueAdded || f.Rule == variantAdded }
+// GrowthRule returns the ID under which GrowthSetting names the finding, if it does. A discriminator's new
+// value brings a new subtype, which is an alternative too.
+func (f *Finding) GrowthRule() string {
+	if f.Rule == enumValueAdded || f.Rule == variantAdded {
+		return f.Rule.ID
+	}
+	if m, ok := f.Statement.(statement[mapping]); ok && m.facts.gainsTag() {
+		return variantAdded.ID
+	}
+	return ""
+}
 
 var variantAdded = define(Rule[alternatives]{
 	ID:     "variant-added",

@@ -96,7 +96,7 @@ func fieldChecks(m pair.Field, f *rules.Finding) (checks, bool) {
 		case f.Rule.Topic != rules.Requiring && f.Rule.Topic != rules.Relaxing:
 			return heirChecks(m, old, new), true
 		case old.WireRequired != new.WireRequired:
-			return checks{"MESSAGE_SAME_REQUIRED_FIELDS"}, true
+			return append(checks{"MESSAGE_SAME_REQUIRED_FIELDS"}, anyCardinality...), true
 		}
 		return nil, false
 	}
@@ -127,7 +127,7 @@ func numberChecks(m pair.Field, old *schema.Field) checks {
 	if old.Extension {
 		return deletionChecks(schema.ExtensionDeclaration)
 	}
-	failed := vacancyChecks("FIELD", old, m.NewParent)
+	failed := append(vacancyChecks("FIELD", old, m.NewParent), oneofChecks(old, m.NewParent)...)
 	if old.WireRequired {
 		failed = append(failed, "MESSAGE_SAME_REQUIRED_FIELDS")
 	}
@@ -155,12 +155,19 @@ func heirChecks(m pair.Field, old, new *schema.Field) checks {
 		failed = append(failed, "FIELD_SAME_JSON_NAME")
 	}
 	if old.Oneof != new.Oneof {
-		failed = append(failed, "FIELD_SAME_ONEOF")
+		failed = slices.Concat(failed, checks{"FIELD_SAME_ONEOF"}, oneofChecks(old, m.NewParent))
 	}
 	if old.ProtoName != new.ProtoName && m.TakesTombstone() {
 		failed = append(failed, reservationCheck(m.Parent.Old))
 	}
 	return failed
+}
+
+func oneofChecks(old *schema.Field, now *schema.Type) checks {
+	if old.Oneof == "" || slices.ContainsFunc(now.Fields, func(f *schema.Field) bool { return f.Oneof == old.Oneof }) {
+		return nil
+	}
+	return checks{"ONEOF_NO_DELETE"}
 }
 
 func enumValueChecks(m pair.Field) checks {
@@ -189,15 +196,17 @@ func retypeChecks(at *pair.Place) checks {
 
 var anyType = checks{"FIELD_SAME_TYPE", "FIELD_WIRE_JSON_COMPATIBLE_TYPE", "FIELD_WIRE_COMPATIBLE_TYPE"}
 
+var anyCardinality = checks{
+	"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY", "FIELD_WIRE_COMPATIBLE_CARDINALITY",
+}
+
 // typeChecks is stricter than the language guide where buf is: an enum is no integer, a message is no
 // bytes and no other message, and one value is no list.
 func typeChecks(g *pair.Graph, old, new *schema.Type) checks {
 	isMany := func(t *schema.Type) bool { return t.Items != nil || t.Values != nil }
 	switch {
 	case isMany(old) != isMany(new):
-		return checks{
-			"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY", "FIELD_WIRE_COMPATIBLE_CARDINALITY",
-		}
+		return anyCardinality
 	case (old.Values == nil) != (new.Values == nil):
 		return append(checks{"FIELD_SAME_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY"}, anyType...)
 	case isMany(old):

@@ -141,8 +141,10 @@ func (v *Verdict) bySetting(chosen rules.Severity) {
 // Under a not, growing in one direction is shrinking in the other, so no such choice holds there.
 func (v *Verdict) byDirectedSetting(chosen map[Directed]rules.Severity) {
 	choose := func(direction Direction, severity rules.Severity) rules.Severity {
-		if own, ok := chosen[Directed{v.Rule.ID, direction}]; ok && severity != rules.Ignore {
-			return own
+		for _, id := range []string{v.Rule.ID, v.GrowthRule()} {
+			if own, ok := chosen[Directed{id, direction}]; ok && severity != rules.Ignore {
+				return own
+			}
 		}
 		return severity
 	}
