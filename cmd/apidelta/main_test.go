@@ -13,7 +13,14 @@ import (
 	"github.com/apidelta/apidelta/internal/fixture"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in the scripts, and docs/rules.md")
+var update = flag.Bool("update", false, "rewrite the expected output in the scripts, docs/guide.md and docs/rules.md")
+
+// gitEnvironment keeps the user's own configuration out of the repositories that tests make.
+var gitEnvironment = map[string]string{
+	"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1",
+	"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com",
+	"GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
+}
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"apidelta": main})
@@ -24,11 +31,7 @@ func TestScripts(t *testing.T) {
 		Dir:           fixture.Path("testdata", "script"),
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
-			for name, value := range map[string]string{
-				"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1",
-				"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com",
-				"GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
-			} {
+			for name, value := range gitEnvironment {
 				env.Setenv(name, value)
 			}
 			return os.CopyFS(filepath.Join(env.WorkDir, "demo"), os.DirFS(fixture.Path("testdata", "demo")))
