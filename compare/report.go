@@ -61,6 +61,3 @@ func summarize(changes []*Change) Summary {
 	}
 	return s
 }
-
-// UnmatchedNotices returns those of the report's Notices that tell of Unmatched.
-func (r *Report) UnmatchedNotices() []string { return notices(nil, r.Unmatched) }

@@ -71,4 +71,4 @@ func soleValue(values map[string]string) string {
 	return ""
 }
 
-func firstTag(op *schema.Operation) string { return cmp.Or(op.Keywords.Get("tags").Items()...).Text() }
+func firstTag(op *schema.Operation) string { return cmp.Or(op.Keywords.Get(schema.Tags).Items()...).Text() }

@@ -1,8 +1,10 @@
 package notes
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -12,8 +14,17 @@ import (
 
 // isSettable reports whether a new field is one that a kind's users write, and that asks nothing of them.
 func (f *fact) isSettable() bool {
-	return f.Severity == compare.Info && f.Context.Topic != compare.Requiring &&
+	return f.Severity == compare.Info && f.Context.Topic != compare.Requiring && !isOffLimits(f.Context.After) &&
 		len(f.Paths) > 0 && f.Paths[0].Kind != "" && strings.HasPrefix(f.Paths[0].Path, "spec.")
+}
+
+var prohibition = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:cannot|can't|must not|may not) (?:be )?set\b|\bread-only\b`)
+})
+
+// isOffLimits reports whether a field's description may forbid setting it, as those of ephemeral containers do.
+func isOffLimits(field *schema.Type) bool {
+	return field != nil && prohibition().MatchString(schema.Wording(field.Description))
 }
 
 func (w writer) sayNewField(f *fact) plain.Phrase {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // changesOf returns the changes of a report that get a note.
@@ -30,4 +31,10 @@ func withoutInternal(changes []*compare.Change) []*compare.Change {
 		public = append(public, c)
 	}
 	return public
+}
+
+// isPublished reports whether the change takes the mark off internal API, which to customers is then new.
+func isPublished(c *compare.Change) bool {
+	return c.Keyword == schema.StatedStability && c.Context.Before != nil && c.Context.After != nil &&
+		c.Context.Before.Keywords.Has(schema.Internal) && !c.Context.After.Keywords.Has(schema.Internal)
 }

@@ -31,7 +31,7 @@ func titleFor(c *compare.Change) string {
 		return breaking
 	case c.Context.Topic == compare.Deprecation:
 		return deprecated
-	case c.Kind == compare.Added || c.Context.Topic == compare.Extending:
+	case c.Kind == compare.Added || c.Context.Topic == compare.Extending || isPublished(c):
 		return added
 	case c.Kind.IsGone() || c.Context.Topic == compare.Withdrawing:
 		return removed

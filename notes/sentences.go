@@ -90,6 +90,8 @@ func (w writer) sayChange(f *fact, swaps swaps) plain.Phrase {
 	switch {
 	case f.batch != nil && isRenaming(f.Change):
 		return sayRenaming(f.Context.Batch.Prefix).Then(".")
+	case isPublished(f.Change):
+		return plain.NewPhrase("Made ", " public.")
 	case f.Context.OnlyMarker && f.Context.Topic == compare.Requiring:
 		return plain.NewPhrase("Marked ", " as required.")
 	case f.Context.OnlyMarker:

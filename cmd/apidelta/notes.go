@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 	"text/template"
 
 	"github.com/spf13/cobra"
@@ -13,7 +14,6 @@ import (
 	"github.com/apidelta/apidelta/cmd/apidelta/internal/credit"
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/files"
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/notes"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -79,9 +79,12 @@ func (d *drafter) run(args []string) error {
 	if err != nil {
 		return err
 	}
-	// Accepted changes only lend their reasons here, so those that match nothing are no news.
-	for _, notice := range sets.Without(report.Notices, report.UnmatchedNotices()) {
+	report.Keep(report.Unmatched) // accepted changes only lend their reasons here
+	for _, notice := range report.Notices {
 		d.say("%s", notice)
+	}
+	if !d.internal && slices.ContainsFunc(report.Changes, func(c *compare.Change) bool { return c.Internal }) {
+		d.say("Changes to internal API are left out; --internal adds them.")
 	}
 	if d.isPromotion() && d.format.value == "markdown" && d.template == "" {
 		return d.print(notes.Migration(report))
