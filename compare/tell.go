@@ -19,7 +19,8 @@ func changeOf(c *group.Cause, options Options) *Change {
 	if options.Examples {
 		change.illustrate(c)
 	}
-	change.Context.Line, change.Context.Batch = c.Line(), c.Batch()
+	change.Context.Line = c.Line()
+	change.Context.Batch = c.Batch(change.Context.Line)
 	change.digest = digestOf(c)
 	change.tell(c, options)
 	return change

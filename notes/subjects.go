@@ -104,6 +104,9 @@ func (w writer) operationSubject(f *fact) subject {
 	case f.Field == "" && f.Kind != compare.Changed && f.APIVersion != "":
 		return subject{operations, "in " + sayVersions(f.apiVersions)}
 	case f.Field == "" && f.Kind == compare.Changed && w.belowOperation:
+		if len(f.Roots()) > 1 {
+			return subject{name: "each operation"}
+		}
 		return subject{name: "the operation"}
 	case f.Field == "":
 		return subject{name: operations}

@@ -48,7 +48,7 @@ func sayNewField(f compare.NewField, withNumber bool) string {
 	for _, keyword := range slices.Sorted(maps.Keys(f.Limits)) {
 		facts = append(facts, sayLimit(keyword, f.Limits[keyword]))
 	}
-	add(f.Gates != nil, "gate "+plain.List(f.Gates))
+	add(f.Gates != nil, "feature gate "+plain.List(f.Gates))
 	add(f.SameAs != "", "with the fields of "+f.SameAs)
 	return strings.TrimPrefix(strings.Join(facts, ", "), ", ")
 }

@@ -21,15 +21,16 @@ type Batch struct {
 // Prefix is the start of some names, before and after. One of the two may be empty.
 type Prefix struct{ Old, New string }
 
-// Batch returns the cause's key.
-func (c *Cause) Batch() Batch {
+// Batch returns the cause's key, given its Line.
+func (c *Cause) Batch(line Line) Batch {
 	if c.Field == "" || c.Group() != "" || len(c.Keywords) > 0 {
 		return Batch{}
 	}
-	b := Batch{line: c.Line(), name: c.Steps.Last(), gates: fmt.Sprint(c.Gates), direction: c.Direction}
-	extent := c.Extent
-	extent.Documents = nil // one edit reaches every document that is generated from it
-	b.line.extent = fmt.Sprint(extent)
+	b := Batch{line: line, name: c.Steps.Last(), gates: strings.Join(c.Gates, " "), direction: c.Direction}
+	if extent := c.Extent; extent.Documents != nil {
+		extent.Documents = nil // one edit reaches every document that is generated from it
+		b.line.extent = fmt.Sprint(extent)
+	}
 	if b.Prefix = c.prefix(); b.Prefix != (Prefix{}) {
 		b.name, b.line.Gist, b.line.Remedy = c.Type, Gist{rule: c.Rule}, nil
 	}

@@ -76,7 +76,10 @@ func isNeverSent(way pair.Way) bool {
 
 // severityAlong picks the verdict's severity for the direction of one way. Under a not, the two are not told apart.
 func severityAlong(way pair.Way, v verdict.Verdict) rules.Severity {
+	isAnswer := len(way) > 1 && way[1].Seed.Has(pair.Answered)
 	switch direction := directionOf(way); {
+	case isAnswer && v.Breakage == 0 && v.Effect().Response < rules.Breaking:
+		return min(v.Severity, rules.Warning) // a server validates only what an RPC is sent
 	case direction == 0 || v.ByDirection.Object != rules.Ignore || slices.ContainsFunc(way, (*pair.Place).Negates):
 		return v.Severity
 	case direction == pair.InRequest:
