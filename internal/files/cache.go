@@ -40,3 +40,12 @@ func (c *Cache[V]) Do(file File, work func() (V, error)) (V, error) {
 func (c *Cache[V]) Start(file File, work func() (V, error)) (result func() (V, error)) {
 	return c.results.Start(versionOf(file), work)
 }
+
+// Hash returns a short stand-in for some texts. It is good for one run.
+func Hash(texts ...string) uint64 {
+	var sum uint64
+	for _, text := range texts {
+		sum = maphash.Comparable(seed, [2]uint64{sum, maphash.String(seed, text)})
+	}
+	return sum
+}

@@ -12,6 +12,9 @@ type Disk string
 
 func (d Disk) path(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
 
+// OnDisk tells a Disk, and what embeds one, from a revision or an archive.
+func (Disk) OnDisk() {}
+
 // Open implements fs.FS.
 func (d Disk) Open(name string) (fs.File, error) { return os.DirFS(string(d)).Open(name) }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 )
 
 // ObjectID is git's name for a file's content, or for a submodule's commit.
@@ -21,7 +22,7 @@ type FindObjectID func() (ObjectID, error)
 // be read. It reports false if there is no telling.
 func (t *Tree) Identity(name string) (string, bool) {
 	if file, err := t.Read(name); err == nil {
-		return "text " + Digest(file.Text), true
+		return "text " + Digest(strings.ReplaceAll(file.Text, "\r\n", "\n")), true // git may have converted them
 	}
 	target, info, err := t.Resolve(name)
 	if err != nil {

@@ -14,7 +14,7 @@ func (t *Tree) FindImport(importer, name string, includes []fs.FS) (*Tree, strin
 	for dir := importer; dir != "."; {
 		dir = path.Dir(dir)
 		for _, sub := range []string{"", "third_party", "vendor"} {
-			if place := path.Join(dir, sub, name); t.Exists(place) {
+			if place := path.Join(dir, sub, name); t.Exists(place) && (path.Ext(place) == ".proto" || !t.Hides(place)) {
 				return t, place
 			}
 		}

@@ -56,6 +56,8 @@ func (t *Tree) Resolve(name string) (string, fs.FileInfo, error) {
 				return "", nil, ErrOutside
 			}
 			rest = strings.TrimSuffix(target+"/"+rest, "/")
+		case links > 0 && t.Hides(next):
+			return "", nil, ErrHidden
 		case rest == "":
 			return next, info, nil
 		default:
@@ -70,7 +72,7 @@ func (t *Tree) Resolve(name string) (string, fs.FileInfo, error) {
 // Exists reports whether something has that name, readable or not.
 func (t *Tree) Exists(name string) bool {
 	_, _, err := t.Resolve(name)
-	return err == nil || errors.Is(err, ErrOutside) || errors.Is(err, fs.ErrPermission)
+	return err == nil || errors.Is(err, ErrOutside) || errors.Is(err, ErrHidden) || errors.Is(err, fs.ErrPermission)
 }
 
 // List returns a folder's entries, sorted by name. Callers share them.
@@ -165,4 +167,26 @@ func (w *walk) follow(dir, name string) {
 	default:
 		w.found.Files = append(w.found.Files, link)
 	}
+}
+
+// Guarded is a file system with files that nothing may lead to, such as those that git ignores.
+type Guarded interface {
+	Hides(name string) bool
+}
+
+// ErrHidden refuses a reference or symbolic link to such a file.
+var ErrHidden = errors.New("leads to a file that git ignores, or to git's own")
+
+// Hides reports whether a file may be read only if a search finds it, and not because another names it.
+func (t *Tree) Hides(name string) bool {
+	guarded, ok := t.fsys.(Guarded)
+	return ok && guarded.Hides(name)
+}
+
+// Follow is Read for a file that another one names.
+func (t *Tree) Follow(name string) (File, error) {
+	if t.Hides(name) {
+		return File{Name: name}, Fault(name, ErrHidden)
+	}
+	return t.Read(name)
 }
