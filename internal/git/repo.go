@@ -16,6 +16,7 @@ import (
 
 	"github.com/apidelta/apidelta/internal/lazyfs"
 	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/plain"
 )
 
 // ErrNoRevision is the error for a name that the repository does not know.
@@ -136,19 +137,19 @@ func (r *Repo) Unknown(revision string) error {
 
 // notFetched words the error for a revision that a shallow clone lacks, with the command that fetches it.
 func notFetched(revision string) error {
-	fetch := "--depth=1 origin tag " + revision
+	fetch := "--depth=1 origin tag " + plain.Shell(revision)
 	branch, isRemote := strings.CutPrefix(revision, "origin/")
 	switch {
-	case strings.ContainsAny(revision, "~^ ") || strings.HasPrefix(revision, "-"):
+	case strings.ContainsAny(revision, "~^ ") || strings.HasPrefix(branch, "-"):
 		fetch = "--unshallow origin"
 	case isRemote:
-		fetch = fmt.Sprintf("origin %s:refs/remotes/%s", branch, revision)
+		fetch = "origin " + plain.Shell(branch+":refs/remotes/"+revision)
 	case len(revision) >= 7 && strings.Trim(revision, "0123456789abcdef") == "":
 		if fetch = "--unshallow origin"; len(revision) >= 40 {
 			fetch = "--depth=1 origin " + revision
 		}
 	case !strings.ContainsAny(revision, "0123456789"):
-		fetch = fmt.Sprintf("origin %s:%[1]s", revision)
+		fetch = "origin " + plain.Shell(revision+":"+revision)
 	}
 	return fmt.Errorf("this shallow clone does not have %q; fetch it with: git fetch %s", revision, fetch)
 }
