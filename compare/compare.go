@@ -138,5 +138,5 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 
 func declaresSomething(api *schema.API) bool {
 	read := readingOf(api)
-	return read.Types+read.Operations > 0
+	return read.Types+read.Operations+read.Unchanged > 0
 }

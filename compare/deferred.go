@@ -11,23 +11,26 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// judgeDeferred reads, compares and lets go of each deferred file, so that only a few are in memory at a time.
+// judgeDeferred reads, compares and lets go of each deferred CRD, so that only a few are in memory at a time.
 func judgeDeferred(old, new *schema.Release, options Options) ([]*group.Cause, error) {
-	found, err := parallel.Map(sets.Keys(new.Deferred, nil), func(file string) ([]*group.Cause, error) {
-		was, oldErr := old.ReadDeferred(file)
-		now, newErr := new.ReadDeferred(file)
+	found, err := parallel.Map(sets.Keys(new.Deferred, nil), func(kind string) ([]*group.Cause, error) {
+		was, oldErr := old.ReadDeferred(kind)
+		now, newErr := new.ReadDeferred(kind)
 		if err := cmp.Or(oldErr, newErr); err != nil {
 			return nil, err
 		}
 		var causes []*group.Cause
-		for _, g := range pair.Releases(was, now).Graphs {
-			judged := judge(g, options)
-			places := make([]*pair.Place, len(judged))
-			for i, c := range judged {
+		plan := pair.CRDs(was, now)
+		graphs := slices.Concat(plan.Graphs, plan.Secondary)
+		for _, g := range graphs {
+			causes = append(causes, judge(g, options)...)
+		}
+		if len(graphs) == 1 { // several may share a type
+			places := make([]*pair.Place, len(causes))
+			for i, c := range causes {
 				places[i] = c.At()
 			}
-			g.Trim(places)
-			causes = append(causes, judged...)
+			graphs[0].Trim(places)
 		}
 		return causes, nil
 	})

@@ -95,8 +95,8 @@ func (f *focus) takesIn(c *group.Cause) bool {
 	if lost, ok := c.Match.(pair.Lost); ok {
 		return slices.ContainsFunc(lost.APIs, func(api *schema.API) bool { return !focusOn(f.name, api).isEmpty() })
 	}
-	if _, isAside := c.Match.(pair.Aside); isAside {
-		return true // what was not read may bear on anything
+	if change, ok := c.Match.(pair.CopyChange); ok {
+		return !focusOn(f.name, change.NewCopy).isEmpty()
 	}
 	if f.inner[c.Type] != nil {
 		return c.Rule.Topic != Supporting || c.Severity > Info

@@ -113,7 +113,7 @@ func fieldsOfLostTypes(causes []*group.Cause) map[fieldIdentity]bool {
 
 func sharesAName(a, b *schema.Release) bool {
 	for _, x := range a.APIs {
-		if slices.ContainsFunc(b.APIs, func(y *schema.API) bool { return pair.SharedNames(x, y) > 0 }) {
+		if slices.ContainsFunc(b.APIs, func(y *schema.API) bool { return x.Unchanged || pair.SharedNames(x, y) > 0 }) {
 			return true
 		}
 	}

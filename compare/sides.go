@@ -24,6 +24,7 @@ type Reading struct {
 	Files      int            `json:"files"`
 	Types      int            `json:"types"`
 	Operations int            `json:"operations,omitzero"`
+	Unchanged  int            `json:"unchanged,omitzero"` // the files among them whose types and operations were not counted
 	GoSources  bool           `json:"goSources,omitzero"`
 }
 
@@ -54,6 +55,9 @@ func readingOf(api *schema.API) Reading {
 		Surface: api.Family.Surface(), Family: api.Family,
 		Files: len(api.Files), Operations: len(api.Operations), GoSources: api.HasGoSources(),
 	}
+	if api.Unchanged {
+		r.Unchanged = 1
+	}
 	for _, t := range api.Types {
 		if t.Role != schema.Settings {
 			r.Types++
@@ -73,6 +77,7 @@ func (s *Side) add(more Reading) {
 	}
 	r := &s.Read[i]
 	r.Files += more.Files
+	r.Unchanged += more.Unchanged
 	r.Types += more.Types
 	r.Operations += more.Operations
 	r.GoSources = r.GoSources || more.GoSources

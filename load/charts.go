@@ -1,181 +1,184 @@
 package load
 
 import (
-	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/helm"
+	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
 
-const (
-	chartFile  = "Chart.yaml"
-	valuesFile = "values.yaml"
+const helperExtension = ".tpl" // of the templates that define what others include
 
-	helperExtension = ".tpl" // of the templates that define what others include
-)
-
-// chart is the files that it takes to render some templates of a Helm chart: text by path in the chart.
-type chart map[string]string
-
-// readChart renders a chart's templates of CRDs, and adds what they give to a reading.
-func (l *Loader) readChart(s *side, r *reading, dir string, templates []template) {
-	c, err := readChartFiles(s.tree, dir, templates)
-	var rendered map[string]string
-	if err == nil {
-		rendered, err = l.charts.Do(c.digest(), func() (map[string]string, error) { return helm.Render(c) })
+// chartOf returns the folder of the chart that a file describes or is a template of, or nothing.
+// For a subchart in the source, that is the folder of the outermost chart.
+func (found *Inventory) chartOf(name string) string {
+	isChart := func(dir string) bool { return found.tree.Exists(path.Join(dir, helm.ChartFile)) }
+	chart := ""
+	if path.Base(name) == helm.ChartFile {
+		chart = path.Dir(name)
 	}
-	for _, t := range templates {
-		text := c.outputOf(schema.RelativeTo(dir, t.Name), rendered)
-		switch {
-		case err != nil:
-			cause := t.Pos(0).Errorf("this Helm template cannot be rendered: %v", err)
-			r.faults = append(r.faults, fault{file: t.Name, err: cause, identity: c.identity(t)})
-		case text == "":
-			r.asides = append(r.asides, t.aside(schema.TemplateOff))
-		default:
-			apis, err := openapi.ReadRendered(t.Name, t.Text, text)
-			if err != nil {
-				r.faults = append(r.faults, fault{file: t.Name, err: err, identity: files.Digest(text)})
+	for dir := path.Dir(name); dir != "." && chart == ""; dir = path.Dir(dir) {
+		if path.Base(dir) == "templates" && isChart(path.Dir(dir)) {
+			chart = path.Dir(dir)
+		}
+	}
+	for chart != "" && chart != found.Dir && path.Base(path.Dir(chart)) == "charts" && isChart(path.Dir(path.Dir(chart))) {
+		chart = path.Dir(path.Dir(chart))
+	}
+	return chart
+}
+
+// renderedChart is the CRDs that a chart installs.
+type renderedChart struct {
+	about *schema.Chart
+	crds  map[schema.Delivery][]openapi.Unit
+}
+
+// addCharts adds the charts that some candidates belong to, and returns the other candidates.
+func (l *Loader) addCharts(s *side, r *reading, candidates []string) []string {
+	charts, taken := map[string]bool{}, map[string]bool{}
+	for _, name := range candidates {
+		if dir := s.chartOf(name); dir != "" {
+			charts[dir], taken[name] = true, true
+		}
+	}
+	dirs := slices.Sorted(maps.Keys(charts))
+	rendered, faults := make([]renderedChart, len(dirs)), make([]*fault, len(dirs))
+	parallel.Each(dirs, func(i int, dir string) { rendered[i], faults[i] = l.renderChart(s, dir) })
+	for i, dir := range dirs {
+		if faults[i] != nil {
+			r.faults = append(r.faults, *faults[i])
+		}
+		for _, delivery := range []schema.Delivery{schema.InCRDFolder, schema.Templated, schema.SwitchedOff} {
+			for _, crd := range rendered[i].crds[delivery] {
+				u := unit{Unit: crd}
+				if taken[u.file()] = true; !s.filtered[u.file()] {
+					install := r.install(s, schema.HelmChart, dir)
+					install.File, install.Chart = path.Join(dir, helm.ChartFile), rendered[i].about
+					r.place(u, install, delivery)
+				}
 			}
-			r.parts = append(r.parts, apis...)
 		}
 	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return taken[name] })
 }
 
-// whyEmpty returns ErrNoSchema, with the reason if there are templates of CRDs.
-func (s *side) whyEmpty() error {
-	for _, aside := range s.own.asides {
-		if aside.Kind == schema.TemplateOff {
-			return fmt.Errorf("%w; %s has a CRD, but its chart's defaults leave it out, "+
-				"so compare what each side gives for: helm template CHART --set KEY=true",
-				ErrNoSchema, s.relative(aside.Pos.File))
-		}
-	}
-	return ErrNoSchema
-}
-
-// outputOf returns what a template gave, by itself or where others include it.
-func (c chart) outputOf(name string, rendered map[string]string) string {
-	text := rendered[name]
-	for _, other := range slices.Sorted(maps.Keys(rendered)) {
-		if other != name && includes(c[other], c[name]) {
-			text += "\n---\n" + rendered[other]
-		}
-	}
-	return text
-}
-
-// includes reports whether a template names something that another one defines, and has no CRD of its own.
-func includes(user, helper string) bool {
-	for _, match := range definition().FindAllStringSubmatch(helper, -1) {
-		if match[1] != "" && strings.Contains(user, match[1]) {
-			return !openapi.MentionsCRD(user)
-		}
-	}
-	return false
-}
-
-// readChartFiles leaves out what could only get in the way: other templates, which may demand values
-// that have no default, and the schema of the values, which may refer to a URL.
-func readChartFiles(tree *files.Tree, dir string, templates []template) (chart, error) {
-	listing, err := tree.Walk(dir, func(_, name string, _ bool) bool {
-		return !strings.HasPrefix(name, ".") && name != "values.schema.json"
-	})
+func (l *Loader) renderChart(s *side, dir string) (renderedChart, *fault) {
+	chart, err := helm.Open(s.tree, dir, func(name string) bool { return matchesAny(s.globs.Exclude, s.below(name)) })
 	if err != nil {
-		return nil, err
+		f := s.faultOf(err)
+		return renderedChart{}, &f
 	}
-	c := chart{}
-	for _, name := range listing.Files {
-		file, err := tree.Read(name)
-		if err != nil {
-			return nil, err
-		}
-		name = schema.RelativeTo(dir, name)
-		isUser := slices.ContainsFunc(templates, func(t template) bool { return includes(file.Text, t.Text) })
-		if isUser || !strings.Contains("/"+name, "/templates/") || definition().MatchString(file.Text) {
-			c[name] = file.Text
-		}
+	if !chart.MayHaveCRDs() {
+		return renderedChart{}, nil
 	}
-	for _, t := range templates {
-		c[schema.RelativeTo(dir, t.Name)] = t.Text
+	rendered, err := l.charts.Do(chart.Digest(), func() (renderedChart, error) { return l.crdsOf(chart) })
+	if err != nil {
+		f := s.faultOf(err)
+		f.identity, f.needs = chart.Identity(), []string{dir}
+		return rendered, &f
 	}
-	c.forgetDependencies()
-	return c, nil
+	return rendered, nil
 }
 
-// forgetDependencies lets a chart render though its dependencies were never downloaded.
-// Those that lie in its charts folder are used all the same.
-func (c chart) forgetDependencies() {
-	delete(c, "requirements.yaml")
-	docs, err := document.Parse(files.File{Text: c[chartFile]})
-	if err != nil || len(docs) != 1 || docs[0].Get("dependencies") == nil {
-		return
+// crdsOf returns what it could render, beside any error.
+func (l *Loader) crdsOf(chart *helm.Chart) (renderedChart, error) {
+	release, err := chart.Render()
+	if err != nil {
+		return renderedChart{}, err
 	}
-	docs[0].Items = slices.DeleteFunc(docs[0].Items, func(n document.Node) bool { return n.Key == "dependencies" })
-	c[chartFile] = string(docs[0].Value())
-}
-
-func (c chart) digest() string {
-	var all strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(c)) {
-		all.WriteString(name + "\x00" + files.Digest(c[name]))
+	about := release.Metadata
+	rendered := renderedChart{
+		about: &schema.Chart{
+			Name: about.Name, Version: about.Version, KubeVersion: about.KubeVersion, StoredSize: sync.OnceValue(chart.StoredSize),
+		},
+		crds: map[schema.Delivery][]openapi.Unit{},
 	}
-	return files.Digest(all.String())
-}
-
-var (
-	definition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{-?\s*define\s+("[^"]*")?`) })
-	valuePath  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.Values((?:\.\w+)*)`) })
-	inclusion  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{[^}]*(?:\b(?:include|template|tpl)\s|\.Files\b)`)
+	sources := sourcesOf(chart)
+	rendered.crds[schema.InCRDFolder], rendered.crds[schema.Templated], err = l.unitsOfRelease(release, sources)
+	if err != nil || !release.LeavesOutCRDs {
+		return rendered, err
+	}
+	if release, err = chart.RenderSwitchedOn(); err != nil {
+		return rendered, err
+	}
+	installed := slices.Concat(rendered.crds[schema.InCRDFolder], rendered.crds[schema.Templated])
+	inFolder, templated, err := l.unitsOfRelease(release, sources)
+	rendered.crds[schema.SwitchedOff] = slices.DeleteFunc(slices.Concat(inFolder, templated), func(u openapi.Unit) bool {
+		return slices.ContainsFunc(installed, func(on openapi.Unit) bool { return on.API.GroupKind() == u.API.GroupKind() })
 	})
-)
-
-// identity stands for all that the schemas of a template can depend on. Mostly that is its text and the
-// values that it names, so that a new image tag in the chart does not count as a change.
-func (c chart) identity(t template) string {
-	if c == nil {
-		return ""
-	}
-	if inclusion().MatchString(t.deciders()) {
-		return path.Base(t.Name) + c.digest()
-	}
-	docs, _ := document.Parse(files.File{Text: c[valuesFile]})
-	identity := files.Digest(t.Text)
-	for _, match := range valuePath().FindAllStringSubmatch(t.Text, -1) {
-		keys := strings.Split(match[1], ".")[1:]
-		for i := range docs {
-			identity += "\x00" + string(docs[i].Get(keys...).Value())
-		}
-	}
-	return identity
+	return rendered, err
 }
 
-// deciders returns the lines of a template that can decide what its CRDs accept: all
-// but those of their metadata and their conversion webhook.
-func (t template) deciders() string {
-	var lines strings.Builder
-	skipped := false
-	for line := range strings.Lines(t.Text) {
-		key := strings.TrimPrefix(line, "  ")
-		switch {
-		case strings.HasPrefix(line, "metadata:"), strings.HasPrefix(line, "  conversion:"):
-			skipped = true
-		case strings.HasPrefix(line, "spec:"), strings.HasPrefix(key, "versions:"), strings.HasPrefix(key, "names:"):
-			skipped = false
+func (l *Loader) unitsOfRelease(release *helm.Release, sources crdSources) (inFolder, templated []openapi.Unit, err error) {
+	for _, file := range release.CRDs {
+		units, err := l.OpenAPI.UnitsOf(file)
+		if err != nil {
+			return nil, nil, err
 		}
-		if !skipped {
-			lines.WriteString(line)
+		inFolder = append(inFolder, units...)
+	}
+	for _, output := range release.Templates {
+		sourceOf := func(crd *schema.API) openapi.Section { return sources.likestTo(crd, output.Template) }
+		units, err := openapi.RenderedUnits(files.File{Name: output.Template.Name, Text: output.Text}, sourceOf)
+		if err != nil {
+			return inFolder, nil, err
+		}
+		templated = append(templated, units...)
+	}
+	isNoCRD := func(u openapi.Unit) bool { return u.API.Family != schema.CRDs }
+	return slices.DeleteFunc(inFolder, isNoCRD), templated, nil
+}
+
+// crdSource is a document of a chart's file in which a CRD may be written.
+type crdSource struct {
+	openapi.Section
+	words map[string]bool // outside its schemas
+}
+
+type crdSources func() []crdSource
+
+func sourcesOf(chart *helm.Chart) crdSources {
+	return sync.OnceValue(func() (sources []crdSource) {
+		for _, file := range chart.FilesWithCRDs() {
+			file.Text = helm.WithoutActions(file.Text)
+			for _, section := range openapi.SectionsOf(file) {
+				head, _, _ := strings.Cut(section.Text, "openAPIV3Schema")
+				source := crdSource{section, map[string]bool{}}
+				for word := range strings.FieldsFuncSeq(head, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"',{}`, r) }) {
+					source.words[word] = true
+				}
+				sources = append(sources, source)
+			}
+		}
+		return sources
+	})
+}
+
+// likestTo returns where a rendered CRD is written. That is its template, unless another file has more of its names.
+func (sources crdSources) likestTo(crd *schema.API, template files.File) openapi.Section {
+	best, most := openapi.Section{File: files.File{Name: template.Name}}, 0
+	kind, group, _ := strings.Cut(crd.GroupKind(), ".")
+	for _, source := range sources() {
+		score := 0
+		for _, name := range []string{kind, group, crd.CRD().Name} {
+			if source.words[name] {
+				score += 2
+			}
+		}
+		if source.Name == template.Name && source.words["spec:"] {
+			score += 3
+		}
+		if score > most {
+			best, most = source.Section, score
 		}
 	}
-	return lines.String()
+	return best
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// settleDangling makes a fault of each $ref that newly leads nowhere. One that the side before has too
+// checkDangling makes a fault of each $ref that newly leads nowhere. One that the side before has too
 // is compared by name, even if what it names has moved to another package. So is any of the oldest side,
 // or the change that mends it could never pass, and any in a history, whose releases nobody can mend.
-func settleDangling(compared []*side) {
+func checkDangling(compared []*side) {
 	if len(compared) == 0 {
 		return
 	}

@@ -48,7 +48,7 @@ func isMadeFromRPCs(api *schema.API, rpcs map[string]bool) bool {
 	}
 	for name, t := range api.Types {
 		if strings.HasSuffix(name, "Any") && cmp.Or(t.Field("@type"), t.Field("typeUrl"), t.Field("type_url")) != nil {
-			return len(api.Operations) > 0
+			return len(api.Operations) > 0 || len(rpcs) > 0 && strings.Contains(strings.ToLower(name), "protobuf")
 		}
 	}
 	return false

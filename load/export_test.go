@@ -1,4 +1,4 @@
 package load
 
 // The tests' projects are small.
-func init() { worthDeferring = 0 }
+func init() { maxHeld = 0 }

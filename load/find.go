@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/kustomize"
 	"github.com/apidelta/apidelta/proto"
 )
 
@@ -55,7 +56,7 @@ func (l Listed) with(more Listed) Listed {
 func (l *Listed) add(name string) {
 	if hasExtension(name, ".proto") {
 		l.Protos = append(l.Protos, name)
-	} else if hasExtension(name, documentExtensions...) || hasExtension(name, helperExtension) {
+	} else if hasExtension(name, documentExtensions...) || hasExtension(name, helperExtension) || kustomize.IsFile(name) {
 		l.Candidates = append(l.Candidates, name)
 	} else if hasExtension(name, ".go") {
 		l.GoTypes = append(l.GoTypes, name)
@@ -152,15 +153,15 @@ func (found *Inventory) search(tree *files.Tree) error {
 		switch {
 		case isDir:
 			return found.entersFolder(tree, path.Join(dir, name))
-		case found.marksGoPackage(dir, name):
+		case found.marksGoPackage(dir, name, onlyGenerated):
 			return true
 		case hasExtension(name, helperExtension):
-			return chartOf(tree, path.Join(dir, name)) != ""
+			return found.chartOf(path.Join(dir, name)) != ""
 		case onlyGenerated:
 			isSpec := (dir == specs || dir == specs+"/v3") && hasExtension(name, ".json")
 			return isSpec || strings.EqualFold(name, proto.GeneratedName)
 		}
-		mayBeSchema := hasExtension(name, ".proto") || hasExtension(name, documentExtensions...)
+		mayBeSchema := hasExtension(name, ".proto") || hasExtension(name, documentExtensions...) || kustomize.IsFile(name)
 		return mayBeSchema && !strings.HasPrefix(name, ".")
 	})
 	if err != nil {

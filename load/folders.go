@@ -1,6 +1,7 @@
 package load
 
 import (
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -17,11 +19,11 @@ var foreignFolders = []string{
 	"zz_generated.featuregated-crd-manifests", // OpenShift merges these parts into the CRDs that it ships
 }
 
-// fixtureFolders hold the schemas of tests and examples, unless the source has no others.
-var fixtureFolders = []string{"test", "tests", "e2e", "examples", "hack"}
+// fixtureFolders hold the schemas of tests and examples, unless they turn out to be part of the API.
+var fixtureFolders = []string{"test", "tests", "e2e", "examples", "hack", "design", "tools"}
 
-// doubtfulFolders are fixture folders too, unless they turn out to be packages of the API.
-var doubtfulFolders = []string{"design", "tools"}
+// commonNouns are those of them that an API is often about, so that less is needed to show that.
+var commonNouns = []string{"design", "tools", vendorFolder}
 
 // vendorFolder holds other projects' files, or else is a package about vendors.
 const vendorFolder = "vendor"
@@ -41,11 +43,7 @@ func (found *Inventory) entersFolder(tree *files.Tree, folder string) bool {
 // isFixture reports whether a file lies in a folder of tests or examples that the user did not name.
 func (found *Inventory) isFixture(tree *files.Tree, name string) bool {
 	for folder := range strings.SplitSeq(path.Dir(found.below(name)), "/") {
-		switch {
-		case found.globs.spells(folder):
-		case slices.Contains(fixtureFolders, folder):
-			return true
-		case slices.Contains(doubtfulFolders, folder) && !found.isOwnPackage(tree, name, folder):
+		if slices.Contains(fixtureFolders, folder) && !found.globs.spells(folder) && !found.isOwnPackage(tree, name, folder) {
 			return true
 		}
 	}
@@ -63,18 +61,46 @@ func (found *Inventory) isVendored(tree *files.Tree, name string) bool {
 
 var protoPackage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)`) })
 
-// isOwnPackage reports whether a folder above a file is a package of the API that happens to have
-// such a name. It shows that by an API version right below it, or by the package of a .proto file.
+// isOwnPackage reports whether a folder above a file is a part of the API that happens to have such a name.
+// The API's own name then has the word too, or the folder stands among other APIs.
 func (found *Inventory) isOwnPackage(tree *files.Tree, name, folder string) bool {
-	_, inside, _ := strings.Cut("/"+found.below(name), "/"+folder+"/")
+	above, inside, _ := strings.Cut("/"+found.below(name), "/"+folder+"/")
 	next, _, _ := strings.Cut(inside, "/")
-	if _, isVersion := schema.VersionStability(next); isVersion {
-		return true
-	}
-	if !hasExtension(name, ".proto") {
+	_, isVersion := schema.VersionStability(next)
+	isNoun := slices.Contains(commonNouns, folder)
+	// A folder of tests mostly lies at the top, and has copies of what lies next to it.
+	isLikely := isNoun || above != ""
+	switch {
+	case isVersion:
+		return isLikely || hasSiblingWith(tree, found.Dir, next) && !hasExtension(name, documentExtensions...)
+	case hasExtension(name, ".proto"):
+		file, _ := tree.Read(name) // one that cannot be read declares no package
+		declared := protoPackage().FindStringSubmatch(file.Text)
+		if declared == nil {
+			return false
+		}
+		words := strings.Split(declared[1], ".")
+		_, isVersioned := schema.VersionStability(words[len(words)-1])
+		return slices.Contains(words, folder) && (isNoun || isVersioned && isLikely)
+	case !isLikely || folder == vendorFolder || !hasExtension(name, documentExtensions...):
 		return false
 	}
-	file, _ := tree.Read(name) // one that cannot be read declares no package
-	declared := protoPackage().FindStringSubmatch(file.Text)
-	return declared != nil && slices.Contains(strings.Split(declared[1], "."), folder)
+	if strings.Count(inside, "/") > 1 {
+		return false
+	}
+	file, _ := tree.Read(name) // one that cannot be read has no group
+	if openapi.MentionsCRD(file.Text) {
+		return strings.Contains(file.Text, "group: "+folder+".") && folder != "test"
+	}
+	return (strings.Contains(file.Text, "openapi") || strings.Contains(file.Text, "swagger")) &&
+		hasSiblingWith(tree, path.Join(found.Dir, above), inside)
+}
+
+// hasSiblingWith reports whether a folder of no fixtures, right below another, has something at a path.
+func hasSiblingWith(tree *files.Tree, parent, inside string) bool {
+	entries, _ := tree.List(parent) // it has been searched
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return entry.IsDir() && !slices.Contains(fixtureFolders, entry.Name()) && !slices.Contains(foreignFolders, entry.Name()) &&
+			tree.Exists(path.Join(parent, entry.Name(), inside))
+	})
 }

@@ -103,3 +103,28 @@ func goSurface(model *schema.API, roots map[string]bool) *schema.API {
 	surface.Files = slices.Compact(surface.Files)
 	return surface
 }
+
+// kindsChangedInGo returns the kinds whose Go types lie in a file that differs, since their CRDs should follow.
+func kindsChangedInGo(all []*side) map[string]bool {
+	kinds := map[string]bool{}
+	for _, s := range all[1:] { // a type that is gone leaves a change in the file that used it
+		model := s.own.goModel
+		if model == nil || len(s.own.installs) == 0 {
+			continue
+		}
+		differs := map[string]bool{"": false}
+		for _, r := range model.Resources {
+			held := map[string]*schema.Type{}
+			model.Reach(&schema.Type{Ref: r.Type}, held)
+			for _, t := range held {
+				if _, known := differs[t.Pos.File]; !known {
+					differs[t.Pos.File] = slices.ContainsFunc(all, func(other *side) bool { return other != s && !other.hasSame(s, t.Pos.File) })
+				}
+				if differs[t.Pos.File] {
+					kinds[r.GroupKind()] = true
+				}
+			}
+		}
+	}
+	return kinds
+}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/kustomize"
 	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/openapi"
@@ -55,7 +56,8 @@ type Loader struct {
 	OpenAPI openapi.Reader
 	Proto   proto.Reader
 
-	charts memo.Map[string, map[string]string] // what helm rendered, by the digest of the chart
+	charts    memo.Map[uint64, renderedChart] // by their digests
+	kustomize kustomize.Builder
 }
 
 // Load returns a release for each source, of which the oldest comes first.
@@ -64,11 +66,11 @@ type Loader struct {
 // cannot be read gives a notice in the one case, and an *UnreadError in the other.
 func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	all, err := parallel.Map(sources, l.open)
-	if err != nil {
+	if err != nil || len(all) == 0 {
 		return nil, err
 	}
 	l.read(all)
-	if err := settleFaults(all); err != nil {
+	if err := checkFaults(all); err != nil {
 		return nil, err
 	}
 	noteIdleGlobs(all)
@@ -79,7 +81,7 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 	for i, s := range all {
 		if s.Files == nil && s.own.isEmpty() {
 			if !s.MayBeEmpty {
-				return nil, s.explain(s.whyEmpty())
+				return nil, s.explain(ErrNoSchema)
 			}
 			s.release.APIs = nil
 		}
@@ -90,32 +92,41 @@ func (l *Loader) Load(sources ...Source) ([]*schema.Release, error) {
 
 // read fills in each side's release.
 func (l *Loader) read(all []*side) {
-	skipSuperseded(all)
-	l.findOutlines(all)
+	skipPastReleases(all)
+	known := common{l.outlineUnchanged(all), topKustomizations(all)}
 	forEach(all, func(s *side) {
-		s.fixtures = l.scan(s, s.Fixtures)
-		s.own = l.scan(s, s.Own)
+		s.fixtures = l.scan(s, s.Fixtures, known)
+		s.own = l.scan(s, s.Own, known)
 		if l.Progress != nil {
 			l.Progress()
 		}
 	})
 	// The oldest side decides, or deleting an API would promote its examples in its place.
 	oldest := slices.IndexFunc(all, func(s *side) bool { return !s.MayBeEmpty || !s.own.isEmpty() })
-	if len(all) > 0 && (oldest < 0 || !all[oldest].own.hasAPI()) {
+	if oldest < 0 || !all[oldest].own.hasAPI() {
 		forEach(all, func(s *side) {
 			s.fixtures = &reading{}
-			s.own = l.scan(s, s.Own.with(s.Fixtures))
+			s.own = l.scan(s, s.Own.with(s.Fixtures), known)
 		})
 	}
+	keepEmptiedInstalls(all)
 	l.readGo(all)
-	dropPruned(all)
-	dropArchived(all)
-	noteWithdrawn(all)
-	l.fillInCRDs(all)
+	l.readUnits(all, func(s *side) *reading { return s.fixtures }, false)
+	l.readUnits(all, func(s *side) *reading { return s.own }, true)
 	forEach(all, (*side).assemble)
 	addGoSurface(all)
 }
 
 func forEach(all []*side, work func(*side)) {
 	parallel.Each(all, func(_ int, s *side) { work(s) })
+}
+
+// newestOf returns the last side that is compared.
+func newestOf(all []*side) *side {
+	for _, s := range slices.Backward(all) {
+		if !s.Consulted {
+			return s
+		}
+	}
+	return all[0]
 }

@@ -19,13 +19,15 @@ type modules struct {
 	of      map[string]*bufyaml.Module // by .proto file
 	outside []string                   // the files that lie in the folder of no module
 	faults  []error
+
+	workspaces map[string][]string // by folder, the folders of the nearest buf.work.yaml
 }
 
 // sortIntoModules leaves out the .proto files that their buf.yaml does. They can still be imported.
 // Where that would leave none, the user has pointed at them on purpose.
 func (found *Inventory) sortIntoModules(tree *files.Tree) {
 	m := &modules{tree: tree, configs: map[string]*bufyaml.Config{}, of: map[string]*bufyaml.Module{}}
-	found.modules = m
+	m.workspaces, found.modules = map[string][]string{}, m
 	own := slices.DeleteFunc(slices.Clone(found.Own.Protos), m.leavesOut)
 	fixtures := slices.DeleteFunc(slices.Clone(found.Fixtures.Protos), m.leavesOut)
 	if len(own)+len(fixtures) == 0 {
@@ -37,9 +39,16 @@ func (found *Inventory) sortIntoModules(tree *files.Tree) {
 
 // leavesOut notes the module of a file, and reports whether its buf.yaml gives it none.
 func (m *modules) leavesOut(name string) bool {
-	config := m.configFor(path.Dir(name))
 	// Buf cannot build Kubernetes' generated files, so its settings are not about them.
-	if config == nil || path.Base(name) == proto.GeneratedName {
+	if path.Base(name) == proto.GeneratedName {
+		return false
+	}
+	if workspace := m.workspaceFor(path.Dir(name)); workspace != nil && !schema.LiesIn(name, workspace) {
+		m.outside = append(m.outside, name)
+		return true
+	}
+	config := m.configFor(path.Dir(name))
+	if config == nil {
 		return false
 	}
 	isExcluded := false
@@ -54,6 +63,27 @@ func (m *modules) leavesOut(name string) bool {
 		m.outside = append(m.outside, name)
 	}
 	return true
+}
+
+// workspaceFor returns the folders that the nearest buf.work.yaml lists, or nil.
+func (m *modules) workspaceFor(dir string) []string {
+	folders, known := m.workspaces[dir]
+	if known {
+		return folders
+	}
+	if name := path.Join(dir, bufyaml.WorkspaceName); m.tree.Exists(name) {
+		file, err := m.tree.Read(name)
+		if err == nil {
+			folders, err = bufyaml.ParseWorkspace(file)
+		}
+		if err != nil {
+			m.faults = append(m.faults, err)
+		}
+	} else if dir != "." {
+		folders = m.workspaceFor(path.Dir(dir))
+	}
+	m.workspaces[dir] = folders
+	return folders
 }
 
 func (m *modules) configFor(dir string) *bufyaml.Config {

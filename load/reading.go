@@ -5,66 +5,107 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // reading is what some files of a side gave.
 type reading struct {
-	parts    []*schema.API // one for each OpenAPI document or CRD
-	protobuf *schema.API   // nil without .proto files
-	goModel  *schema.API   // nil without Go packages
-	others   []string      // candidates that held no schema
-	asides   []schema.Aside
+	units    []unit      // the OpenAPI documents and the copies of CRDs
+	protobuf *schema.API // nil without .proto files
+	goModel  *schema.API // nil without Go packages
+	others   []string    // candidates that held no schema
 	faults   []fault
 
-	kustomized map[string]bool // the files that kustomizations list
+	installs []*schema.Install
+	byKey    map[installKey]*schema.Install
 }
 
-func (l *Loader) scan(s *side, listed Listed) *reading {
-	r := &reading{}
+// common is what is known of all sides before each is read.
+type common struct {
+	unchanged
+	tops map[string]bool // see topKustomizations
+}
+
+func (l *Loader) scan(s *side, listed Listed, known common) *reading {
+	r := &reading{byKey: map[installKey]*schema.Install{}}
 	var protoFaults []error
 	var readers sync.WaitGroup
 	if len(listed.Protos) > 0 {
 		readers.Go(func() {
 			names := slices.Concat(listed.Protos, listed.GoSources)
-			r.protobuf, protoFaults = l.Proto.ScanWith(s.outlines.protos, s.FS, names...)
+			r.protobuf, protoFaults = l.Proto.ScanWith(known.protos, s.FS, names...)
 		})
 	}
-	patches := readPatches(s.tree, listed.Candidates)
-	r.asides, r.kustomized = patches.asides, patches.resources
-	candidates := slices.DeleteFunc(slices.Clone(listed.Candidates), patches.holdsOne)
-	var templates []template
-	for _, file := range l.scanDocuments(s, listed.Schemas, candidates) {
-		if t, ok := s.asTemplate(file); ok {
-			templates = append(templates, t)
-		} else {
-			r.add(s, file)
+	candidates := l.addCharts(s, r, listed.Candidates)
+	kustomizations := s.kustomizationsAmong(candidates)
+	candidates = s.withKustomized(candidates, kustomizations)
+	units := l.scanDocuments(s, r, listed.Schemas, candidates, known.unchanged)
+	r.faults = append(r.faults, s.kustomizeFaults(kustomizations, units)...)
+	var kustomized []string
+	for _, k := range kustomizations {
+		if known.tops[s.relative(k.File.Name)] {
+			kustomized = append(kustomized, l.addKustomization(s, r, k, units)...)
 		}
 	}
-	l.readTemplates(s, r, templates)
+	for _, name := range kustomized {
+		delete(units, name)
+	}
+	for _, name := range slices.Concat(listed.Schemas, candidates) {
+		r.addPlain(s, units[name])
+	}
+	r.finishInstalls()
 	readers.Wait()
-	for _, err := range slices.Concat(patches.faults, protoFaults) {
+	for _, err := range protoFaults {
 		r.faults = append(r.faults, s.faultOf(err))
 	}
 	return r
 }
 
-func (r *reading) add(s *side, file openapi.File) {
-	switch {
-	case file.Fault != nil:
-		r.faults = append(r.faults, fault{file: file.Name, err: file.Fault, identity: s.identity(file.Needs...)})
-	case len(file.APIs) == 0:
-		r.others = append(r.others, file.Name)
+// scanDocuments returns the units of some JSON and YAML files, by file. It notes those that have none.
+func (l *Loader) scanDocuments(s *side, r *reading, schemas, candidates []string, known unchanged) map[string][]unit {
+	outlines, isOutlined := make([][]openapi.Unit, len(candidates)), make([]bool, len(candidates))
+	parallel.Each(candidates, func(i int, name string) {
+		if outlines[i], isOutlined[i] = known.documents[name]; isOutlined[i] || !l.OnlyChanges {
+			return
+		}
+		if file, err := s.tree.Read(name); err == nil {
+			outlines[i], isOutlined[i] = l.OpenAPI.Outline(s.tree, file)
+		}
+	})
+	units := map[string][]unit{}
+	var whole []string
+	for i, name := range candidates {
+		if !isOutlined[i] {
+			whole = append(whole, name)
+		} else if units[name] = unitsOf(outlines[i]); len(outlines[i]) == 0 {
+			r.others = append(r.others, name)
+		}
 	}
-	r.parts = append(r.parts, file.APIs...)
+	for _, file := range l.OpenAPI.Scan(s.FS, schemas, whole) {
+		if units[file.Name] = unitsOf(openapi.Whole(file.APIs)); file.Fault != nil {
+			r.faults = append(r.faults, fault{file: file.Name, err: file.Fault, identity: s.identity(file.Needs...), needs: file.Needs})
+		} else if len(file.APIs) == 0 {
+			r.others = append(r.others, file.Name)
+		}
+	}
+	return units
+}
+
+func (r *reading) parts() []*schema.API {
+	parts := make([]*schema.API, len(r.units))
+	for i, u := range r.units {
+		parts[i] = u.API
+	}
+	return parts
 }
 
 // isEmpty reports whether there was no sign of an API, readable or not.
 func (r *reading) isEmpty() bool { return len(r.faults) == 0 && !r.hasAPI() }
 
 func (r *reading) hasAPI() bool {
-	return slices.ContainsFunc(r.parts, declaresSomething) ||
+	return slices.ContainsFunc(r.parts(), declaresSomething) ||
 		r.protobuf != nil && declaresSomething(r.protobuf) ||
 		r.goModel != nil && declaresSomething(r.goModel)
 }
@@ -81,7 +122,7 @@ func declaresSomething(api *schema.API) bool {
 
 // combine returns the APIs. Filtered are the files that the globs leave out.
 func (r *reading) combine(filtered map[string]bool) []*schema.API {
-	apis := openapi.Combine(r.parts)
+	apis := openapi.Combine(r.parts())
 	if r.protobuf == nil || len(r.protobuf.Files) == 0 {
 		return apis
 	}

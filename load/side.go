@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/kustomize"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -15,12 +16,10 @@ import (
 type side struct {
 	Source
 	*Inventory
-	shelf
-	tree          *files.Tree
-	outlines      outlines
-	pruned        map[string]bool // the snapshots that are read only because a later side lacks their release
-	own, fixtures *reading
-	release       *schema.Release
+	tree           *files.Tree
+	kustomizations *kustomize.Set
+	own, fixtures  *reading
+	release        *schema.Release
 }
 
 func (l *Loader) open(source Source) (*side, error) {
@@ -28,6 +27,7 @@ func (l *Loader) open(source Source) (*side, error) {
 		source.Globs = &Globs{} // they are meant for the other side
 	}
 	s := &side{Source: source, tree: files.In(source.FS)}
+	s.kustomizations = &kustomize.Set{Tree: s.tree}
 	found, err := l.Find(source)
 	if err != nil {
 		return nil, s.explain(err)
@@ -42,7 +42,7 @@ func (s *side) assemble() {
 	s.release.APIs = s.own.combine(s.filtered)
 	markDerived(s.release.APIs)
 	s.release.Fixtures = s.fixtures.combine(s.filtered)
-	s.release.Asides, s.release.Kustomized = s.own.asides, s.own.kustomized
+	s.release.Installs = s.own.installs
 	s.placeProtoFiles()
 	if !s.isFile && s.Files == nil {
 		gates, err := ReadGates(s.FS, s.Dir)
@@ -93,7 +93,7 @@ func (s *side) spell(name string) string {
 	if name == s.Path {
 		return s.Label
 	}
-	if _, onDisk := s.FS.(files.Disk); !onDisk {
+	if _, onDisk := s.FS.(interface{ OnDisk() }); !onDisk {
 		label, _, _ := strings.Cut(s.Label, ":")
 		return label + ":" + name
 	}

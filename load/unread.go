@@ -8,14 +8,28 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // UnreadError lists every file that cannot be read and may hide a change.
 type UnreadError struct {
-	Faults []error  // each with its side, file, line and cause
-	Globs  []string // what Exclude would need, to leave them out
+	Faults []error      // each with its side, file, line and cause
+	Globs  []string     // what Exclude would need, to leave them out
+	Files  []UnreadFile // one for each fault
+}
+
+// UnreadFile says where a fault lies. Its paths are those of the source's FS.
+type UnreadFile struct {
+	Source int // its index among those that were loaded
+	Name   string
+	Needs  []string // the files and folders that the cause may lie in, itself included
+}
+
+func (e *UnreadError) add(source int, s *side, f fault) {
+	e.Faults = append(e.Faults, s.explain(f.err))
+	e.Files = append(e.Files, UnreadFile{source, f.file, sets.Unique(append([]string{f.file}, f.needs...))})
 }
 
 func (e *UnreadError) Error() string { return errors.Join(e.Faults...).Error() }
@@ -27,7 +41,8 @@ func (e *UnreadError) Unwrap() []error { return e.Faults }
 type fault struct {
 	file     string
 	err      error
-	identity string // equal where the file and all that it depends on are the same; empty if there is no telling
+	identity string   // equal where the file and all that it depends on are the same; empty if there is no telling
+	needs    []string // the files or folders that the cause may lie in; none for the file alone
 }
 
 // faultOf returns the fault of the file that an error lies in.
@@ -37,6 +52,13 @@ func (s *side) faultOf(err error) fault {
 		return fault{file: s.Dir, err: err}
 	}
 	return fault{file: located.Pos.File, err: err, identity: s.identity(located.Pos.File)}
+}
+
+// faultIn is faultOf for an error whose cause may lie in any of some files.
+func (s *side) faultIn(err error, needs ...string) fault {
+	f := s.faultOf(err)
+	f.identity, f.needs = s.identity(needs...), needs
+	return f
 }
 
 // identity stands for what some files hold. It goes by their base names, so that it outlives a move.
@@ -52,25 +74,29 @@ func (s *side) identity(names ...string) string {
 	return all.String()
 }
 
-// settleFaults returns an error for the faults that differ between the sides, and notes the others.
-func settleFaults(all []*side) error {
+// checkFaults returns an error for the faults that differ between the sides, and notes the others.
+func checkFaults(all []*side) error {
 	for i, s := range all {
 		s.own.faults = append(s.own.faults, s.lostSchemas(all[max(i-1, 0):min(i+2, len(all))])...)
 	}
 	compared := slices.DeleteFunc(slices.Clone(all), func(s *side) bool { return s.Consulted })
-	settleDangling(compared)
+	checkDangling(compared)
 	shared := sharedFaults(compared)
 	unread := &UnreadError{}
-	for _, s := range all {
+	for i, s := range all {
 		var same []fault
+		told := map[string]bool{} // several kustomizations can meet one fault
 		for _, f := range s.own.faults {
-			switch {
+			if told[f.err.Error()] && !shared[f.identity] {
+				continue
+			}
+			switch told[f.err.Error()] = !shared[f.identity]; {
 			case s.isFile:
-				unread.Faults = append(unread.Faults, s.explain(f.err))
+				unread.add(i, s, f)
 			case shared[f.identity]:
 				same = append(same, f)
 			case !s.isExcused(f, compared):
-				unread.Faults = append(unread.Faults, s.explain(f.err))
+				unread.add(i, s, f)
 				unread.Globs = append(unread.Globs, globFor(s.relative(f.file)))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -77,10 +78,10 @@ func unionOfCRDs(crds []*schema.API) *schema.API {
 		api.Dangling = append(api.Dangling, crd.Dangling...)
 		api.Copies[crd.GroupKind()] = append(api.Copies[crd.GroupKind()], crd)
 	}
-	api.Files = slices.Compact(api.Files)
+	api.Files = sets.Unique(api.Files)
 	for _, copies := range api.Copies {
-		slices.SortStableFunc(copies, func(a, b *schema.API) int { return cmp.Compare(rank(a), rank(b)) })
-		for _, crd := range slices.Backward(copies) {
+		slices.SortStableFunc(copies, func(a, b *schema.API) int { return cmp.Compare(rank(b), rank(a)) })
+		for _, crd := range slices.Backward(schema.Current(copies)) {
 			maps.Copy(api.Types, crd.Types)
 			maps.Copy(api.Resources, crd.Resources)
 		}
@@ -88,13 +89,16 @@ func unionOfCRDs(crds []*schema.API) *schema.API {
 	return api
 }
 
-// rank puts first what controller-gen writes, of which charts and bundles are made, and previews last.
+// rank is highest for what controller-gen writes, of which charts and bundles are made, and lowest for past releases.
 func rank(crd *schema.API) int {
-	switch {
-	case crd.Variant.IsPreview():
-		return 2
-	case path.Base(path.Dir(crd.Files[0])) == "bases":
-		return 0
-	}
-	return 1
+	return slices.Index([]bool{
+		crd.IsSuperseded(),
+		crd.IsRelease(),
+		crd.Delivery == schema.SwitchedOff,
+		crd.Variant.IsPreview(),
+		crd.Delivery != schema.Applied,
+		path.Base(path.Dir(crd.Files[0])) != "bases" && crd.IsPackaged(),
+		path.Base(path.Dir(crd.Files[0])) != "bases",
+		true,
+	}, true)
 }

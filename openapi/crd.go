@@ -9,10 +9,10 @@ import (
 )
 
 // readManifest returns an API for each CRD that a manifest gives.
-func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
+func readManifest(file string, doc *document.Node, lines lineMap) ([]*schema.API, error) {
 	var apis []*schema.API
 	for _, definition := range crdsIn(doc) {
-		api, err := readCRD(file, definition)
+		api, err := readCRD(file, definition, lines)
 		if err != nil {
 			return nil, err
 		}
@@ -21,13 +21,14 @@ func readManifest(file string, doc *document.Node) ([]*schema.API, error) {
 	return apis, nil
 }
 
-func readCRD(file string, doc *document.Node) (*schema.API, error) {
+func readCRD(file string, doc *document.Node, lines lineMap) (*schema.API, error) {
 	doc.ReadAsKubectl()
 	c := crd{
 		builder:    newBuilder(file, doc, schema.CRDs),
 		spec:       doc.Get("spec"),
-		definition: readDefinition(doc, schema.Position{File: file, Line: int(doc.Line)}),
+		definition: readDefinition(doc, lines.pos(file, doc.Line)),
 	}
+	c.root.lines = lines
 	c.read()
 	c.api.Variant = variantOf(file, doc)
 	return c.api, c.err

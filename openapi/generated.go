@@ -31,7 +31,7 @@ func ReadGeneratedKind(spec *apiextensionsv1.CustomResourceDefinitionSpec) (*sch
 	if err != nil {
 		return nil, err
 	}
-	api, err := readCRD("", doc)
+	api, err := readCRD("", doc, lineMap{})
 	if err != nil {
 		return nil, err
 	}

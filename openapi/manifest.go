@@ -24,6 +24,11 @@ func readDefinition(doc *document.Node, pos schema.Position) *schema.CRD {
 	}
 	slices.Sort(stored)
 
+	annotations := map[string]string{}
+	for annotation := range doc.Get("metadata", "annotations").Each {
+		annotations[annotation.Key] = annotation.Text
+	}
+
 	var w manifestWriter
 	w.raw(`{"apiVersion":`)
 	w.quote(doc.Get("apiVersion").String())
@@ -41,6 +46,8 @@ func readDefinition(doc *document.Node, pos schema.Position) *schema.CRD {
 		Name:           name,
 		Legacy:         strings.HasSuffix(doc.Get("apiVersion").String(), "/v1beta1"),
 		Installed:      doc.Get("metadata", "uid") != nil && doc.Get("status", "storedVersions").Len() > 0,
+		Annotations:    annotations,
+		Size:           sizeAsJSON(doc),
 		Conversion:     converterOf(doc),
 		Manifest:       schema.Value(w.text),
 		StoredVersions: slices.Compact(stored),
@@ -121,4 +128,34 @@ func (w *manifestWriter) writeMap(n *document.Node, named bool) {
 	}
 	w.raw("}")
 	w.members = w.members[:first]
+}
+
+// sizeAsJSON returns the length of what encoding/json would write for a node.
+func sizeAsJSON(n *document.Node) int {
+	switch n.Kind {
+	case document.String:
+		return sizeQuoted(n.Text)
+	case document.List, document.Map:
+		size := len("[]") + max(len(n.Items)-1, 0)
+		for i := range n.Items {
+			if size += sizeAsJSON(&n.Items[i]); n.Kind == document.Map {
+				size += sizeQuoted(n.Items[i].Key) + len(":")
+			}
+		}
+		return size
+	case document.Null:
+		return len("null")
+	}
+	return len(n.Text)
+}
+
+// escapeSizes has the bytes that escaping adds to each character.
+var escapeSizes = [256]uint8{'"': 1, '\\': 1, '\n': 1, '\r': 1, '\t': 1, '<': 5, '>': 5, '&': 5}
+
+func sizeQuoted(text string) int {
+	size := len(text) + len(`""`)
+	for i := range len(text) {
+		size += int(escapeSizes[text[i]])
+	}
+	return size
 }

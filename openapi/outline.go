@@ -1,34 +1,12 @@
 package openapi
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/apidelta/apidelta/internal/files"
-	"github.com/apidelta/apidelta/schema"
-)
-
-// Outline returns the CRDs of a YAML file with every schema left empty, at a small part of the cost of reading it.
-// It reports false for any other file, and where the schemas could bear on the rest.
-func Outline(file files.File) ([]*schema.API, bool) {
-	// A template is not what it seems, and a reference adds a type.
-	if strings.Contains(file.Text, "{{") || strings.Contains(file.Text, "$ref") {
-		return nil, false
+// WithoutSchemas empties the lines below each openAPIV3Schema of some YAML, and reports whether it did.
+func WithoutSchemas(text string) (string, bool) {
+	if !strings.Contains(text, "openAPIV3Schema:") || strings.Contains(text, "$ref") { // a reference adds a type
+		return text, false
 	}
-	text, ok := withoutSchemas(file.Text)
-	if !ok {
-		return nil, false
-	}
-	found, err := new(Reader).parse(files.File{Name: file.Name, Text: text})
-	for _, api := range found.apis {
-		if api.Family != schema.CRDs {
-			return nil, false
-		}
-	}
-	return found.apis, err == nil && len(found.apis) > 0
-}
-
-// withoutSchemas empties the lines below each openAPIV3Schema, and reports whether there was one.
-func withoutSchemas(text string) (string, bool) {
 	var kept strings.Builder
 	found := false
 	within := "" // the least indentation of the schema that is being left out
@@ -46,4 +24,14 @@ func withoutSchemas(text string) (string, bool) {
 		kept.WriteString(line)
 	}
 	return kept.String(), found
+}
+
+// Abridged is WithoutSchemas that drops the lines of the schemas, so that an edit there leaves the text as it is.
+func Abridged(text string) string {
+	text, _ = WithoutSchemas(text)
+	parts := strings.SplitAfter(text, "openAPIV3Schema: {}\n")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.TrimLeft(parts[i], "\n")
+	}
+	return strings.Join(parts, "")
 }

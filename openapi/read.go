@@ -3,7 +3,9 @@
 package openapi
 
 import (
+	"cmp"
 	"io/fs"
+	"path"
 	"slices"
 
 	"github.com/apidelta/apidelta/internal/document"
@@ -17,6 +19,8 @@ import (
 type Reader struct {
 	contents  files.Cache[content]
 	fragments files.Cache[[]document.Node]
+	outlines  files.Cache[[]Unit]
+	sections  files.Cache[[]*schema.API]
 	pieces    document.Pieces
 }
 
@@ -94,6 +98,10 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 			r.pieces.Forget()
 		}
 		api, err := readSpec(file.Name, found.rest, schema.REST, func(name string) (*document.Node, error) {
+			// A document that git ignores is no part of a change, and may have its parts next to it.
+			if tree.Hides(name) && (!tree.Hides(file.Name) || !schema.LiesIn(name, []string{path.Dir(file.Name)})) {
+				return nil, files.Fault(name, files.ErrHidden)
+			}
 			return r.fragment(tree, name)
 		})
 		return []*schema.API{api}, err
@@ -118,7 +126,8 @@ func (r *Reader) parse(file files.File) (content, error) {
 		var apis []*schema.API
 		switch doc := &docs[i]; {
 		case !isSpec(doc):
-			apis, err = readManifest(file.Name, doc)
+			apis, err = readManifest(file.Name, doc, lineMap{})
+			err = cmp.Or(err, badVersion(file, doc))
 		case specs > 0:
 			err = file.Pos(int(doc.Line)).Errorf("a second OpenAPI document in one file")
 		case isKubernetes(doc):
@@ -157,7 +166,7 @@ func (r *Reader) fragment(tree *files.Tree, name string) (*document.Node, error)
 	}
 	docs, err := r.fragments.Do(file, func() ([]document.Node, error) { return document.Parse(file) })
 	if err != nil {
-		return nil, err
+		return nil, unquoted(file, err)
 	}
 	if len(docs) == 0 || docs[0].Kind < document.List || isStatus(&docs[0]) || isHTTPError(&docs[0]) {
 		_, why := diagnose(file, true)

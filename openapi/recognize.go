@@ -1,6 +1,8 @@
 package openapi
 
 import (
+	"cmp"
+	"errors"
 	"io/fs"
 	"path"
 	"regexp"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/schema"
 )
 
 const (
@@ -27,15 +30,16 @@ func mentionsSchema(text string) bool {
 var schemaClaim = sync.OnceValue(func() *regexp.Regexp {
 	const kinds = "(?:" + crdKind + "|" + xrdKind + ")"
 	return regexp.MustCompile(`(?m)^(?:- |  )?kind: *["']?` + kinds + `\b|"kind": *"` + kinds + `"|` +
-		`^["']?(?:openapi|swagger)["']?: *["']?\d|"(?:openapi|swagger)": *"[23]\.\d(?:\.\d+)?"|` +
+		`^["']?(?:openapi|swagger)["']?: *["']?[vV]?\d|"(?:openapi|swagger)": *"[vV]?[23]\.\d(?:\.\d+)?"|` +
 		`\A\s*\{\s*"(?:definitions|components)"`)
 })
 
 // MentionsCRD reports whether text, which need not be valid YAML, has a manifest of a CRD or of what stands for one.
 func MentionsCRD(text string) bool {
 	for _, kind := range []string{crdKind, xrdKind} {
-		for _, spelling := range []string{"kind: " + kind, `kind: "` + kind, "kind: '" + kind, `"kind": "` + kind} {
-			if strings.Contains(text, spelling) {
+		parts := strings.Split(text, kind)
+		for _, before := range parts[:len(parts)-1] {
+			if strings.HasSuffix(strings.TrimRight(before, "\"' \t:"), "kind") {
 				return true
 			}
 		}
@@ -44,7 +48,19 @@ func MentionsCRD(text string) bool {
 }
 
 // claimsSchema reports whether text that cannot be read was meant as a schema.
-func claimsSchema(text string) bool { return schemaClaim().MatchString(text) }
+func claimsSchema(text string) bool {
+	has := func(key string) bool { return strings.HasPrefix(text, key+":") || strings.Contains(text, "\n"+key+":") }
+	return schemaClaim().MatchString(text) || (has("openapi") || has("swagger")) && has("info") && has("paths")
+}
+
+// badVersion returns the error for a document that is OpenAPI in all but its version, or nil.
+func badVersion(file files.File, doc *document.Node) error {
+	version := cmp.Or(doc.Get("openapi"), doc.Get("swagger"))
+	if version == nil || version.Kind >= document.List || doc.Get("info") == nil || cmp.Or(doc.Get("paths"), doc.Get("components")) == nil {
+		return nil
+	}
+	return file.Pos(int(version.Line)).Errorf("%s must be a version such as 3.0.3 or 2.0, not %s", version.Key, version.Value())
+}
 
 // namedAsSchema reports whether a file's name promises a schema, whatever became of its content.
 func namedAsSchema(name string) bool {
@@ -92,7 +108,7 @@ func damageIn(file files.File, doc *document.Node) error {
 	case doc.Get("kind").String() == crdKind && isPatch(doc):
 		return pos.Errorf("this CRD has no spec.group and spec.names; is it a patch, or cut short?")
 	case doc.Kind == document.String:
-		return pos.Errorf("this is plain text, not a schema: %.60q", doc.Text)
+		return pos.Errorf("this is plain text, not a schema")
 	}
 	return nil
 }
@@ -122,7 +138,7 @@ func diagnose(file files.File, wasSchema bool) (damaged bool, why error) {
 	}
 	docs, err := document.Parse(file)
 	if err != nil {
-		return true, err
+		return true, unquoted(file, err)
 	}
 	manifests := 0
 	for i := range docs {
@@ -136,4 +152,14 @@ func diagnose(file files.File, wasSchema bool) (damaged bool, why error) {
 	}
 	return wasSchema && manifests == 0,
 		file.Pos(1).Errorf("no schema here: expected an OpenAPI document (openapi or swagger, with paths) or a CRD")
+}
+
+// unquoted takes the file's text out of a parser's complaint, unless the file shows that it is a schema or a part of one.
+func unquoted(file files.File, err error) error {
+	fault, ok := errors.AsType[*schema.Error](err)
+	isSchema := regexp.MustCompile(`(?m)(?:^|[\s{])"?(?:type|properties|schema|responses|\$ref|allOf|oneOf|anyOf|in)"?:`)
+	if !ok || file.Damage() != nil || claimsSchema(file.Text) || isSchema.MatchString(file.Text) || !strings.Contains(fault.Cause, `"`) {
+		return err
+	}
+	return fault.Pos.Errorf("this is neither valid JSON nor valid YAML")
 }

@@ -47,10 +47,11 @@ type origin struct {
 	base    *url.URL // what doc calls itself; nil outside REST documents
 	anchors map[string]target
 	known   map[string]target
+	lines   lineMap
 }
 
 func (o *origin) pos(n *document.Node) schema.Position {
-	return schema.Position{File: o.name, Line: int(n.Line)}
+	return o.lines.pos(o.name, n.Line)
 }
 
 func newBuilder(name string, doc *document.Node, family schema.Family) *builder {

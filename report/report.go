@@ -103,6 +103,12 @@ func whatWasRead(side compare.Side) string {
 	var parts []string
 	for _, r := range side.Read {
 		name, sizes := names[r.Family], []string{plain.Count(r.Files, "file"), plain.Count(r.Types, "type")}
+		if r.Unchanged == r.Files {
+			sizes = []string{plain.Count(r.Files, "unchanged file")}
+		} else if r.Unchanged > 0 {
+			sizes = slices.Insert(sizes, 0, plain.Count(r.Unchanged, "unchanged file"))
+			sizes[1] = plain.Count(r.Files-r.Unchanged, "other file")
+		}
 		if r.GoSources {
 			name += " with Go sources"
 		}

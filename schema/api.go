@@ -17,18 +17,12 @@ type Release struct {
 	APIs     []*API
 	Fixtures []*API          // the schemas of tests and examples, where the source has its API elsewhere
 	GoModel  *API            // the Go types of its kinds without protobuf, those that CRDs describe too; nil if none
-	Asides   []Aside         // what bears on the API, and could not be read into it
+	Installs []*Install      // the ways in which users get its CRDs
 	Unread   []string        // the files that could not be read, and are the same on all sides
 	Gates    map[string]Gate // nil when the source has no feature list
 	Notices  []string        // what was seen and left out
 
-	Kustomized map[string]bool // the files that its kustomizations list as resources
-
-	// Withdrawn has the CRDs of earlier releases for which no copy here may stand in, since this one
-	// has them only in the files of other release numbers.
-	Withdrawn map[FiledKind]bool
-
-	// Deferred reads in full, by its file, what APIs has only in outline although it has changed.
+	// Deferred reads in full, by its GroupKind, the copies of a changed CRD that APIs has only in outline.
 	Deferred map[string]func() ([]*API, error)
 }
 
@@ -113,13 +107,18 @@ type API struct {
 	ProtoFiles map[string]*ProtoFile // the entries of Files that are .proto files
 	Operations map[string]*Operation // by what is sent, so without the names of placeholders
 
-	Dangling []Dangling
-	Derived  bool // it is a REST document that was generated from the release's protobuf
+	Dangling  []Dangling
+	Unchanged bool // it is a REST document that all sides have alike, and was not read
+	Derived   bool // it is a REST document that was generated from the release's protobuf
 
 	// Copies holds every definition of each CRD by its GroupKind, and of each protobuf type or RPC that
 	// has several by its name. A copy is an API of that one thing. The maps above have the first copy.
-	Copies  map[string][]*API
-	Variant Variant // set on the copy of a CRD
+	Copies map[string][]*API
+
+	// These are set on the copy of a CRD.
+	Variant  Variant
+	Install  *Install // nil where no loader has placed it
+	Delivery Delivery
 }
 
 // HasGoSources reports whether the Go types behind any of the API's messages were read.

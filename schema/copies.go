@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -98,5 +99,49 @@ func (a *API) CopiesOf(name string) []*API {
 // Servers returns the entry of Types that says where a REST document is served.
 func (a *API) Servers() *Type { return a.Types["#servers"] }
 
-// FiledKind is one copy of a CRD: its file, relative to the source, and its GroupKind.
-type FiledKind struct{ File, Kind string }
+// CRD returns the definition of an API that is a single CRD, or nil.
+func (a *API) CRD() *CRD {
+	for _, r := range a.Resources {
+		if r.CRD != nil {
+			return r.CRD
+		}
+	}
+	return nil
+}
+
+// In returns the copy of a CRD that an install has.
+func (a *API) In(install *Install, delivery Delivery) *API {
+	placed := *a
+	placed.Install, placed.Delivery = install, delivery
+	return &placed
+}
+
+// IsRelease reports whether the copy of a CRD lies under a release's number.
+func (a *API) IsRelease() bool { return a.Install != nil && a.Install.Numbered }
+
+// IsPackaged reports whether the copy of a CRD is in a chart or a bundle, which are made from plain ones.
+func (a *API) IsPackaged() bool {
+	return a.Install != nil && (a.Install.Sort == HelmChart || a.Install.Sort == Bundle)
+}
+
+// IsSuperseded reports whether the copy of a CRD only records a past release.
+func (a *API) IsSuperseded() bool { return a.Install != nil && a.Install.Superseded }
+
+// Current returns those copies of a CRD that speak for the project. The newest release, and what a chart
+// leaves out by default, do so only where nothing else does.
+func Current(copies []*API) []*API {
+	kept := slices.DeleteFunc(slices.Clone(copies), (*API).IsSuperseded)
+	isAside := func(c *API) bool { return c.IsRelease() || c.Delivery == SwitchedOff }
+	if main := slices.DeleteFunc(slices.Clone(kept), isAside); len(main) > 0 {
+		return main
+	}
+	return kept
+}
+
+// Agree reports whether two copies of a CRD serve the same versions with the same schemas. Wording, metadata
+// and webhooks do not count, since they differ with the way of installing.
+func Agree(a, b *API) bool {
+	return maps.EqualFunc(a.Resources, b.Resources, func(x, y *Resource) bool {
+		return x.Served == y.Served && Equal(a.Types[x.Type], b.Types[y.Type])
+	})
+}

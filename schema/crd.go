@@ -21,6 +21,9 @@ type CRD struct {
 	Legacy    bool   // it is an apiextensions.k8s.io/v1beta1 CRD, which no server since 1.22 takes
 	Installed bool   // it was printed by a cluster
 
+	Annotations map[string]string
+	Size        int // of the whole manifest as compact JSON, descriptions included
+
 	Conversion Converter // as its own file has it; Release.ConverterOf knows better
 
 	// Manifest holds its apiVersion, name, approval annotation and spec, with each description cut to
@@ -36,13 +39,16 @@ type CRD struct {
 // ConverterOf returns a CRD's converter once it is installed. That stays unstated only for a
 // Kustomize base whose kustomization, and so any patch, lies outside the source.
 func (r *Release) ConverterOf(crd *CRD) Converter {
-	addsWebhook := func(a Aside) bool { return a.AddsWebhook && (a.Subject == crd.Name || a.Subject == "") }
-	if slices.ContainsFunc(r.Asides, addsWebhook) {
-		return WebhookConverter
+	if crd.Conversion != UnstatedConverter {
+		return crd.Conversion
 	}
 	isBase := path.Base(path.Dir(path.Join(r.Root, crd.Pos.File))) == "bases" // as Kubebuilder names the folder
-	if crd.Conversion == UnstatedConverter && (!isBase || r.Kustomized[crd.Pos.File]) {
+	isBuilt := func(install *Install) bool {
+		_, found := slices.BinarySearch(install.Files, crd.Pos.File)
+		return found && install.Sort == Kustomization
+	}
+	if !isBase || slices.ContainsFunc(r.Installs, isBuilt) {
 		return NoConverter
 	}
-	return crd.Conversion
+	return UnstatedConverter
 }

@@ -2,15 +2,15 @@ package schema
 
 import "fmt"
 
-// ReadDeferred returns the release with a deferred file's CRDs as its only API.
+// ReadDeferred returns the release with the copies of one deferred CRD as its only API.
 // It reads them anew, so the caller alone holds them.
-func (r *Release) ReadDeferred(file string) (*Release, error) {
-	read := r.Deferred[file]
+func (r *Release) ReadDeferred(groupKind string) (*Release, error) {
+	read := r.Deferred[groupKind]
 	if read == nil {
 		return nil, fmt.Errorf("%s was loaded to be compared with another source", r.Label)
 	}
 	apis, err := read()
 	part := *r
-	part.APIs, part.Fixtures, part.Deferred = apis, nil, nil
+	part.APIs, part.Deferred = apis, nil
 	return &part, err
 }

@@ -64,6 +64,8 @@ func Release(fsys fs.FS, release *schema.Release, includes ...fs.FS) *Result {
 			checks = append(checks, func(c *checker) { c.definition(api, crd, versions) })
 		}
 		switch api.Family {
+		case schema.CRDs:
+			checks = append(checks, func(c *checker) { c.copies(api) })
 		case schema.Protobuf:
 			checks = append(checks, func(c *checker) { c.compile(api) })
 		case schema.REST:

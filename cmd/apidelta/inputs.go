@@ -24,9 +24,6 @@ func (a *app) noteInputs(s side, release *schema.Release) {
 			a.inputs = append(a.inputs, filepath.Join(s.Folder, name))
 		}
 	}
-	for _, aside := range release.Asides {
-		a.inputs = append(a.inputs, filepath.Join(s.Folder, aside.Pos.File))
-	}
 }
 
 // checkOutput refuses to put a result in the place of a file that it was made from.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -34,6 +35,7 @@ var errVerdict = errors.New("verdict")
 var version string
 
 func main() {
+	log.SetOutput(io.Discard) // Helm remarks there on values that no schema depends on
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

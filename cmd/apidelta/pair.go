@@ -81,7 +81,7 @@ func (p *pair) loadSides() (err error) {
 	if p.base != "" {
 		p.useOwnSettings()
 	}
-	if p.releases, err = p.load(p.sides); err != nil {
+	if p.releases, err = p.loadRepairing(); err != nil {
 		return err
 	}
 	if p.release != "" && !p.isPromotion() {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,11 +79,6 @@ func (c verdictCase) expect(t *testing.T, name, got string) {
 // unpack writes the case's files to a new folder, and goes there.
 func (c verdictCase) unpack(t *testing.T) {
 	t.Helper()
-	if program := c.header["needs"]; program != "" {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skipf("%s is not on the PATH", program)
-		}
-	}
 	t.Chdir(t.TempDir())
 	if err := txtar.Write(c.archive, "."); err != nil {
 		t.Fatal(err)

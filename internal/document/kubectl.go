@@ -10,8 +10,11 @@ import (
 )
 
 // ParseAsKubectl returns the documents of a file of manifests. Like kubectl, it lets a key come twice in YAML.
-func ParseAsKubectl(file files.File) ([]Node, error) {
-	docs, err := new(Arena).parse(file, lastKeyWins)
+func ParseAsKubectl(file files.File) ([]Node, error) { return new(Arena).ParseAsKubectl(file) }
+
+// ParseAsKubectl is the package's ParseAsKubectl, with nodes that last until Release.
+func (a *Arena) ParseAsKubectl(file files.File) ([]Node, error) {
+	docs, err := a.parse(file, lastKeyWins)
 	for i := range docs {
 		docs[i].ReadAsKubectl()
 	}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -91,19 +92,32 @@ func YAMLError(file files.File, err error) error {
 }
 
 func invalidYAML(file files.File, line int, cause string) error {
-	number := 0
+	number, above := 0, 0 // the last line that is not empty, if it is an action
 	for text := range strings.Lines(file.Text) {
-		// Quoting shows a tab or a no-break space for what it is.
+		trimmed := strings.TrimSpace(text)
 		if number++; number == line {
+			if hasBareAction(trimmed) || above > 0 {
+				return file.Pos(cmp.Or(above, line)).Errorf("this is an unrendered template, not YAML; render it first, for example with `helm template`")
+			}
+			// Quoting shows a tab or a no-break space for what it is.
 			cause += fmt.Sprintf(", in %.40q", strings.TrimRight(text, "\r\n"))
+			break
 		}
-		text = strings.TrimSpace(text)
-		if strings.HasPrefix(text, "{{") || strings.Contains(text, ": {{") || strings.HasPrefix(text, "- {{") ||
-			number == line && strings.Contains(text, "{{") {
-			return file.Pos(number).Errorf("this is an unrendered template, not YAML; render it first, for example with `helm template`")
+		// Prose can have braces too, but not at the margin, nor with the dash that trims space.
+		if strings.HasPrefix(text, "{{") || strings.HasPrefix(trimmed, "{{-") {
+			above = cmp.Or(above, number)
+		} else if trimmed != "" {
+			above = 0
 		}
 	}
 	return syntaxError(file, file.Pos(line), "YAML", cause)
+}
+
+// hasBareAction reports whether a line of YAML has a template's action where a key or a value would start.
+func hasBareAction(line string) bool {
+	before, _, found := strings.Cut(line, "{{")
+	_, value, _ := strings.Cut(before, ": ")
+	return found && !strings.ContainsAny(before, `"'#`) && !strings.Contains(strings.TrimSpace(value), " ")
 }
 
 func limitError(pos schema.Position, depth int) error {

@@ -207,5 +207,5 @@ func (o *Opener) openPath(name string, info fs.FileInfo) (Source, error) {
 		spelled = inRepository
 	}
 	inside, err := within(root, target)
-	return Source{Label: name, FS: files.Disk(root), Path: inside, Folder: root, Root: filepath.ToSlash(spelled)}, err
+	return Source{Label: name, FS: o.Repo.Guard(files.Disk(root), inside), Path: inside, Folder: root, Root: filepath.ToSlash(spelled)}, err
 }

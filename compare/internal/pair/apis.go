@@ -11,7 +11,7 @@ import (
 // Plan says which old API is compared with which new one, and what is left out.
 type Plan struct {
 	Graphs    []*Graph // not walked yet
-	Secondary []*Graph // likewise, of what is no part of both sides' API: fixtures, and files that are lost or unread
+	Secondary []*Graph // likewise, of what is no part of both sides' API: fixtures, and whole files
 	Gaps      []Gap
 
 	old, new *schema.Release
@@ -66,7 +66,7 @@ func Releases(old, new *schema.Release) *Plan {
 			p.Graphs = slices.Concat(p.Graphs, p.kubernetes(), p.crds(), p.documents())
 		}
 	}
-	p.Secondary = slices.Concat(p.Secondary, p.crdSources(), p.asides(), p.fixtures())
+	p.Secondary = slices.Concat(p.Secondary, p.crdSources(), p.fixtures())
 	return p
 }
 

@@ -25,7 +25,9 @@ type pairing struct {
 type lane struct {
 	variants, others    string
 	preview, disposable bool
+	optIn               bool
 	file, newFile       string // of a further copy
+	install             string
 }
 
 // withCopies returns the graphs that it takes to compare every copy in a graph's APIs with its own counterpart.
@@ -37,12 +39,15 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 	graphs := []*Graph{p.graph(withoutCopies(whole.OldAPI, names), withoutCopies(whole.NewAPI, names))}
 	lanes := map[lane]*Graph{{}: graphs[0]}
 	for _, name := range names {
+		if p.new.Deferred[name] != nil {
+			continue
+		}
 		olds, news := whole.OldAPI.CopiesOf(name), whole.NewAPI.CopiesOf(name)
 		audiences := audiencesOf(slices.Concat(olds, news))
 		pairings := p.pairings(olds, news, audiences)
 		for i, paired := range pairings {
 			key, scope := p.laneOf(paired, audiences)
-			isUnchanged := key != (lane{}) && paired.old == paired.new
+			isUnchanged := key != (lane{}) && paired.isOneCopy()
 			if isUnchanged || !paired.isFirst && slices.ContainsFunc(pairings[:i], paired.repeats) {
 				continue
 			}
@@ -55,11 +60,19 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 			add(lanes[key].NewAPI, paired.new)
 		}
 	}
+	// Where several show one edit alike, the first tells of it.
+	slices.SortStableFunc(graphs, func(a, b *Graph) int { return a.remoteness() - b.remoteness() })
 	for _, g := range graphs[1:] {
 		borrowTypes(g.OldAPI, whole.OldAPI)
 		borrowTypes(g.NewAPI, whole.NewAPI)
 	}
 	return graphs
+}
+
+// isOneCopy reports whether both sides have the very same model.
+func (c counterparts) isOneCopy() bool {
+	return c.old == c.new || c.old != nil && c.new != nil && c.old.CRD() != nil && c.old.CRD() == c.new.CRD() &&
+		(c.old.Install == nil || c.old.Install.Is(c.new.Install))
 }
 
 // repeats reports whether an earlier pairing gives the same audiences the same CRDs, so that this one has no news.
@@ -83,16 +96,22 @@ func (p *Plan) laneOf(paired *pairing, all []audience) (lane, Scope) {
 	scope := Scope{
 		Preview:    !slices.ContainsFunc(paired.audiences, audience.isStable),
 		Disposable: !slices.ContainsFunc(paired.audiences, audience.upgrades),
+		OptIn:      p.isOptIn(paired.old),
 	}
 	scope.Variants, scope.Others = namesOf(paired.audiences, all)
 	key := lane{
 		variants: strings.Join(scope.Variants, ","), others: strings.Join(scope.Others, ","),
-		preview: scope.Preview, disposable: scope.Disposable,
+		preview: scope.Preview, disposable: scope.Disposable, optIn: scope.OptIn,
 	}
 	if !paired.isFirst {
 		key.file = cmp.Or(paired.old, paired.new).Files[0]
 		scope.Copy = p.fileOf(paired.counterparts)
 		key.newFile = scope.Copy
+		for _, c := range []*schema.API{paired.old, paired.new} {
+			if c != nil && c.Install != nil {
+				key.install += c.Install.Path + "\n"
+			}
+		}
 	}
 	return key, scope
 }

@@ -4,77 +4,217 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/apidelta/apidelta/internal/series"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// match is matchKept, after which each withdrawn copy ends.
-func (p *Plan) match(olds, news []*schema.API) []counterparts {
-	if len(p.new.Withdrawn) == 0 {
-		return p.matchKept(olds, news)
-	}
-	var kept []*schema.API
-	var ended []counterparts
-	for _, old := range olds {
-		if p.new.Withdrawn[schema.FiledKind{File: p.oldFile(old), Kind: old.GroupKind()}] {
-			ended = append(ended, counterparts{old, nil})
-		} else {
-			kept = append(kept, old)
-		}
-	}
-	if kept == nil && ended != nil {
-		return ended[:1] // the copies that are left are old ones, and no news
-	}
-	return append(p.matchKept(kept, news), ended...)
+// matching gives each copy of one name a counterpart, so that each install is compared with its own past.
+// A copy elsewhere never excuses a change.
+type matching struct {
+	*Plan
+	olds, news []*schema.API
+	heirs      map[*schema.API][]*schema.API // the new copies that the users of an old one get
+	fresh      []*schema.API                 // the new copies that are not in an old one's place
 }
 
-// matchKept gives each old copy a counterpart: the one in the same file, or else one that it may have moved to,
-// or else the one that its users are left with. A new copy in another file has had no users, so it breaks none.
-func (p *Plan) matchKept(olds, news []*schema.API) []counterparts {
+func (p *Plan) match(olds, news []*schema.API) []counterparts {
 	switch {
 	case len(olds) == 0 && len(news) == 0:
 		return nil
-	case len(olds) == 0 || len(news) == 0:
-		return []counterparts{{cmp.Or(olds...), cmp.Or(news...)}}
+	case len(olds) == 0:
+		return []counterparts{{nil, news[0]}}
 	}
-	found := p.byFile(olds, news, func(old, new *schema.API) int { return 1 + SharedNames(old, new) })
-	var matched, ended []counterparts
+	m := &matching{Plan: p, olds: olds, news: news, heirs: map[*schema.API][]*schema.API{}, fresh: slices.Clone(news)}
+	m.matchInPlace()
+	matched := m.followSeries()
+	m.matchMoved()
+	var ended []counterparts
 	for _, old := range olds {
-		isSuccessor := func(other *schema.API) bool { return found[other] != nil && supersedes(other, old) }
-		switch {
-		case found[old] != nil:
-			matched = append(matched, counterparts{old, found[old]})
-		case p.leftItsService(old):
-			ended = append(ended, counterparts{old, nil})
-		case slices.ContainsFunc(olds, isSuccessor):
-			// Its successor's users notice nothing, so only the versions that end with it are told.
-			if last := lastVersions(old, news); len(last.Resources) > 0 {
-				ended = append(ended, counterparts{last, nil})
-			}
-		default:
-			matched = append(matched, counterparts{old, likest(old, news)})
+		heirs, lost := m.fateOf(old)
+		for _, heir := range heirs {
+			matched = append(matched, counterparts{old, heir})
+		}
+		if lost != nil && (len(schema.Current(news)) > 0 || ended == nil) {
+			ended = append(ended, counterparts{lost, nil})
 		}
 	}
+	if len(schema.Current(news)) == 0 || !slices.ContainsFunc(matched, counterparts.isCurrent) && !olds[0].IsRelease() {
+		matched, ended = slices.Concat(ended, matched), nil // no copy speaks for it any more
+	}
 	// Some projects keep each version of a CRD in a file of its own.
-	for _, new := range news {
-		isKnown := func(c counterparts) bool { return SharedNames(new, c.new) > 0 }
-		if !slices.ContainsFunc(matched, isKnown) {
+	for _, new := range m.fresh {
+		isKnown := func(c counterparts) bool { return SharedNames(new, cmp.Or(c.new, c.old)) > 0 }
+		if !slices.ContainsFunc(slices.Concat(matched, ended), isKnown) && !new.IsSuperseded() {
 			matched = append(matched, counterparts{nil, new})
 		}
 	}
-	return slices.Concat(matched, twinsInOneFile(matched, news), ended)
+	p.noteLeftBehind(matched)
+	return slices.Concat(matched, m.twinsInOneFile(matched), ended)
+}
+
+func (c counterparts) isCurrent() bool { return c.new != nil && !c.new.IsRelease() }
+
+func (m *matching) bequeath(old, new *schema.API) {
+	m.heirs[old] = append(m.heirs[old], new)
+	m.fresh = slices.DeleteFunc(m.fresh, func(other *schema.API) bool { return other == new })
+}
+
+func (m *matching) withoutHeirs() []*schema.API {
+	return slices.DeleteFunc(slices.Clone(m.olds), func(old *schema.API) bool { return m.heirs[old] != nil })
+}
+
+// matchInPlace matches by install and file, then by install where a tool or a release holds that together, then by file.
+func (m *matching) matchInPlace() {
+	sameFile := func(old, new *schema.API) bool { return m.oldFile(old) == m.newFile(new) }
+	for _, isInPlace := range []func(old, new *schema.API) bool{
+		func(old, new *schema.API) bool { return old.Install.Is(new.Install) && sameFile(old, new) },
+		func(old, new *schema.API) bool { return old.Install.Is(new.Install) && isPackage(old.Install) },
+		func(old, new *schema.API) bool {
+			return sameFile(old, new) && (!m.stays(old) || old.Install.Sort == schema.Folder || old.Install.Sort == schema.Bundle)
+		},
+	} {
+		for _, old := range m.withoutHeirs() {
+			places := slices.DeleteFunc(slices.Clone(m.fresh), func(new *schema.API) bool { return !isInPlace(old, new) })
+			if len(places) > 0 {
+				m.bequeath(old, likest(old, places))
+			}
+		}
+	}
+}
+
+// isPackage reports whether users take an install as a whole, and do not pick among its files.
+func isPackage(install *schema.Install) bool {
+	return install != nil && (install.Sort != schema.Folder || install.Numbered)
+}
+
+// stays reports whether the new side has the install of an old copy.
+func (p *Plan) stays(old *schema.API) bool { return p.new.InstallLike(old.Install) != nil }
+
+// followSeries matches each new copy in a numbered series with the one before it. It leaves out a new release
+// that says what the source's plain CRD does, whose changes were told when they were made.
+func (m *matching) followSeries() []counterparts {
+	var followed []counterparts
+	for _, new := range slices.Clone(m.fresh) {
+		var before *schema.API
+		for _, old := range m.olds {
+			if m.precedes(m.old, old, m.new, new) && (before == nil || m.precedes(m.old, before, m.old, old)) {
+				before = old
+			}
+		}
+		isTold := func(plain *schema.API) bool {
+			return !plain.IsRelease() && m.heirs[plain] != nil && schema.Agree(m.heirs[plain][0], new)
+		}
+		switch {
+		case before == nil:
+		case m.heirs[before] == nil:
+			m.bequeath(before, new)
+		case !new.IsRelease() || !slices.ContainsFunc(m.olds, isTold):
+			followed = append(followed, counterparts{before, new})
+			m.fresh = slices.DeleteFunc(m.fresh, func(other *schema.API) bool { return other == new })
+		}
+	}
+	return followed
+}
+
+// precedes reports whether one copy of a CRD comes before another in a series.
+func (m *matching) precedes(release *schema.Release, a *schema.API, later *schema.Release, b *schema.API) bool {
+	if a.Install == nil || b.Install == nil {
+		return false
+	}
+	if a.IsRelease() {
+		return series.Precedes(a.Install.Path, b.Install.Path)
+	}
+	return SharedNames(a, b) > 0 && series.Precedes(release.Relative(a.Files[0]), later.Relative(b.Files[0]))
+}
+
+// matchMoved matches the copies that are gone from their places with the fresh ones. Each fresh one counts,
+// since nothing tells a move from an archive.
+func (m *matching) matchMoved() {
+	gone := slices.DeleteFunc(m.withoutHeirs(), func(old *schema.API) bool {
+		isUnlisted := func(new *schema.API) bool {
+			return m.oldFile(old) == m.newFile(new) && new.Install.Sort != schema.Kustomization
+		}
+		return old.IsSuperseded() || m.leftItsFile(old) || m.stays(old) && (old.IsRelease() || slices.ContainsFunc(m.fresh, isUnlisted))
+	})
+	fresh := slices.DeleteFunc(slices.Clone(m.fresh), (*schema.API).IsSuperseded)
+	moves := m.moves(gone, fresh, func(old, new *schema.API) int {
+		if old.Install != nil && new.Install != nil && old.Install.Sort == new.Install.Sort {
+			return 2 + 2*SharedNames(old, new)
+		}
+		return 1 + 2*SharedNames(old, new)
+	})
+	for _, move := range moves {
+		if m.heirs[move.old] == nil && slices.Contains(m.fresh, move.new) {
+			m.bequeath(move.old, move.new)
+		}
+	}
+	for _, move := range moves {
+		isLeftOver := slices.Contains(m.fresh, move.new) && SharedNames(move.old, move.new) > 0 &&
+			move.new.Delivery != schema.SwitchedOff && move.new.IsRelease() == move.old.IsRelease()
+		if m.heirs[move.old] == nil || isLeftOver {
+			m.bequeath(move.old, move.new)
+		}
+	}
+}
+
+// fateOf returns what an old copy is compared with, and the part of it that nobody gets any more.
+func (m *matching) fateOf(old *schema.API) (heirs []*schema.API, lost *schema.API) {
+	current := schema.Current(m.news)
+	if heirs := m.heirs[old]; heirs != nil {
+		if len(current) == 0 && !old.IsSuperseded() {
+			return heirs, old // a new release lacks it
+		}
+		m.noteMove(old, heirs)
+		return heirs, nil
+	}
+	isPlain := func(c *schema.API) bool { return !c.IsRelease() }
+	isSuccessor := func(other *schema.API) bool { return m.heirs[other] != nil && supersedes(other, old) }
+	isLeft := m.stays(old) && !slices.ContainsFunc(m.news, func(new *schema.API) bool { return new.Install.Is(old.Install) })
+	switch {
+	case m.leftItsFile(old), isLeft && isPackage(old.Install):
+		return nil, old
+	case old.IsRelease() && slices.ContainsFunc(m.new.Installs, isUnnumbered) && !slices.ContainsFunc(m.olds, isPlain) && old.IsSuperseded(),
+		old.IsRelease() && slices.ContainsFunc(m.olds, isPlain), old.IsSuperseded() && len(m.news) > 0:
+		return nil, nil // the record of a release is deleted
+	case len(current) == 0, isPlain(old) && !slices.ContainsFunc(current, isPlain):
+		return nil, old
+	case slices.ContainsFunc(m.olds, isSuccessor):
+		// Its successor's users notice nothing, so only the versions that end with it are told.
+		if last := lastVersions(old, current); len(last.Resources) > 0 {
+			return nil, last
+		}
+		return nil, nil
+	}
+	heirs = []*schema.API{likest(old, current)}
+	m.noteMove(old, heirs)
+	return heirs, nil
+}
+
+func isUnnumbered(install *schema.Install) bool { return !install.Numbered }
+
+// noteMove notes a CRD that has left an install which stays. A file may be split, or join a kustomization.
+func (m *matching) noteMove(old *schema.API, heirs []*schema.API) {
+	isNear := func(new *schema.API) bool {
+		inOneFolder := path.Dir(m.oldFile(old)) == path.Dir(m.newFile(new))
+		return new.Install.Is(old.Install) || inOneFolder && (old.Install.Sort == schema.Folder || old.Install.Sort == schema.Bundle)
+	}
+	if m.stays(old) && !slices.ContainsFunc(heirs, isNear) {
+		m.noteCopy(CopyChange{OldCopy: old, NewCopy: heirs[0]}, old.Install.Path, old.CRD().Pos, heirs[0].CRD().Pos)
+	}
 }
 
 // twinsInOneFile matches each new copy that has joined the file of another with that one's old self,
 // since whoever applies the file gets both.
-func twinsInOneFile(matched []counterparts, news []*schema.API) []counterparts {
+func (m *matching) twinsInOneFile(matched []counterparts) []counterparts {
 	var twins []counterparts
-	for _, new := range news {
+	for _, new := range m.fresh {
 		isItself := func(c counterparts) bool { return c.new == new }
-		sharesFile := func(c counterparts) bool { return c.old != nil && c.new.Files[0] == new.Files[0] }
+		sharesFile := func(c counterparts) bool {
+			return c.old != nil && c.new != nil && c.new.Files[0] == new.Files[0] && c.new.Install == new.Install
+		}
 		if i := slices.IndexFunc(matched, sharesFile); i >= 0 && !slices.ContainsFunc(matched, isItself) {
 			twins = append(twins, counterparts{matched[i].old, new})
 		}
@@ -86,23 +226,24 @@ func likest(old *schema.API, news []*schema.API) *schema.API {
 	return slices.MaxFunc(news, func(a, b *schema.API) int { return SharedNames(old, a) - SharedNames(old, b) })
 }
 
-// fileOf names counterparts by their new file, if they have one.
+// fileOf names counterparts by their new file, if they have one. Several kustomizations can share that.
 func (p *Plan) fileOf(c counterparts) string {
-	if c.new == nil {
-		return p.oldFile(c.old)
+	release, api := p.new, c.new
+	if api == nil {
+		release, api = p.old, c.old
 	}
-	return p.newFile(c.new)
+	if api.Install != nil && api.Install.Sort == schema.Kustomization {
+		return release.Relative(api.Install.File)
+	}
+	return release.Relative(api.Files[0])
 }
 
-// leftItsService reports whether a copy of an RPC is gone from a file that still has its service.
-func (p *Plan) leftItsService(old *schema.API) bool {
-	for name := range old.Operations {
-		file := ofFamily(p.new, schema.Protobuf)[0].ProtoFiles[path.Join(p.new.Dir, p.oldFile(old))]
-		service := name[:strings.LastIndexByte(name, '.')]
-		isService := func(d schema.Declaration) bool { return d.Name == service }
-		return file != nil && slices.ContainsFunc(file.Declares, isService)
+// leftItsFile reports whether a copy of an RPC is gone from a file that stays, and has not moved to a new one.
+func (m *matching) leftItsFile(old *schema.API) bool {
+	if len(old.Operations) == 0 || len(m.fresh) > 0 {
+		return false
 	}
-	return false
+	return ofFamily(m.new, schema.Protobuf)[0].ProtoFiles[path.Join(m.new.Dir, m.oldFile(old))] != nil
 }
 
 // supersedes reports whether a copy of a CRD is plainly a later one than another: servers take only it,

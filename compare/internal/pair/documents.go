@@ -46,10 +46,26 @@ func (p *Plan) severalDocuments(olds, news []*schema.API) []*Graph {
 	}
 	for _, new := range news {
 		if !paired[new] {
-			graphs = append(graphs, p.graph(nil, new))
+			graphs = append(graphs, p.graph(p.movedTo(new, found), new))
 		}
 	}
 	return append(graphs, p.movedOperations(graphs)...)
+}
+
+// movedTo returns a document that has left its file, and may as well have become this one as the one that was
+// found for it. Nothing tells a move from an archive, so both are compared. It returns nil if there is none.
+func (p *Plan) movedTo(new *schema.API, found map[*schema.API]*schema.API) *schema.API {
+	var gone []*schema.API
+	for old, heir := range found {
+		if p.oldFile(old) != p.newFile(heir) && sameServers(old, new) && 2*SharedNames(old, new) > SharedNames(old, old) {
+			gone = append(gone, old)
+		}
+	}
+	slices.SortFunc(gone, func(a, b *schema.API) int { return strings.Compare(a.Files[0], b.Files[0]) })
+	for _, m := range p.moves(gone, []*schema.API{new}, likeness) {
+		return m.old
+	}
+	return nil
 }
 
 func (p *Plan) documentOf(g *Graph) string {

@@ -14,6 +14,7 @@ type Scope struct {
 	Document   string   // the file of a REST document, where there are several
 	Preview    bool     // only previews get it, so it counts as alpha
 	Disposable bool     // only clusters that are never upgraded get it, so nothing stored is migrated
+	OptIn      bool     // only those who switch it on in a chart get it
 	Fixture    bool     // it belongs to tests and examples
 	Derived    bool     // it is generated from protobuf that is compared too
 
@@ -43,4 +44,15 @@ func fixturesOf(r, other *schema.Release) *schema.Release {
 		return api.Standalone && !documents[r.Relative(api.Files[0])]
 	})
 	return &schema.Release{Label: r.Label, Dir: r.Dir, Root: r.Root, Minor: r.Minor, APIs: apis}
+}
+
+// remoteness is 0 for the API as most users have it, and higher for a further copy and for a preview.
+func (s Scope) remoteness() int {
+	switch {
+	case s.Preview:
+		return 2
+	case s.Copy != "":
+		return 1
+	}
+	return 0
 }

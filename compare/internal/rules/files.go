@@ -2,8 +2,7 @@ package rules
 
 import (
 	"cmp"
-	"path"
-	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
@@ -47,66 +46,50 @@ var _ = define(Rule[loss]{
 	},
 })
 
-// unread is a changed file that is not read into the API.
-type unread struct {
+// copyFacts is the copy of a CRD in one install, and another copy of it.
+type copyFacts struct {
 	Facts
-	aside   schema.AsideKind
-	subject string
-	folder  string // that renders it, from the top of the repository
-	content string // of the newest side that has it
+	kind  string
+	sort  schema.InstallSort
+	other string // the file
 }
 
-func (u unread) pin() []string { return []string{string(u.Kind), u.content} }
+func (c copyFacts) pin() []string { return []string{c.kind} }
 
-func onAside(kinds ...schema.AsideKind) finders[unread] {
-	return on(func(a pair.Aside) (unread, bool) {
-		aside := cmp.Or(a.NewAside, a.OldAside)
-		release := a.Graph.NewRelease
-		found := unread{aside: aside.Kind, subject: aside.Subject, content: aside.Content}
-		switch {
-		case a.OldAside == nil:
-			found.Kind = Added
-		case a.NewAside == nil:
-			found.Kind, release = Removed, a.Graph.OldRelease
-		}
-		found.folder = path.Join(release.Root, aside.Folder)
-		return found, slices.Contains(kinds, aside.Kind)
-	})
+func copyFactsOf(c pair.CopyChange, other *schema.API) copyFacts {
+	kind, _, _ := strings.Cut(c.OldCopy.GroupKind(), ".")
+	return copyFacts{kind: kind, sort: c.OldCopy.Install.Sort, other: c.Graph.NewRelease.Relative(other.Files[0])}
 }
 
-var _ = define(Rule[unread]{
-	ID: "patch-changed",
-	Doc: "A kustomize patch of a CRD is new, gone or edited. " +
-		"Patches are not applied, so what it does to the installed CRD is not judged.",
+var _ = define(Rule[copyFacts]{
+	ID:     "kind-left-install",
+	Doc:    "A CRD has moved out of a chart, kustomization, bundle or folder that stays. Whoever installs only that no longer gets it.",
 	Effect: doubtful,
-	Find:   onAside(schema.KustomizePatch),
-	Pin:    unread.pin,
-	Say: func(u unread) Words {
+	Find:   on(func(c pair.CopyChange) (copyFacts, bool) { return copyFactsOf(c, c.NewCopy), c.Original == nil }),
+	Pin:    copyFacts.pin,
+	Say: func(c copyFacts) Words {
 		return Words{
-			Detail: "patches " + cmp.Or(u.subject, "CRDs") +
-				"; to judge it, compare what each side gives for: kubectl kustomize " + u.folder,
+			Detail:  "this " + string(c.sort) + " no longer installs " + c.kind + ", which is in " + c.other,
 			OwnLine: true,
-			Note:    phrase("Changed how ", " patches "+plain.Code(cmp.Or(u.subject, "CRDs"))),
+			Note:    phrase("Moved the CRD of "+plain.Code(c.kind)+" out of ", ""),
 		}
 	},
 })
 
-var _ = define(Rule[unread]{
-	ID: "template-changed",
-	Doc: "A template of a CRD changed, and was not rendered. " +
-		"Its chart's defaults leave it out, or it is a copy of plain files that stayed the same.",
+var _ = define(Rule[copyFacts]{
+	ID:     "copy-left-behind",
+	Doc:    "A CRD changed, and its copy in a chart or bundle did not. Whoever installs that gets the old schema.",
 	Effect: doubtful,
-	Find:   onAside(schema.TemplateCopy, schema.TemplateOff),
-	Pin:    unread.pin,
-	Say: func(u unread) Words {
-		why := "its chart's defaults leave it out"
-		if u.aside == schema.TemplateCopy {
-			why = "the plain files that it copies did not"
-		}
+	Find: on(func(c pair.CopyChange) (copyFacts, bool) {
+		return copyFactsOf(c, cmp.Or(c.Original, c.NewCopy)), c.Original != nil
+	}),
+	Pin: copyFacts.pin,
+	Say: func(c copyFacts) Words {
 		return Words{
-			Detail:  "the template changed, but " + why + "; to judge it, render it on each side",
+			Detail:  "this " + string(c.sort) + "'s " + c.kind + " no longer agrees with " + c.other,
 			OwnLine: true,
-			Note:    phrase("Changed the CRD in the template ", ""),
+			Note:    phrase("Left the CRD of "+plain.Code(c.kind)+" as it was in ", ""),
 		}
 	},
+	Help: func(copyFacts) string { return "Regenerate the copy." },
 })

@@ -58,7 +58,7 @@ func (s *Settings) readAccepted(section *document.Node) error {
 		switch {
 		case a.Rule == "" || a.Type == "" || a.Reason == "":
 			return s.fault(entry, "an accepted change needs a rule, a type and a reason")
-		case !slices.ContainsFunc(ids, func(id string) bool { return compare.Match(a.Rule, id) }):
+		case !slices.ContainsFunc(slices.Concat(ids, retiredRules), func(id string) bool { return compare.Match(a.Rule, id) }):
 			return s.fault(entry.Get("rule"), UnknownRule(a.Rule))
 		}
 		s.Accepted = append(s.Accepted, a)

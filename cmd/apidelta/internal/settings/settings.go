@@ -159,6 +159,9 @@ func (s *Settings) checkKeys(n *document.Node, known ...string) error {
 	return nil
 }
 
+// retiredRules told of patches and templates that are now rendered. A file may still name them, to no effect.
+var retiredRules = []string{"patch-changed", "template-changed"}
+
 func (s *Settings) readSeverities(section *document.Node) (err error) {
 	if section.Kind != document.Map && section.Kind != document.Null {
 		return s.fault(section, "rules must map a rule's ID to a severity")
@@ -166,6 +169,7 @@ func (s *Settings) readSeverities(section *document.Node) (err error) {
 	s.Severities, s.DirectedSeverities = map[string]compare.Severity{}, map[compare.Directed]compare.Severity{}
 	for rule := range section.Each {
 		switch {
+		case slices.Contains(retiredRules, rule.Key):
 		case !slices.Contains(compare.RuleIDs(), rule.Key):
 			err = s.fault(rule, UnknownRule(rule.Key))
 		case rule.Kind == document.Map:

@@ -21,10 +21,10 @@ import (
 // project is files by their names.
 type project map[string]string
 
-// padding makes a project large enough for outlines. It never changes, and nothing refers to it.
+// padding never changes, and nothing refers to it. It makes protobuf large enough for outlines.
 var padding = project{
 	"padding.proto": "package padding;\nmessage Padding { optional bool set = 1; }\n//" + strings.Repeat("x", 1<<20),
-	"padding.yaml":  crdText("Padding", "v1", "set: {type: boolean}") + "          #" + strings.Repeat("x", 1<<20),
+	"padding.yaml":  crdText("Padding", "v1", "set: {type: boolean}"),
 }
 
 // answer returns all that check and notes would say, and how many fields were read for that.
@@ -110,7 +110,7 @@ func drawCRDFile(t *rapid.T) (name, text string) {
 		text += crdText(kind, pick(t, "v1", "v1", "v1alpha1"), pick(t,
 			"size: {type: integer}", "size: {type: integer, maximum: 3}", "size: {type: string}", "size: {}"))
 	}
-	return pick(t, "", "bases/", "experimental/", "1.2.0/") + pick(t, "a", "b", "c") + ".yaml", text
+	return pick(t, "", "bases/", "experimental/", "1.2.0/", "1.10.0/") + pick(t, "a", "b", "c") + ".yaml", text
 }
 
 // protoPath is where the file of a package lies. That of the last package is only imported.
@@ -192,7 +192,7 @@ func TestOutlinesHeedKustomizations(t *testing.T) {
         properties:
           ` + kind + "Count: {type: integer}\n"
 	}
-	patch := "kind: CustomResourceDefinition\nmetadata: {name: ants.example.com}\n" +
+	patch := "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: ants.example.com}\n" +
 		"spec: {conversion: {strategy: Webhook}}\n"
 	var projects []project
 	for _, kind := range []string{"integer", "string"} {

@@ -1,0 +1,138 @@
+package load
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/kustomize"
+	"github.com/apidelta/apidelta/openapi"
+	"github.com/apidelta/apidelta/schema"
+)
+
+func (s *side) kustomizationsAmong(candidates []string) []*kustomize.Kustomization {
+	var found []*kustomize.Kustomization
+	for _, name := range candidates {
+		if !kustomize.IsFile(name) {
+			continue
+		}
+		if k := s.kustomizations.Open(path.Dir(name)); k != nil && !slices.Contains(found, k) {
+			found = append(found, k)
+		}
+	}
+	return found
+}
+
+// topKustomizations returns, as relative names, the kustomizations that no other includes on some side.
+// One that gains an overlay is then still compared with its own past.
+func topKustomizations(all []*side) map[string]bool {
+	tops := map[string]bool{}
+	for _, s := range all {
+		for _, listed := range []Listed{s.Own, s.Fixtures} {
+			found, included := s.kustomizationsAmong(listed.Candidates), map[*kustomize.Kustomization]bool{}
+			for _, k := range found {
+				for _, part := range k.All() {
+					included[part] = included[part] || part != k && !k.IsComponent()
+				}
+			}
+			for _, k := range found {
+				if !included[k] && !k.IsComponent() {
+					tops[s.relative(k.File.Name)] = true
+				}
+			}
+		}
+	}
+	return tops
+}
+
+// withKustomized returns the candidates less the files of patches, and with the resources that lie outside the source.
+func (s *side) withKustomized(candidates []string, found []*kustomize.Kustomization) []string {
+	isEdit := map[string]bool{}
+	for _, top := range found {
+		for _, k := range top.All() {
+			for _, name := range k.EditFiles() {
+				isEdit[name] = true
+			}
+			for _, name := range k.Resources() {
+				if strings.HasPrefix(s.relative(name), "../") && s.Files == nil && !s.tree.Hides(name) && !slices.Contains(candidates, name) {
+					candidates = append(candidates, name)
+				}
+			}
+		}
+	}
+	for _, k := range found {
+		for _, name := range k.Resources() {
+			delete(isEdit, name)
+		}
+	}
+	return slices.DeleteFunc(candidates, func(name string) bool { return isEdit[name] })
+}
+
+// addKustomization adds what a kustomization makes of the CRDs in some files. It returns the files that it took.
+func (l *Loader) addKustomization(s *side, r *reading, top *kustomize.Kustomization, units map[string][]unit) (taken []string) {
+	for _, k := range top.All() {
+		for _, name := range k.Resources() {
+			if len(units[name]) == 0 || units[name][0].API.Family != schema.CRDs || slices.Contains(taken, name) {
+				continue
+			}
+			taken = append(taken, name)
+			install := r.install(s, schema.Kustomization, top.Dir())
+			install.File = top.File.Name
+			for _, u := range units[name] {
+				if build := top.Plan(name, u.API.CRD().Name); build != nil {
+					u = l.patched(s, u, build)
+				}
+				r.place(u, install, schema.Applied)
+			}
+		}
+	}
+	return taken
+}
+
+// patched returns the unit that a build makes of another. Its outline stays as it is until it is read.
+func (l *Loader) patched(s *side, u unit, build *kustomize.Build) unit {
+	crd := u.API.CRD()
+	u.Digest, u.needs = u.Digest^build.Digest(), build.Files()
+	u.Read = func(reader *openapi.Reader) ([]*schema.API, error) {
+		file, err := s.tree.Read(crd.Pos.File)
+		if err != nil {
+			return nil, err
+		}
+		source := openapi.SectionAt(file, crd.Pos.Line)
+		text := source.Text
+		if !build.ReachesSchemas() {
+			text = openapi.Abridged(text)
+		}
+		manifests, err := l.kustomize.Run(build, text)
+		var built []*schema.API
+		for _, manifest := range manifests {
+			apis, err := reader.ReadRendered(openapi.Rendered{Text: manifest, Source: source, Patch: build.Locate})
+			if err != nil {
+				return nil, err
+			}
+			built = append(built, apis...)
+		}
+		if len(built) > 1 { // its document is a list
+			built = slices.DeleteFunc(built, func(api *schema.API) bool { return api.CRD().Name != crd.Name })
+		}
+		return built, err
+	}
+	return u
+}
+
+// kustomizeFaults returns the faults of the kustomizations that may bear on a CRD.
+func (s *side) kustomizeFaults(found []*kustomize.Kustomization, units map[string][]unit) (faults []fault) {
+	for _, k := range found {
+		if k.Fault == nil {
+			continue
+		}
+		hasCRDs := strings.Contains(strings.ToLower(k.File.Name+k.File.Text), "crd") || strings.Contains(k.File.Text, "ResourceDefinition")
+		for name := range units {
+			hasCRDs = hasCRDs || len(units[name]) > 0 && strings.Contains(k.File.Text, path.Base(name))
+		}
+		if hasCRDs {
+			faults = append(faults, s.faultIn(k.Fault, append([]string{k.File.Name}, k.EditFiles()...)...))
+		}
+	}
+	return faults
+}
