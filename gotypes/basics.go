@@ -36,10 +36,28 @@ var basics = map[string]basic{
 
 // foreignBasics are the named scalars that APIs commonly use, whose packages are seldom at hand.
 var foreignBasics = map[string]string{
-	"time.Duration":                          "int64",
-	"encoding/json.RawMessage":               "any",
-	"k8s.io/apimachinery/pkg/types.NodeName": "string",
-	"k8s.io/apimachinery/pkg/types.UID":      "string",
+	"time.Duration":                                        "int64",
+	"encoding/json.RawMessage":                             "any",
+	"k8s.io/api/core/v1.ConditionStatus":                   "string",
+	"k8s.io/api/core/v1.DNSPolicy":                         "string",
+	"k8s.io/api/core/v1.IPFamily":                          "string",
+	"k8s.io/api/core/v1.IPFamilyPolicy":                    "string",
+	"k8s.io/api/core/v1.PersistentVolumeAccessMode":        "string",
+	"k8s.io/api/core/v1.PersistentVolumeMode":              "string",
+	"k8s.io/api/core/v1.PersistentVolumeReclaimPolicy":     "string",
+	"k8s.io/api/core/v1.Protocol":                          "string",
+	"k8s.io/api/core/v1.PullPolicy":                        "string",
+	"k8s.io/api/core/v1.ResourceName":                      "string",
+	"k8s.io/api/core/v1.RestartPolicy":                     "string",
+	"k8s.io/api/core/v1.SecretType":                        "string",
+	"k8s.io/api/core/v1.ServiceExternalTrafficPolicy":      "string",
+	"k8s.io/api/core/v1.ServiceType":                       "string",
+	"k8s.io/api/core/v1.StorageMedium":                     "string",
+	"k8s.io/api/core/v1.TaintEffect":                       "string",
+	"k8s.io/api/core/v1.URIScheme":                         "string",
+	"k8s.io/apimachinery/pkg/apis/meta/v1.ConditionStatus": "string",
+	"k8s.io/apimachinery/pkg/types.NodeName":               "string",
+	"k8s.io/apimachinery/pkg/types.UID":                    "string",
 }
 
 // encodedScalar returns the type of one of apimachinery's structs that JSON has as one value, or nil.

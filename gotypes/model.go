@@ -156,6 +156,7 @@ func (b *builder) fill(d definition) {
 	t, body := b.api.Types[d.fullName()], d.body()
 	t.Description = d.Comment.Description()
 	t.Keywords.Flag(schema.Unmarshaler, d.encoding().methods&ownJSON != 0)
+	t.Go.TypeMeta = body.HasTypeMeta()
 	b.addFields(t, body.in, body.Fields())
 	t.Go.Tombstones = append(t.Go.Tombstones, body.Tombstones...)
 	if t.Go.Custom {

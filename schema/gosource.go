@@ -11,6 +11,7 @@ type GoStruct struct {
 	Vendored   string      // the import path of its package, if that is a copy of another project's
 	Described  bool        // another surface has it too, and tells of its changes
 	Custom     bool        // it was read as controller-gen reads it, so its markers are its validation
+	TypeMeta   bool        // it also has apiVersion and kind, which its Fields leave out
 	Tombstones []Tombstone // of a struct that has no protobuf message to hold them
 }
 
@@ -151,6 +152,24 @@ func (t *Type) IsListKind() bool {
 // surface that is one which is not at hand.
 func (t *Type) EmbedsUnknown() bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Inline })
+}
+
+// HasUnknownFields reports whether a resolved type may have fields that it does not list.
+func (t *Type) HasUnknownFields() bool {
+	return t.Ref != "" || t.Go != nil && (t.Go.TypeMeta || t.EmbedsUnknown() || t.Keywords.Has(Unmarshaler))
+}
+
+// IsAllCustom reports whether the API is Go, and all of its structs were read as controller-gen reads them.
+func (a *API) IsAllCustom() bool {
+	if a.Family != GoTypes {
+		return false
+	}
+	for _, t := range a.Types {
+		if t.Kinds == Object && !t.IsCustom() {
+			return false
+		}
+	}
+	return true
 }
 
 // IsCustom reports whether the type is a Go struct that was read as controller-gen reads it.

@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Findings are proved side by side, in shares. Those do not depend on the machine, so neither does the report.
@@ -20,11 +21,12 @@ const (
 // Of returns the evidence for those findings of a graph that can have any. An example that cannot change
 // a verdict is looked for only if examples are wanted.
 func Of(g *pair.Graph, findings []*rules.Finding, wanted bool) map[*rules.Finding]Evidence {
+	old, new := asServed(g)
 	var mu sync.Mutex
 	all := map[*rules.Finding]Evidence{}
 	parallel.Each(byKind(g, findings), func(_ int, group []*rules.Finding) {
 		shares := sharesOf(group)
-		provers := prove.Team(g.OldAPI, g.NewAPI, len(shares))
+		provers := prove.Team(old, new, len(shares))
 		parallel.Each(shares, func(i int, share []*rules.Finding) {
 			found := proveAll(provers[i], share, wanted)
 			mu.Lock()
@@ -75,3 +77,16 @@ func sharesOf(findings []*rules.Finding) [][]*rules.Finding {
 	}
 	return shares
 }
+
+// asServed returns a graph's APIs. Go that is all for controller-gen is proved as its CRDs would be, by a
+// server that prunes and runs CEL rules.
+func asServed(g *pair.Graph) (old, new *schema.API) {
+	if g.Prunes || !prunes(g) {
+		return g.OldAPI, g.NewAPI
+	}
+	was, now := *g.OldAPI, *g.NewAPI
+	was.Prunes, now.Prunes = true, true
+	return &was, &now
+}
+
+func prunes(g *pair.Graph) bool { return g.Prunes || g.OldAPI.IsAllCustom() && g.NewAPI.IsAllCustom() }

@@ -51,7 +51,7 @@ func aboutKeyword(k pair.Keyword) subject {
 	if k.Name == schema.FormatUntyped {
 		s.Concern = prove.Keywords(schema.Format)
 	}
-	if k.Name == schema.Default && k.Graph.Prunes && k.Step.Kind == schema.FieldStep {
+	if k.Name == schema.Default && prunes(k.Graph) && k.Step.Kind == schema.FieldStep {
 		s.place, s.field, s.Defaulted = k.Parent, pair.Way{k.Place}, k.Step.Name
 	}
 	return s
@@ -68,7 +68,7 @@ func aboutField(f pair.Field, proving rules.Proving) subject {
 		s.Concern = prove.Requirement(name)
 	case f.IsNew():
 		s.opens = f.OldParent.Keywords.Has(schema.Closed)
-		if f.Graph.Prunes && f.New.Keywords.Has(schema.Default) {
+		if f.New.Keywords.Has(schema.Default) && prunes(f.Graph) {
 			s.Defaulted = name
 		}
 	}

@@ -136,7 +136,8 @@ func indirectWays(to *pair.Place, ways []pair.Way, inResponse bool) []indirectWa
 
 // along returns a question with its way.
 func (c *inquiry) along(q prove.Question, way pair.Way) prove.Question {
-	if r, g := way[0].Resource, way[0].Graph; r != nil && !lacksMetadata(g.OldAPI, r) {
+	// A Go struct lacks what makes a manifest whole: its apiVersion and kind, and mostly its ObjectMeta.
+	if r, g := way[0].Resource, way[0].Graph; r != nil && !g.OldAPI.Types[r.Type].IsCustom() {
 		q.Old, q.New = g.OldAPI.Resources[r.ID()], g.NewAPI.Resources[r.ID()]
 	}
 	for _, p := range way {
@@ -170,10 +171,4 @@ func stepTo(p *pair.Place) schema.Step {
 		return schema.Step{}
 	}
 	return p.Step
-}
-
-// lacksMetadata reports whether a Go kind's ObjectMeta is not at hand. No validator could confirm a whole manifest then.
-func lacksMetadata(api *schema.API, r *schema.Resource) bool {
-	t := api.Types[r.Type]
-	return t.IsCustom() && t.Field("metadata") != nil && api.Resolve(t.Field("metadata").Type).Ref != ""
 }

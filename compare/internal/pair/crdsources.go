@@ -132,7 +132,10 @@ func aspectOf(m Match) (*Place, aspect) {
 		if at := m.At(); at.Graph.NewAPI.Resolve(at.New).Ref != "" {
 			return nil, nil // a type that is not at hand may have the same shape
 		}
-		keyword = schema.GeneratedType
+		return m.At(), func(api *schema.API, t *schema.Type) schema.Value {
+			generated := api.AsGenerated(t)
+			return generated.Get(schema.GeneratedType) + generated.Get(schema.Format)
+		}
 	default:
 		return nil, nil
 	}

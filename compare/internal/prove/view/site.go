@@ -56,7 +56,7 @@ func (s *Schemas) shapeOf(side Side, declared *schema.Type) shape {
 		return shape{resolved: anything, keeps: true}
 	}
 	resolved := s.APIs[side].Resolve(declared)
-	keeps := !s.traits(side).Prunes || resolved.Keywords.Has(schema.PreserveUnknown)
+	keeps := !s.traits(side).Prunes || resolved.Keywords.Has(schema.PreserveUnknown) || resolved.HasUnknownFields()
 	return shape{declared: declared, resolved: resolved, keeps: keeps}
 }
 
