@@ -243,6 +243,8 @@ func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody,
 func (p *fileParser) readOneof(n *ast.OneofNode, t *schema.Type, in scope) {
 	in.features.implicitPresence = false
 	p.readOneofRules(in.validation, t, n.Name.Val, p.readOptions(n, &in.features))
+	in.validation.inOneof = true
+	defer func() { in.validation.inOneof = false }()
 	for _, decl := range n.Decls {
 		if f := p.readField(decl, in); f != nil {
 			f.Oneof = n.Name.Val

@@ -35,6 +35,9 @@ func (r *Reader) Unrelated(outlines Outlines, sources ...Source) Outlines {
 		if file.generated {
 			return nil // it is joined with Go and OpenAPI, which may differ too
 		}
+		if count != len(sources) && slices.ContainsFunc(file.extensions, func(e extension) bool { return e.definition != "" }) {
+			return nil // any field may use a predefined rule, and an outline does not show which
+		}
 		if count != len(sources) {
 			changedPackages[file.pkg] = true
 		}

@@ -50,14 +50,12 @@ func tell(t *schema.Type, group string, values, all options) []string {
 		return tellAsRule(t, fmt.Sprintf("!self.contains(%s)", rule.value))
 	case rule.value == schema.True && (group == "string" || group == "bytes") && !strings.HasPrefix(rule.name, "("):
 		return tellAsKeyword(t, schema.Format, schema.Quote(strings.Replace(rule.name, "uri_ref", "uri-reference", 1)))
+	case rule.name == "not_in" && scalarKinds[group] != schema.Any:
+		return tellAsRule(t, "self != "+string(rule.json()))
 	}
 	var told []string
 	for _, rule := range values {
-		if rule.name == "not_in" && scalarKinds[group] != schema.Any {
-			told = append(told, tellAsRule(t, "self != "+string(rule.json()))...)
-		} else {
-			told = append(told, tellCustom(t, rule)...)
-		}
+		told = append(told, tellCustom(t, rule)...)
 	}
 	return told
 }

@@ -17,6 +17,7 @@ type validation struct {
 	constraints []schema.Constraint
 	disabled    bool
 	exclusive   []string // the fields of which one at most is set
+	inOneof     bool     // the fields that are being read are members of a oneof
 }
 
 // readMessageRules takes the rules about a message as a whole from its options.
@@ -125,6 +126,8 @@ func (v *validation) readFieldRules(f *schema.Field, rules options, implicitPres
 		return
 	}
 	s := switchesOf(rules)
+	// protoc-gen-validate looks at a member of a oneof only if it is the one that is set.
+	s.required = s.required && (!v.inOneof || rules.get("required") == schema.True)
 	if slices.Contains(v.exclusive, f.ProtoName) {
 		s.ignore = cmp.Or(s.ignore, ignoreZero)
 	} else if s.ignore == ignoreNothing {
@@ -196,7 +199,12 @@ func (v *validation) readGroup(at schema.Constraint, t *schema.Type, group strin
 	rules.takeAll("example", "ignore_empty", "required")
 	at.Group = group
 	for rest := rules; len(rest) > 0; {
-		same := rest.takeAll(rest[0].name)
+		same := rest[:1]
+		if rest[0].name == "not_in" { // each of its values is a finding of its own
+			rest = rest[1:]
+		} else {
+			same = rest.takeAll(rest[0].name)
+		}
 		at.Name, at.Value, at.ToldAs = same[0].name, same.text(), tell(t, group, same, rules)
 		if at.Name == "well_known_regex" {
 			at.Value = knownRegex(at.Value, rules.get("strict") != schema.False)

@@ -12,7 +12,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/descriptorpb"
-	_ "google.golang.org/protobuf/types/known/structpb" // so that a field can name Struct
+	_ "google.golang.org/protobuf/types/known/emptypb" // these register the types that a field can name
+	_ "google.golang.org/protobuf/types/known/structpb"
 	_ "google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/apidelta/apidelta/internal/sets"
@@ -90,7 +91,7 @@ func (d *describer) addMessage(t *schema.Type) {
 		m.OneofDecl = append(m.OneofDecl, &descriptorpb.OneofDescriptorProto{Name: &name})
 	}
 	if d.ruled[t.Name] {
-		addRules(m, t)
+		addRules(m, d.root.with(t))
 	}
 	d.addNamedEnums(t)
 }
@@ -130,15 +131,13 @@ func (d *describer) addEnum(t *schema.Type) {
 }
 
 func (d *describer) field(holder *schema.Type, f *schema.Field) *descriptorpb.FieldDescriptorProto {
-	hasEnumRules := slices.ContainsFunc(holder.Wire.Constraints, func(c schema.Constraint) bool {
-		return c.Field == f.Number && c.Group == "enum"
-	})
-	field := d.single(f.ProtoName, f.Number, f.Type.Element(), hasEnumRules)
+	isEnum := d.root.with(holder).isEnum(f)
+	field := d.single(f.ProtoName, f.Number, f.Type.Element(), isEnum)
 	if f.Type.Values != nil {
 		entry := d.message(holder.Name + "." + entryName(f.ProtoName))
 		entry.Options = &descriptorpb.MessageOptions{MapEntry: new(true)}
 		entry.Field = []*descriptorpb.FieldDescriptorProto{
-			d.single("key", 1, &schema.Type{Scalar: f.Type.Scalar}, false), d.single("value", 2, f.Type.Values, hasEnumRules),
+			d.single("key", 1, &schema.Type{Scalar: f.Type.Scalar}, false), d.single("value", 2, f.Type.Values, isEnum),
 		}
 		field.Type, field.TypeName = descriptorpb.FieldDescriptorProto_TYPE_MESSAGE.Enum(), new("."+holder.Name+"."+entry.GetName())
 	}
@@ -155,9 +154,8 @@ func (d *describer) field(holder *schema.Type, f *schema.Field) *descriptorpb.Fi
 	return field
 }
 
-// single describes a field that holds one value. A type that is not at hand is an empty message or,
-// where its rules say that it is one, an enum that has only its zero.
-func (d *describer) single(name string, number int32, t *schema.Type, hasEnumRules bool) *descriptorpb.FieldDescriptorProto {
+// single describes a field that holds one value.
+func (d *describer) single(name string, number int32, t *schema.Type, isEnum bool) *descriptorpb.FieldDescriptorProto {
 	field := &descriptorpb.FieldDescriptorProto{Name: &name, Number: &number, Label: descriptorpb.FieldDescriptorProto_LABEL_OPTIONAL.Enum()}
 	kind, ref := t.Scalar, strings.ReplaceAll(t.Ref, "-", "_") // the model has dashes in Kubernetes' names
 	switch named, wellKnown := d.root.Lookup(t.Ref), findWellKnown(t.Ref); {
@@ -173,8 +171,8 @@ func (d *describer) single(name string, number int32, t *schema.Type, hasEnumRul
 	case named != nil:
 		kind = "message"
 		d.addMessage(named)
-	case d.messages[ref] == nil && (hasEnumRules || d.added[ref]):
-		kind = "enum"
+	case isEnum:
+		kind, ref = "enum", ref+"_" // another field may take it for a message
 		d.addEnum(&schema.Type{Name: ref, Enum: []schema.EnumValue{{Value: schema.Quote(schema.ShortName(ref) + "_0")}}})
 	default:
 		kind = "message"
@@ -206,10 +204,13 @@ func entryName(field string) string {
 	return name + "Entry"
 }
 
-// addRules puts a message's constraints into its descriptor, as options.
-func addRules(m *descriptorpb.DescriptorProto, t *schema.Type) {
+// addRules puts a message's constraints into its descriptor, as options. It leaves out those that cannot be run.
+func addRules(m *descriptorpb.DescriptorProto, t Message) {
 	whole := &validate.MessageRules{}
-	for _, rule := range MessageRules(t) {
+	for _, rule := range MessageRules(t.Type) {
+		if t.needsMissing(rule) {
+			continue
+		}
 		if rule.Name != schema.RequiredOneof {
 			proto.Merge(whole, rule.written)
 			continue
@@ -225,16 +226,20 @@ func addRules(m *descriptorpb.DescriptorProto, t *schema.Type) {
 	proto.SetExtension(m.Options, validate.E_Message, whole)
 	for _, field := range m.Field {
 		if constraints := t.ConstraintsOf(field.GetNumber()); len(constraints) > 0 {
-			proto.SetExtension(field.Options, validate.E_Field, fieldRules(constraints))
+			proto.SetExtension(field.Options, validate.E_Field, fieldRules(t, constraints))
 		}
 	}
 }
 
 // fieldRules puts the rules of a field and of its elements together.
-func fieldRules(constraints []schema.Constraint) *validate.FieldRules {
+func fieldRules(m Message, constraints []schema.Constraint) *validate.FieldRules {
 	all := &validate.FieldRules{}
 	for _, c := range constraints {
-		own := readFieldRule(c).written.(*validate.FieldRules)
+		rule := readFieldRule(c)
+		if m.needsMissing(rule) {
+			continue
+		}
+		own := rule.written.(*validate.FieldRules)
 		switch c.On {
 		case schema.ListItems:
 			own = &validate.FieldRules{Type: &validate.FieldRules_Repeated{Repeated: &validate.RepeatedRules{Items: own}}}

@@ -11,7 +11,8 @@ import (
 // Message is a protobuf message, and the API that has the types of its fields.
 type Message struct {
 	*schema.Type
-	API *schema.API
+	API   *schema.API
+	Other *schema.API // the version that it is compared with, whose rules may tell more of a type that is not at hand
 }
 
 // Lookup returns the message or enum with a full name, or nil if it is not at hand.
@@ -23,6 +24,22 @@ func (m Message) Lookup(name string) *schema.Type {
 		return t
 	}
 	return nil
+}
+
+func (m Message) with(t *schema.Type) Message { return Message{t, m.API, m.Other} }
+
+// aloneSuffix keeps the name of a cut-down message apart from the real one, which its field may hold.
+const aloneSuffix = "__field"
+
+// Alone returns a message that has only one of the fields, if that exists, and no rules about the whole.
+// protovalidate judges the field there as it does among the others.
+func (m Message) Alone(number int32) Message {
+	alone := &schema.Type{Name: m.Name + aloneSuffix, Kinds: m.Kinds}
+	alone.Wire = &schema.Wire{Package: m.Wire.Package, Constraints: m.ConstraintsOf(number)}
+	if f := m.FieldNumbered(number); f != nil {
+		alone.Fields = []*schema.Field{f}
+	}
+	return m.with(alone)
 }
 
 // Versions is an old and a new version of a message.

@@ -63,7 +63,7 @@ func (v *Validator) takeRules(t *schema.Type) {
 		}
 	}
 	for _, rule := range rules {
-		if rule.Unknown || rule.Name == "defined_only" && v.Lookup(t.FieldNumbered(rule.Constraint.Field).Type.Element().Ref) == nil {
+		if rule.Unknown || v.with(t).needsMissing(rule) {
 			v.unknown[t.Name] = append(v.unknown[t.Name], rule.Constraint)
 		}
 		if rule.Name == "cel" || rule.Definition != "" {
@@ -78,9 +78,10 @@ func (v *Validator) takeRules(t *schema.Type) {
 type Violation struct {
 	schema.Constraint // the rule that fails
 
-	Nested  bool // it is a rule of a message in the field, and only Field and On are set
-	IsError bool // the validator gave up, and no rule is known
-	Message string
+	Nested   bool // it is a rule of a message in the field, and only Field and On are set
+	IsError  bool // the validator gave up, and no rule is known
+	IsFaulty bool // that is because a rule does not compile
+	Message  string
 }
 
 // ErrCannotTell says that a value meets a rule that cannot be run, and fails no other.
@@ -106,7 +107,8 @@ func (v *Validator) Validate(value, now schema.Value) ([]Violation, error) {
 			violations = append(violations, v.violationOf(violation))
 		}
 	} else if err != nil {
-		violations = append(violations, Violation{IsError: true, Message: schema.Wording(err.Error())})
+		_, isFaulty := errors.AsType[*protovalidate.CompilationError](err)
+		violations = append(violations, Violation{IsError: true, IsFaulty: isFaulty, Message: schema.Wording(err.Error())})
 	}
 	if len(violations) == 0 && !isCertain {
 		return nil, ErrCannotTell
@@ -131,7 +133,7 @@ func (v *Validator) build(value schema.Value) (m protoreflect.Message, missing [
 			return m.Has(m.Descriptor().Fields().ByNumber(protoreflect.FieldNumber(number)))
 		}
 		for _, c := range v.unknown[t.Name] {
-			isCertain = isCertain && c.Field != 0 && !has(c.Field) && !isValidatedAsZero(Message{t, v.API}, c)
+			isCertain = isCertain && c.Field != 0 && !has(c.Field) && !isValidatedAsZero(v.with(t), t.FieldNumbered(c.Field), c)
 		}
 		for _, f := range t.Fields {
 			if f.Presence == schema.Required && !f.Extension && !has(f.Number) {

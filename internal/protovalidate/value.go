@@ -253,7 +253,7 @@ func (b *builder) single(field protoreflect.FieldDescriptor, value schema.Value)
 	case Nested:
 		return protoreflect.ValueOfMessage(b.message(field.Message(), value))
 	}
-	return b.integer(field, b.number(field, value).Num())
+	return integer(field, b.number(field, value).Num())
 }
 
 // Range returns the least and the greatest value of a field's integer, duration, timestamp or finite float.
@@ -294,14 +294,10 @@ func (b *builder) number(field protoreflect.FieldDescriptor, value schema.Value)
 	return n
 }
 
-func (b *builder) integer(field protoreflect.FieldDescriptor, n *big.Int) protoreflect.Value {
+func integer(field protoreflect.FieldDescriptor, n *big.Int) protoreflect.Value {
 	switch field.Kind() {
 	case protoreflect.EnumKind:
-		number := protoreflect.EnumNumber(n.Int64())
-		if field.Enum().IsClosed() && field.Enum().Values().ByNumber(number) == nil {
-			b.err = errNoSuchValue
-		}
-		return protoreflect.ValueOfEnum(number)
+		return protoreflect.ValueOfEnum(protoreflect.EnumNumber(n.Int64()))
 	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind:
 		return protoreflect.ValueOfUint32(uint32(n.Uint64()))
 	case protoreflect.Uint64Kind, protoreflect.Fixed64Kind:

@@ -52,6 +52,7 @@ func AboutMessage(f *rules.Finding) (message.Question, bool) {
 		}
 	case pair.Part:
 		q.Rules = func(c schema.Constraint) bool { return c.On == schema.MapKeys }
+		return q, true
 	}
 	return q, q.Rules != nil && picksSome(q)
 }

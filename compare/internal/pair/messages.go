@@ -31,7 +31,8 @@ func (p *Place) Messages() (protovalidate.Versions, bool) { return p.Graph.Messa
 func (g *Graph) Messages(old, new *schema.Type) (protovalidate.Versions, bool) {
 	isMessage := func(t *schema.Type) bool { return t.IsPlainProto() && t.Kinds == schema.Object }
 	return protovalidate.Versions{
-		Old: protovalidate.Message{Type: old, API: g.OldAPI}, New: protovalidate.Message{Type: new, API: g.NewAPI},
+		Old: protovalidate.Message{Type: old, API: g.OldAPI, Other: g.NewAPI},
+		New: protovalidate.Message{Type: new, API: g.NewAPI, Other: g.OldAPI},
 	}, isMessage(old) && isMessage(new)
 }
 

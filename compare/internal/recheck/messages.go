@@ -96,16 +96,10 @@ func (c *messageCheck) askAboutField(m *pair.ChangedMessage, at *pair.Place) {
 	}
 }
 
-// ask lets a value that protovalidate refuses overrule a proof.
 func (c *messageCheck) ask(at *pair.Place, q message.Question) {
-	answer := c.prover.Decide(q)
-	if answer.Proof == prove.Harmless {
-		var refuted bool
-		if answer, refuted = c.prover.Try(q); !refuted {
-			return
-		}
+	if answer := c.prover.Decide(q); answer.Proof != prove.Harmless {
+		c.add(at, q, answer)
 	}
-	c.add(at, q, answer)
 }
 
 func (c *messageCheck) add(at *pair.Place, q message.Question, answer message.Answer) {

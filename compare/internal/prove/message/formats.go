@@ -3,6 +3,7 @@ package message
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	pv "github.com/apidelta/apidelta/internal/protovalidate"
@@ -21,29 +22,33 @@ type format struct {
 }
 
 const (
-	label    = `[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?`
-	labels   = label + `(\.` + label + `)*`
-	octet    = `(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
-	dotted   = octet + `(\.` + octet + `){3}`
-	colons   = `[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*`
-	inURI    = `[-a-zA-Z0-9._~:/?#\[\]@!$&'()*+,;=%]*`
-	anyZone  = `(%(?s:.+))?`
-	anyHost  = `(` + labels + `\.?|\[` + colons + anyZone + `\])`
-	smallest = `(0|[1-9]\d?\d?)`
+	label        = `[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?`
+	labels       = label + `(\.` + label + `)*`
+	octet        = `(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+	dotted       = octet + `(\.` + octet + `){3}`
+	colons       = `[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*`
+	inURI        = `[-a-zA-Z0-9._~:/?#\[\]@!$&'()*+,;=%]*`
+	anyZone      = `(%(?s:.+))?`
+	anyHost      = `(` + labels + `\.?|\[` + colons + anyZone + `\])`
+	prefixLength = `(0|[1-9]\d?\d?)`
 )
 
+const longIP = `"2001:0db8:0000:0000:0000:0000:0000:0001%a-zone-with-a-name-that-is-long"`
+
 var (
+	longHost = strings.Repeat("a.", 127)
+
 	email    = format{"isEmail()", "[-a-zA-Z0-9.!#$%&'*+/=?^_`{|}~]+@" + labels, 0, []schema.Value{`"a@example.com"`}}
-	hostname = format{"isHostname()", `(` + labels + `\.)?[a-zA-Z0-9]*([a-zA-Z]|[a-zA-Z0-9]-[-a-zA-Z0-9]*[a-zA-Z0-9])(` + `[-a-zA-Z0-9]*[a-zA-Z0-9])?\.?`, 254, []schema.Value{`"example.com"`}}
+	hostname = format{"isHostname()", labels + `\.?`, 254, []schema.Value{`"example.com"`, schema.Quote(longHost)}}
 	ipv4     = format{"isIp(4)", dotted, 0, []schema.Value{`"192.0.2.1"`}}
-	ipv6     = format{"isIp(6)", colons + anyZone, 0, []schema.Value{`"2001:db8::1"`, `"::"`, `"::1%a b"`, `"a::b"`}}
+	ipv6     = format{"isIp(6)", colons + anyZone, 0, []schema.Value{`"2001:db8::1"`, `"::"`, `"::1%a b"`, `"a::b"`, longIP}}
 	uri      = format{"isUri()", `[a-zA-Z][-+.a-zA-Z0-9]*:` + inURI, 0, []schema.Value{`"https://example.com"`}}
 	uriRef   = format{"isUriRef()", inURI, 0, []schema.Value{`"/a"`}}
-	hostPort = format{"isHostAndPort(true)", anyHost + `:\d+`, 0, []schema.Value{`"example.com:80"`}}
+	hostPort = format{"isHostAndPort(true)", anyHost + `:\d+`, 0, []schema.Value{`"example.com:80"`, schema.Quote(longHost + ":80")}}
 	onlyHost = format{"isHostAndPort(false)", anyHost + `(:\d+)?`, 0, []schema.Value{`"example.com"`}}
 
-	prefix4  = format{"isIpPrefix(4)", dotted + `/` + smallest, 0, []schema.Value{`"192.0.2.1/24"`}}
-	prefix6  = format{"isIpPrefix(6)", colons + `/` + smallest, 0, []schema.Value{`"2001:db8::1/32"`, `"::1/0"`}}
+	prefix4  = format{"isIpPrefix(4)", dotted + `/` + prefixLength, 0, []schema.Value{`"192.0.2.1/24"`}}
+	prefix6  = format{"isIpPrefix(6)", colons + `/` + prefixLength, 0, []schema.Value{`"2001:db8::1/32"`, `"::1/0"`}}
 	network4 = format{"isIpPrefix(4, true)", prefix4.pattern, 0, []schema.Value{`"192.0.2.0/24"`}}
 	network6 = format{"isIpPrefix(6, true)", prefix6.pattern, 0, []schema.Value{`"2001:db8::/32"`, `"::/0"`}}
 )

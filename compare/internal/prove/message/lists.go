@@ -144,22 +144,23 @@ func (r *reader) index(of, key value) outcome {
 	if of.kind == mapping {
 		return r.lookUp(of, key)
 	}
-	position := key.fixed().Rat()
-	if key.kind != pv.Integer || position == nil || position.Sign() < 0 || position.Cmp(big.NewRat(mostIndexed, 1)) > 0 {
-		return r.unknown(operators.Index, of, key)
+	i, isKnown := 0, false
+	if n := key.fixed().Rat(); n != nil && n.Sign() >= 0 && n.Cmp(big.NewRat(mostIndexed, 1)) < 0 {
+		i, isKnown = int(n.Num().Int64()), true
 	}
-	i := int(position.Num().Int64())
 	switch {
-	case i < len(of.elements.written):
+	case key.kind == pv.Integer && isKnown && i < len(of.elements.written):
 		return of.elements.written[i]
-	case of.Term == nil:
-		return r.unknown(operators.Index, of, key)
-	case of.Fixed != "" && i >= len(of.Fixed.Items()):
+	case of.fixed() == "[]":
 		return nil
+	case key.kind != pv.Integer || of.Term == nil || of.Fixed != "":
+		return r.unknown(operators.Index, of, key)
 	}
-	items := r.Items(of.Term)
+	items, position := r.Items(of.Term), r.Number(key.Term)
 	slot := part{items.Slot(i).Value, of.sentAs}
-	return r.locate(of, key, slot, r.And(slot.Present, items.InOrder()), slot.Present, func(part) sat.Formula { return sat.True })
+	isInSlot := r.And(slot.Present, items.InOrder(), r.SameNumber(position, linear.Int(i)))
+	exists := r.And(r.AtMost(linear.Int(0), position), r.Below(position, items.Size))
+	return r.locate(of, key, slot, isInSlot, exists, func(part) sat.Formula { return sat.True })
 }
 
 func (r *reader) lookUp(of, key value) outcome {

@@ -72,12 +72,26 @@ func (r *reader) convert(f function, v value) (outcome, bool) {
 		rounded := scalar(pv.Float, v.Term)
 		rounded.isRounded = true
 		return always(rounded), true
+	case name == "int" && v.kind == pv.Float:
+		return r.truncate(f, v), true
 	case name == "bytes" && v.kind == pv.Text:
 		return r.encode(v), true
 	case name == "string" && v.kind == pv.Bytes:
 		return r.decode(v), true
 	}
 	return nil, false
+}
+
+// truncate returns the integer part of a float. Where floats lie far apart, only its sign is known.
+func (r *reader) truncate(f function, v value) outcome {
+	result := r.call(f, v)
+	x, n, one, far := r.Number(v.Term), r.Number(result[0].Term), linear.Int(1), linear.Int(1<<30)
+	isPart := func(x, n linear.Sum) sat.Formula {
+		isNear := r.If(r.Below(x, far), r.And(r.AtMost(n, x), r.Below(x, n.Plus(one))), r.AtMost(far, n))
+		return r.Implies(r.AtMost(linear.Int(0), x), isNear)
+	}
+	r.Imply(result[0].when, r.And(isPart(x, n), isPart(x.Negated(), n.Negated())))
+	return result
 }
 
 func (r *reader) binary(f function, a, b value) (outcome, bool) {
@@ -115,14 +129,16 @@ func (v value) isWhole() bool  { return v.kind == pv.Integer || v.kind == pv.Uns
 func (v value) isNumber() bool { return v.isWhole() || v.kind == pv.Float }
 func (v value) isTime() bool   { return v.kind == pv.Duration || v.kind == pv.Timestamp }
 
+// isSmall reports whether a value is a constant near which floats hold every integer.
+func (v value) isSmall() bool {
+	n := v.fixed().Rat()
+	return n != nil && new(big.Rat).Abs(n).Cmp(big.NewRat(1<<53, 1)) < 0
+}
+
 // areOnOneScale reports whether two values compare as their terms do. A large integer is rounded when it meets a float.
 func areOnOneScale(a, b value) bool {
-	isSmall := func(v value) bool {
-		n := v.fixed().Rat()
-		return n != nil && new(big.Rat).Abs(n).Cmp(big.NewRat(1<<53, 1)) < 0
-	}
 	if a.isNumber() && b.isNumber() {
-		return a.isWhole() == b.isWhole() && !a.isRounded && !b.isRounded || isSmall(a) || isSmall(b)
+		return a.isWhole() == b.isWhole() && !a.isRounded && !b.isRounded || a.isSmall() || b.isSmall()
 	}
 	return a.isTime() && a.kind == b.kind
 }
@@ -165,8 +181,9 @@ func (r *reader) equal(a, b value) outcome {
 // ordered returns whether a comes before b. With NaN that is an error.
 func (r *reader) ordered(a, b value, orEqual bool) (outcome, bool) {
 	if a.kind == b.kind && (a.kind == pv.Text || a.kind == pv.Bytes) {
-		return r.orderedTexts(a, b, orEqual)
+		return r.orderedTexts(a, b, orEqual), true
 	}
+	a, b = asNumber(a, b), asNumber(b, a)
 	if !areOnOneScale(a, b) {
 		return nil, false
 	}
@@ -175,6 +192,15 @@ func (r *reader) ordered(a, b value, orEqual bool) (outcome, bool) {
 		before = r.AtMost(r.Number(a.Term), r.Number(b.Term))
 	}
 	return r.onlyIf(r.Or(r.isNaN(a), r.isNaN(b)).Not(), r.decided(before)), true
+}
+
+// asNumber takes a value of any type for a float where it is ordered against a small constant.
+// If it is no number, that is an error, as with NaN.
+func asNumber(v, other value) value {
+	if v.kind == opaque && other.isNumber() && other.isSmall() {
+		return scalar(pv.Float, v.Term)
+	}
+	return v
 }
 
 func (r *reader) arithmetic(f function, a, b value) (outcome, bool) {

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -13,9 +14,23 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Try looks for an example without a proof's help. It has protovalidate judge the least valid message,
-// and that with each constant of the rules, and its neighbours, in one field.
-func (p *Prover) Try(q Question) (Answer, bool) {
+// secondOpinion looks for an example without a proof's help.
+func (p *Prover) secondOpinion(q Question) (Answer, bool) {
+	found, ok := p.try(p.alone(q))
+	if !ok || q.Field == 0 {
+		return found, ok
+	}
+	if whole, ok := p.amongOtherFields(q, found); ok {
+		return whole, true
+	}
+	if !p.affordsWhole(q) {
+		return undecided, true
+	}
+	return p.try(q)
+}
+
+// try has protovalidate judge the least valid message, and that with each constant of the rules, or its neighbour, in one field.
+func (p *Prover) try(q Question) (Answer, bool) {
 	s := p.problem(q.Versions)
 	if s == nil {
 		return Answer{}, false
@@ -33,12 +48,16 @@ func (p *Prover) Try(q Question) (Answer, bool) {
 	least := s.leastValid()
 	candidates := []schema.Value{least}
 	for _, field := range fields {
+		if len(candidates) > mostTried {
+			break
+		}
 		for _, v := range append(poolFor(field, constants), "") {
 			candidates = append(candidates, withField(least, field, v))
 		}
 	}
 	for _, candidate := range candidates[:min(len(candidates), mostTried)] {
-		if found, ok := p.confirm(q, candidate, pv.Present); ok && !found.Violation.Nested && p.admits(q, found.Violation, candidate) {
+		found, ok := p.confirm(q, candidate, pv.Present)
+		if ok && q.isSurelyAbout(found.Violation) && p.setsAsAsked(q, candidate) {
 			return found, true
 		}
 	}
@@ -50,12 +69,16 @@ const (
 	longestText = 5000
 )
 
-// admits reports whether a message that fails a rule is one that the question asks about. Only the solver
-// can tell which rule is at fault for an error, or which end of a range, so that counts only if none is excused.
-func (p *Prover) admits(q Question, v pv.Violation, candidate schema.Value) bool {
-	if q.Excused != nil && (v.IsError || isBound(v.Constraint)) && slices.ContainsFunc(q.New.ConstraintsOf(q.Field), q.Excused) {
-		return false
-	}
+// isSurelyAbout is isAbout for a value that the solver did not aim at the rules in question.
+// A message in the field is asked about by itself.
+func (q Question) isSurelyAbout(v pv.Violation) bool {
+	return v.IsFaulty || !v.Nested && !slices.ContainsFunc(q.suspects(v), func(c schema.Constraint) bool {
+		return q.Excused != nil && q.Excused(c) || !v.IsError && !q.Rules(c)
+	})
+}
+
+// setsAsAsked reports whether a message has the field, or leaves it out, if the question demands that.
+func (p *Prover) setsAsAsked(q Question, candidate schema.Value) bool {
 	if !q.OnlySet && !q.OnlyUnset {
 		return true
 	}
@@ -75,11 +98,10 @@ func (p *problem) leastValid() schema.Value {
 // withField gives a field a value, or none, in place of the other members of its oneof.
 func withField(message schema.Value, field protoreflect.FieldDescriptor, v schema.Value) schema.Value {
 	members := map[string]schema.Value{}
-	for _, other := range pv.Fields(field.ContainingMessage()) {
-		isReplaced := other == field || other.ContainingOneof() != nil && other.ContainingOneof() == field.ContainingOneof()
-		if kept := message.Members()[pv.Key(other)]; kept != "" && !isReplaced {
-			members[pv.Key(other)] = kept
-		}
+	maps.Copy(members, message.Members())
+	delete(members, pv.Key(field))
+	for i := 0; field.ContainingOneof() != nil && i < field.ContainingOneof().Fields().Len(); i++ {
+		delete(members, pv.Key(field.ContainingOneof().Fields().Get(i)))
 	}
 	if v != "" {
 		members[pv.Key(field)] = v
@@ -117,6 +139,9 @@ func singles(field protoreflect.FieldDescriptor, constants []schema.Value) []sch
 			for _, v := range singles(inner, constants) {
 				values = append(values, withField("{}", inner, v))
 			}
+		}
+		if url := field.Message().Fields().ByName("type_url"); url != nil { // CEL fails on an Any that it cannot unpack
+			values = append(values, withField("{}", url, `"type.googleapis.com/google.protobuf.Empty"`))
 		}
 	case pv.Text, pv.Bytes:
 		values = append(values, `"a"`, `"é"`, `"A b"`)

@@ -114,9 +114,7 @@ func (p *problem) fitsSingle(v part, field protoreflect.FieldDescriptor) sat.For
 	switch {
 	case kind == pv.Float:
 		inRange = p.Or(inRange, p.isAmong(v.Term, pv.Infinity, "-"+pv.Infinity, pv.NaN))
-	case field.Enum() != nil && field.Enum().IsClosed():
-		return p.And(p.Is(v.Term, schema.Integer), p.isDefined(v.Term, field.Enum()))
-	case kind == pv.Integer:
+	case kind == pv.Integer: // Go lets even a closed enum hold any number
 		return p.And(p.Is(v.Term, schema.Integer), inRange)
 	}
 	return p.And(p.Is(v.Term, schema.Number), inRange)

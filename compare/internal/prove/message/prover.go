@@ -15,6 +15,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/judge"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/internal/memo"
 	pv "github.com/apidelta/apidelta/internal/protovalidate"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -37,6 +38,11 @@ type Answer struct {
 	Violation pv.Violation // what protovalidate says of the example
 }
 
+var (
+	harmless  = Answer{Answer: prove.Answer{Proof: prove.Harmless}}
+	undecided = Answer{Answer: prove.Answer{Proof: prove.Undecided}}
+)
+
 const (
 	questionSteps = 4_000_000
 	mostAttempts  = 12 // candidates that are put before the validators
@@ -46,23 +52,18 @@ const (
 type Prover struct {
 	patterns   symbolic.Library
 	library    pv.Library
-	validators map[*schema.Wire]*pv.Validator
+	validators memo.Map[*schema.Wire, *pv.Validator]
+	alones     memo.Map[fieldKey, pv.Message]
+	leasts     memo.Map[*schema.Wire, map[string]schema.Value]
+	wideAsked  int // questions that were asked of a whole wide message
 }
 
 // validator returns nil for a message that protobuf itself would refuse.
 func (p *Prover) validator(m pv.Message) *pv.Validator {
-	v, known := p.validators[m.Wire]
-	if known {
-		return v
-	}
-	v, err := p.library.Validator(m)
+	v, err := p.validators.Do(m.Wire, func() (*pv.Validator, error) { return p.library.Validator(m) })
 	if err != nil {
-		v = nil
+		return nil
 	}
-	if p.validators == nil {
-		p.validators = map[*schema.Wire]*pv.Validator{}
-	}
-	p.validators[m.Wire] = v
 	return v
 }
 
@@ -75,12 +76,39 @@ func (p *Prover) problem(v pv.Versions) *problem {
 	return newProblem(symbolic.New(&p.patterns, budget.Of(questionSteps)), old, new)
 }
 
-// Decide answers a question.
+// Decide answers a question. A value that protovalidate refuses overrules a proof.
 func (p *Prover) Decide(q Question) Answer {
-	if p.IsPlainlyHarmless(q) {
-		return Answer{Answer: prove.Answer{Proof: prove.Harmless}}
+	answer := p.solve(q)
+	if answer.Proof == prove.Harmless {
+		if found, ok := p.secondOpinion(q); ok {
+			return found
+		}
 	}
-	undecided := Answer{Answer: prove.Answer{Proof: prove.Undecided}}
+	return answer
+}
+
+// solve asks about a field alone before it asks about the whole message.
+func (p *Prover) solve(q Question) Answer {
+	if q.Field == 0 {
+		if p.IsPlainlyHarmless(q) {
+			return harmless
+		}
+		return p.solveAsStated(q)
+	}
+	found := p.solveAsStated(p.alone(q))
+	if found.Proof == prove.Harmless {
+		return found
+	}
+	if whole, ok := p.amongOtherFields(q, found); ok {
+		return whole
+	}
+	if !p.affordsWhole(q) {
+		return undecided
+	}
+	return p.solveAsStated(q)
+}
+
+func (p *Prover) solveAsStated(q Question) Answer {
 	s := p.problem(q.Versions)
 	if s == nil {
 		return undecided
@@ -89,17 +117,18 @@ func (p *Prover) Decide(q Question) Answer {
 	for range mostAttempts {
 		solution := s.Solve(never)
 		if solution == nil && s.Impossible() {
-			return Answer{Answer: prove.Answer{Proof: prove.Harmless}}
+			return harmless
 		}
 		if solution == nil {
 			break
 		}
-		if found, ok := p.confirm(q, solution.Value(s.root.Term), solution.Value(s.now)); ok {
-			return found
+		candidate, now := solution.Value(s.root.Term), solution.Value(s.now)
+		if found, ok := p.confirm(q, candidate, now); ok {
+			return p.shrink(q, found, candidate, now)
 		}
 		s.Discard(solution)
 	}
-	if found, ok := p.Try(q); ok {
+	if found, ok := p.try(q); ok {
 		return found
 	}
 	return undecided
@@ -108,7 +137,7 @@ func (p *Prover) Decide(q Question) Answer {
 // IsPlainlyHarmless looks only for a proof, and only for one that needs no rule of another place.
 // What the solver cannot build of other fields then does not stand in its way.
 func (p *Prover) IsPlainlyHarmless(q Question) bool {
-	s := p.problem(q.Versions)
+	s := p.problem(p.alone(q).Versions)
 	if s == nil {
 		return false
 	}
@@ -124,6 +153,7 @@ func (p *Prover) IsPlainlyHarmless(q Question) bool {
 
 // CanFollow reports whether the new version reads what the old one sends in the field, if that has it.
 func (p *Prover) CanFollow(q Question) bool {
+	q = p.alone(q)
 	old, new := p.validator(q.Old), p.validator(q.New)
 	if old == nil || new == nil {
 		return false
@@ -187,19 +217,24 @@ func (p *Prover) confirm(q Question, candidate, now schema.Value) (Answer, bool)
 	return Answer{prove.Answer{Proof: prove.ByExample, Example: example, Verdict: judge.Rejected}, violations[i]}, true
 }
 
-// isAbout reports whether a violation can be one of the rules in question. An error names no rule and no field,
-// and either end of a range is told under the lower one.
+// isAbout reports whether a violation can be one of the rules in question. An error names no rule and no field.
 func (q Question) isAbout(v pv.Violation) bool {
+	return v.IsError || v.Field == q.Field && slices.ContainsFunc(q.suspects(v), func(c schema.Constraint) bool {
+		return q.Rules(c) && (q.Excused == nil || !q.Excused(c))
+	})
+}
+
+// suspects returns the rules that may be at fault for a violation. protovalidate has one complaint for
+// both ends of a range, and one for all values of not_in.
+func (q Question) suspects(v pv.Violation) []schema.Constraint {
 	c := v.Constraint
 	if v.Nested {
 		c.Name = schema.ValidContents
 	}
-	suspects := []schema.Constraint{c}
-	if isBound(c) {
-		suspects = slices.DeleteFunc(slices.Clone(q.New.ConstraintsOf(c.Field)), func(other schema.Constraint) bool {
-			return other.On != c.On || !isBound(other)
-		})
+	if !v.IsError && !isBound(c) && c.Name != "not_in" {
+		return []schema.Constraint{c}
 	}
-	isExcused := q.Excused != nil && !slices.ContainsFunc(suspects, func(c schema.Constraint) bool { return !q.Excused(c) })
-	return v.IsError || c.Field == q.Field && slices.ContainsFunc(suspects, q.Rules) && !isExcused
+	return slices.DeleteFunc(slices.Clone(q.New.ConstraintsOf(q.Field)), func(other schema.Constraint) bool {
+		return !v.IsError && (other.On != c.On || other.Name != c.Name && (!isBound(c) || !isBound(other)))
+	})
 }

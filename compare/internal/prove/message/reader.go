@@ -101,7 +101,8 @@ func (r *reader) isValidField(holder part, field protoreflect.FieldDescriptor) s
 }
 
 func (r *reader) isRequired(field protoreflect.FieldDescriptor) bool {
-	return r.declared(field.ContainingMessage()).FieldNumbered(int32(field.Number())).Presence == schema.Required
+	// A descriptor has the fields in their order, and extensions come after them.
+	return r.declared(field.ContainingMessage()).Fields[field.Index()].Presence == schema.Required
 }
 
 // failsAsWhole holds if a message fails one of the chosen rules that are about no single field.
@@ -112,7 +113,11 @@ func (r *reader) failsAsWhole(v part, message protoreflect.MessageDescriptor, ch
 		switch {
 		case !chosen(rule.Constraint):
 		case rule.Name == schema.RequiredOneof:
-			failures = append(failures, r.Or(r.membersSet(v, message.Oneofs().ByName(protoreflect.Name(rule.Value)))...).Not())
+			oneof := message.Oneofs().ByName(protoreflect.Name(rule.Value))
+			if oneof == nil {
+				return sat.True // it has no members
+			}
+			failures = append(failures, r.Or(r.membersSet(v, oneof)...).Not())
 		case rule.Oneof != nil:
 			failures = append(failures, r.failsOneof(v, message, rule))
 		default:
@@ -220,6 +225,9 @@ func isBound(c schema.Constraint) bool {
 // failsInGroup tells the two ends of a range apart. The CEL of the lower end checks both, so a value
 // outside the range counts against the end that it would fail alone.
 func (r *reader) failsInGroup(rule pv.Rule, set ruleSet, this outcome) sat.Formula {
+	if rule.Name == "not_in" {
+		return r.failsCEL(rule, rule.Alone, this) // each of its values is a constraint
+	}
 	if !isBound(rule.Constraint) || rule.Unknown {
 		return r.failsCEL(rule, set.group, this)
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/google/cel-go/common/operators"
+
 	"github.com/apidelta/apidelta/compare/internal/prove/linear"
 	"github.com/apidelta/apidelta/compare/internal/prove/regular"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
@@ -18,7 +20,7 @@ var samples = map[string][]schema.Value{
 	"double":     {`"0"`, `"0.5"`, `"1"`, `"-1"`, `"100"`},
 	"trim":       {`" "`, `" a"`, `"a "`},
 	"lowerAscii": {`"A"`, `"aA"`},
-	"split":      {`"a/a"`, `"a/a/a"`, `"a.a.a"`, `"a,a,a"`, `"a-a"`, `"a-a-a"`, `"a-a-a-a"`, `"-----"`, `"----------"`},
+	"split":      {`"a/a"`, `"a/a/a"`, `"a.a.a"`, `"a,a,a"`, `"a-a"`, `"a-a-a"`, `"a-a-a-a"`, `"-"`, `" -"`, `"----"`, `"-----"`, `"----------"`},
 }
 
 // matches is for patterns that are known to compile.
@@ -49,7 +51,7 @@ func (r *reader) search(name string, in, wanted value) (outcome, bool) {
 	return r.decided(r.Matches(in.Term, language)), true
 }
 
-func (r *reader) orderedTexts(a, b value, orEqual bool) (outcome, bool) {
+func (r *reader) orderedTexts(a, b value, orEqual bool) outcome {
 	same := r.SameText(a.Term, b.Term)
 	var before sat.Formula
 	switch {
@@ -57,10 +59,12 @@ func (r *reader) orderedTexts(a, b value, orEqual bool) (outcome, bool) {
 		before = r.matches(a.Term, regular.Before(b.Fixed.Text()))
 	case a.Fixed != "":
 		before = r.Or(r.matches(b.Term, regular.Before(a.Fixed.Text())), same).Not()
+	case a.ID < b.ID:
+		before = r.And(r.is(r.call(function{name: operators.Less}, a, b), true), same.Not())
 	default:
-		return nil, false
+		before = r.Or(r.is(r.call(function{name: operators.Less}, b, a), true), same).Not()
 	}
-	return r.decided(r.Or(before, r.And(sat.Constant(orEqual), same))), true
+	return r.decided(r.Or(before, r.And(sat.Constant(orEqual), same)))
 }
 
 // encode returns the bytes of a string.
