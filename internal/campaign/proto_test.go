@@ -216,6 +216,8 @@ func (g protoGrammar) ruleValue(rule protoreflect.FieldDescriptor) string {
 		return g.integer(kind.String())
 	case rule.Message().Name() == "FieldMask":
 		return `{paths: "a"}`
+	case rule.Message().Name() == "Timestamp" && g.chance(30):
+		return fmt.Sprintf("{seconds: %d}", later+g.IntN(3))
 	}
 	return pick(g.dice, "{seconds: 0}", "{seconds: 1}", "{seconds: 1 nanos: 5}", "{seconds: 5}", "{seconds: 60}")
 }
@@ -249,17 +251,28 @@ func (g protoGrammar) addCEL(rules object, expression string) {
 func (g protoGrammar) condition(set, item, subject string) string {
 	switch {
 	case set == "string" && g.chance(20):
-		return g.fill(subject, "self.isEmail()", "self.isHostname()", "self.isIp()", "self.isIp(4)", "self.isUri()", "self.isUriRef()", "self == '' || self.isIpPrefix()")
+		return g.fill(subject, "self.isEmail()", "self.isHostname()", "self.isIp()", "self.isIp(4)", "self.isUri()", "self.isUriRef()", "self == '' || self.isIpPrefix()",
+			"self.isIp(6)", "self.isIpPrefix(4, true)", "self.isHostAndPort(false)", "(self + STR).startsWith(STR)")
 	case set == "string" || set == "duration":
 		return g.fill(subject, conditions[set]...)
 	case set == "timestamp":
-		return g.fill(subject, "self CMP timestamp('1970-01-01T00:00:05Z')", "self CMP now")
+		return g.fill(subject, "self CMP timestamp('1970-01-01T00:00:05Z')", "self CMP now", "self - now CMP duration('NUMs')", "self + duration('NUMs') CMP now")
 	case set == "bool":
 		return g.fill(subject, conditions["boolean"]...)
 	case set == "float" || set == "double":
-		return g.fill(subject, append([]string{"!self.isNan()", "!(self CMP NUM.0)"}, conditions["number"]...)...)
+		return g.fill(subject, append([]string{"!self.isNan()", "!self.isInf()", "!(self CMP NUM.0)", "self CMP NUM"}, conditions["number"]...)...)
 	case set == "bytes":
-		return g.fill(subject, "size(self) CMP NUM", "self != b'a'", "string(self) != STR")
+		return g.fill(subject, "size(self) CMP NUM", "self != b'a'", "string(self) != STR", "self.startsWith(b'a')", "self CMP b'ab'", "string(self).size() CMP NUM")
+	case set == "enum" && g.chance(30):
+		return g.fill(subject, "self CMP acme.v1.Color.COLOR_RED", "self in [acme.v1.Color.COLOR_RED, NUM]")
+	case set == "repeated" && g.chance(30):
+		each, first := g.condition(item, "", "x"), g.condition(item, "", subject+pick(g.dice, "[0]", "[0]", "[1]"))
+		return pick(g.dice, first, g.fill(subject, "size(self) < NUM || ")+first, subject+".exists_one(x, "+each+")",
+			subject+".filter(x, "+each+")"+g.fill("", ".size() CMP NUM"), subject+".map(x, "+each+").unique()")
+	case set == "map" && g.chance(25):
+		key := pick(g.dice, "'a'", "'a'", "'b'", "1", "1u", "true") // those of the wrong type do not compile
+		found, entry := key+" in "+subject, g.condition(item, "", subject+"["+key+"]")
+		return pick(g.dice, found, "!("+found+")", entry, "!("+found+") || "+entry)
 	case set == "repeated" && g.chance(60):
 		return subject + pick(g.dice, ".all", ".all", ".exists") + "(x, " + g.condition(item, "", "x") + ")"
 	case set == "map" && g.chance(50):
@@ -270,6 +283,9 @@ func (g protoGrammar) condition(set, item, subject string) string {
 		return subject + " != null"
 	case set == "field_mask":
 		return g.fill(subject+".paths", conditions["sized"]...)
+	case set == "" && g.chance(50):
+		inner := targetsOf(at(g.file, "messages", "Inner", "fields", "a"))[0]
+		return g.condition(inner.set, inner.item, subject+".a")
 	case set == "":
 		return pick(g.dice, "has(", "!has(") + subject + ".a)"
 	case isUnsigned(set):
@@ -282,7 +298,9 @@ func (g protoGrammar) messageCondition(message object) string {
 	fields := at(message, "fields")
 	name := pick(g.dice, keys(fields)...)
 	t := targetsOf(at(fields, name))[0]
-	switch g.IntN(5) {
+	switch g.IntN(6) {
+	case 5: // fields of types that cannot be compared do not compile
+		return g.fill("this."+name, "self CMP ", "self CMP ", "self == null || self CMP ") + "this." + pick(g.dice, keys(fields)...)
 	case 0:
 		return fmt.Sprintf(pick(g.dice, "has(this.%s) || has(this.%s)", "!has(this.%s) || has(this.%s)", "!has(this.%s) || !has(this.%s)"), name, pick(g.dice, keys(fields)...))
 	case 1, 2:

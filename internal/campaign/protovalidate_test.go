@@ -29,8 +29,10 @@ type service struct {
 	rules   protovalidate.Validator
 }
 
-// now lies among the timestamps that rules and values have.
-var now = time.Unix(30, 0)
+// now lies between the timestamps that rules have: some just after 1970, and some just after later.
+var now = time.Unix(1_800_000_000, 0)
+
+const later = 1_900_000_000
 
 func compileProto(_ object, text []byte) (validator, error) {
 	compiler := protocompile.Compiler{MaxParallelism: 1, Resolver: protocompile.ResolverFunc(func(path string) (protocompile.SearchResult, error) {
@@ -162,7 +164,7 @@ func sampleValue(p *pool, field protoreflect.FieldDescriptor, depth int) any {
 	case "Duration":
 		return fmt.Sprintf("%d.%09ds", seconds, nanos)
 	case "Timestamp":
-		return time.Unix(seconds+pick(p.dice, 0, 0, now.Unix()), nanos).UTC().Format(time.RFC3339Nano)
+		return time.Unix(seconds%1000+pick(p.dice, 0, 0, now.Unix(), now.Unix(), later), nanos).UTC().Format(time.RFC3339Nano)
 	case "Any":
 		return pick(p.dice, object{}, object{"@type": anyTypes[0], "value": "1s"}, object{"@type": anyTypes[1], "value": "a"})
 	case "FieldMask":
