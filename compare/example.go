@@ -48,7 +48,7 @@ func sayExample(c *group.Cause) string {
 	found, root := c.Evidence.Witness, sayExampleRoot(c.ExampleRoot.Path)
 	switch {
 	case found.Stored != "":
-		return "This update was valid before, and is not now:"
+		return "Valid before as an update, and not now:"
 	case found.InResponse:
 		return "Valid now, and not before" + root + ":"
 	case found.Verdict == validators.Pruned:

@@ -95,7 +95,7 @@ func (c crd) readVersion(version *document.Node) {
 		t.Keywords.Flag(schema.PreserveUnknown, true)
 	}
 	t.Kinds = schema.Object
-	implyRootFields(t)
+	t.ImplyRootFields()
 	t.Name = resource.Type
 	c.api.Types[t.Name], c.api.Resources[t.Name] = t, resource
 }

@@ -1,5 +1,7 @@
 package schema
 
+import "strings"
+
 // The formats that JSON Schema or OpenAPI define. Validators may ignore any other.
 var (
 	StringFormats = []string{
@@ -23,3 +25,17 @@ func (t *Type) TypeByFormat() string {
 
 // IsTypingFormat reports whether a format can give a string another type in a CRD's rules.
 func IsTypingFormat(format string) bool { return celTypes[format] != "" }
+
+// UsualFormat returns the usual spelling of a format in a CRD, whose server takes no notice of dashes.
+func UsualFormat(format string) string {
+	switch bare := strings.ReplaceAll(format, "-", ""); bare {
+	case "datetime":
+		return "date-time"
+	case "k8sshortname":
+		return "k8s-short-name"
+	case "k8slongname":
+		return "k8s-long-name"
+	default:
+		return bare
+	}
+}

@@ -140,9 +140,6 @@ func sizesIn(t *celtypes.DeclType, rules mentions) string {
 // MayCostTooMuch reports whether one of a schema's own rules could pass the limit on its cost at run time,
 // which is a tenth of what the estimate may be.
 func (s *Schema) MayCostTooMuch() bool {
-	if len(s.structure.XValidations) == 0 {
-		return false
-	}
 	declared := model.SchemaDeclType(s.structure, s.isRoot || s.structure.XEmbeddedResource)
 	if declared == nil {
 		return false

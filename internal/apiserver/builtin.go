@@ -22,7 +22,7 @@ func BuiltIn(api *schema.API, resource *schema.Resource, trust Trust) (*Version,
 	w := writer{api: api, trust: trust}
 	props := w.write(api.Types[resource.Type])
 	root, err := newRoot(&props, true)
-	return &Version{Root: root, HasStatus: true, builtIn: true}, err
+	return &Version{Root: root, HasStatus: true, anyMetadata: true}, err
 }
 
 // writer writes a type out as a CRD would, with no references.

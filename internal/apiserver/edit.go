@@ -114,7 +114,7 @@ func (e *edit) cut(above mentions, allRules bool) jsontext.Value {
 		part[key] = below.cut(above, allRules)
 	}
 	// Some keywords need a schema to have fields, and some forbid it.
-	keepFields := reshaped || len(e.below) > 0 || part["x-kubernetes-embedded-resource"] != nil
+	keepFields := reshaped || len(e.below) > 0 || part[embeddedKey] != nil
 	fields := object{}
 	for name, field := range e.fields {
 		matters := keepFields || field.isChange() || above.include(name) || allRules && hasRules(field.new)

@@ -76,7 +76,11 @@ func newLazySchema(text jsontext.Value) *lazySchema {
 	if text.Kind() != '{' {
 		return nil
 	}
-	l := &lazySchema{text: text, open: sync.OnceValue(func() openSchema { return openText(text) })}
+	return lazily(text, func() openSchema { return openText(text) })
+}
+
+func lazily(text jsontext.Value, open func() openSchema) *lazySchema {
+	l := &lazySchema{text: text, open: sync.OnceValue(open)}
 	l.decode = sync.OnceValues(func() (*apiextensions.JSONSchemaProps, error) {
 		return decodeSchema(textOf(l.open().keywords))
 	})
@@ -87,6 +91,43 @@ func newLazySchema(text jsontext.Value) *lazySchema {
 func (l *lazySchema) hasAny(keywords ...string) bool {
 	return slices.ContainsFunc(keywords, func(keyword string) bool { return l.open().keywords[keyword] != nil })
 }
+
+// rules returns the text of a schema's own CEL rules.
+func (l *lazySchema) rules() (rules []string) {
+	if !l.hasAny(rulesKey) {
+		return nil
+	}
+	if own, err := l.decode(); err == nil {
+		for _, rule := range own.XValidations {
+			rules = append(rules, rule.Rule)
+		}
+	}
+	return rules
+}
+
+// below returns the schema that a step leads to, or nil. It may be called on nil.
+func (l *lazySchema) below(step schema.Step) *lazySchema {
+	switch {
+	case l == nil:
+		return nil
+	case step == schema.ToItems:
+		return l.open().items
+	case step == schema.ToValues:
+		return l.open().values
+	}
+	return l.open().fields[step.Name]
+}
+
+func (l *lazySchema) at(path schema.Path) *lazySchema {
+	for _, step := range path {
+		l = l.below(step)
+	}
+	return l
+}
+
+func (s openSchema) is(flag string) bool { return s.keywords[flag].Kind() == 't' }
+
+func (s openSchema) isSet() bool { return string(s.keywords[listTypeKey]) == `"set"` }
 
 // parts yields the schemas directly below one.
 func (s openSchema) parts() iter.Seq2[schema.Step, *lazySchema] {

@@ -2,10 +2,14 @@ package apiserver
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Result is what the server makes of a value.
@@ -17,6 +21,40 @@ type Result struct {
 
 // Accepted reports whether the write succeeds, though perhaps with fields dropped.
 func (r Result) Accepted() bool { return len(r.Errors) == 0 }
+
+// Keeps reports whether a value was accepted, and stored with all that it had.
+func (r Result) Keeps(sent any) bool { return r.Accepted() && r.Lost(sent) == nil }
+
+// Lost returns the paths of the parts of what was sent that the result lacks. Unlike Pruned it takes in a null,
+// which the server drops or replaces without saying so.
+func (r Result) Lost(sent any) []string { return lost("", sent, r.Value) }
+
+func lost(path string, sent, stored any) (paths []string) {
+	switch sent := sent.(type) {
+	case map[string]any:
+		kept, isObject := stored.(map[string]any)
+		if !isObject {
+			return []string{path}
+		}
+		for _, key := range slices.Sorted(maps.Keys(sent)) {
+			if value, isKept := kept[key]; isKept {
+				paths = append(paths, lost(schema.JoinPath(path, key), sent[key], value)...)
+			} else {
+				paths = append(paths, schema.JoinPath(path, key))
+			}
+		}
+	case []any:
+		kept, _ := stored.([]any)
+		for i := range min(len(sent), len(kept)) {
+			paths = append(paths, lost(path+"["+strconv.Itoa(i)+"]", sent[i], kept[i])...)
+		}
+	case nil:
+		if stored != nil {
+			return []string{path}
+		}
+	}
+	return paths
+}
 
 // Error is one reason for a refusal.
 type Error struct {

@@ -97,18 +97,18 @@ func (s *Schema) rulesFor(values []any) *cel.Validator {
 	return &validator
 }
 
-// holdsRules reports whether a schema or any below it has a rule.
-func holdsRules(s *structural.Structural) bool {
+// holdsRule reports whether a schema or any below it has a rule that passes a test.
+func holdsRule(s *structural.Structural, test func(v1.ValidationRule) bool) bool {
 	if s == nil {
 		return false
 	}
-	if len(s.XValidations) > 0 || holdsRules(s.Items) {
+	if slices.ContainsFunc(s.XValidations, test) || holdsRule(s.Items, test) {
 		return true
 	}
 	for _, property := range s.Properties {
-		if holdsRules(&property) {
+		if holdsRule(&property, test) {
 			return true
 		}
 	}
-	return s.AdditionalProperties != nil && holdsRules(s.AdditionalProperties.Structural)
+	return s.AdditionalProperties != nil && holdsRule(s.AdditionalProperties.Structural, test)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
@@ -52,7 +53,7 @@ func newSchema(structure *structural.Structural, openAPI *spec.Schema, isRoot, p
 		return validation.NewSchemaValidatorFromOpenAPI(openAPI)
 	})
 	s.ownRules = sync.OnceValue(func() *cel.Validator { return s.compile(structure.XValidations) })
-	s.hasRules = sync.OnceValue(func() bool { return holdsRules(structure) })
+	s.hasRules = sync.OnceValue(func() bool { return holdsRule(structure, func(v1.ValidationRule) bool { return true }) })
 	return s
 }
 
@@ -64,6 +65,9 @@ func (s *Schema) Structure() *structural.Structural {
 	return s.structure
 }
 
+// OpenAPI returns the schema that the server validates by, which must not be changed.
+func (s *Schema) OpenAPI() *spec.Schema { return s.openAPI }
+
 // Below returns the schema that the server holds a field, an item or a map's value against, or nil.
 func (s *Schema) Below(step schema.Step) *Schema {
 	if step.Kind == schema.ItemStep {
@@ -73,6 +77,25 @@ func (s *Schema) Below(step schema.Step) *Schema {
 		return field
 	}
 	return s.Values()
+}
+
+// PathTo returns the steps to a part of a value that an error names, as in spec.ports[0].name.
+func (s *Schema) PathTo(part string) (path schema.Path) {
+	for _, name := range strings.FieldsFunc(part, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+		step := schema.ToField(name)
+		if s.Items() != nil {
+			step = schema.ToItems
+		} else if s.Field(name) == nil && s.Values() != nil {
+			step = schema.ToValues
+		}
+		path, s = append(path, step), s.Below(step)
+	}
+	return path
+}
+
+// HasTransitions reports whether a rule here or below may read the stored value.
+func (s *Schema) HasTransitions() bool {
+	return holdsRule(s.structure, func(rule v1.ValidationRule) bool { return hasTransitions([]byte(rule.Rule)) })
 }
 
 // Field returns the schema of a declared field. Like Items and Values, it returns nil where there is none,

@@ -18,6 +18,8 @@ const (
 	rulesKey = "x-kubernetes-validations"
 
 	listTypeKey = "x-kubernetes-list-type"
+	listKeysKey = "x-kubernetes-list-map-keys"
+	embeddedKey = "x-kubernetes-embedded-resource"
 	preserveKey = "x-kubernetes-preserve-unknown-fields"
 )
 

@@ -15,6 +15,8 @@ import (
 	metavalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Version is one version of a CRD, which judges whole objects as its endpoints do.
@@ -31,8 +33,8 @@ type Version struct {
 	// Storage is set where objects are stored as they are, under another version's schema.
 	Storage *Version
 
-	builtIn    bool
-	namespaced bool
+	anyMetadata bool // it is not checked
+	namespaced  bool
 }
 
 func newVersion(crd *apiextensions.CustomResourceDefinition, name string) (*Version, error) {
@@ -156,7 +158,7 @@ func (v *Version) write(object, stored map[string]any, ratcheting Ratcheting) Re
 	} else if v.HasStatus {
 		delete(read, "status") // a default may have brought it back
 	}
-	if !v.builtIn {
+	if !v.anyMetadata {
 		found.add(Metadata, v.checkMetadata(read))
 	}
 	found.add(Scale, v.checkScale(read))
@@ -191,7 +193,7 @@ func (v *Version) checkScale(object map[string]any) field.ErrorList {
 	}
 	var errs field.ErrorList
 	for _, path := range []string{v.Scale.SpecReplicasPath, v.Scale.StatusReplicasPath} {
-		replicas, _, err := unstructured.NestedInt64(object, ScaleFields(path)...)
+		replicas, _, err := unstructured.NestedInt64(object, scaleFields(path)...)
 		switch {
 		case err != nil:
 			errs = append(errs, field.Invalid(field.NewPath(path), replicas, err.Error()))
@@ -200,12 +202,27 @@ func (v *Version) checkScale(object map[string]any) field.ErrorList {
 		}
 	}
 	if path := v.Scale.LabelSelectorPath; path != nil {
-		if selector, _, err := unstructured.NestedString(object, ScaleFields(*path)...); err != nil {
+		if selector, _, err := unstructured.NestedString(object, scaleFields(*path)...); err != nil {
 			errs = append(errs, field.Invalid(field.NewPath(*path), selector, err.Error()))
 		}
 	}
 	return errs
 }
 
-// ScaleFields returns the fields that one of the scale subresource's paths leads through.
-func ScaleFields(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
+// ScalePaths returns what the scale subresource reads: two counts of replicas, and perhaps a selector.
+func (v *Version) ScalePaths() []schema.Path {
+	if v.Scale == nil {
+		return nil
+	}
+	paths := []string{v.Scale.SpecReplicasPath, v.Scale.StatusReplicasPath}
+	if v.Scale.LabelSelectorPath != nil {
+		paths = append(paths, *v.Scale.LabelSelectorPath)
+	}
+	var parsed []schema.Path
+	for _, path := range paths {
+		parsed = append(parsed, schema.ParsePath(strings.TrimPrefix(path, ".")))
+	}
+	return parsed
+}
+
+func scaleFields(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }

@@ -47,10 +47,71 @@ func (c ChangedCRD) PlaceAt(version string, path schema.Path) *Place {
 	first := slices.Min(slices.Collect(maps.Keys(c.new.versions)))
 	root := c.roots[cmp.Or(c.new.versions[version], c.new.storage, c.new.versions[first]).ID()]
 	at := root.Graph.placeIn(root, path)
+	walked := root.walkedTowards(path)
 	for p := at; p != root; p = p.Parent {
-		p.OuterUse, p.Use, p.Stability = root.Use, root.Use, root.Stability
+		p.OuterUse, p.Use, p.Stability = root.Use, root.Use, walked.Stability
 	}
+	root.Graph.exposures[at] = walked.Exposure()
 	return at
+}
+
+// walkedTowards returns the last place that the walk made on a path from a kind.
+func (p *Place) walkedTowards(path schema.Path) *Place {
+	if p.leadsTo == nil || len(path) == 0 {
+		return p
+	}
+	p = p.leadsTo
+	for _, step := range path {
+		child := p.child
+		for child != nil && child.Step != step {
+			child = child.older
+		}
+		if child == nil {
+			break
+		}
+		p = child
+	}
+	return p
+}
+
+// Endpoint is a version of a CRD that both sides serve.
+type Endpoint struct {
+	Kind                   *schema.Resource // as the new side has it
+	OldStorage, NewStorage string           // the versions that prune its objects again; empty behind a webhook
+}
+
+// Endpoints returns them in the order of their names.
+func (c ChangedCRD) Endpoints() (all []Endpoint) {
+	for _, name := range slices.Sorted(maps.Keys(c.new.versions)) {
+		kind := c.new.versions[name]
+		old := c.olds[[2]string{kind.Group, kind.Kind}]
+		if old == nil || old.versions[name] == nil || !old.versions[name].Served || !kind.Served {
+			continue
+		}
+		e := Endpoint{Kind: kind}
+		if old.converter != schema.WebhookConverter && old.storage != nil {
+			e.OldStorage = old.storage.Version
+		}
+		// What a webhook did is not known, so nothing can be said of its loss.
+		if old.converter != schema.WebhookConverter && c.new.converter == schema.NoConverter && c.new.storage != nil {
+			e.NewStorage = c.new.storage.Version
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
+// PathInKind returns the path from a CRD's kind to a place. That of an alternative or a part is the path to
+// the value which it judges.
+func (p *Place) PathInKind() schema.Path {
+	var path schema.Path
+	for ; p != nil; p = p.Parent {
+		if k := p.Step.Kind; k == schema.FieldStep || k == schema.ItemStep || k == schema.ValueStep {
+			path = append(path, p.Step)
+		}
+	}
+	slices.Reverse(path)
+	return path
 }
 
 // definition is a CRD, and the kinds that it declares.

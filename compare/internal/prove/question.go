@@ -5,6 +5,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
 	"github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -44,6 +45,9 @@ type Question struct {
 	// Reread says that the sides may prune, default or type the value at the end of the way differently.
 	// That can break any constraint on the way, so those are asked about too.
 	Reread bool
+
+	// Given, if it is set, is a further condition on the values in question, as From sees them.
+	Given func(e *accept.Encoder, v view.Value) sat.Formula
 
 	// Judge, if it is set, confirms examples in place of the format's validators.
 	Judge func(judge.Example) judge.Verdict

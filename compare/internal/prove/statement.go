@@ -34,13 +34,21 @@ func (s statement) formula() sat.Formula {
 		goal(s.Way, s.Root(view.To)),
 		s.accepts(root, view.From, s.Root(view.From)),
 		s.isManifest(s.Root(view.From)),
+		s.isGiven(s.Root(view.From)),
 		s.Implies(s.Stored.Present, s.Lazy(s.isStorable)),
 	)
 }
 
 func (s statement) isStorable() sat.Formula {
 	stored := s.StoredRoot(view.From)
-	return s.And(s.accepts(s.Way[0], view.From, stored), s.isManifest(stored))
+	return s.And(s.accepts(s.Way[0], view.From, stored), s.isManifest(stored), s.isGiven(stored))
+}
+
+func (s statement) isGiven(v view.Value) sat.Formula {
+	if s.Given == nil {
+		return sat.True
+	}
+	return s.Given(s.Encoder, v)
 }
 
 // isManifest holds if a value has what every object has. An update changes none of it.

@@ -1,5 +1,239 @@
 package recheck
 
-import "github.com/apidelta/apidelta/compare/internal/pair"
+import (
+	"cmp"
+	"slices"
+	"strings"
 
-func ofCRDs(*pair.Graph, []Known) []Break { return nil }
+	"github.com/apidelta/apidelta/compare/internal/evidence"
+	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/compare/internal/recheck/crd"
+	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// ofCRDs checks each difference in a served version that no finding stops. It also decides the findings
+// that were undecided, where it can: the model may have lost what their proof needs.
+func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
+	if len(g.ChangedCRDs) == 0 {
+		return nil
+	}
+	told := map[string]findings{}
+	for _, k := range known {
+		if kind := k.At().Kind(); kind != nil {
+			isUndecided := proofs[k.Finding].Written == prove.Undecided
+			told[kind.ID()] = append(told[kind.ID()], placed{k, k.At().PathInKind(), isUndecided})
+		}
+	}
+	var checker crd.Checker
+	checks := make([][]*endpointCheck, len(g.ChangedCRDs))
+	parallel.Each(g.ChangedCRDs, func(i int, changed pair.ChangedCRD) {
+		var server apiserver.Server
+		for _, e := range changed.Endpoints() {
+			change, err := server.Change(
+				apiserver.Endpoint{CRD: changed.Old, Version: e.Kind.Version, Storage: e.OldStorage},
+				apiserver.Endpoint{CRD: changed.New, Version: e.Kind.Version, Storage: e.NewStorage})
+			if err != nil {
+				continue // no server takes it, so only the model can be compared
+			}
+			c := &endpointCheck{Endpoint: e, told: told[e.Kind.ID()]}
+			for _, d := range change.Differences() {
+				c.check(&checker, change, d)
+			}
+			c.dropRefused(changed)
+			checks[i] = append(checks[i], c)
+		}
+	})
+	var breaks []Break
+	for i, changed := range g.ChangedCRDs {
+		for _, c := range checks[i] {
+			for _, b := range c.breaks {
+				if b.Place == nil { // only one goroutine may make places
+					b.Place = changed.PlaceAt(c.Kind.Version, b.Path)
+				}
+				breaks = append(breaks, b)
+			}
+			c.clearUndecided(proofs)
+		}
+	}
+	return breaks
+}
+
+// endpointCheck is the work on one served version.
+type endpointCheck struct {
+	pair.Endpoint
+	told findings
+
+	breaks   []Break
+	doubtful []schema.Path // of the differences that are not shown to be harmless
+}
+
+func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d apiserver.Difference) {
+	stops := c.told.stopping(d)
+	if slices.ContainsFunc(stops, func(f placed) bool { return !f.isUndecided }) {
+		c.doubtful = append(c.doubtful, d.Path)
+		return
+	}
+	outcome := checker.Check(c.Kind, change, d)
+	if outcome.Proof == prove.Harmless {
+		return
+	}
+	c.doubtful = append(c.doubtful, d.Path)
+	b := Break{Witness: evidence.Witness{Answer: prove.Answer{Proof: outcome.Proof}, Path: d.Path}}
+	switch {
+	case len(stops) == 1 && stops[0].Proving != 0 && outcome.Break != nil && !c.told.without(stops[0]).explain(d, outcome):
+		b.Place, b.Keyword = stops[0].At(), stops[0].Facts().Keyword
+	case len(stops) > 0 || c.told.explain(d, outcome):
+		return
+	case d.In <= apiserver.Reading:
+		b.Place = c.told.placeAt(d.Path)
+	}
+	if found := outcome.Break; found != nil {
+		b.Example, b.Verdict, b.Complaint = found.Example(), found.Verdict(), complaintOf(d, c.Endpoint, found)
+		if was, now := change.Defaults(d.Path); d.In == apiserver.Reading && was != now && b.Verdict != judge.Pruned {
+			b.Through = evidence.Defaulting
+		}
+	}
+	isRepeat := func(other Break) bool { return b.Value != "" && other.Example == b.Example }
+	if !slices.ContainsFunc(c.breaks, isRepeat) {
+		c.breaks = append(c.breaks, b)
+	}
+}
+
+// dropRefused takes back the breaks at which a server would refuse the CRD itself, so that no object ever meets them.
+func (c *endpointCheck) dropRefused(changed pair.ChangedCRD) {
+	if len(c.breaks) == 0 {
+		return
+	}
+	for _, refusal := range apiserver.NewRefusals(changed.Old, changed.New) {
+		c.breaks = slices.DeleteFunc(c.breaks, func(b Break) bool { return refusal.Path != nil && slices.Equal(b.Path, refusal.Path) })
+	}
+}
+
+// clearUndecided takes a finding to be harmless if each difference at, above and below it is.
+func (c *endpointCheck) clearUndecided(proofs Proofs) {
+	for _, f := range c.told {
+		if !f.isUndecided || isRounded(f.Facts().Old) || isRounded(f.Facts().New) || slices.ContainsFunc(c.doubtful, f.isInLineWith) {
+			continue
+		}
+		was, effect := proofs[f.Finding], f.Finding.Effect()
+		now := evidence.Evidence{Negated: was.Negated, OuterUse: was.OuterUse}
+		if was.Negated || f.Proving == rules.Decided && effect.Request == rules.Breaking {
+			now.Written, now.Proof, now.Widens = prove.Harmless, prove.Harmless, effect.Response == rules.Breaking
+		}
+		proofs[f.Finding] = now
+	}
+}
+
+// isRounded reports whether a server holds another number than is written, which other validators need not do.
+func isRounded(value schema.Value) bool {
+	n := value.Rat()
+	if n == nil || !n.IsInt() {
+		return false
+	}
+	_, exact := n.Float64()
+	return !exact
+}
+
+func complaintOf(d apiserver.Difference, e pair.Endpoint, found *judge.Break) string {
+	var complaint string
+	if len(found.Errors) == 0 {
+		complaint = found.Lost[0] + " is dropped"
+	} else {
+		err := found.Errors[0]
+		if complaint = cmp.Or(err.Detail, err.Summary); !strings.Contains(complaint, err.Path) {
+			complaint = err.Path + ": " + complaint
+		}
+	}
+	switch d.In {
+	case apiserver.Storing:
+		return "stored as " + e.NewStorage + ", " + complaint
+	case apiserver.Scaling:
+		return "with the scale subresource, " + complaint
+	case apiserver.StatusSubresource:
+		return "with the status subresource, " + complaint
+	}
+	return complaint
+}
+
+// placed is a finding about a kind, and where in the kind it is.
+type placed struct {
+	Known
+	path        schema.Path
+	isUndecided bool
+}
+
+// isInLineWith reports whether a finding lies at, above or below a path.
+func (f placed) isInLineWith(path schema.Path) bool {
+	return liesIn(f.path, path) || liesIn(path, f.path)
+}
+
+// stops reports whether a finding fails the gate on its merits, or tells of a removal that policy excuses.
+func (f placed) stops() bool {
+	field, isField := f.Match.(pair.Field)
+	return f.Effect.Object == rules.Breaking || isField && field.IsGone() && f.Exception != nil && f.Proving != rules.Decided
+}
+
+// covers reports whether a finding is about all that lies below its place.
+func (f placed) covers() bool {
+	switch m := f.Match.(type) {
+	case pair.Retype, pair.Unstored, pair.MapValues:
+		return true
+	case pair.Field:
+		return !m.IsKept()
+	}
+	return false
+}
+
+type findings []placed
+
+func (all findings) without(one placed) findings {
+	return slices.DeleteFunc(slices.Clone(all), func(f placed) bool { return f.Finding == one.Finding })
+}
+
+func liesIn(path, outer schema.Path) bool {
+	return len(outer) <= len(path) && slices.Equal(path[:len(outer)], outer)
+}
+
+// stopping returns the findings that tell of a difference as a break.
+func (all findings) stopping(d apiserver.Difference) (stops findings) {
+	for _, f := range all {
+		// What a kind says of itself, such as its scope, is no part of its schema.
+		isOfSchema := f.At().Resource == nil || f.covers()
+		if f.stops() && isOfSchema && liesIn(d.Path, f.path) && (len(d.Path) == len(f.path) || f.covers()) {
+			stops = append(stops, f)
+		}
+	}
+	return stops
+}
+
+// explain reports whether an outcome may be that of a finding at another place. The model moves what an
+// allOf says to the fields, and one break can stand in the way of any object that shows another.
+func (all findings) explain(d apiserver.Difference, outcome crd.Outcome) bool {
+	stops := slices.DeleteFunc(slices.Clone(all), func(f placed) bool { return !f.stops() || f.At().Resource != nil && !f.covers() })
+	if outcome.Break == nil {
+		return slices.ContainsFunc(stops, func(f placed) bool { return f.isInLineWith(d.Path) })
+	}
+	isNews := func(path schema.Path) bool {
+		return !slices.ContainsFunc(stops, func(f placed) bool {
+			// A default, a type or a lost field can break any schema above it, and an allOf any below.
+			isAbove := liesIn(f.path, path) && (f.Proving == rules.Illustrated || f.covers() || liesIn(f.path, d.Path))
+			return isAbove || liesIn(path, f.path) && (len(path) == len(f.path) || f.covers() || !liesIn(path, d.Path))
+		})
+	}
+	return !slices.ContainsFunc(outcome.Break.Paths(), isNews)
+}
+
+// placeAt returns the place of the findings at a path that are about which values are valid, or nil.
+func (all findings) placeAt(path schema.Path) *pair.Place {
+	for _, f := range all {
+		if f.Proving != 0 && slices.Equal(f.path, path) && f.At().Resource == nil {
+			return f.At()
+		}
+	}
+	return nil
+}

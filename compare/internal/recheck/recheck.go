@@ -36,7 +36,7 @@ type Proofs = map[*rules.Finding]evidence.Evidence
 func Of(g *pair.Graph, known []Known, proofs Proofs) ([]*rules.Finding, Proofs) {
 	proofs = maps.Clone(proofs)
 	breaks := slices.Concat(
-		ofCRDs(g, known),
+		ofCRDs(g, known, proofs),
 
 		ofDocuments(g, known, proofs),
 

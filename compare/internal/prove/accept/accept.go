@@ -47,6 +47,10 @@ type verdict struct {
 
 // Reading says how schemas are to be read.
 type Reading struct {
+	// RoundsEnums lets a fraction pass for a whole number in an enum, as it does on a Kubernetes server.
+	// That makes poor examples.
+	RoundsEnums bool
+
 	// Withheld marks the fields that the value never has: readOnly in a request, writeOnly in a response.
 	Withheld schema.Keyword
 
@@ -193,7 +197,7 @@ func (e *Encoder) Enum(s Schema, v view.Value) sat.Formula {
 	}
 	options := make([]sat.Formula, len(s.Enum))
 	for i, allowed := range s.Enum {
-		options[i] = e.IsConstant(v, allowed.Value)
+		options[i] = e.Or(e.IsConstant(v, allowed.Value), e.roundsTo(s, v, allowed.Value))
 	}
 	return e.Or(options...)
 }

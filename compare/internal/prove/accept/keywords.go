@@ -72,7 +72,11 @@ func (e *Encoder) Keyword(s Schema, keyword schema.Keyword, v view.Value) sat.Fo
 		return e.unknown(string(keyword)+" "+string(setting), v)
 	}
 	if l, isLimit := limits[keyword]; isLimit && setting.Rat() != nil {
-		return e.OfKind(l.kind, v, func() sat.Formula { return e.within(l, e.measure(l.kind, v), setting.Rat()) })
+		within := func(bound *big.Rat) sat.Formula { return e.within(l, e.measure(l.kind, v), bound) }
+		if l.kind == schema.Number {
+			return e.OfKind(l.kind, v, func() sat.Formula { return e.asHeld(v, setting.Rat(), within) })
+		}
+		return e.OfKind(l.kind, v, func() sat.Formula { return within(setting.Rat()) })
 	}
 	switch keyword {
 	case schema.MaxBytes:
@@ -81,7 +85,13 @@ func (e *Encoder) Keyword(s Schema, keyword schema.Keyword, v view.Value) sat.Fo
 		})
 	case schema.MultipleOf:
 		if step := setting.Rat(); step != nil && step.Sign() > 0 {
-			return e.OfKind(schema.Number, v, func() sat.Formula { return e.Multiple(v.Term, step) })
+			divides := func(step *big.Rat) sat.Formula {
+				if step.Sign() <= 0 {
+					return sat.False
+				}
+				return e.Multiple(v.Term, step)
+			}
+			return e.OfKind(schema.Number, v, func() sat.Formula { return e.asHeld(v, step, divides) })
 		}
 	case schema.Pattern:
 		return e.OfKind(schema.String, v, func() sat.Formula { return e.matches(setting.Text(), v.Term) })

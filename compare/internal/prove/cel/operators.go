@@ -49,6 +49,8 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 	case name == "dyn", name == "int" && o.sort == integer, name == "double" && o.sort == double,
 		name == "string" && t.is(o, schema.String) == sat.True:
 		return always(o), true
+	case name == "double" && o.sort == integer && o.Fixed == "":
+		return t.toDouble(o), true
 	case name == "hasValue" && isOptional:
 		return t.decided(sat.Constant(o.sort == some)), true
 	case name == "value" && o.sort == some:
@@ -64,6 +66,18 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 		return t.onlyIf(t.is(o, schema.String), t.decided(t.succeeds(parsed))), true
 	}
 	return nil, false
+}
+
+// toDouble keeps an integer's value, unless that is too large for a double to hold.
+func (t *Translator) toDouble(o operand) outcome {
+	const exact = 1 << 53
+	rounded := t.call(signature{name: "double", arity: 1}, []operand{o})[0].operand
+	isHigh := func(o operand) sat.Formula { return t.AtMost(linear.Int(exact), t.Number(o.Term)) }
+	isLow := func(o operand) sat.Formula { return t.AtMost(t.Number(o.Term), linear.Int(-exact)) }
+	t.Imply(isHigh(o), isHigh(rounded))
+	t.Imply(isLow(o), isLow(rounded))
+	isHuge := t.Or(isHigh(o), isLow(o))
+	return outcome{{isHuge.Not(), operand{Value: o.Value, sort: double}}, {isHuge, rounded}}
 }
 
 func (t *Translator) typeOf(o operand) outcome {

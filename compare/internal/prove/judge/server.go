@@ -4,7 +4,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/schema"
@@ -22,8 +21,8 @@ type Break struct {
 	Errors []apiserver.Error // why it is refused now
 	Lost   []string          // or else the paths of what is dropped
 
-	to   *apiserver.Version // that refuses it
-	kept map[string]any     // what the first version made of it
+	from, to *apiserver.Version
+	kept     map[string]any // what the first version made of it
 }
 
 // Objects judges an object of a CRD by two versions of a server. If it shows a break, it returns it without
@@ -34,7 +33,11 @@ func Objects(server *apiserver.Server, before, after *schema.Resource, example E
 	if w.Object == nil || err != nil {
 		return example, Refuted
 	}
-	to, err := server.VersionFor(after.CRD, after.Version, w.Object, from.Load(w.Object).Value, from.Load(w.Stored).Value)
+	read := []any{w.Object, from.Load(w.Object).Value}
+	if w.Stored != nil {
+		read = append(read, from.Load(w.Stored).Value)
+	}
+	to, err := server.VersionFor(after.CRD, after.Version, read...)
 	if err != nil {
 		return example, Refuted
 	}
@@ -71,7 +74,7 @@ func (u Upgrade) Judge(w Write) *Break {
 		u = Upgrade{u.From.WithoutRanges(), u.To.WithoutRanges()}
 		stored, was = replay(u.From, w)
 	}
-	if !IsKeptWhole(w.Object, was) {
+	if !was.Keeps(w.Object) {
 		return nil
 	}
 	now := u.To.Apply(w.Object, stored)
@@ -81,9 +84,9 @@ func (u Upgrade) Judge(w Write) *Break {
 			now = u.To.Apply(w.Object, created.Value.(map[string]any))
 		}
 	}
-	found := &Break{Write: w, Errors: now.Errors, to: u.To, kept: was.Value.(map[string]any)}
+	found := &Break{Write: w, Errors: now.Errors, from: u.From, to: u.To, kept: was.Value.(map[string]any)}
 	if now.Accepted() {
-		if found.Lost = lost("", w.Object, now.Value); found.Lost == nil {
+		if found.Lost = now.Lost(w.Object); found.Lost == nil {
 			return nil
 		}
 	}
@@ -94,46 +97,12 @@ func (u Upgrade) Judge(w Write) *Break {
 func replay(version *apiserver.Version, w Write) (stored map[string]any, result apiserver.Result) {
 	if w.Stored != nil {
 		created := version.Apply(w.Stored, nil)
-		if !IsKeptWhole(w.Stored, created) {
+		if !created.Keeps(w.Stored) {
 			return nil, apiserver.Result{Errors: created.Errors}
 		}
 		stored = created.Value.(map[string]any)
 	}
 	return stored, version.Apply(w.Object, stored)
-}
-
-// IsKeptWhole reports whether a value was accepted, and stored with all that it had.
-func IsKeptWhole(sent any, r apiserver.Result) bool {
-	return r.Accepted() && lost("", sent, r.Value) == nil
-}
-
-// lost returns the paths of the parts of what was sent that a stored value lacks. That takes in a null,
-// which the server drops or replaces without saying so.
-func lost(path string, sent, stored any) (paths []string) {
-	switch sent := sent.(type) {
-	case map[string]any:
-		kept, isObject := stored.(map[string]any)
-		if !isObject {
-			return []string{path}
-		}
-		for _, key := range slices.Sorted(maps.Keys(sent)) {
-			if value, isKept := kept[key]; isKept {
-				paths = append(paths, lost(schema.JoinPath(path, key), sent[key], value)...)
-			} else {
-				paths = append(paths, schema.JoinPath(path, key))
-			}
-		}
-	case []any:
-		kept, _ := stored.([]any)
-		for i := range min(len(sent), len(kept)) {
-			paths = append(paths, lost(path+"["+strconv.Itoa(i)+"]", sent[i], kept[i])...)
-		}
-	case nil:
-		if stored != nil {
-			return []string{path}
-		}
-	}
-	return paths
 }
 
 // Verdict says what sort of break it is.
@@ -153,4 +122,17 @@ func (b *Break) Verdict() Verdict {
 		return Spared
 	}
 	return Stuck
+}
+
+// Paths returns the places of the schemas at which the write is refused, or loses something.
+func (b *Break) Paths() []schema.Path {
+	texts := slices.Clone(b.Lost)
+	for _, e := range b.Errors {
+		texts = append(texts, e.Path)
+	}
+	paths := make([]schema.Path, len(texts))
+	for i, text := range texts {
+		paths[i] = b.from.Root.PathTo(text)
+	}
+	return paths
 }

@@ -118,8 +118,10 @@ var typingKeywords = []schema.Keyword{schema.Format, schema.FormatUntyped, schem
 func sameOutline(from, to shape) bool {
 	a, b := from.resolved, to.resolved
 	differs := func(k schema.Keyword) bool { return a.Keywords.Get(k) != b.Keywords.Get(k) }
+	// A list of anything keeps a null until its items have a default.
+	treatsNullAlike := b.Nullable || !a.Nullable && (a.Kinds != schema.Any || from.isField || !differs(schema.Default))
 	return from.declared != nil && to.declared != nil && from.keeps == to.keeps &&
-		a.Kinds == b.Kinds && a.Nullable == b.Nullable && !slices.ContainsFunc(typingKeywords, differs)
+		a.Kinds == b.Kinds && treatsNullAlike && !slices.ContainsFunc(typingKeywords, differs)
 }
 
 // readAlike reports whether both sides make the same of every value that From keeps whole.

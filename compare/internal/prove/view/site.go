@@ -60,8 +60,9 @@ func (s *Schemas) shapeOf(side Side, declared *schema.Type) shape {
 	return shape{declared: declared, resolved: resolved, keeps: keeps}
 }
 
+// defaultOf returns what a field is where it is left out. The default of an item or of a map's value only replaces a null.
 func (s *Schemas) defaultOf(side Side, of shape) schema.Value {
-	if !s.traits(side).AppliesDefaults {
+	if !s.traits(side).AppliesDefaults || !of.isField {
 		return ""
 	}
 	return of.resolved.Keywords.Get(schema.Default)

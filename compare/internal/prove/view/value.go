@@ -153,6 +153,9 @@ func (v Value) Field(name string) []Case {
 	set := sat.False
 	if sent := v.Sent(name); sent != nil && sent.Present != sat.False {
 		set = sent.Present
+		if from := at.shapes[From]; r.Schemas.Prunes() && !from.keepsNull() && from.resolved.Kinds == schema.Any && sent.Fixed == "" {
+			r.Assert(r.And(set, r.Is(sent, symbolic.Null)).Not()) // From would drop it
+		}
 		if r.prunesNull(at, v.side) {
 			set = r.And(set, r.Is(sent, symbolic.Null).Not())
 		}
@@ -163,8 +166,7 @@ func (v Value) Field(name string) []Case {
 		// It was written under From, with the defaults of that time.
 		fallback = cmp.Or(r.Schemas.defaultOf(From, at.shapes[From]), fallback)
 	}
-	// The default of a map's values only takes the place of a null.
-	if fallback != "" && set != sat.True && (own.isField || v.stored && at.shapes[From].isField) {
+	if fallback != "" && set != sat.True {
 		cases = slices.Insert(cases, 0, Case{set.Not(), v.child(r.Constant(fallback), at, key)})
 	}
 	return cases
@@ -178,7 +180,7 @@ func (r *Reader) prunesNull(at *site, side Side) bool {
 // replacesNull reports whether To writes a default over a null that From leaves in a list.
 func (r *Reader) replacesNull(at *site) bool {
 	replaces := func(side Side) bool {
-		return !at.shapes[side].keepsNull() && r.Schemas.defaultOf(side, at.shapes[side]) != ""
+		return !at.shapes[side].keepsNull() && at.shapes[side].resolved.Keywords.Has(schema.Default)
 	}
 	return r.Schemas.Prunes() && replaces(To) && !replaces(From)
 }

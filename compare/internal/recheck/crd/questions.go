@@ -1,0 +1,147 @@
+package crd
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/linear"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// questions returns what must be harmless for the difference to be.
+func (t *trial) questions() []prove.Question {
+	var all []prove.Question
+	switch t.In {
+	case apiserver.Limits:
+		all = append(all, prove.Question{Way: t.wayAlong(t.Path), Concern: limits})
+	case apiserver.Requirement:
+		last := len(t.Path) - 1
+		all = append(all, prove.Question{Way: t.wayAlong(t.Path[:last]), Concern: prove.Requirement(t.Path[last].Name)})
+	case apiserver.Reading:
+		all = append(all, t.aboutReading())
+	case apiserver.Storing:
+		if t.To.Storage != nil {
+			all = append(all, prove.Question{Way: t.wayAlong(nil), Concern: survives(rootType(t.To.Storage, true))})
+		}
+	case apiserver.Scaling:
+		all = append(all, prove.Question{Way: t.wayAlong(nil), Concern: prove.Part(schema.Also)})
+	}
+	if t.To.HasStatus {
+		all = append(all, t.aboutCreation())
+	}
+	return all
+}
+
+// limits leaves out what is required, since each such field is a difference of its own.
+func limits(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
+	own := *s.Type
+	own.Fields = nil
+	return prove.Itself(e, s.Below(&own), v)
+}
+
+func survives(t *schema.Type) prove.Concern {
+	return func(e *accept.Encoder, _ accept.Schema, v view.Value) sat.Formula {
+		return e.Survives(t, v.Under(view.From))
+	}
+}
+
+// aboutReading asks about the last field on the path, since its object fills it in or drops it.
+func (t *trial) aboutReading() prove.Question {
+	for i, step := range slices.Backward(t.Path) {
+		if step.Kind == schema.FieldStep {
+			return prove.Question{Way: t.wayAlong(t.Path[:i]), Concern: prove.Field(step.Name), Reread: true}
+		}
+	}
+	return prove.Question{Way: t.wayAlong(nil), Concern: prove.Everything}
+}
+
+// aboutCreation asks about an object without its status, which a create drops even where it has a default.
+func (t *trial) aboutCreation() prove.Question {
+	from := t.from
+	if t.From.HasStatus {
+		from = withoutStatus(from)
+	}
+	return prove.Question{Way: []prove.Pair{{Old: from, New: withoutStatus(t.to)}}, Concern: prove.Itself}
+}
+
+func withoutStatus(root *schema.Type) *schema.Type {
+	bare := *root
+	bare.Fields = slices.Clone(root.Fields)
+	for i, f := range bare.Fields {
+		if f.Name == "status" {
+			bare.Fields[i] = &schema.Field{Name: f.Name, Type: &schema.Type{}, Presence: f.Presence, Undeclared: true}
+		}
+	}
+	return &bare
+}
+
+// wayAlong takes a path that both sides have.
+func (t *trial) wayAlong(path schema.Path) []prove.Pair {
+	way := []prove.Pair{{Old: t.from, New: t.to}}
+	for i, step := range path {
+		way = append(way, prove.Pair{Step: step, Old: step.From(way[i].Old), New: step.From(way[i].New)})
+	}
+	return way
+}
+
+// mostItems bounds the items of a value that is as large as it may be, and mostBytes its strings.
+const (
+	mostItems = 4000
+	mostBytes = 1 << 20
+)
+
+// notLargest fails for a value whose lists and maps are all as long as the old schema allows. With longText,
+// so are the strings in those.
+func notLargest(longText bool) prove.Concern {
+	var isLargest func(e *accept.Encoder, v view.Value, copies int) sat.Formula
+	isLargest = func(e *accept.Encoder, v view.Value, copies int) sat.Formula {
+		t := v.Type()
+		limit := func(keyword schema.Keyword, most int) int {
+			n := t.Keywords.Get(keyword).Rat()
+			if n == nil {
+				return 1
+			}
+			if n.Cmp(big.NewRat(int64(most/copies), 1)) > 0 {
+				return max(most/copies, 1)
+			}
+			return max(int(n.Num().Int64()), 1)
+		}
+		filled := func(elements view.Elements, size int) sat.Formula {
+			return e.And(e.AtMost(linear.Int(size), e.Number(elements.Size())),
+				elements.All(func(one view.Entry) sat.Formula { return isLargest(e, one.Value, copies*size) }))
+		}
+		switch {
+		case v.Fixed != "":
+			return sat.True
+		case t.Kinds == schema.Array:
+			return e.And(e.Is(v.Term, schema.Array), filled(v.Items(), limit(schema.MaxItems, mostItems)))
+		case t.Kinds == schema.Object && t.Values != nil:
+			return e.And(e.Is(v.Term, schema.Object), filled(v.Entries(), limit(schema.MaxProperties, mostItems)))
+		case t.Kinds == schema.String && longText && copies > 1 && len(t.Enum) == 0:
+			return e.AtMost(linear.Int(limit(schema.MaxLength, mostBytes)), e.Length(v.Term))
+		}
+		var conditions []sat.Formula
+		for _, f := range t.Fields {
+			largest := func(field view.Value) sat.Formula { return isLargest(e, field, copies) }
+			if hasBoundedList(f.Type) || longText && copies > 1 && f.Type.Keywords.Has(schema.MaxLength) {
+				conditions = append(conditions, e.Some(v.Field(f.Name), largest))
+			}
+		}
+		return e.And(conditions...)
+	}
+	return func(e *accept.Encoder, _ accept.Schema, v view.Value) sat.Formula {
+		return isLargest(e, v.Under(view.From), 1).Not()
+	}
+}
+
+func hasBoundedList(t *schema.Type) bool {
+	return t != nil &&
+		(t.Keywords.Has(schema.MaxItems) || t.Values != nil && t.Keywords.Has(schema.MaxProperties) ||
+			hasBoundedList(t.Items) || hasBoundedList(t.Values) ||
+			slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return hasBoundedList(f.Type) }))
+}

@@ -1,0 +1,227 @@
+package apiserver
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+
+	"github.com/apidelta/apidelta/internal/celtree"
+	"github.com/apidelta/apidelta/schema"
+)
+
+// Around returns both endpoints without the optional fields that cannot matter to a difference.
+// They lack the same fields, and judge an object that sets none of those as the whole would.
+func (c *Change) Around(d Difference) (old, new *Version, err error) {
+	start := surroundings{path: d.Path, onPath: true, rereads: d.In >= Reading}
+	if c.outlines[0] != nil {
+		start.above = fmt.Append(nil, HeaderFields, c.bare[0].ScalePaths(), c.bare[1].ScalePaths())
+	}
+	kept := fieldSet{}
+	kept.fill(slices.Compact([]*lazySchema{c.served[0], c.stored[0], c.served[1], c.stored[1]}), start)
+	var versions [2]*Version
+	for i, e := range c.endpoints {
+		if versions[i], err = c.version(i, e.Version, c.served[i], kept); err == nil && c.isStoredApart(i) {
+			versions[i].Storage, err = c.version(i, e.Storage, c.stored[i], kept)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return versions[0], versions[1], nil
+}
+
+func (c *Change) version(side int, name string, root *lazySchema, kept fieldSet) (*Version, error) {
+	cut, err := root.with(kept)
+	if err != nil {
+		return nil, err
+	}
+	if c.outlines[side] != nil {
+		return c.outlines[side].version(name, cut)
+	}
+	holder, err := newRoot(cut, true)
+	return &Version{Root: holder, anyMetadata: true}, err
+}
+
+// fieldSet is the parts of a schema that are kept, each with its own.
+type fieldSet map[schema.Step]fieldSet
+
+// fill adds what must be kept of the schemas that several versions have at one place.
+func (f fieldSet) fill(schemas []*lazySchema, s surroundings) {
+	below, keepsAll := map[schema.Step][]*lazySchema{}, false
+	for _, one := range schemas {
+		s = s.with(one)
+		for step, part := range one.open().parts() {
+			below[step] = append(below[step], part)
+		}
+		// These count the fields, or would take one that is cut for an unknown one.
+		keepsAll = keepsAll || s.keepsUnknown || s.mayBeLost || one.hasAny("minProperties", "maxProperties", "additionalProperties", embeddedKey)
+	}
+	for step, parts := range below {
+		next := s.below(step)
+		isDefaulted := slices.ContainsFunc(parts, func(part *lazySchema) bool { return part.hasDefault() })
+		if step.Kind != schema.FieldStep || keepsAll || isDefaulted || below[schema.ToValues] != nil || next.needs(step.Name) {
+			f[step] = fieldSet{}
+			f[step].fill(parts, next)
+		}
+	}
+}
+
+// with returns a schema with only some of its fields.
+func (l *lazySchema) with(kept fieldSet) (*apiextensions.JSONSchemaProps, error) {
+	own, err := l.decode()
+	if err != nil {
+		return nil, err
+	}
+	cut := *own
+	cut.Properties = map[string]apiextensions.JSONSchemaProps{}
+	for step, part := range l.open().parts() {
+		if kept[step] == nil {
+			continue
+		}
+		below, err := part.with(kept[step])
+		if err != nil {
+			return nil, err
+		}
+		setPart(&cut, step, below)
+	}
+	return &cut, nil
+}
+
+// surroundings is what the schemas above a place make of the fields at it.
+type surroundings struct {
+	path    schema.Path // from here to the difference
+	onPath  bool
+	rereads bool // the schemas above the difference can tell it
+
+	above        mentions
+	readers      []reader
+	compared     bool // it lies in an item of a set, where every field counts
+	keepsUnknown bool
+	mayBeLost    bool // it is what the place of the difference holds, which one side may have no schema for
+}
+
+// reader is a CEL rule whose verdict is in question, and the path from its own value.
+type reader struct {
+	rule string
+	path schema.Path
+}
+
+// with adds what one more schema says.
+func (s surroundings) with(l *lazySchema) surroundings {
+	own := l.open()
+	for _, text := range own.keywords {
+		if text.Kind() == '{' || text.Kind() == '[' {
+			s.above = slices.Concat(s.above, mentions(text))
+		}
+	}
+	s.keepsUnknown = s.keepsUnknown || own.is(preserveKey)
+	if !s.onPath || !s.rereads && len(s.path) > 0 {
+		return s
+	}
+	s.compared = s.compared || own.isSet()
+	for _, rule := range l.rules() {
+		// What changes under `self == oldSelf` shows without the other fields.
+		if !celtree.IsImmutability(rule) {
+			s.readers = append(slices.Clip(s.readers), reader{rule: rule})
+		}
+	}
+	return s
+}
+
+func (s surroundings) below(step schema.Step) surroundings {
+	next := surroundings{rereads: s.rereads, above: s.above, compared: s.compared}
+	next.keepsUnknown = s.keepsUnknown && step == schema.ToItems
+	next.mayBeLost = step.Kind != schema.FieldStep && (s.mayBeLost || s.rereads && s.onPath && len(s.path) == 0)
+	// On one side a field may be among the values of a map.
+	if len(s.path) > 0 && (s.path[0] == step || step == schema.ToValues) {
+		next.path, next.onPath = s.path[1:], true
+	}
+	for _, r := range s.readers {
+		r.path = slices.Concat(r.path, schema.Path{step})
+		if celtree.SightOf(r.rule, r.path) != celtree.Unseen {
+			next.readers = append(next.readers, r)
+		}
+	}
+	return next
+}
+
+func (s surroundings) needs(field string) bool {
+	return s.onPath || s.compared || len(s.readers) > 0 || s.above.include(field)
+}
+
+// PartKey is equal for parts that have the same difference in the same schemas.
+type PartKey struct {
+	old, new, path string
+	in             Aspect
+}
+
+// Part returns the least part of the schemas in which a difference does all that it can do, as the one field
+// of an object. What breaks the whole breaks that too, but the schemas above may rule its values out.
+// It returns nil where it takes the whole.
+func (c *Change) Part(d Difference) (*Change, Difference, PartKey) {
+	depth := c.depthOf(d)
+	// The server has its own schema for the metadata of a resource.
+	if metadata := slices.Index(d.Path, schema.ToField("metadata")); metadata >= 0 {
+		if holder := c.served[0].at(d.Path[:metadata]); metadata == 0 || holder != nil && holder.hasAny(embeddedKey) {
+			depth = min(depth, metadata)
+		}
+	}
+	for depth > 0 && d.Path[depth-1].Kind != schema.FieldStep {
+		depth--
+	}
+	part := &Change{}
+	for i, root := range c.served {
+		field := root.at(d.Path[:depth])
+		// A storage version decides what oldSelf is.
+		if depth == 0 || field == nil || c.isStoredApart(i) && hasTransitions(field.text) {
+			return nil, d, PartKey{}
+		}
+		part.served[i] = holderOf(field)
+	}
+	part.stored = part.served
+	d.Path = slices.Concat(schema.Path{schema.ToField(heldField)}, d.Path[depth:])
+	return part, d, PartKey{string(part.served[0].text), string(part.served[1].text), fmt.Sprintf("%q", d.Path), d.In}
+}
+
+const heldField = "value"
+
+func holderOf(field *lazySchema) *lazySchema {
+	return lazily(field.text, func() openSchema {
+		return openSchema{keywords: object{"type": []byte(`"object"`)}, fields: map[string]*lazySchema{heldField: field}}
+	})
+}
+
+// depthOf returns how many steps lead to the first schema that can tell a difference.
+func (c *Change) depthOf(d Difference) int {
+	isScaled := func(path schema.Path) bool {
+		return len(d.Path) <= len(path) && slices.Equal(d.Path, path[:len(d.Path)])
+	}
+	switch {
+	case d.In == Limits:
+		return len(d.Path)
+	case d.In == Requirement:
+		return len(d.Path) - 1
+	case d.In != Reading || slices.ContainsFunc(c.bare[1].ScalePaths(), isScaled):
+		return 0
+	}
+	old, new := c.served[0], c.served[1]
+	for depth, step := range d.Path {
+		rest := d.Path[depth:]
+		if old.tells(rest) || new.tells(rest) || old.below(step) == nil || new.below(step) == nil {
+			return depth
+		}
+		old, new = old.below(step), new.below(step)
+	}
+	return len(d.Path)
+}
+
+// tells reports whether a schema's own keywords could judge a value differently once a part of it is read differently.
+func (l *lazySchema) tells(part schema.Path) bool {
+	sees := func(rule string) bool { return len(part) == 1 || celtree.SightOf(rule, part) != celtree.Unseen }
+	return l.hasAny("enum", "allOf", "anyOf", "oneOf", "not", embeddedKey) || l.open().isSet() ||
+		len(part) == 1 && l.hasAny("required", "minProperties", "maxProperties") ||
+		len(part) == 2 && mentions(l.open().keywords[listKeysKey]).include(cmp.Or(part[1].Name, "*")) ||
+		slices.ContainsFunc(l.rules(), sees)
+}
