@@ -2,11 +2,13 @@ package impact
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -31,7 +33,8 @@ type change struct {
 // endpoint is how a server treats the objects of one version.
 type endpoint struct {
 	*apiserver.Version
-	storage *apiserver.Version // set if another version prunes them again
+	isCustom       bool
+	hasTransitions bool
 }
 
 // withStatus returns an endpoint that judges the status with the rest, as the writes to both do together.
@@ -44,15 +47,33 @@ func (e endpoint) withStatus() endpoint {
 		joined.HasStatus = false
 		return &joined
 	}
-	return endpoint{whole(e.Version), whole(e.storage)}
+	e.Version = whole(e.Version)
+	e.Storage = whole(e.Storage)
+	return e
 }
 
 func (e endpoint) create(object map[string]any) apiserver.Result {
 	result := e.Create(object)
-	if e.storage != nil {
-		result.Pruned = slices.Concat(result.Pruned, e.storage.Root.Read(result.Value).Pruned)
+	if !e.isCustom {
+		return result
 	}
+	stored := result
+	if e.Storage != nil {
+		stored = e.Load(result.Value)
+		result.Pruned = slices.Concat(result.Pruned, stored.Pruned)
+	}
+	sent := maps.Clone(object)
+	if delete(sent, "metadata"); e.HasStatus {
+		delete(sent, "status")
+	}
+	// The server does not tell of a null that it drops.
+	result.Pruned = append(result.Pruned, sets.Without(stored.Lost(sent), result.Pruned)...)
 	return result
+}
+
+// reapply returns what happens when a manifest is sent again, given what its first write stored.
+func (e endpoint) reapply(object map[string]any, created apiserver.Result) apiserver.Result {
+	return e.Update(object, created.Value.(map[string]any), apiserver.Ratcheted)
 }
 
 type changeKey struct {
@@ -87,9 +108,9 @@ func (u *Upgrade) changeOf(old *kind, withStatus bool) (*change, error) {
 		c.isKindDeprecated = c.isNewlyDeprecated && u.new.deprecatesKind(c.new)
 		c.deprecations = newDeprecations(old.api, old.root(), c.new.api, c.new.root())
 		c.screens = []*apiserver.Screen{apiserver.NewScreen(c.before.Version, c.after.Version)}
-		if c.after.storage != nil {
-			stored := cmp.Or(c.before.storage, c.before.Version)
-			c.screens = append(c.screens, apiserver.NewScreen(stored, c.after.storage))
+		if c.after.Storage != nil {
+			stored := cmp.Or(c.before.Storage, c.before.Version)
+			c.screens = append(c.screens, apiserver.NewScreen(stored, c.after.Storage))
 		}
 		return c, nil
 	})
@@ -103,8 +124,10 @@ func (u *Upgrade) endpointOf(side catalog, k *kind, trust apiserver.Trust) (e en
 	if e.Version, err = u.server.Version(k.CRD, k.Version); err != nil {
 		return e, k.Pos.Errorf("%v", err)
 	}
+	e.isCustom, e.hasTransitions = true, e.Root.HasTransitions()
 	if stored := side.storedAs(k); stored != nil {
-		if e.storage, err = u.server.Version(k.CRD, stored.Version); err != nil {
+		e.Version = new(*e.Version) // the server shares it
+		if e.Storage, err = u.server.Version(k.CRD, stored.Version); err != nil {
 			return e, stored.Pos.Errorf("%v", err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -24,7 +25,20 @@ func (u *Upgrade) differs(old *kind) bool {
 	if stored := u.new.storedAs(new); stored != nil && typesDiffer(cmp.Or(u.old.storedAs(old), old), stored) {
 		return true
 	}
-	return typesDiffer(old, new)
+	return typesDiffer(old, new) || u.differAsWritten(old, new)
+}
+
+// differAsWritten finds what a server would tell apart in two CRDs, though the model does not.
+func (u *Upgrade) differAsWritten(old, new *kind) bool {
+	if old.CRD == nil || new.CRD == nil || old.CRD.Manifest == new.CRD.Manifest {
+		return false
+	}
+	change, err := u.server.Change(u.old.endpointOf(old), u.new.endpointOf(new))
+	return err == nil && len(change.Differences()) > 0
+}
+
+func (c catalog) endpointOf(k *kind) apiserver.Endpoint {
+	return apiserver.Endpoint{CRD: k.CRD, Version: k.Version, Storage: cmp.Or(c.storedAs(k), k).Version}
 }
 
 // typesDiffer compares two kinds through their references. Of descriptions, only a new deprecation counts.

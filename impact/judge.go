@@ -87,6 +87,12 @@ func (u *Upgrade) judge(object manifest.Object) (*verdict, error) {
 	}
 	after := c.after.create(value)
 	v.rejected(c, value, newErrors(before, after))
+	// A default may now differ from what is stored, where a rule forbids a change.
+	if c.after.hasTransitions && before.Accepted() && after.Accepted() {
+		if again := c.after.reapply(value, before); !again.Accepted() {
+			v.rejectedAgain(newErrors(c.before.reapply(value, before), again))
+		}
+	}
 	v.pruned(c, value, before, after)
 	v.defaulted(defaultsThatDiffer("", value, before.Value, after.Value))
 	v.deprecated(c)
@@ -124,6 +130,12 @@ func (v *verdict) rejected(c *change, value map[string]any, errs []apiserver.Err
 		if c.new.CRD != nil {
 			f.Ratcheted = new(c.ratchetingSpares(value, err, refusal{f.Field, f.Cause}))
 		}
+	}
+}
+
+func (v *verdict) rejectedAgain(errs []apiserver.Error) {
+	for _, err := range errs {
+		v.add(Rejected, err.Path, "when it is applied again: "+causeOf(v.object, err)).Ratcheted = new(false)
 	}
 }
 

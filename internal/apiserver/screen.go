@@ -22,11 +22,17 @@ import (
 type Screen struct {
 	old, new *Version
 	root     *screen
+
+	missesStatus bool // the root may need the default of status, which a create drops
 }
 
 // NewScreen returns the screen for one version before and after a change.
 func NewScreen(old, new *Version) *Screen {
-	return &Screen{old, new, newScreen(old.Root, new.Root)}
+	was, now := old.Root.structure, new.Root.structure
+	demandsTheSame := old.HasStatus == new.HasStatus &&
+		reflect.DeepEqual(was.ValueValidation, now.ValueValidation) && reflect.DeepEqual(was.XValidations, now.XValidations)
+	isDefaulted := now.Properties["status"].Default.Object != nil
+	return &Screen{old, new, newScreen(old.Root, new.Root), isDefaulted && !demandsTheSame}
 }
 
 // Clears reports whether creating the object has the same result under both versions.
@@ -35,7 +41,7 @@ func (s *Screen) Clears(object map[string]any) bool {
 	if s.old.Root.prunes != s.new.Root.prunes || s.old.namespaced != s.new.namespaced {
 		return false
 	}
-	if _, hasStatus := object["status"]; hasStatus && s.old.HasStatus != s.new.HasStatus {
+	if _, hasStatus := object["status"]; hasStatus && s.old.HasStatus != s.new.HasStatus || s.missesStatus {
 		return false
 	}
 	if !reflect.DeepEqual(s.old.Scale, s.new.Scale) && s.new.Scale != nil {

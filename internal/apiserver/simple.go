@@ -62,7 +62,9 @@ func inBounds(n float64, k *structural.ValueValidation) bool {
 	if k.Minimum == nil && k.Maximum == nil {
 		return true
 	}
-	return math.Abs(n) < exact && within(n, k.Minimum, k.Maximum) &&
+	// A server rounds a bound before it holds an integer against it, and refuses one that its type cannot have.
+	isOdd := func(bound *float64) bool { return bound != nil && *bound != float64(int32(*bound)) }
+	return !isOdd(k.Minimum) && !isOdd(k.Maximum) && math.Abs(n) < exact && within(n, k.Minimum, k.Maximum) &&
 		(!k.ExclusiveMinimum || k.Minimum == nil || n > *k.Minimum) &&
 		(!k.ExclusiveMaximum || k.Maximum == nil || n < *k.Maximum)
 }
