@@ -24,6 +24,9 @@ func drawCRD(d dice) object {
 	if d.chance(5) {
 		fields["metadata"] = object{"type": "object", "properties": object{"name": object{"type": "string", "maxLength": pick(d, 2, 63, 253)}}}
 	}
+	if d.chance(2) {
+		fields["metadata"] = object{"type": "object"}
+	}
 	if d.chance(15) {
 		g.setKeyword(place{schema: root, shape: root})
 	}
@@ -60,6 +63,9 @@ func editCRD(d dice, doc object) string {
 	case len(versions) == 1 && d.chance(3):
 		addVersion(g, doc)
 		return "add a version"
+	case d.chance(1):
+		ensure(rootOf(version), "properties")["metadata"] = object{"type": "object", "properties": object{"name": g.typed("string", 0)}}
+		return "limit the name"
 	case d.chance(2), at(rootOf(version), "properties", "status") != nil && d.chance(15):
 		return "toggle the subresource " + toggleSubresource(d, version)
 	case len(versions) > 1:
@@ -166,7 +172,7 @@ func (g grammar) listCondition(s object, subject string) string {
 	case 0:
 		return g.fill(subject, conditions["sized"]...)
 	case 1:
-		return g.fill(subject, "self.all(x, self.exists_one(y, x == y))", "size(self) < 2 || self[0] != self[1]")
+		return g.fill(subject, "self.all(x, self.exists_one(y, x == y))", "size(self) < 2 || self[0] != self[1]", "self.all(i, x, i == 0 || x != self[i - 1])")
 	case 2:
 		return "size(" + subject + ") == 0 || " + g.condition(items, subject+pick(g.dice, "[0]", "[size("+subject+") - 1]"))
 	case 3:
@@ -206,7 +212,7 @@ func (g grammar) transition(s object) string {
 			choices = append(choices, strings.ReplaceAll(form, ".F", selector(pick(g.dice, fields...))))
 		}
 	case typeOf(s) == "array":
-		choices = append(choices, "size(self) >= size(oldSelf)", "oldSelf.all(x, x in self)", "size(self) == 0 || size(oldSelf) == 0 || self[0] == oldSelf[0]")
+		choices = append(choices, "size(self) >= size(oldSelf)", "oldSelf.all(x, x in self)", "sets.contains(self, oldSelf)", "size(self) == 0 || size(oldSelf) == 0 || self[0] == oldSelf[0]")
 	case conditions[typeOf(s)] != nil:
 		choices = append(choices, "self CMP oldSelf", "self == oldSelf || "+g.condition(s, "oldSelf"))
 	}

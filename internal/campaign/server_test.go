@@ -140,6 +140,9 @@ func (s *server) check(value any, _ validator) error {
 		if body == nil {
 			continue
 		}
+		if hasListForString(body, v.structural) {
+			return errors.New("a list stands for a string")
+		}
 		var err error
 		if stored, err = s.write(v, body, stored, false); err == nil && v.hasStatus && has(body, "status") {
 			stored, err = s.write(v, body, stored, true)
@@ -152,6 +155,23 @@ func (s *server) check(value any, _ validator) error {
 		}
 	}
 	return nil
+}
+
+// hasListForString finds what the server lets through wherever a string has a format. Proofs assume that no client sends it.
+func hasListForString(value any, s *structuralschema.Structural) bool {
+	if s == nil {
+		return false
+	}
+	if items, isList := value.(list); isList {
+		return s.Type == "string" || slices.ContainsFunc(items, func(item any) bool { return hasListForString(item, s.Items) })
+	}
+	for name, member := range asObject(value) {
+		if field, declared := s.Properties[name]; declared && hasListForString(member, &field) ||
+			!declared && s.AdditionalProperties != nil && hasListForString(member, s.AdditionalProperties.Structural) {
+			return true
+		}
+	}
+	return false
 }
 
 type lossError struct {
