@@ -104,12 +104,24 @@ func TestOutcomesOfCustomResources(t *testing.T) {
 			"{low: 1, a.b/high: 9}", "rejected spec.a[a.b/high]",
 		},
 		{text, text + ", x-kubernetes-validations: [{rule: self == oldSelf}]", "a", ""},
+		{"type: string, nullable: true", text, "null", "pruned spec.a"},
+		{"type: string, const: a", "type: string, enum: [a]", "b", "rejected spec.a"},
+		{"type: number", "type: number, maximum: 1.5, exclusiveMaximum: true", "1", "rejected spec.a"},
 	} {
 		old, new := crd("properties: {a: {"+c.old+"}}"), crd("properties: {a: {"+c.new+"}}")
 		found := judge(t, old, new, "apiVersion: ex.io/v1\nkind: W\nmetadata: {name: w}\nspec: {a: "+c.value+"}")
 		if got := outcomes(found); got != c.want {
 			t.Errorf("%s under {%s}, then {%s}: got %q, want %q", c.value, c.old, c.new, got, c.want)
 		}
+	}
+}
+
+func TestAStoredDefaultCanRejectTheSameManifest(t *testing.T) {
+	const immutable = "properties: {a: {type: string}}, x-kubernetes-validations: [{rule: self == oldSelf}]"
+	const object = "apiVersion: ex.io/v2\nkind: W\nmetadata: {name: w}\nspec: {}"
+	old, new := crd("properties: {a: {type: string}}", immutable), crd("properties: {a: {type: string, default: x}}", immutable)
+	if got := outcomes(judge(t, old, new, object)); got != "rejected spec" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -93,8 +93,13 @@ func (u *Upgrade) judge(object manifest.Object) (*verdict, error) {
 			v.rejectedAgain(newErrors(c.before.reapply(value, before), again))
 		}
 	}
+	defaults := defaultsThatDiffer("", value, before.Value, after.Value)
+	// A null that gives way to a default is told of once.
+	after.Pruned = slices.DeleteFunc(after.Pruned, func(path string) bool {
+		return slices.ContainsFunc(defaults, func(d newDefault) bool { return strings.TrimPrefix(d.path, ".") == path })
+	})
 	v.pruned(c, value, before, after)
-	v.defaulted(defaultsThatDiffer("", value, before.Value, after.Value))
+	v.defaulted(defaults)
 	v.deprecated(c)
 	return v, nil
 }

@@ -16,6 +16,7 @@ import (
 func (c *Change) Around(d Difference) (old, new *Version, err error) {
 	start := surroundings{path: d.Path, onPath: true, rereads: d.In >= Reading}
 	if c.outlines[0] != nil {
+		start.needsDefaults = true
 		start.above = fmt.Append(nil, HeaderFields, c.bare[0].ScalePaths(), c.bare[1].ScalePaths())
 	}
 	kept := fieldSet{}
@@ -60,7 +61,7 @@ func (f fieldSet) fill(schemas []*lazySchema, s surroundings) {
 	}
 	for step, parts := range below {
 		next := s.below(step)
-		isDefaulted := slices.ContainsFunc(parts, func(part *lazySchema) bool { return part.hasDefault() })
+		isDefaulted := s.needsDefaults && slices.ContainsFunc(parts, func(part *lazySchema) bool { return part.hasDefault() })
 		if step.Kind != schema.FieldStep || keepsAll || isDefaulted || below[schema.ToValues] != nil || next.needs(step.Name) {
 			f[step] = fieldSet{}
 			f[step].fill(parts, next)
@@ -95,11 +96,12 @@ type surroundings struct {
 	onPath  bool
 	rereads bool // the schemas above the difference can tell it
 
-	above        mentions
-	readers      []reader
-	compared     bool // it lies in an item of a set, where every field counts
-	keepsUnknown bool
-	mayBeLost    bool // it is what the place of the difference holds, which one side may have no schema for
+	above         mentions
+	readers       []reader
+	compared      bool // it lies in an item of a set, where every field counts
+	keepsUnknown  bool
+	needsDefaults bool // the fields that an object gets without asking count
+	mayBeLost     bool // it is what the place of the difference holds, which one side may have no schema for
 }
 
 // reader is a CEL rule whose verdict is in question, and the path from its own value.
@@ -117,6 +119,7 @@ func (s surroundings) with(l *lazySchema) surroundings {
 		}
 	}
 	s.keepsUnknown = s.keepsUnknown || own.is(preserveKey)
+	s.needsDefaults = s.needsDefaults || s.onPath && len(s.path) == 0 || l.hasAny(wholeValueKeywords...)
 	if !s.onPath || !s.rereads && len(s.path) > 0 {
 		return s
 	}
@@ -131,7 +134,7 @@ func (s surroundings) with(l *lazySchema) surroundings {
 }
 
 func (s surroundings) below(step schema.Step) surroundings {
-	next := surroundings{rereads: s.rereads, above: s.above, compared: s.compared}
+	next := surroundings{rereads: s.rereads, above: s.above, compared: s.compared, needsDefaults: s.needsDefaults}
 	next.keepsUnknown = s.keepsUnknown && step == schema.ToItems
 	next.mayBeLost = step.Kind != schema.FieldStep && (s.mayBeLost || s.rereads && s.onPath && len(s.path) == 0)
 	// On one side a field may be among the values of a map.
@@ -173,12 +176,10 @@ func (c *Change) Part(d Difference) (*Change, Difference, PartKey) {
 	}
 	part := &Change{}
 	for i, root := range c.served {
-		field := root.at(d.Path[:depth])
 		// A storage version decides what oldSelf is.
-		if depth == 0 || field == nil || c.isStoredApart(i) && hasTransitions(field.text) {
+		if part.served[i] = holderOf(root.at(d.Path[:depth])); depth == 0 || c.isStoredApart(i) && hasTransitions(part.served[i].text) {
 			return nil, d, PartKey{}
 		}
-		part.served[i] = holderOf(field)
 	}
 	part.stored = part.served
 	d.Path = slices.Concat(schema.Path{schema.ToField(heldField)}, d.Path[depth:])
@@ -187,8 +188,9 @@ func (c *Change) Part(d Difference) (*Change, Difference, PartKey) {
 
 const heldField = "value"
 
+// holderOf returns an object with a field, which may be nil. It goes by that field's text.
 func holderOf(field *lazySchema) *lazySchema {
-	return lazily(field.text, func() openSchema {
+	return lazily(cmp.Or(field, &lazySchema{}).text, func() openSchema {
 		return openSchema{keywords: object{"type": []byte(`"object"`)}, fields: map[string]*lazySchema{heldField: field}}
 	})
 }
@@ -209,7 +211,9 @@ func (c *Change) depthOf(d Difference) int {
 	old, new := c.served[0], c.served[1]
 	for depth, step := range d.Path {
 		rest := d.Path[depth:]
-		if old.tells(rest) || new.tells(rest) || old.below(step) == nil || new.below(step) == nil {
+		// The items of a list keep unknown fields where the list does.
+		mayHaveKept := old.open().takesAnyKey() || depth > 0 && d.Path[depth-1] == schema.ToItems
+		if old.tells(rest) || new.tells(rest) || old.below(step) == nil && mayHaveKept || new.below(step) == nil {
 			return depth
 		}
 		old, new = old.below(step), new.below(step)
@@ -219,9 +223,14 @@ func (c *Change) depthOf(d Difference) int {
 
 // tells reports whether a schema's own keywords could judge a value differently once a part of it is read differently.
 func (l *lazySchema) tells(part schema.Path) bool {
-	sees := func(rule string) bool { return len(part) == 1 || celtree.SightOf(rule, part) != celtree.Unseen }
-	return l.hasAny("enum", "allOf", "anyOf", "oneOf", "not", embeddedKey) || l.open().isSet() ||
-		len(part) == 1 && l.hasAny("required", "minProperties", "maxProperties") ||
-		len(part) == 2 && mentions(l.open().keywords[listKeysKey]).include(cmp.Or(part[1].Name, "*")) ||
+	own := l.open()
+	sees := func(rule string) bool { return own.values != nil || celtree.SightOf(rule, part) != celtree.Unseen }
+	names := func(keyword string, step schema.Step) bool { return mentions(own.keywords[keyword]).include(step.Name) }
+	return l.hasAny(wholeValueKeywords...) || l.hasAny(embeddedKey) || own.isSet() ||
+		len(part) == 1 && (names("required", part[0]) || l.hasAny("minProperties", "maxProperties")) ||
+		len(part) == 2 && names(listKeysKey, part[1]) ||
 		slices.ContainsFunc(l.rules(), sees)
 }
+
+// wholeValueKeywords may look at any part of a value.
+var wholeValueKeywords = []string{"enum", "allOf", "anyOf", "oneOf", "not"}

@@ -163,11 +163,10 @@ func (d *differ) compare(path schema.Path, old, new *lazySchema, keeps bool) {
 	d.compareKeywords(path, before, after)
 	below := func(step schema.Step) schema.Path { return slices.Concat(path, schema.Path{step}) }
 	keeps = keeps || before.is(preserveKey)
-	tookAnyKey := keeps || before.values != nil || before.keywords["additionalProperties"] != nil
 	for _, name := range sets.Keys(before.fields, after.fields) {
 		was, now := before.fields[name], after.fields[name]
 		isHeader := (len(path) == 0 || before.is(embeddedKey)) && slices.Contains(HeaderFields, name)
-		if was != nil || tookAnyKey || isHeader || now != nil && now.hasDefault() {
+		if was != nil || keeps || before.takesAnyKey() || isHeader || now != nil && now.hasDefault() {
 			d.compare(below(schema.ToField(name)), was, now, isHeader)
 		}
 	}

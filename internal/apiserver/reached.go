@@ -127,6 +127,10 @@ func (l *lazySchema) at(path schema.Path) *lazySchema {
 
 func (s openSchema) is(flag string) bool { return s.keywords[flag].Kind() == 't' }
 
+func (s openSchema) takesAnyKey() bool {
+	return s.is(preserveKey) || s.values != nil || s.keywords["additionalProperties"] != nil
+}
+
 func (s openSchema) isSet() bool { return string(s.keywords[listTypeKey]) == `"set"` }
 
 // parts yields the schemas directly below one.

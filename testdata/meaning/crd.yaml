@@ -252,7 +252,6 @@
   - [{}, "oldSelf.all(x, x in self)"]
   - [{}, self == oldSelf]
   - [size(self) == size(oldSelf), self == oldSelf]
-  undecided:
   - [{}, self.isSorted()]
   - [{}, "self.join(',').size() < 12"]
 - schema:

@@ -41,6 +41,7 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 				continue // no server takes it, so only the model can be compared
 			}
 			c := &endpointCheck{Endpoint: e, told: told[e.Kind.ID()]}
+			c.byPath = c.told.byPath()
 			for _, d := range change.Differences() {
 				c.check(&checker, change, d)
 			}
@@ -66,18 +67,32 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 // endpointCheck is the work on one served version.
 type endpointCheck struct {
 	pair.Endpoint
-	told findings
+	told    findings
+	byPath  map[string]findings
+	retried int // differences whose findings are undecided
 
 	breaks   []Break
 	doubtful []schema.Path // of the differences that are not shown to be harmless
 }
 
+// mostRetried bounds the work on what stops anyway. The first proofs may have been left undecided to save work.
+const mostRetried = 16
+
+// at returns the findings at a path and above it.
+func (c *endpointCheck) at(path schema.Path) (found findings) {
+	for depth := range len(path) + 1 {
+		found = append(found, c.byPath[path[:depth].String()]...)
+	}
+	return found
+}
+
 func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d apiserver.Difference) {
-	stops := c.told.stopping(d)
-	if slices.ContainsFunc(stops, func(f placed) bool { return !f.isUndecided }) {
+	stops := c.at(d.Path).stopping(d)
+	if slices.ContainsFunc(stops, func(f placed) bool { return !f.isUndecided || c.retried == mostRetried }) {
 		c.doubtful = append(c.doubtful, d.Path)
 		return
 	}
+	c.retried += min(len(stops), 1)
 	outcome := checker.Check(c.Kind, change, d)
 	if outcome.Proof == prove.Harmless {
 		return
@@ -90,7 +105,7 @@ func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d 
 	case len(stops) > 0 || c.told.explain(d, outcome):
 		return
 	case d.In <= apiserver.Reading:
-		b.Place = c.told.placeAt(d.Path)
+		b.Place = c.at(d.Path).placeAt(d.Path)
 	}
 	if found := outcome.Break; found != nil {
 		b.Example, b.Verdict, b.Complaint = found.Example(), found.Verdict(), complaintOf(d, c.Endpoint, found)
@@ -190,6 +205,14 @@ func (f placed) covers() bool {
 }
 
 type findings []placed
+
+func (all findings) byPath() map[string]findings {
+	index := map[string]findings{}
+	for _, f := range all {
+		index[f.path.String()] = append(index[f.path.String()], f)
+	}
+	return index
+}
 
 func (all findings) without(one placed) findings {
 	return slices.DeleteFunc(slices.Clone(all), func(f placed) bool { return f.Finding == one.Finding })

@@ -113,8 +113,7 @@ func limitsOf(s *spec.Schema) *schema.Type {
 	if s.Pattern != "" {
 		t.Keywords.Set(schema.Pattern, schema.Quote(s.Pattern))
 	}
-	// Kubernetes 1.34 holds no number against its format.
-	if format := schema.UsualFormat(s.Format); format != "" && t.Kinds.Overlaps(schema.String) {
+	if format := schema.UsualFormat(s.Format); format != "" {
 		t.Keywords.Set(schema.Format, schema.Quote(format))
 		t.Keywords.Flag(schema.FormatUntyped, format != s.Format)
 	}
