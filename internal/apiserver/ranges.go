@@ -12,10 +12,9 @@ import (
 // `format: int32` it rejects 2147483648, and with `maximum: 4294967295` beside that it rejects every number.
 // Kubernetes 1.34 checks neither. Clusters of both sorts are in use, so a break in either counts.
 
-// IsOutOfRange reports whether only the checks that Kubernetes 1.34 lacks refuse a value.
+// IsOutOfRange reports whether a check that Kubernetes 1.34 lacks refuses a value.
 func (r Result) IsOutOfRange() bool {
-	isOther := func(e Error) bool { return !strings.Contains(e.Message, " value must be of type ") }
-	return !r.Accepted() && !slices.ContainsFunc(r.Errors, isOther)
+	return slices.ContainsFunc(r.Errors, func(e Error) bool { return strings.Contains(e.Message, " value must be of type ") })
 }
 
 // WithoutRanges returns the version as Kubernetes 1.34 serves it.

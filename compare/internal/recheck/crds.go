@@ -184,7 +184,7 @@ type placed struct {
 
 // isInLineWith reports whether a finding lies at, above or below a path.
 func (f placed) isInLineWith(path schema.Path) bool {
-	return liesIn(f.path, path) || liesIn(path, f.path)
+	return startsWith(f.path, path) || startsWith(path, f.path)
 }
 
 // stops reports whether a finding fails the gate on its merits, or tells of a removal that policy excuses.
@@ -218,7 +218,7 @@ func (all findings) without(one placed) findings {
 	return slices.DeleteFunc(slices.Clone(all), func(f placed) bool { return f.Finding == one.Finding })
 }
 
-func liesIn(path, outer schema.Path) bool {
+func startsWith(path, outer schema.Path) bool {
 	return len(outer) <= len(path) && slices.Equal(path[:len(outer)], outer)
 }
 
@@ -227,7 +227,7 @@ func (all findings) stopping(d apiserver.Difference) (stops findings) {
 	for _, f := range all {
 		// What a kind says of itself, such as its scope, is no part of its schema.
 		isOfSchema := f.At().Resource == nil || f.covers()
-		if f.stops() && isOfSchema && liesIn(d.Path, f.path) && (len(d.Path) == len(f.path) || f.covers()) {
+		if f.stops() && isOfSchema && startsWith(d.Path, f.path) && (len(d.Path) == len(f.path) || f.covers()) {
 			stops = append(stops, f)
 		}
 	}
@@ -244,8 +244,8 @@ func (all findings) explain(d apiserver.Difference, outcome crd.Outcome) bool {
 	isNews := func(path schema.Path) bool {
 		return !slices.ContainsFunc(stops, func(f placed) bool {
 			// A default, a type or a lost field can break any schema above it, and an allOf any below.
-			isAbove := liesIn(f.path, path) && (f.Proving == rules.Illustrated || f.covers() || liesIn(f.path, d.Path))
-			return isAbove || liesIn(path, f.path) && (len(path) == len(f.path) || f.covers() || !liesIn(path, d.Path))
+			isAbove := startsWith(f.path, path) && (f.Proving == rules.Illustrated || f.covers() || startsWith(f.path, d.Path))
+			return isAbove || startsWith(path, f.path) && (len(path) == len(f.path) || f.covers() || !startsWith(path, d.Path))
 		})
 	}
 	return !slices.ContainsFunc(outcome.Break.Paths(), isNews)

@@ -47,10 +47,6 @@ type verdict struct {
 
 // Reading says how schemas are to be read.
 type Reading struct {
-	// RoundsEnums lets a fraction pass for a whole number in an enum, as it does on a Kubernetes server.
-	// That makes poor examples.
-	RoundsEnums bool
-
 	// Withheld marks the fields that the value never has: readOnly in a request, writeOnly in a response.
 	Withheld schema.Keyword
 

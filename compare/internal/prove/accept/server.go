@@ -30,8 +30,9 @@ func (e *Encoder) asHeld(v view.Value, setting *big.Rat, condition func(*big.Rat
 }
 
 // roundsTo holds if a server takes a fraction for the whole number in an enum, as it does 1.5 for 1.
+// That makes a poor example, so it is left to the second look.
 func (e *Encoder) roundsTo(s Schema, v view.Value, allowed schema.Value) sat.Formula {
-	if !e.RoundsEnums || allowed.Kinds() != schema.Integer || s.Kinds.Allowed()&schema.Number != schema.Number {
+	if !e.Literal || !e.Schemas.Prunes() || allowed.Kinds() != schema.Integer || s.Kinds.Allowed()&schema.Number != schema.Number {
 		return sat.False
 	}
 	n, whole := e.Number(v.Term), linear.Number(allowed.Rat())

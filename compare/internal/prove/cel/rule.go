@@ -10,6 +10,7 @@ import (
 	"github.com/google/cel-go/common/ast"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/internal/memo"
@@ -66,15 +67,21 @@ func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust 
 	if !isTransition {
 		return t.holds(e, self, nil)
 	}
-	if self.IsStored() {
-		return sat.True // it held when the value was written, of values that are gone
-	}
 	after := func(previous []view.Case) sat.Formula {
 		oldSelf := t.readUnlessNull(previous)
 		if rule.OptionalOldSelf {
 			oldSelf = t.optional(oldSelf, sat.True)
 		}
 		return t.Implies(t.succeeds(oldSelf), t.holds(e, self, (*scope)(nil).with("oldSelf", oldSelf)))
+	}
+	if self.IsStored() && !rule.OptionalOldSelf {
+		return sat.True
+	}
+	if self.IsStored() {
+		// It held when the value was written, of values that are gone. That of an example was created as it is.
+		return t.Defined(
+			symbolic.When(false, symbolic.Defining, func() sat.Formula { return sat.False }),
+			symbolic.When(true, symbolic.Guessing, func() sat.Formula { return after(nil) }))
 	}
 	previous := self.Previous()
 	passes := after(previous)

@@ -142,6 +142,9 @@ func (e equality) contents(a, b Value) sat.Formula {
 	// Equal values stay equal when both get the same further defaults.
 	if a.side == To && e.Schemas.onlyAddsDefaults(a.site.shapes[From], a.site.shapes[To]) {
 		e.Imply(e.contents(a.Under(From), b.Under(From)), same)
+	} else if a.side == To && e.Schemas.Prunes() && keepsDefaults(a.Under(From).Type(), a.Type()) {
+		// Whatever else To makes of a value, it makes the same of the same JSON.
+		e.Imply(equality{e.Reader, false}.contents(a.Under(From), b.Under(From)), same)
 	}
 	return same
 }

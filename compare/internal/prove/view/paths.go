@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/apidelta/apidelta/schema"
@@ -85,3 +86,18 @@ func (s *Schemas) reread(from, to shape) []schema.Path {
 
 // IsBelowNewDefault reports whether a value, or the one that it replaces, may be there on one side alone.
 func (v Value) IsBelowNewDefault() bool { return v.site.belowDefault }
+
+// keepsDefaults reports whether a type has each default that an earlier one had below it.
+func keepsDefaults(from, to *schema.Type) bool {
+	if from == nil {
+		return true
+	}
+	if to == nil {
+		to = anything
+	}
+	losesOne := func(f *schema.Field) bool {
+		was, now := f.Type.Keywords.Get(schema.Default), cmp.Or(schema.ToField(f.Name).From(to), anything)
+		return was != "" && was != now.Keywords.Get(schema.Default) || !keepsDefaults(f.Type, now)
+	}
+	return !slices.ContainsFunc(from.Fields, losesOne) && keepsDefaults(from.Items, to.Items) && keepsDefaults(from.Values, to.Values)
+}

@@ -98,7 +98,7 @@ func (t *trial) prove() (prove.Proof, *judge.Break) {
 
 // decide asks about the objects that the old side stores whole, until a function takes one.
 func (t *trial) decide(q prove.Question, takes func(judge.Write) bool) prove.Proof {
-	q.Old, q.New, q.RoundsEnums = t.kind, t.kind, true
+	q.Old, q.New, q.Literal = t.kind, t.kind, true
 	if t.From.Storage != nil {
 		storage := rootType(t.From.Storage, true)
 		q.Given = func(e *accept.Encoder, v view.Value) sat.Formula { return e.Survives(storage, v) }

@@ -2,6 +2,7 @@ package crd
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/judge"
@@ -44,7 +45,11 @@ func (p *pool) writes(focus schema.Path, withUpdates bool) []judge.Write {
 			}
 		}
 	}
-	for _, object := range valid {
+	objects := valid
+	if len(valid) > 0 && !reflect.DeepEqual(valid[0], writes[0].Object) {
+		objects = append(slices.Clone(valid), writes[0].Object) // a rule may allow in an update what it does not at first
+	}
+	for _, object := range objects {
 		for _, stored := range valid {
 			writes = append(writes, judge.Write{Object: object, Stored: stored})
 		}

@@ -109,9 +109,9 @@ func numbers(s schemas, withFractions bool) (values []any) {
 			}
 		}
 	}
-	// These are beyond the formats int32 and float.
+	// These are beyond the formats int32 and float, and beyond CEL's int.
 	if values = append(values, int64(math.MaxInt32+1)); withFractions {
-		values = append(values, 1e39)
+		values = append(values, 1e39, -1e39)
 	}
 	return sets.Unique(values)
 }
