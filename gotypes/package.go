@@ -45,8 +45,21 @@ func newPackage(tree *Tree, parts []*file) *Package {
 			p.methods[name] |= methods
 		}
 	}
+	p.isCustom = p.isCustom && !p.isBuiltIn()
 	p.isOptional = p.isCustom && p.header.has("kubebuilder:validation:Optional")
 	return p
+}
+
+// isBuiltIn reports whether the package is one of Kubernetes' own, where a stray kubebuilder marker has no effect.
+func (p *Package) isBuiltIn() bool {
+	hasLifecycle := false
+	for _, d := range p.decls {
+		if d.HasTypeMeta() && d.allMarkers().has("kubebuilder:object:root") {
+			return false
+		}
+		hasLifecycle = hasLifecycle || d.HasTypeMeta() && d.Introduced() > 0
+	}
+	return hasLifecycle
 }
 
 // decl returns the declaration of a type, or nil.

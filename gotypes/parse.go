@@ -43,6 +43,9 @@ type fileParser struct {
 
 // isBuilt reports whether a file's name and build constraints let a generator on Linux see it.
 func isBuilt(source files.File) bool {
+	if head, _, _ := strings.Cut(source.Text, "\npackage "); !strings.Contains(head, "build") && !strings.Contains(path.Base(source.Name), "_") {
+		return true // which spares most files a second reading
+	}
 	target := build.Context{
 		GOOS: "linux", GOARCH: "amd64", Compiler: "gc", ReleaseTags: build.Default.ReleaseTags,
 		OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(source.Text)), nil },
