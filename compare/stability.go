@@ -72,11 +72,21 @@ func (s Stabilities) notices(old, new *schema.Release) []string {
 	for _, subject := range slices.Concat(pair.VersionedIn(old), pair.VersionedIn(new)) {
 		idle = slices.DeleteFunc(idle, func(key string) bool { return isKeyFor(key, subject) })
 	}
+	// A large document that did not change is not read, so nothing shows which URLs it has.
+	if slices.ContainsFunc(new.APIs, func(api *schema.API) bool { return api.Standalone && api.Unchanged }) {
+		idle = slices.DeleteFunc(idle, mayNameURL)
+	}
 	var notices []string
 	for _, key := range idle {
 		notices = append(notices, fmt.Sprintf("The stability key %q matches no group, version, path or file.", key))
 	}
 	return notices
+}
+
+func mayNameURL(key string) bool {
+	_, isVersion := schema.VersionStability(key)
+	isVersionGlob := strings.HasPrefix(key, "v") && strings.Contains(key, "*")
+	return isVersion || isVersionGlob || strings.HasPrefix(key, "/") || strings.HasPrefix(key, "*")
 }
 
 // alphaNotices explains why changes to an alpha version of a kind are breaking.

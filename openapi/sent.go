@@ -11,6 +11,8 @@ import (
 // This file reads what an operation of a REST document says beyond its parameters, bodies and responses.
 
 func (b *builder) readExtras(op *schema.Operation, own target) {
+	// The references that lead nowhere have been noted with the members, and a link is compared by its name then.
+	defer func(noted int) { b.unfollowed = b.unfollowed[:noted] }(len(b.unfollowed))
 	if tags := own.node.Get("tags"); tags.Len() > 0 {
 		op.Keywords.Set(schema.Tags, tags.Value())
 	}
