@@ -55,7 +55,7 @@ func (u *Upgrade) CheckCRDs(kubeVersion int) error {
 
 func obstacleOf(c *compare.Change) *Obstacle {
 	o := &Obstacle{
-		Rule: c.Rule, Blocks: c.Severity == compare.Breaking || c.Rule == "crd-too-large",
+		Rule: c.Rule, Blocks: c.Severity == compare.Breaking || c.Rule == "crd-too-large", // check leaves that to --server-side
 		Subject: strings.TrimSpace(c.APIVersion + " " + c.Subject()), Message: c.Words.Detail, Help: c.Help,
 	}
 	if i := slices.IndexFunc(c.Locations, func(l compare.Location) bool { return l.Side == "new" }); i >= 0 {
@@ -171,7 +171,7 @@ func (d *droppedVersion) obstacle() *Obstacle {
 	}
 	steps = append(steps,
 		"Server-side apply fails on an object whose managedFields name "+d.name+". Once no client writes that, clear them:",
-		fmt.Sprintf(`  kubectl patch %s NAME -n NAMESPACE --type=merge -p '{"metadata":{"managedFields":[{}]}}'`, schema.ShellWord(d.old.Name)))
+		fmt.Sprintf(`  kubectl patch %s NAME -n NAMESPACE --type=merge -p '{"metadata":{"managedFields":[{}]}}'`, plain.Shell(d.old.Name)))
 	o.Help = strings.Join(steps, "\n")
 	return o
 }
@@ -183,7 +183,7 @@ func (d *droppedVersion) migration() []string {
 		to = d.new.storage
 		lead = "First install a CRD that still has " + d.name + " and stores " + to + ". Then run:"
 	}
-	return append([]string{lead}, schema.MigrationCommands(d.old.Name, to)...)
+	return append([]string{lead}, apiserver.MigrationCommands(d.old.Name, to)...)
 }
 
 // finishObstacles adds those that depend on the objects, and puts what blocks first.

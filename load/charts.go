@@ -97,7 +97,8 @@ func (l *Loader) crdsOf(chart *helm.Chart) (renderedChart, error) {
 	about := release.Metadata
 	rendered := renderedChart{
 		about: &schema.Chart{
-			Name: about.Name, Version: about.Version, KubeVersion: about.KubeVersion, StoredSize: sync.OnceValue(chart.StoredSize),
+			Name: about.Name, Version: about.Version, OldestKubernetes: helm.OldestKubernetes(about.KubeVersion),
+			StoredSize: sync.OnceValue(chart.StoredSize),
 		},
 		crds: map[schema.Delivery][]openapi.Unit{},
 	}

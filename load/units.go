@@ -57,7 +57,7 @@ func (s *side) signatures(r *reading) map[string]string {
 		if in := u.API.Install; in != nil {
 			signature += fmt.Sprintln(in.Sort, in.Path, in.Superseded, u.API.Delivery, u.API.Variant, release.ConverterOf(u.API.CRD()))
 			if in.Chart != nil {
-				signature += in.Chart.KubeVersion
+				signature += fmt.Sprint(in.Chart.OldestKubernetes)
 			}
 		}
 		all[s.keyOf(u)] += signature
@@ -164,17 +164,24 @@ func documentsAreLinked(all []*side, of func(*side) *reading) bool {
 	return false
 }
 
-// addsRefusedCRD reports whether the newest side has a CRD in a file where another lacks it, and that a server would not install.
-// What it refuses there is excused if it refused the same in any other CRD.
+// addsRefusedCRD reports whether the newest side has a CRD in a file where another lacks it, and that some server would not install,
+// or one that has outgrown `kubectl apply`. That is excused where any other CRD had the same trouble.
 func addsRefusedCRD(all []*side, of func(*side) *reading) bool {
+	newest := newestOf(all)
 	return slices.ContainsFunc(all, func(s *side) bool {
-		known := map[string]bool{}
+		known := map[string]*schema.CRD{}
 		for _, u := range of(s).units {
-			known[s.relative(u.file())+u.API.GroupKind()] = true
+			known[s.relative(u.file())+u.API.GroupKind()] = u.API.CRD()
 		}
-		return slices.ContainsFunc(of(newestOf(all)).units, func(u unit) bool {
-			crd := u.API.CRD()
-			return crd != nil && u.Read == nil && !known[newestOf(all).relative(u.file())+u.API.GroupKind()] && len(apiserver.Refusals(crd)) > 0
+		return slices.ContainsFunc(of(newest).units, func(u unit) bool {
+			crd, before := u.API.CRD(), known[newest.relative(u.file())+u.API.GroupKind()]
+			switch {
+			case crd == nil || u.Read != nil || s == newest:
+				return false
+			case u.API.Delivery == schema.Applied && !crd.TakesClientSideApply() && (before == nil || before.TakesClientSideApply()):
+				return true
+			}
+			return before == nil && (len(apiserver.Refusals(crd)) > 0 || apiserver.NeededRelease(crd, 0) > 0)
 		})
 	})
 }

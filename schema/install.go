@@ -29,7 +29,8 @@ const (
 // Chart is what a Helm chart says of itself.
 type Chart struct {
 	Name, Version string
-	KubeVersion   string // the range of Kubernetes releases that it takes; empty for any
+
+	OldestKubernetes int // NN of the first release, 1.NN, that its kubeVersion takes; 0 for any
 
 	// StoredSize measures the rendered release as Helm stores it in a Secret. It compresses the chart to do so.
 	StoredSize func() int

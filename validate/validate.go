@@ -56,7 +56,7 @@ func (c *checker) report(check string, pos schema.Position, format string, args 
 // Release checks a release that was loaded from fsys. Includes are searched for protobuf imports.
 func Release(fsys fs.FS, release *schema.Release, includes ...fs.FS) *Result {
 	result := &Result{Version: 1, Source: release.Label, Notices: slices.Clone(release.Notices)}
-	checks := []func(*checker){(*checker).surfaces, (*checker).staleCRDs}
+	checks := []func(*checker){(*checker).sizes, (*checker).names, (*checker).surfaces, (*checker).staleCRDs}
 	for _, api := range release.APIs {
 		result.Files += len(api.Files)
 		checks = append(checks, func(c *checker) { c.model(api) })

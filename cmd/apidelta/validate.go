@@ -2,9 +2,11 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/report"
 	"github.com/apidelta/apidelta/schema"
 	"github.com/apidelta/apidelta/validate"
@@ -56,5 +58,11 @@ func (a *app) validate(name string) (*validate.Result, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return validate.Release(sides[0].FS, releases[0], a.loader.Proto.Includes...), nil
+	result := validate.Release(sides[0].FS, releases[0], a.loader.Proto.Includes...)
+	// Some checks share their name with a rule, and so its setting.
+	result.Problems = slices.DeleteFunc(result.Problems, func(p validate.Problem) bool {
+		severity, isSet := a.settings.Severities[p.Check]
+		return isSet && severity < compare.Warning
+	})
+	return result, nil
 }

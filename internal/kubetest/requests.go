@@ -10,6 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Object is any Kubernetes object.
@@ -54,10 +56,20 @@ func (s *Server) Do(method, path string, body *Object) Reply {
 
 const definitions = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
+// Definition returns the CRD of a name.
+func (s *Server) Definition(name string) Reply {
+	return s.Do(http.MethodGet, definitions+"/"+name, nil)
+}
+
+// Minor returns NN of the server's release, 1.NN.
+func (s *Server) Minor() int {
+	return schema.ParseMinor(fmt.Sprint(s.Do(http.MethodGet, "/version", nil).Object.Object["gitVersion"]))
+}
+
 // Install creates a CRD, or replaces the one of its name.
 func (s *Server) Install(crd *Object) Reply {
 	for {
-		current := s.Do(http.MethodGet, definitions+"/"+crd.GetName(), nil)
+		current := s.Definition(crd.GetName())
 		if !current.OK() {
 			return s.Do(http.MethodPost, definitions, crd)
 		}

@@ -14,7 +14,7 @@ func AskServer(g *pair.Graph) (wait func() []pair.Match) {
 	go func() {
 		found := make([][]apiserver.Refusal, len(g.ChangedCRDs))
 		parallel.Each(g.ChangedCRDs, func(i int, crd pair.ChangedCRD) {
-			needs[i] = needsOf(crd, g.KubeVersion)
+			needs[i] = needsOf(crd, g.KubeVersionFor(crd))
 			if crd.Old != nil {
 				found[i] = apiserver.NewRefusals(crd.Old, crd.New)
 			} else {

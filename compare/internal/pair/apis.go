@@ -66,6 +66,8 @@ func Releases(old, new *schema.Release) *Plan {
 			p.Graphs = slices.Concat(p.Graphs, p.kubernetes(), p.crds(), p.documents())
 		}
 	}
+	p.noteClashes()
+	p.noteOversizeCharts()
 	p.Secondary = slices.Concat(p.Secondary, p.crdSources(), p.fixtures())
 	return p
 }

@@ -25,7 +25,9 @@ func (p *Plan) match(olds, news []*schema.API) []counterparts {
 	case len(olds) == 0 && len(news) == 0:
 		return nil
 	case len(olds) == 0:
-		return []counterparts{{nil, news[0]}}
+		fresh := []counterparts{{nil, news[0]}}
+		p.noteUpgrades(fresh)
+		return fresh
 	}
 	m := &matching{Plan: p, olds: olds, news: news, heirs: map[*schema.API][]*schema.API{}, fresh: slices.Clone(news)}
 	m.matchInPlace()
@@ -52,6 +54,7 @@ func (p *Plan) match(olds, news []*schema.API) []counterparts {
 		}
 	}
 	p.noteLeftBehind(matched)
+	p.noteUpgrades(matched)
 	return slices.Concat(matched, m.twinsInOneFile(matched), ended)
 }
 
@@ -174,7 +177,12 @@ func (m *matching) fateOf(old *schema.API) (heirs []*schema.API, lost *schema.AP
 	isSuccessor := func(other *schema.API) bool { return m.heirs[other] != nil && supersedes(other, old) }
 	isLeft := m.stays(old) && !slices.ContainsFunc(m.news, func(new *schema.API) bool { return new.Install.Is(old.Install) })
 	switch {
-	case m.leftItsFile(old), isLeft && isPackage(old.Install):
+	case isLeft && old.Delivery == schema.Templated && len(current) > 0:
+		// The kind lives on, so all that is left to tell is what Helm does with it.
+		m.noteMove(old, []*schema.API{likest(old, current)})
+		return nil, nil
+	case m.leftItsFile(old), isLeft && isPackage(old.Install), len(current) == 0 && old.CRD() != nil && old.CRD().Installed:
+		m.noteDeletion(old)
 		return nil, old
 	case old.IsRelease() && slices.ContainsFunc(m.new.Installs, isUnnumbered) && !slices.ContainsFunc(m.olds, isPlain) && old.IsSuperseded(),
 		old.IsRelease() && slices.ContainsFunc(m.olds, isPlain), old.IsSuperseded() && len(m.news) > 0:
@@ -201,7 +209,7 @@ func (m *matching) noteMove(old *schema.API, heirs []*schema.API) {
 		inOneFolder := path.Dir(m.oldFile(old)) == path.Dir(m.newFile(new))
 		return new.Install.Is(old.Install) || inOneFolder && (old.Install.Sort == schema.Folder || old.Install.Sort == schema.Bundle)
 	}
-	if m.stays(old) && !slices.ContainsFunc(heirs, isNear) {
+	if m.stays(old) && !slices.ContainsFunc(heirs, isNear) && !m.noteDeletion(old) {
 		m.noteCopy(CopyChange{OldCopy: old, NewCopy: heirs[0]}, old.Install.Path, old.CRD().Pos, heirs[0].CRD().Pos)
 	}
 }

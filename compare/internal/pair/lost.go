@@ -19,7 +19,8 @@ type Lost struct {
 func IsWholeFile(m Match) bool {
 	_, isLost := m.(Lost)
 	_, isCopy := m.(CopyChange)
-	return isLost || isCopy
+	_, isChart := m.(OversizeChart)
+	return isLost || isCopy || isChart
 }
 
 // lose notes a document that is gone, or Kubernetes' OpenAPI in one of its dialects.

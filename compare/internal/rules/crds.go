@@ -3,8 +3,10 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -124,9 +126,7 @@ func (m migration) help() string {
 	if m.to == "" {
 		return ""
 	}
-	return fmt.Sprintf("A cluster that has stored objects in %[2]s refuses this CRD. "+
-		"While it has both versions and stores %[3]s, its users must run:\n"+
-		"  kubectl get %[1]s --all-namespaces -o json | kubectl replace -f -\n"+
-		`  kubectl patch crd %[1]s --subresource=status --type=merge -p '{"status":{"storedVersions":["%[3]s"]}}'`,
-		m.crd, m.from, m.to)
+	lead := fmt.Sprintf("A cluster that has stored objects in %s refuses this CRD. "+
+		"While it has both versions and stores %s, its users must run:\n", m.from, m.to)
+	return lead + strings.Join(apiserver.MigrationCommands(m.crd, m.to), "\n")
 }
