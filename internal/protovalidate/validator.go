@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"buf.build/go/protovalidate"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -20,11 +19,21 @@ import (
 // Present is the earliest time that a rule takes for now. It is fixed, so that a report does not depend on the day.
 const Present schema.Value = "1767225600" // the start of 2026
 
-// Library holds what validators can share. The zero value is ready for use.
+// Library holds what validators can share. The zero value is ready for use. It is not safe for concurrent use.
 type Library struct {
-	once      sync.Once
-	validator protovalidate.Validator
-	err       error
+	shared protovalidate.Validator
+	users  int
+}
+
+// engine starts afresh now and then, since protovalidate copies all that it has compiled for each new message.
+func (l *Library) engine() (_ protovalidate.Validator, err error) {
+	const mostUsers = 64
+	if l.shared == nil || l.users == mostUsers {
+		l.shared, err = protovalidate.New()
+		l.users = 0
+	}
+	l.users++
+	return l.shared, err
 }
 
 // Validator judges the values of one message. It is not safe for concurrent use.
@@ -33,6 +42,7 @@ type Validator struct {
 	Descriptor protoreflect.MessageDescriptor
 
 	library *Library
+	engine  protovalidate.Validator        // made when the first value is judged
 	ruled   map[string]bool                // the messages that values have held so far
 	latest  protoreflect.MessageDescriptor // has the rules of those
 	unknown map[string][]schema.Constraint // and these, which protovalidate cannot run
@@ -96,11 +106,12 @@ func (v *Validator) Validate(value, now schema.Value) ([]Violation, error) {
 	if !v.loops.affords(value) {
 		return nil, ErrCannotTell
 	}
-	l := v.library
-	if l.once.Do(func() { l.validator, l.err = protovalidate.New() }); l.err != nil {
-		return nil, l.err
+	if v.engine == nil {
+		if v.engine, err = v.library.engine(); err != nil {
+			return nil, err
+		}
 	}
-	err = l.validator.Validate(m.Interface(), protovalidate.WithFilter(protovalidate.FilterFunc(v.isValidated)),
+	err = v.engine.Validate(m.Interface(), protovalidate.WithFilter(protovalidate.FilterFunc(v.isValidated)),
 		protovalidate.WithNowFunc(func() *timestamppb.Timestamp { return timestamppb.New(TimeOf(now)) }))
 	if invalid, ok := errors.AsType[*protovalidate.ValidationError](err); ok {
 		for _, violation := range invalid.Violations {
