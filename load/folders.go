@@ -71,8 +71,10 @@ func (found *Inventory) isOwnPackage(tree *files.Tree, name, folder string) bool
 	// A folder of tests mostly lies at the top, and has copies of what lies next to it.
 	isLikely := isNoun || above != ""
 	switch {
-	case isVersion:
-		return isLikely || hasSiblingWith(tree, found.Dir, next) && !hasExtension(name, documentExtensions...)
+	case isVersion && (isNoun || slices.Contains([]string{"api", "apis"}, path.Base(above))):
+		return true
+	case isVersion && (isLikely || !hasExtension(name, documentExtensions...)) && hasSiblingWith(tree, path.Join(found.Dir, above), next):
+		return true
 	case hasExtension(name, ".proto"):
 		file, _ := tree.Read(name) // one that cannot be read declares no package
 		declared := protoPackage().FindStringSubmatch(file.Text)

@@ -258,3 +258,41 @@ func TestOutlinesOfRealReleases(t *testing.T) {
 		}
 	}
 }
+
+// document is large enough to be left unread where it is unchanged.
+func document(path, schema string) string {
+	return "openapi: 3.0.3\ninfo: {title: t, version: '1'}\npaths:\n  " + path + ":\n    get:\n      responses:\n" +
+		"        '200': {description: ok, content: {application/json: {schema: " + schema + "}}}\n" +
+		"components: {schemas: {Name: {type: string}}}\n#" + strings.Repeat("x", 128<<10) + "\n"
+}
+
+func TestUnchangedDocumentsHideNoChange(t *testing.T) {
+	text, number := document("/a", "{type: string}"), document("/a", "{type: integer}")
+	old := project{
+		"a.yaml": text, "a.yml": text, "b.yaml": document("/b", "{$ref: '#/components/schemas/Name'}"),
+		"c.yaml": document("/c", "{$ref: 'id.yaml'}"), "id.yaml": "type: string\n",
+	}
+	for name, edit := range map[string]func(project){
+		"edited":      func(p project) { p["a.yaml"] = number },
+		"part edited": func(p project) { p["id.yaml"] = "type: integer\n" },
+		"twin goes":   func(p project) { delete(p, "a.yml") },
+		"moved":       func(p project) { delete(p, "a.yaml"); p["d.yaml"] = number },
+		"damaged":     func(p project) { p["a.yaml"] += "]" },
+		"referred to": func(p project) { p["a.yaml"] = document("/a", "{$ref: 'b.yaml#/components/schemas/Name'}") },
+	} {
+		new := maps.Clone(old)
+		edit(new)
+		fromSummary := func(onlyChanges bool) (all, rest string) {
+			all, _ = answer(onlyChanges, old, new)
+			return all, all[max(strings.Index(all, `"summary"`), 0):]
+		}
+		_, want := fromSummary(false)
+		all, got := fromSummary(true)
+		if got != want {
+			t.Errorf("%s: got %s\nwant %s", name, got, want)
+		}
+		if name == "edited" && !strings.Contains(all, `"unchanged": 2`) {
+			t.Errorf("the unchanged documents were read: %s", all)
+		}
+	}
+}

@@ -90,6 +90,8 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 	}
 	found, err := r.contents.Do(file, func() (content, error) { return r.parse(file) })
 	switch {
+	case err != nil && !suspect && isHeadOfTemplate(file.Text):
+		return nil, nil
 	case err != nil && (certain || claimsSchema(file.Text)):
 		return nil, err
 	case found.rest != nil:

@@ -163,3 +163,8 @@ func unquoted(file files.File, err error) error {
 	}
 	return fault.Pos.Errorf("this is neither valid JSON nor valid YAML")
 }
+
+// isHeadOfTemplate recognizes the lines that a script puts above the spec of each CRD, to make a chart's templates.
+func isHeadOfTemplate(text string) bool {
+	return MentionsCRD(text) && strings.Contains(text, "{{") && !strings.Contains(text, "spec")
+}

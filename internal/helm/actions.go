@@ -24,7 +24,16 @@ func WithoutActions(text string) string {
 }
 
 // withoutConditions makes each `if` at the left margin true. Those stand around whole manifests.
-func withoutConditions(text string) string { return condition().ReplaceAllString(text, "$1 true$2}}") }
+func withoutConditions(text string) string {
+	var forced strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "{{") {
+			line = condition().ReplaceAllString(line, "$1 true$2}}")
+		}
+		forced.WriteString(line)
+	}
+	return forced.String()
+}
 
 // withoutActionsAt takes the actions out of a line of a CRD's metadata or conversion webhook, which often
 // call for a required value or a missing dependency's helper. It leaves any other line as it is.

@@ -101,7 +101,9 @@ func (c *Chart) leavesOutCRDs(release *Release) bool {
 	const sign = "ResourceDefinition"
 	missing := 0
 	for _, name := range c.withCRDs() {
-		missing += strings.Count(c.files[name].Text, sign)
+		if !strings.HasPrefix(name, "tests/") { // those of helm-unittest
+			missing += strings.Count(c.files[name].Text, sign)
+		}
 	}
 	for _, file := range release.CRDs {
 		missing -= strings.Count(file.Text, sign)
