@@ -99,14 +99,14 @@ func (l *Loader) patched(s *side, u unit, build *kustomize.Build) unit {
 			return nil, err
 		}
 		source := openapi.SectionAt(file, crd.Pos.Line)
-		text := source.Text
-		if !build.ReachesSchemas() {
-			text = openapi.Abridged(text)
+		text, err := reader.Abridged(source, build)
+		if err != nil {
+			return nil, err
 		}
 		manifests, err := l.kustomize.Run(build, text)
 		var built []*schema.API
 		for _, manifest := range manifests {
-			apis, err := reader.ReadRendered(openapi.Rendered{Text: manifest, Source: source, Patch: build.Locate})
+			apis, err := reader.ReadRendered(openapi.Rendered{Text: manifest, Source: source, Patch: build})
 			if err != nil {
 				return nil, err
 			}

@@ -25,13 +25,3 @@ func WithoutSchemas(text string) (string, bool) {
 	}
 	return kept.String(), found
 }
-
-// Abridged is WithoutSchemas that drops the lines of the schemas, so that an edit there leaves the text as it is.
-func Abridged(text string) string {
-	text, _ = WithoutSchemas(text)
-	parts := strings.SplitAfter(text, "openAPIV3Schema: {}\n")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = strings.TrimLeft(parts[i], "\n")
-	}
-	return strings.Join(parts, "")
-}

@@ -14,10 +14,48 @@ import (
 // Rendered is a manifest that a tool made, and what a person edits to change it.
 type Rendered struct {
 	Text string
-	// Source is the YAML that it was made from. An empty schema in Text stands for the one there.
+	// Source is the YAML that it was made from.
 	Source Section
-	// Patch, if set, returns where a key was set that the source lacks or has otherwise.
-	Patch func(keys []string) schema.Position
+	// Patch is set where Text was made from what Abridged gave.
+	Patch Patch
+}
+
+// Patch is edits of a manifest.
+type Patch interface {
+	// MayReach reports whether what lies below a key may be edited.
+	MayReach(key string) bool
+	// Locate returns where a key was set that the source lacks or has otherwise.
+	Locate(keys []string) schema.Position
+}
+
+// Abridged returns a manifest as JSON, with each schema left empty that a patch cannot reach.
+// Kustomize is slow on a large CRD, of which a patch names a few fields. ReadRendered puts the rest back.
+func (r *Reader) Abridged(source Section, patch Patch) (string, error) {
+	arena := document.Arena{Pieces: &r.pieces}
+	defer arena.Release()
+	doc, err := source.parse(&arena)
+	if doc == nil {
+		return "", err
+	}
+	doc.ReadAsKubectl()
+	var abridge func(n document.Node) document.Node
+	abridge = func(n document.Node) document.Node {
+		n.Items = slices.Clone(n.Items)
+		for i := range n.Items {
+			if isOutOfReach(&n, &n.Items[i], patch) {
+				n.Items[i].Items = nil
+			} else {
+				n.Items[i] = abridge(n.Items[i])
+			}
+		}
+		return n
+	}
+	abridged := abridge(*doc)
+	return string(abridged.Value()), nil
+}
+
+func isOutOfReach(parent, n *document.Node, patch Patch) bool {
+	return n.Is(document.Map) && (parent.Key == "properties" || n.Key == "openAPIV3Schema") && !patch.MayReach(n.Key)
 }
 
 // RenderedUnits returns the CRDs among what a template gave. SourceOf returns where one of them is written.
@@ -79,6 +117,8 @@ func (r *Reader) ReadRendered(rendered Rendered) ([]*schema.API, error) {
 			}
 		} else if written, err = source.parse(&arena); err != nil {
 			return nil, err
+		} else if written != nil {
+			written.ReadAsKubectl()
 		}
 		written = itemLike(written, &docs[0])
 		t := tracer{patch: rendered.Patch}
@@ -119,28 +159,30 @@ func (m lineMap) pos(file string, line int32) schema.Position {
 
 // tracer gives the nodes of a rendered CRD the lines at which they are written.
 type tracer struct {
-	patch   func(keys []string) schema.Position
+	patch   Patch
 	patched []schema.Position
 }
 
 // trace returns a copy, since the uses of a YAML anchor share their nodes. A node that the source lacks has the line above.
 func (t *tracer) trace(n document.Node, source *document.Node, keys []string, above int32) document.Node {
-	if t.patch != nil && n.Key == "openAPIV3Schema" && n.Is(document.Map) && n.Len() == 0 && source.Len() > 0 {
-		return *source
-	}
 	n.Line = above
 	if source != nil {
 		n.Line = source.Line
 	}
 	if t.patch != nil && source != nil && len(keys) > 0 {
 		if below := differingKeys(&n, source); below != nil {
-			t.patched = append(t.patched, t.patch(append(keys, below...)))
+			t.patched = append(t.patched, t.patch.Locate(append(keys, below...)))
 			n.Line = -int32(len(t.patched))
 		}
 	}
 	n.Items = slices.Clone(n.Items)
 	for i, item := range n.Items {
-		n.Items[i] = t.trace(item, counterpart(&n, i, source), append(keys, item.Key), n.Line)
+		written := counterpart(&n, i, source)
+		if t.patch != nil && written != nil && isOutOfReach(&n, &item, t.patch) {
+			n.Items[i] = *written
+		} else {
+			n.Items[i] = t.trace(item, written, append(keys, item.Key), n.Line)
+		}
 	}
 	return n
 }

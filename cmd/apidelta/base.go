@@ -70,7 +70,7 @@ func namesOf(changes []*compare.Change) []string {
 // them at a repository's first commit, and at its first schema.
 func (p *pair) whyNothingCanBreak(err error) string {
 	switch {
-	case err == nil || p.base == "":
+	case err == nil || p.base == "" && !p.isOnePathInTwoRevisions():
 	case p.base == "HEAD" && p.repo.IsUnborn():
 		return "This is the first commit, so nothing can break."
 	case errors.Is(err, load.ErrNoSchema):
@@ -79,4 +79,8 @@ func (p *pair) whyNothingCanBreak(err error) string {
 		}
 	}
 	return ""
+}
+
+func (p *pair) isOnePathInTwoRevisions() bool {
+	return len(p.sides) > 1 && p.sides[0].Revision != "" && p.sides[1].Revision != "" && p.sides[0].Path == p.sides[1].Path
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // These look at a chart's text, to tell which of its parts can bear on a CRD.
@@ -96,20 +97,24 @@ func hasAny(text string, signs []string) bool {
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
-// leavesOutCRDs reports whether the chart's files have more CRDs than were rendered.
+// leavesOutCRDs reports whether the chart's files have more CRDs than were rendered. A dependency from elsewhere
+// in the tree does not count, since it is a chart by itself too, and nor do the tests of helm-unittest.
 func (c *Chart) leavesOutCRDs(release *Release) bool {
-	const sign = "ResourceDefinition"
-	missing := 0
-	for _, name := range c.withCRDs() {
-		if !strings.HasPrefix(name, "tests/") { // those of helm-unittest
-			missing += strings.Count(c.files[name].Text, sign)
+	count := func(name, text string) int {
+		if !schema.LiesIn(name, []string{c.dir}) || schema.LiesIn(name, []string{path.Join(c.dir, "tests")}) {
+			return 0
 		}
+		return strings.Count(text, "ResourceDefinition")
+	}
+	missing := 0
+	for _, file := range c.FilesWithCRDs() {
+		missing += count(file.Name, file.Text)
 	}
 	for _, file := range release.CRDs {
-		missing -= strings.Count(file.Text, sign)
+		missing -= count(file.Name, file.Text)
 	}
 	for _, output := range release.Templates {
-		missing -= strings.Count(output.Text, sign)
+		missing -= count(output.Template.Name, output.Text)
 	}
 	return missing > 0
 }

@@ -29,6 +29,7 @@ type Build struct {
 	inputs []string
 
 	needsOthers bool // a replacement may take its value from any resource
+	movesParts  bool // an operation copies, moves or tests a part, or shifts or renames a version
 }
 
 // layer is a kustomization, with those of its edits that can reach the CRD.
@@ -82,7 +83,7 @@ func selectsByMetadata(edit string) bool {
 }
 
 func (b *Build) add(edit Edit, spec any) {
-	b.edits = append(b.edits, edit)
+	b.edits, b.movesParts = append(b.edits, edit), b.movesParts || movesParts().MatchString(edit.Text)
 	b.inputs = append(b.inputs, marshal(spec))
 }
 
@@ -103,13 +104,16 @@ func (b *Build) Files() []string {
 	return slices.Compact(names)
 }
 
-// ReachesSchemas reports whether an edit may touch a CRD's versions. If none does, the schemas need not go through
-// kustomize, which is slow on them.
-func (b *Build) ReachesSchemas() bool {
-	return slices.ContainsFunc(b.edits, func(e Edit) bool {
-		return strings.Contains(e.Text, "versions") || strings.Contains(e.Text, "openAPIV3Schema")
-	})
+// MayReach reports whether an edit may change what lies below a key. It must name the key for that, unless it
+// has a wildcard, takes a part as a whole, or shifts the versions.
+func (b *Build) MayReach(key string) bool {
+	return b.needsOthers || b.movesParts || slices.ContainsFunc(b.edits, func(e Edit) bool { return strings.Contains(e.Text, key) }) ||
+		strings.ContainsFunc(key, func(r rune) bool { return r == '/' || r == '~' || r > '~' })
 }
+
+var movesParts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`op"?: *["']?(?:copy|move|test)\b|/versions/(?:\d+|-)(?:/name)?(?:[^/\w]|$)`)
+})
 
 // Locate returns the place in the edits that most likely set a key. That names most of the keys that lead to it.
 func (b *Build) Locate(keys []string) schema.Position {
