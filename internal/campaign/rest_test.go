@@ -13,9 +13,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-var restFormat = format{name: "rest", file: "openapi.json", draw: drawREST, edit: editREST, print: printJSON, open: openREST}
+var restFormat = format{name: "rest", file: "openapi.json", draw: drawREST, edit: editREST, print: printREST, open: openREST}
 
-// A document has one operation with one body. Parameters are left out: their schemas are the same, and their styles are no matter of validation.
+// A document has one operation with one body, which printREST may move elsewhere.
 var (
 	requestPath  = []string{"paths", "/p", "post", "requestBody", "content", "application/json", "schema"}
 	responsePath = []string{"paths", "/p", "post", "responses", "200", "content", "application/json", "schema"}
@@ -52,6 +52,7 @@ func drawREST(d dice) object {
 		operation = object{"responses": object{"200": object{"description": "ok", "content": content}}}
 	}
 	doc["paths"] = object{"/p": object{"post": operation}}
+	doc[layoutKey] = pick(d, "body", "body", "body", "swagger", "swagger", "header")
 	return doc
 }
 
@@ -82,8 +83,61 @@ func restPlaces(g grammar, doc object) []place {
 
 func editREST(d dice, doc object) string {
 	g := restGrammar(d, doc)
+	// The validator of 3.1 takes no notice of readOnly and writeOnly.
+	if g.dialect == in30 && d.chance(4) && !strings.Contains(compact(doc), "Only") {
+		upgrade(doc, restPlaces(g, doc))
+		return "upgrade to 3.1"
+	}
 	return g.edit(restPlaces(g, doc))
 }
+
+// upgrade respells a document of OpenAPI 3.0 as converters do.
+func upgrade(doc object, places []place) {
+	doc["openapi"] = "3.1.0"
+	for _, p := range places {
+		s := p.schema
+		if take(s, "nullable") == true && has(s, "type") {
+			s["type"] = list{s["type"], "null"}
+		}
+		for bound, flag := range map[string]string{"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"} {
+			if take(s, flag) == true && has(s, bound) {
+				s[flag] = take(s, bound)
+			}
+		}
+	}
+}
+
+// layoutKey says how a document is shown to apidelta. The validators get it with a body, in OpenAPI 3.
+const layoutKey = "x-layout"
+
+// printREST writes a document as Swagger 2.0 if that is its layout and it can be, or with its body as a header of JSON.
+func printREST(doc object) []byte {
+	doc = clone(doc)
+	operation, path := at(doc, "paths", "/p", "post"), bodyPath(doc)
+	body, response := at(doc, path...), at(operation, "responses", "200")
+	switch layout := take(doc, layoutKey); {
+	case body == nil:
+	case layout == "header" && response != nil:
+		response["headers"] = object{"X-A": object{"content": take(response, "content")}}
+	case layout == "header":
+		operation["parameters"] = list{object{"name": "X-A", "in": "header", "content": asObject(take(operation, "requestBody"))["content"]}}
+	case layout == "swagger" && doc["openapi"] == "3.0.3" && !beyondSwagger.MatchString(compact(doc)):
+		doc["swagger"], doc["definitions"] = "2.0", at(doc, "components", "schemas")
+		delete(doc, "openapi")
+		delete(doc, "components")
+		if response != nil {
+			delete(response, "content")
+			response["schema"] = body
+		} else {
+			delete(operation, "requestBody")
+			operation["parameters"] = list{object{"name": "body", "in": "body", "required": true, "schema": body}}
+		}
+		return []byte(strings.NewReplacer(componentPrefix, "#/definitions/", `"nullable"`, `"x-nullable"`).Replace(string(printJSON(doc))))
+	}
+	return printJSON(doc)
+}
+
+var beyondSwagger = regexp.MustCompile(`"(anyOf|oneOf|not|writeOnly)"`)
 
 // A document judges bodies: in OpenAPI 3.0 by kin-openapi, and in 3.1 by jsonschema, with formats asserted.
 type document struct {
@@ -117,7 +171,7 @@ func (l located) at(steps ...string) located {
 
 const documentURL = "mem:///openapi.json"
 
-func openREST(doc object, text []byte) (validator, error) {
+func openREST(doc object, _ []byte) (validator, error) {
 	path := bodyPath(doc)
 	d := &document{grammar: restGrammar(dice{}, doc), body: located{doc, documentURL + "#"}.at(path...), response: slices.Equal(path, responsePath)}
 	if err := d.checkForm(doc); err != nil {
@@ -129,7 +183,7 @@ func openREST(doc object, text []byte) (validator, error) {
 		d.compiled, err = d.compiler().Compile(d.body.pointer)
 		return d, err
 	}
-	loaded, err := openapi3.NewLoader().LoadFromData(text)
+	loaded, err := openapi3.NewLoader().LoadFromData(printJSON(doc))
 	if err != nil {
 		return nil, err
 	}
@@ -202,8 +256,9 @@ func (d *document) check(value any, from validator) error {
 		return err
 	}
 	// kin-openapi has its own ideas of null: an empty schema refuses it, and a nullable one skips its allOf.
-	// So such a break counts only if the specification's reading has it too.
-	if d.kin != nil && strings.Contains(compact(value), "null") && (!sender.matches(sender.body, value) || d.matches(d.body, value)) {
+	// It also reads some formats unlike the judge of 3.1. So such a break counts only if the specification's reading has it too.
+	mayDisagree := d.dialect != sender.dialect || d.kin != nil && strings.Contains(compact(value), "null")
+	if mayDisagree && (!sender.matches(sender.body, value) || d.matches(d.body, value)) {
 		return nil
 	}
 	if sender.isNeverSent(value, []located{sender.body}, d, []located{d.body}) {
@@ -213,14 +268,28 @@ func (d *document) check(value any, from validator) error {
 }
 
 func (d *document) validate(value any) error {
-	switch {
-	case d.kin == nil:
+	if d.kin == nil {
 		return d.compiled.Validate(value)
-	case d.response:
-		return d.kin.VisitJSON(value, openapi3.VisitAsResponse(), openapi3.SetSchemaErrorMessageCustomizer(reasonOnly))
 	}
-	return d.kin.VisitJSON(value, openapi3.VisitAsRequest(), openapi3.SetSchemaErrorMessageCustomizer(reasonOnly))
+	direction := openapi3.VisitAsRequest()
+	if d.response {
+		direction = openapi3.VisitAsResponse()
+	}
+	return d.kin.VisitJSON(value, direction, openapi3.WithStringFormatValidators(moreFormats()), openapi3.SetSchemaErrorMessageCustomizer(reasonOnly))
 }
+
+// moreFormats has the formats that kin-openapi leaves to its user.
+var moreFormats = sync.OnceValue(func() map[string]openapi3.StringFormatValidator {
+	checks := map[string]openapi3.StringFormatValidator{}
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	for _, name := range []string{"uuid", "ipv4", "ipv6", "uri", "uri-reference", "email", "hostname"} {
+		must(compiler.AddResource("mem:///"+name, object{"format": name}))
+		compiled := compiler.MustCompile("mem:///" + name)
+		checks[name] = openapi3.NewCallbackValidator(func(text string) error { return compiled.Validate(text) })
+	}
+	return checks
+})
 
 func reasonOnly(err *openapi3.SchemaError) string {
 	return "at /" + strings.Join(err.JSONPointer(), "/") + ": " + err.SchemaField + ": " + err.Reason

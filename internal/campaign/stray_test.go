@@ -13,6 +13,7 @@ import (
 //   - its object matches an alternative of a oneOf. A client sends only the fields of the one that it means.
 //
 // A closed object of a response may also gain fields, which its readers are taken to ignore.
+// So are readOnly fields in a request, and writeOnly ones in a response.
 func (d *document) isNeverSent(value any, own []located, receiver *document, theirs []located) bool {
 	own, theirs = d.expand(own, value, true), receiver.expand(theirs, value, false)
 	if lacksImpliedType(value, own, theirs) {
@@ -27,7 +28,10 @@ func (d *document) isNeverSent(value any, own []located, receiver *document, the
 		isKnown := len(ownFields) > 0 || slices.ContainsFunc(own, func(l located) bool { return demands(l.schema, name) })
 		isStray := !isKnown && (declares(theirs, name) || inOneOf)
 		isGained := d.response && isClosed && declares(own, name) && len(theirFields) == 0
-		if isStray || isGained || d.isNeverSent(field, ownFields, receiver, theirFields) {
+		isWithheld := slices.ContainsFunc(receiver.expand(theirFields, field, false), func(l located) bool {
+			return l.schema[map[bool]string{false: "readOnly", true: "writeOnly"}[d.response]] == true
+		})
+		if isStray || isGained || isWithheld || d.isNeverSent(field, ownFields, receiver, theirFields) {
 			return true
 		}
 	}

@@ -88,7 +88,7 @@ func (w *walker) member(op *Place, old, new *schema.Member) {
 	}
 	m := cmp.Or(new, old)
 	p := w.below(op, schema.Step{Kind: schema.MemberStep, Name: m.Name}, memberType(old), memberType(new))
-	p.Textual = m.Role == schema.Parameter || m.Role == schema.ResponseHeader
+	p.Textual = (m.Role == schema.Parameter || m.Role == schema.ResponseHeader) && !isJSON(old) && !isJSON(new)
 	p.Seed = w.useOf(m, op.Operation)
 	if old == nil || new == nil || old.Required != new.Required {
 		w.note(Member{p, old, new})
@@ -98,6 +98,11 @@ func (w *walker) member(op *Place, old, new *schema.Member) {
 		w.keywords(p, p.Old, w.withoutMootStyle(p.New, old, new))
 		w.contents(p, old.Content, new.Content)
 	}
+}
+
+// isJSON reports whether a member is sent as JSON, in which a string differs from the number that it spells.
+func isJSON(m *schema.Member) bool {
+	return m != nil && len(m.Content) > 0 && strings.HasSuffix(m.Content[0].Media, "json")
 }
 
 func (w *walker) useOf(m *schema.Member, op *schema.Operation) Use {
