@@ -143,8 +143,7 @@ func (s statement) below(parent, step Pair, v view.Value, test func(view.Value) 
 		})
 		return s.And(isObject, s.Or(s.Some(v.Field(step.Name), test), dropped))
 	case schema.ItemStep:
-		someItem := v.Items().AtLeast(1, func(item view.Entry) sat.Formula { return test(item.Value) })
-		return s.And(s.Is(v.Term, schema.Array), someItem)
+		return s.And(s.Is(v.Term, schema.Array), s.SomeLaterItem(s.resolved(parent, view.To), v, test))
 	}
 	declared := s.resolved(parent, view.To)
 	return s.And(isObject, v.Entries().AtLeast(1, func(entry view.Entry) sat.Formula {

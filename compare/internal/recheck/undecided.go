@@ -69,7 +69,7 @@ func (d *direction) acquit(found []located, checker *rest.Checker) {
 		if d.use == pair.InResponse {
 			sender = schemasOf(k)[0].New
 		}
-		if checker != nil && checker.IsContradictory(written(sender)) {
+		if checker != nil && checker.IsContradictory(written(sender)) && !k.At().IsNegated() {
 			continue // its author meant something else, and the server does that
 		}
 		e := d.proofs[k.Finding]
@@ -103,10 +103,19 @@ func (d *direction) keepClear(found []located, checker *rest.Checker) {
 	d.undecided = slices.DeleteFunc(d.undecided, func(k Known) bool {
 		around := pair.Enclosing(k.At())
 		isInDoubt := func(p *pair.Place) bool {
-			return inDoubt[p] || isObjectAlternative(p) || checker != nil && checker.Skipped(written(p.Old), written(p.New))
+			return inDoubt[p] || checker != nil &&
+				(checker.Skipped(written(p.Old), written(p.New)) || isObjectAlternative(p) && d.mayBreakAlone(p, checker))
 		}
 		return slices.ContainsFunc(around, isInDoubt) || !slices.ContainsFunc(around, func(p *pair.Place) bool { return checked[p] })
 	})
+}
+
+func (d *direction) mayBreakAlone(p *pair.Place, checker *rest.Checker) bool {
+	from, to := written(p.Old), written(p.New)
+	if d.use == pair.InResponse {
+		from, to = to, from
+	}
+	return from == nil || to == nil || len(checker.Check(from, to)) > 0
 }
 
 // isObjectAlternative reports whether a place is one of the kinds of object in a union. Clients take it for

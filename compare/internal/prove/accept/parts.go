@@ -153,9 +153,14 @@ func (e *Encoder) anyBeside(s Schema, v view.Value, depth int, test func(Schema)
 // laterItems holds if the items after those of prefixItems are of a type.
 func (e *Encoder) laterItems(s Schema, items *schema.Type, v view.Value) sat.Formula {
 	return e.OfKind(schema.Array, v, func() sat.Formula {
-		inPrefix := slices.Repeat([]sat.Formula{sat.True}, len(partsUnder(s, schema.PrefixItems)))
-		return e.onlyAt(inPrefix, v, func(item view.Value) sat.Formula { return e.Accepts(s.Below(items), item).Not() })
+		return e.SomeLaterItem(s, v, func(item view.Value) sat.Formula { return e.Accepts(s.Below(items), item).Not() }).Not()
 	})
+}
+
+// SomeLaterItem holds if an item after those of prefixItems passes a test.
+func (e *Encoder) SomeLaterItem(s Schema, v view.Value, test func(view.Value) sat.Formula) sat.Formula {
+	inPrefix := slices.Repeat([]sat.Formula{sat.True}, len(partsUnder(s, schema.PrefixItems)))
+	return e.onlyAt(inPrefix, v, test).Not()
 }
 
 // onlyAt holds if a list's items pass a test only at the indexes whose conditions hold.

@@ -15,37 +15,68 @@ import (
 const judgeSteps = 400_000
 
 // ask puts a pair to the prover. Unless that finds an example, the pool gets a second look.
-// The pair's To may stand in for a schema that takes more, which has the last word on an example.
+// The pair's To may stand in for an actual schema that takes more, which has the last word on an example.
 func (c *Checker) ask(p pair, actual *literal.Schema, origin pair) []Break {
+	whole := pair{p.from, actual}
+	found := func(b *Break) []Break {
+		if b == nil {
+			return nil
+		}
+		b.origin = origin
+		return []Break{*b}
+	}
+	if all := listedValues(p.from); all != nil {
+		if b, triedAll := c.try(all, whole); b != nil || triedAll {
+			return found(b)
+		}
+	}
 	answer := c.decide(p)
+	if answer.Proof == prove.ByExample && actual != p.to && judge.Breaks(p.from, actual, answer.Value, budget.Of(judgeSteps)) == nil {
+		answer = c.decide(whole)
+	}
+	var b *Break
 	switch {
-	case c.onlyProves() && answer.Proof == prove.Harmless:
-		return nil
-	case c.onlyProves():
-		return []Break{{}}
-	case answer.Proof == prove.ByExample && judge.Breaks(p.from, actual, answer.Value, budget.Of(judgeSteps)) == nil:
-		answer = c.decide(pair{p.from, actual})
+	case answer.Proof == prove.ByExample:
+		if complaint := judge.Breaks(p.from, actual, answer.Value, budget.Of(judgeSteps)); complaint != nil {
+			b = &Break{Value: answer.Value, Complaint: *complaint}
+		}
+	case !c.onlyProves():
+		b, _ = c.try(c.poolFor(p), whole)
 	}
-	candidates := []schema.Value{answer.Value}
-	if answer.Proof != prove.ByExample {
-		candidates = c.poolFor(p)
+	if b == nil && answer.Proof != prove.Harmless {
+		b = &Break{}
 	}
-	before, sureOfFrom := judge.Validate(p.from, candidates, budget.Of(judgeSteps))
-	after, sureOfTo := judge.Validate(actual, candidates, budget.Of(judgeSteps))
+	return found(b)
+}
+
+// listedValues returns all that a schema can accept if it has an enum or a const, and else nil.
+func listedValues(s *literal.Schema) []schema.Value {
+	for _, conjunct := range literal.Closure(schemas{s}, literal.Part.AlwaysApplies) {
+		if values := constants(conjunct); len(values) > 0 {
+			return append(values, schema.Null)
+		}
+	}
+	return nil
+}
+
+// try has the validator judge some values, and returns the first that breaks. It also reports whether each got a verdict.
+func (c *Checker) try(values []schema.Value, p pair) (*Break, bool) {
+	after, sure := judge.Validate(p.to, values, budget.Of(judgeSteps))
+	if !sure {
+		return nil, false
+	}
+	before, sure := judge.Validate(p.from, values, budget.Of(judgeSteps))
 	vetoes := 0
-	for i := 0; sureOfFrom && sureOfTo && i < len(candidates) && vetoes < mostVetoes; i++ {
+	for i := 0; sure && i < len(values) && vetoes < mostVetoes; i++ {
 		if before[i] != nil || after[i] == nil {
 			continue
 		}
-		if answer.Proof == prove.ByExample || !c.isNeverSent(candidates[i], pair{p.from, actual}) {
-			return []Break{{Value: candidates[i], Complaint: *after[i], origin: origin}}
+		if !c.isNeverSent(values[i], p) {
+			return &Break{Value: values[i], Complaint: *after[i]}, true
 		}
 		vetoes++
 	}
-	if answer.Proof == prove.Harmless {
-		return nil
-	}
-	return []Break{{origin: origin}}
+	return nil, sure && vetoes < mostVetoes
 }
 
 // mostVetoes bounds the values of a pool that break only because they are of a sort that nobody sends.

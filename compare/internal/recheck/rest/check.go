@@ -88,10 +88,10 @@ func (c *Checker) LetOverlap(union schema.Written) {
 	}
 }
 
-// IsContradictory reports whether a schema may take no value at all.
+// IsContradictory reports whether a schema is proved to take no value at all.
 func (c *Checker) IsContradictory(s schema.Written) bool {
 	nothing := literal.New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}})
-	return s != nil && c.decide(pair{c.reader.Read(s), nothing}).Proof != prove.ByExample
+	return s != nil && c.decide(pair{c.reader.Read(s), nothing}).Proof == prove.Harmless
 }
 
 // pair asks whether To accepts all that From does.
