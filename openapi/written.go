@@ -89,6 +89,10 @@ func (w written) Literal() schema.Literal {
 		return l.Literal
 	}
 	onlyRefers := w.b.dialect < openAPI31 && w.n.Get("$ref") != nil
+	if values := w.n.Get("enum"); w.b.dialect >= openAPI31 && values.Is(document.List) && values.Len() == 0 {
+		l.Keywords.Flag(schema.Never, true) // earlier versions forbid that, and their validators take it for no enum
+		return l.Literal
+	}
 	for n := range w.n.Each {
 		isRead := !onlyRefers || n.Key == "$ref" || slices.Contains(meantWithRef, n.Key)
 		if isRead && (n.Kind != document.Null || n.Key == "const" || n.Key == "type") && !l.readSubschemas(n) {
@@ -189,8 +193,13 @@ func (l *literal) readKeyword(n *document.Node) {
 	case schema.Const, schema.DependentRequired:
 		l.Keywords.Set(keyword, n.Value())
 	case schema.Nullable, "x-nullable":
-		if keyword = schema.Nullable; l.b.dialect >= openAPI31 && n.Key == "nullable" || l.n.Get("$ref") != nil {
+		switch {
+		case l.b.dialect < openAPI31 && l.n.Get("$ref") != nil:
+			keyword = schema.NullUnenforced
+		case l.b.dialect >= openAPI31 && n.Key == "nullable":
 			keyword = schema.MeantNull
+		default:
+			keyword = schema.Nullable
 		}
 		l.Keywords.Flag(keyword, n.True() || l.Keywords.Has(keyword))
 	case schema.UniqueItems, schema.ReadOnly, schema.WriteOnly:

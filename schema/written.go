@@ -32,7 +32,7 @@ const (
 	Const       Keyword = "const"
 	RequiredSet Keyword = "required"
 	Nullable    Keyword = "nullable"
-	MeantNull   Keyword = "nullable, ignored" // beside a $ref, or from OpenAPI 3.1 on
+	MeantNull   Keyword = "nullable, ignored" // as it is from OpenAPI 3.1 on; NullUnenforced is one beside a $ref
 	Never       Keyword = "false"             // the schema that allows no value
 	Unknown     Keyword = "$unknown"          // a type or a reference that is not at hand
 

@@ -144,6 +144,7 @@ type document struct {
 	grammar
 	body     located
 	response bool
+	hasNot   bool
 
 	kin      *openapi3.Schema // nil in 3.1
 	compiler func() *jsonschema.Compiler
@@ -174,6 +175,7 @@ const documentURL = "mem:///openapi.json"
 func openREST(doc object, _ []byte) (validator, error) {
 	path := bodyPath(doc)
 	d := &document{grammar: restGrammar(dice{}, doc), body: located{doc, documentURL + "#"}.at(path...), response: slices.Equal(path, responsePath)}
+	d.hasNot = strings.Contains(compact(doc), `"not"`)
 	if err := d.checkForm(doc); err != nil {
 		return nil, err
 	}
@@ -256,8 +258,9 @@ func (d *document) check(value any, from validator) error {
 		return err
 	}
 	// kin-openapi has its own ideas of null: an empty schema refuses it, and a nullable one skips its allOf.
-	// It also reads some formats unlike the judge of 3.1. So such a break counts only if the specification's reading has it too.
-	mayDisagree := d.dialect != sender.dialect || d.kin != nil && strings.Contains(compact(value), "null")
+	// It skips an empty not, and reads some formats unlike the judge of 3.1.
+	// So such a break counts only if the specification's reading has it too.
+	mayDisagree := d.dialect != sender.dialect || d.kin != nil && (d.hasNot || sender.hasNot || strings.Contains(compact(value), "null"))
 	if mayDisagree && (!sender.matches(sender.body, value) || d.matches(d.body, value)) {
 		return nil
 	}

@@ -15,6 +15,9 @@ import (
 // A closed object of a response may also gain fields, which its readers are taken to ignore.
 // So are readOnly fields in a request, and writeOnly ones in a response.
 func (d *document) isNeverSent(value any, own []located, receiver *document, theirs []located) bool {
+	if value == nil && receiver.meansNull(theirs) {
+		return true
+	}
 	own, theirs = d.expand(own, value, true), receiver.expand(theirs, value, false)
 	if lacksImpliedType(value, own, theirs) {
 		return true
@@ -41,6 +44,15 @@ func (d *document) isNeverSent(value any, own []located, receiver *document, the
 		}
 	}
 	return false
+}
+
+// meansNull reports whether a schema says nullable next to a $ref, or an old response in a part of its allOf.
+// Validators ignore both, and the first gets a warning.
+func (d *document) meansNull(schemas []located) bool {
+	return d.dialect == in30 && slices.ContainsFunc(schemas, func(l located) bool {
+		addsNull := func(part any) bool { return asObject(part)["nullable"] == true && !has(asObject(part), "type") }
+		return has(l.schema, "$ref") && l.schema["nullable"] == true || d.response && slices.ContainsFunc(asList(l.schema["allOf"]), addsNull)
+	})
 }
 
 // lacksImpliedType takes a schema with fields or items, and no type, for what the receiver says it is.

@@ -24,7 +24,7 @@ func ofDocuments(g *pair.Graph, known []Known, proofs Proofs) []Break {
 	for _, use := range []pair.Use{pair.InRequest, pair.InResponse, pair.AsObject, pair.Unused} {
 		d := direction{use: use, comparer: comparer, proofs: proofs}
 		for _, k := range known {
-			if d.isUndecided(k) {
+			if len(d.undecided) < mostUndecided && d.isUndecided(k) {
 				d.undecided = append(d.undecided, k)
 			} else {
 				d.known = append(d.known, k)

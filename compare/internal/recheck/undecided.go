@@ -16,6 +16,9 @@ import (
 // The model merges and respells, so a question about it may have no answer where the written schemas have one.
 // This file gives the answers for those to a REST document's undecided findings.
 
+// mostUndecided bounds the findings that are asked about again. Where there are more, the prover's budget ran out.
+const mostUndecided = 50
+
 // isUndecided reports whether a finding is undecided in this direction, and about nothing but which values are valid.
 func (d *direction) isUndecided(k Known) bool {
 	proof := d.proofs[k.Finding].Written

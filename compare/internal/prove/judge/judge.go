@@ -1,5 +1,5 @@
-// Package judge has real validators confirm an example: the API server's code for a CRD, and
-// kin-openapi for any other schema.
+// Package judge has real validators confirm an example: the API server's code for a CRD, a validator
+// of JSON Schema for a REST document, and kin-openapi for any other schema.
 package judge
 
 import "github.com/apidelta/apidelta/schema"

@@ -16,9 +16,24 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Validate has a validator of JSON Schema 2020-12 judge some values by a schema as it is written. It returns
-// a complaint for each, which is nil if the value is valid. It reports false if the validator cannot tell.
-func Validate(s *literal.Schema, values []schema.Value, steps *budget.Steps) ([]*Complaint, bool) {
+// Accepted returns those of some values that a validator of JSON Schema 2020-12 accepts, by a schema as it
+// is written. It reports false if the validator cannot tell.
+func Accepted(s *literal.Schema, values []schema.Value, steps *budget.Steps) ([]schema.Value, bool) {
+	rejections, sure := validate(s, values, steps)
+	var accepted []schema.Value
+	for i, rejection := range rejections {
+		if rejection == nil {
+			accepted = append(accepted, values[i])
+		}
+	}
+	return accepted, sure
+}
+
+// validate returns an error for each value, which is nil if it is valid.
+func validate(s *literal.Schema, values []schema.Value, steps *budget.Steps) ([]*jsonschema.ValidationError, bool) {
+	if len(values) == 0 {
+		return nil, true
+	}
 	decoded := make([]any, len(values))
 	for i, value := range values {
 		var err error
@@ -36,23 +51,22 @@ func Validate(s *literal.Schema, values []schema.Value, steps *budget.Steps) ([]
 	if err != nil {
 		return nil, false
 	}
-	complaints := make([]*Complaint, len(values))
+	rejections := make([]*jsonschema.ValidationError, len(values))
 	for i, value := range decoded {
-		if rejected, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(value)); ok {
-			complaints[i] = complaintOf(rejected, value)
-		}
+		rejections[i], _ = errors.AsType[*jsonschema.ValidationError](compiled.Validate(value))
 	}
-	return complaints, !steps.Exhausted()
+	return rejections, !steps.Exhausted()
 }
 
 // Breaks returns what To has against a value that From accepts, or nil if it is no such value.
 func Breaks(from, to *literal.Schema, value schema.Value, steps *budget.Steps) *Complaint {
-	before, sureOfFrom := Validate(from, []schema.Value{value}, steps)
-	after, sureOfTo := Validate(to, []schema.Value{value}, steps)
-	if !sureOfFrom || !sureOfTo || before[0] != nil {
+	before, sureOfFrom := validate(from, []schema.Value{value}, steps)
+	after, sureOfTo := validate(to, []schema.Value{value}, steps)
+	if !sureOfFrom || !sureOfTo || before[0] != nil || after[0] == nil {
 		return nil
 	}
-	return after[0]
+	decoded, _ := decode(value) // it was validated
+	return complaintOf(after[0], decoded)
 }
 
 // decode keeps every digit of a number.

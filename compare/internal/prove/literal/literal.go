@@ -42,6 +42,7 @@ type Schema struct {
 	isRead   bool
 	keywords schema.Keywords
 	parts    []Part
+	byName   map[Part]*Schema // the keys have no schema
 	asType   *schema.Type
 	orNull   *Schema
 }
@@ -140,12 +141,13 @@ func (s *Schema) Under(keywords ...schema.Keyword) []Part {
 
 // Part returns the schema under a keyword and a name, or nil.
 func (s *Schema) Part(keyword schema.Keyword, name string) *Schema {
-	for _, p := range s.Parts() {
-		if p.Keyword == keyword && p.Name == name {
-			return p.Schema
+	if s.byName == nil {
+		s.byName = make(map[Part]*Schema, len(s.Parts()))
+		for _, p := range s.parts {
+			s.byName[Part{Keyword: p.Keyword, Name: p.Name}] = p.Schema
 		}
 	}
-	return nil
+	return s.byName[Part{Keyword: keyword, Name: name}]
 }
 
 // Ref returns the text of the schema's $ref, if it has one.
@@ -214,7 +216,7 @@ func (s *Schema) read() *Schema {
 	if !r.ForVerdict && s.keywords.Has(schema.MeantNull) {
 		s.keywords.Flag(schema.Nullable, true)
 	}
-	for _, keyword := range []schema.Keyword{schema.ReadOnly, schema.WriteOnly, schema.Discriminator, schema.MeantNull} {
+	for _, keyword := range []schema.Keyword{schema.ReadOnly, schema.WriteOnly, schema.Discriminator, schema.MeantNull, schema.NullUnenforced} {
 		s.keywords.Set(keyword, "")
 	}
 	if r.ForVerdict && !IsEnforced(s.keywords.Get(schema.Format).Text()) {
@@ -242,7 +244,7 @@ func (s *Schema) read() *Schema {
 		s.parts = append(s.parts, p)
 	}
 	for _, name := range r.tolerated[s.written] {
-		if s.Part(schema.Properties, name) == nil {
+		if !slices.ContainsFunc(s.parts, func(p Part) bool { return p.Keyword == schema.Properties && p.Name == name }) {
 			s.parts = append(s.parts, Part{schema.Properties, name, New(nil)})
 		}
 	}
@@ -261,13 +263,16 @@ func (s *Schema) OrNull() *Schema {
 
 // MeansNull reports whether a schema says nullable in a way that validators ignore.
 func (s *Schema) MeansNull() bool {
-	if s.written == nil {
-		return false
-	}
-	r := s.reader
-	return slices.ContainsFunc(r.conjuncts(s.written), func(w schema.Written) bool {
-		said := r.literal(w).Keywords
+	return s.HasNullWithRef() || s.written != nil && slices.ContainsFunc(s.reader.conjuncts(s.written), func(w schema.Written) bool {
+		said := s.reader.literal(w).Keywords
 		return said.Has(schema.MeantNull) || w != s.written && said.Has(schema.Nullable) && !said.Has(schema.TypeKeyword)
+	})
+}
+
+// HasNullWithRef reports whether it says so next to a $ref, before OpenAPI 3.1.
+func (s *Schema) HasNullWithRef() bool {
+	return slices.ContainsFunc(s.Aliases(), func(alias *Schema) bool {
+		return alias.written != nil && alias.reader.literal(alias.written).Keywords.Has(schema.NullUnenforced)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -31,16 +32,13 @@ func (c *Checker) ask(p pair, actual *literal.Schema, origin pair) []Break {
 		}
 	}
 	answer := c.decide(p)
-	if answer.Proof == prove.ByExample && actual != p.to && judge.Breaks(p.from, actual, answer.Value, budget.Of(judgeSteps)) == nil {
+	if answer.Proof == prove.ByExample && actual != p.to && confirmed(answer.Value, whole) == nil {
 		answer = c.decide(whole)
 	}
 	var b *Break
-	switch {
-	case answer.Proof == prove.ByExample:
-		if complaint := judge.Breaks(p.from, actual, answer.Value, budget.Of(judgeSteps)); complaint != nil {
-			b = &Break{Value: answer.Value, Complaint: *complaint}
-		}
-	case !c.onlyProves():
+	if answer.Proof == prove.ByExample {
+		b = confirmed(answer.Value, whole)
+	} else if !c.onlyProves() {
 		b, _ = c.try(c.poolFor(p), whole)
 	}
 	if b == nil && answer.Proof != prove.Harmless {
@@ -61,22 +59,27 @@ func listedValues(s *literal.Schema) []schema.Value {
 
 // try has the validator judge some values, and returns the first that breaks. It also reports whether each got a verdict.
 func (c *Checker) try(values []schema.Value, p pair) (*Break, bool) {
-	after, sure := judge.Validate(p.to, values, budget.Of(judgeSteps))
-	if !sure {
+	valid, sureOfFrom := judge.Accepted(p.from, values, budget.Of(judgeSteps))
+	kept, sureOfTo := judge.Accepted(p.to, valid, budget.Of(judgeSteps))
+	if !sureOfFrom || !sureOfTo {
 		return nil, false
 	}
-	before, sure := judge.Validate(p.from, values, budget.Of(judgeSteps))
-	vetoes := 0
-	for i := 0; sure && i < len(values) && vetoes < mostVetoes; i++ {
-		if before[i] != nil || after[i] == nil {
-			continue
+	lost := sets.Without(valid, kept)
+	for _, value := range lost[:min(len(lost), mostVetoes)] {
+		if !c.isNeverSent(value, p) {
+			b := confirmed(value, p)
+			return b, b != nil
 		}
-		if !c.isNeverSent(values[i], p) {
-			return &Break{Value: values[i], Complaint: *after[i]}, true
-		}
-		vetoes++
 	}
-	return nil, sure && vetoes < mostVetoes
+	return nil, len(lost) <= mostVetoes
+}
+
+// confirmed returns the break that a value shows, or nil.
+func confirmed(value schema.Value, p pair) *Break {
+	if complaint := judge.Breaks(p.from, p.to, value, budget.Of(judgeSteps)); complaint != nil {
+		return &Break{Value: value, Complaint: *complaint}
+	}
+	return nil
 }
 
 // mostVetoes bounds the values of a pool that break only because they are of a sort that nobody sends.

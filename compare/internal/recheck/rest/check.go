@@ -6,6 +6,7 @@
 package rest
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
@@ -39,6 +40,7 @@ type Checker struct {
 	mirror *Checker // asks the other way round, and only whether there is a proof; nil in that one itself
 
 	breaks   memo
+	harmless map[string]bool
 	least    map[*literal.Schema]schema.Value
 	outlines map[*literal.Schema]outline
 }
@@ -47,13 +49,14 @@ type Checker struct {
 func NewChecker(reader literal.Reader, comparer *literal.Comparer) *Checker {
 	noTypes := schema.NewAPI(schema.REST) // a literal type has no references
 	reader.ForVerdict = true
-	c := &Checker{
+	mirror := Checker{
 		reader: &reader, comparer: comparer, prover: prove.Team(noTypes, noTypes, 1)[0],
-		reportedAt: map[schema.Written]bool{}, reportedWithin: map[schema.Written]bool{}, skipped: map[schema.Written]bool{},
-		least: map[*literal.Schema]schema.Value{}, outlines: map[*literal.Schema]outline{},
+		skipped: map[schema.Written]bool{}, harmless: map[string]bool{}, outlines: map[*literal.Schema]outline{},
 	}
-	c.mirror = &Checker{reader: c.reader, comparer: comparer, prover: c.prover, skipped: map[schema.Written]bool{}, outlines: c.outlines}
-	return c
+	c := mirror
+	c.mirror, c.least, c.harmless = &mirror, map[*literal.Schema]schema.Value{}, map[string]bool{}
+	c.reportedAt, c.reportedWithin, c.skipped = map[schema.Written]bool{}, map[schema.Written]bool{}, map[schema.Written]bool{}
+	return &c
 }
 
 // onlyProves reports whether all that matters of the breaks is whether there may be one.
@@ -143,23 +146,42 @@ func (p pair) isIn(marks map[schema.Written]bool) bool {
 // takesMeantNull reports whether To takes null by a nullable that validators ignore. An old client has read
 // it as it was meant. For a new server, a rule warns of one beside a $ref.
 func (c *Checker) takesMeantNull(p pair) bool {
-	return (c.reader.Withheld == schema.WriteOnly || p.to.Target() != p.to) && p.to.MeansNull()
+	return p.to.HasNullWithRef() || c.reader.Withheld == schema.WriteOnly && p.to.MeansNull()
 }
 
 func (c *Checker) run(t task) []Break {
 	switch {
 	case c.same(t.pair):
 		return nil
+	case len(t.from.Parts())+len(t.to.Parts()) == 0 && !t.reportedAt:
+		return c.asLeaves(t.pair)
 	case isPlain(t.from) && isPlain(t.to):
 		return c.byParts(t)
 	}
 	return c.asWhole(t.pair)
 }
 
+// asLeaves checks two schemas that hold no others. A generator makes the same harmless edit in thousands of those.
+func (c *Checker) asLeaves(p pair) []Break {
+	edit := fmt.Sprint(p.from.Keywords(), p.to.Keywords())
+	if c.harmless[edit] {
+		return nil
+	}
+	breaks := c.ask(p, p.to, p)
+	c.harmless[edit] = len(breaks) == 0
+	return breaks
+}
+
 // isPlain reports whether each part of a value has one subschema at most, which has no bearing on the rest.
 func isPlain(s *literal.Schema) bool {
 	return len(s.Under(schema.Properties, schema.AdditionalProperties, schema.Items)) == len(s.Parts())
 }
+
+// An example costs as much as the object around it has members, so in a wide one only the first breaks get one.
+const (
+	wide         = 250
+	mostExamples = 8
+)
 
 // byParts checks the subschemas that both have one by one, and then what is left.
 func (c *Checker) byParts(t task) (breaks []Break) {
@@ -177,6 +199,9 @@ func (c *Checker) byParts(t task) (breaks []Break) {
 				return []Break{b}
 			}
 			isRepeat := slices.ContainsFunc(breaks, func(other Break) bool { return other.origin == b.origin })
+			if len(rest) > wide && len(breaks) >= mostExamples {
+				b.Value, b.Message = "", ""
+			}
 			if !isRepeat {
 				breaks = append(breaks, c.lift(b, t.from, to)...)
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/literal"
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -62,28 +61,39 @@ func (s *substitution) in(p pair, around setting) *literal.Schema {
 		return p.to
 	}
 	parts := slices.Clone(p.to.Parts())
-	counterparts := s.counterparts(p)
-	isFrom := slices.Equal(p.from.Keywords(), p.to.Keywords()) && len(parts) == len(p.from.Parts())
-	mayOverlap := false
+	counterparts, distinct := s.counterparts(p), s.distinct(p.to)
+	settings := settings{holder: p.from, around: around}
+	isFrom, mayOverlap, paired := slices.Equal(p.from.Keywords(), p.to.Keywords()), false, 0
 	for i, from := range counterparts {
-		if from.Schema != nil {
-			parts[i].Schema = s.inPart(p, from, i, around)
-			mayOverlap = mayOverlap || from.Keyword == schema.OneOf && from.Schema != parts[i].Schema
+		to := parts[i]
+		if from.Schema == nil {
+			// To takes no more without a new alternative that has no bearing on the others.
+			isFrom = isFrom && !around.exact && (to.Keyword == schema.AnyOf || distinct[i]) && p.from.Part(to.Keyword, "0") != nil
+			continue
 		}
-		isFrom = isFrom && from.Schema == parts[i].Schema && from.Keyword == parts[i].Keyword
+		if paired++; s.same(pair{from.Schema, to.Schema}) {
+			parts[i].Schema = from.Schema
+			continue
+		}
+		inner := settings.of(from)
+		inner.exact = inner.exact || to.Keyword == schema.OneOf && !distinct[i]
+		parts[i].Schema = s.inPart(from, to, inner)
+		if parts[i].Schema != from.Schema {
+			isFrom, mayOverlap = false, mayOverlap || to.Keyword == schema.OneOf
+		}
 	}
 	switch {
-	case isFrom:
+	case isFrom && paired == len(p.from.Parts()):
 		return p.from
 	case mayOverlap && !around.exact:
-		parts = s.splitOneOf(p, parts, counterparts, around)
+		parts = s.splitOneOf(p, parts, counterparts, &settings)
 	}
 	return literal.New(p.to.Keywords(), parts...)
 }
 
 // splitOneOf says in two parts what To's oneOf does: that some alternative matches, for which it is safe
 // to take less, and that no two do.
-func (s *substitution) splitOneOf(p pair, parts, counterparts []literal.Part, around setting) []literal.Part {
+func (s *substitution) splitOneOf(p pair, parts, counterparts []literal.Part, settings *settings) []literal.Part {
 	var rest, some, actual []literal.Part
 	for i, part := range parts {
 		if part.Keyword != schema.OneOf {
@@ -92,7 +102,7 @@ func (s *substitution) splitOneOf(p pair, parts, counterparts []literal.Part, ar
 		}
 		narrower := part.Schema
 		if from := counterparts[i]; from.Schema != nil && from.Schema != narrower {
-			narrower = s.inPlace(pair{from.Schema, p.to.Parts()[i].Schema}, around.with(p.from, from))
+			narrower = s.inPlace(pair{from.Schema, p.to.Parts()[i].Schema}, settings.of(from))
 		}
 		some = append(some, literal.Part{Keyword: schema.AnyOf, Schema: narrower})
 		actual = append(actual, literal.Part{Keyword: schema.AnyOf, Schema: part.Schema})
@@ -103,23 +113,31 @@ func (s *substitution) splitOneOf(p pair, parts, counterparts []literal.Part, ar
 	return append(rest, literal.Part{Keyword: schema.Also, Schema: literal.New(nil, some...)}, literal.Part{Keyword: schema.Also, Schema: atMostOne})
 }
 
-// with returns the setting of one part of a holder.
-func (around setting) with(holder *literal.Schema, part literal.Part) setting {
-	return setting{slices.Concat(around.others, companions(holder, part)), around.exact, around.depth + 1}
+// settings has the setting of each part of one holder. The alternatives of a union all have the same.
+type settings struct {
+	holder *literal.Schema
+	around setting
+
+	union schema.Keyword // whose companions were the last to be worked out, if any
+	last  schemas
 }
 
-func (s *substitution) inPart(holders pair, from literal.Part, index int, around setting) *literal.Schema {
-	to := holders.to.Parts()[index]
-	p := pair{from.Schema, to.Schema}
-	if s.same(p) {
-		return p.from
+func (s *settings) of(part literal.Part) setting {
+	if s.union != part.Keyword {
+		s.union, s.last = "", slices.Concat(s.around.others, companions(s.holder, part))
+		if part.IsAlternative() {
+			s.union = part.Keyword
+		}
 	}
+	return setting{s.last, s.around.exact, s.around.depth + 1}
+}
+
+func (s *substitution) inPart(from, to literal.Part, inner setting) *literal.Schema {
+	p := pair{from.Schema, to.Schema}
 	if slices.Contains([]schema.Keyword{schema.Not, schema.If, schema.Contains, schema.PropertyNames}, to.Keyword) {
 		return p.to
 	}
-	inner := around.with(holders.from, from)
 	if to.IsInPlace() {
-		inner.exact = inner.exact || to.Keyword == schema.OneOf && !s.isDistinct(holders.to, index)
 		return s.inPlace(p, inner)
 	}
 	// That nobody sets a new field is no longer so if another schema for this part knows it.
@@ -210,55 +228,4 @@ func (c *Checker) counterparts(p pair) []literal.Part {
 		}
 	}
 	return found
-}
-
-// outline is what tells an alternative from others at a glance.
-type outline struct {
-	kinds    schema.Kinds
-	nullable bool
-	required []string
-	tags     map[string][]schema.Value // the values that a field may have
-}
-
-func (c *Checker) outlineOf(s *literal.Schema) outline {
-	if known, ok := c.outlines[s]; ok {
-		return known
-	}
-	conjuncts := func(s *literal.Schema) schemas { return literal.Closure(schemas{s}, literal.Part.AlwaysApplies) }
-	o := outline{kinds: schema.Any.Allowed(), nullable: true, tags: map[string][]schema.Value{}}
-	for _, one := range conjuncts(s) {
-		if t := one.Type(); one.Target() == one && t.Kinds != schema.Any {
-			o.kinds, o.nullable = o.kinds&t.Kinds, false
-		}
-		o.required = append(o.required, one.Required()...)
-		for _, field := range one.Under(schema.Properties) {
-			if values := constants(field.Target()); len(values) > 0 && !field.Target().Keywords().Has(schema.Nullable) {
-				o.tags[field.Name] = values
-			}
-		}
-	}
-	o.nullable = o.nullable || slices.ContainsFunc(conjuncts(s), func(one *literal.Schema) bool { return one.Keywords().Has(schema.Nullable) })
-	c.outlines[s] = o
-	return o
-}
-
-// isDistinct reports whether an alternative of a oneOf plainly shares no value with any other.
-func (c *Checker) isDistinct(union *literal.Schema, index int) bool {
-	own := c.outlineOf(union.Parts()[index].Schema)
-	for i, p := range union.Parts() {
-		if i != index && p.Keyword == schema.OneOf && !own.excludes(c.outlineOf(p.Schema)) {
-			return false
-		}
-	}
-	return true
-}
-
-func (o outline) excludes(other outline) bool {
-	common := o.kinds & other.kinds
-	tagDiffers := func(name string) bool {
-		a, b := o.tags[name], other.tags[name]
-		return a != nil && b != nil && len(sets.Without(a, b)) == len(a)
-	}
-	return !(o.nullable && other.nullable) && (common == 0 ||
-		common == schema.Object && (slices.ContainsFunc(o.required, tagDiffers) || slices.ContainsFunc(other.required, tagDiffers)))
 }

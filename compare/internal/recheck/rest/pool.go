@@ -161,8 +161,8 @@ func (p pool) leastOf(from schemas, depth int) schema.Value {
 		parts[i] = literal.Part{Keyword: schema.Also, Schema: s}
 	}
 	values := p.values(from, nil, depth)
-	complaints, _ := judge.Validate(literal.New(nil, parts...), values, p.steps)
-	least := values[max(slices.Index(complaints, nil), 0)]
+	valid, _ := judge.Accepted(literal.New(nil, parts...), values, p.steps)
+	least := append(valid, values[0])[0]
 	if len(from) == 1 {
 		p.least[from[0]] = least
 	}
