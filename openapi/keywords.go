@@ -25,6 +25,7 @@ func (b *builder) readKeyword(d *draft, n *document.Node) {
 	case "enum":
 		if in, n := b.follow(d.in, n); b.expect(in, n, document.List) {
 			d.restrict(n.Items)
+			d.contradicts = d.contradicts || n.Len() == 0 && b.dialect >= openAPI31 && b.api.Family == schema.REST
 		}
 	case "const":
 		d.restrict([]document.Node{*n})

@@ -141,7 +141,13 @@ func (d *direction) placeOf(b located) *pair.Place {
 			}
 		}
 	}
-	return b.atFault[len(b.atFault)-1]
+	// A type that did not change is not to blame for what stands next to a reference to it.
+	for _, p := range slices.Backward(b.atFault) {
+		if old, new := written(p.Old), written(p.New); old == nil || new == nil || !d.comparer.Same(old, new) {
+			return p
+		}
+	}
+	return b.atFault[0]
 }
 
 // excuse tells a checker what the findings have already said.
