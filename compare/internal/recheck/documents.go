@@ -63,7 +63,7 @@ type located struct {
 }
 
 func (d *direction) check() []Break {
-	found, checker := d.search(false)
+	found, _ := d.search(d.values, literal.Reader{}, true)
 	var breaks []Break
 	type repeat struct { // of one schema's break, in each value that holds it
 		at        *pair.Place
@@ -77,22 +77,24 @@ func (d *direction) check() []Break {
 			breaks = append(breaks, Break{Place: at, Witness: d.witness(b), Keyword: b.Keyword, Complaint: b.Message})
 		}
 	}
-	d.acquit(found, checker)
+	d.acquit()
 	return breaks
 }
 
-// search returns the breaks that no known finding tells of, and the checker that found them.
-func (d *direction) search(lenient bool) ([]located, *rest.Checker) {
+// search returns the breaks in some values, and the checker that found them, if any was needed.
+// With onlyNew it leaves out those that a known finding tells of.
+func (d *direction) search(values []pair.WholeValue, reader literal.Reader, onlyNew bool) ([]located, *rest.Checker) {
 	var found []located
 	var checker *rest.Checker
-	for _, v := range d.values {
+	reader.Withheld = withheld[d.use]
+	for _, v := range values {
 		from, to, top := writtenOf(v)
 		if from == nil || to == nil || d.comparer.Same(from, to) {
 			continue
 		}
 		if checker == nil {
-			checker = rest.NewChecker(literal.Reader{Withheld: withheld[d.use], Lenient: lenient}, d.comparer)
-			d.excuse(checker)
+			checker = rest.NewChecker(reader, d.comparer)
+			d.excuse(checker, onlyNew)
 		}
 		if d.use == pair.InResponse {
 			from, to = to, from
@@ -151,12 +153,12 @@ func (d *direction) placeOf(b located) *pair.Place {
 }
 
 // excuse tells a checker what the findings have already said.
-func (d *direction) excuse(checker *rest.Checker) {
+func (d *direction) excuse(checker *rest.Checker, alsoBreaks bool) {
 	var reported []*pair.Place
 	for _, k := range d.known {
 		field, isField := k.Match.(pair.Field)
 		switch {
-		case d.isStoppedBy(k) || changesText(k.Match):
+		case alsoBreaks && (d.isStoppedBy(k) || changesText(k.Match)):
 			reported = append(reported, k.At())
 			for _, at := range schemasOf(k) {
 				checker.ReportedAt(written(at.Old), written(at.New))

@@ -62,18 +62,19 @@ func (d *direction) answers(b located) bool {
 
 // acquit proves those undecided findings harmless that lie only in schemas without a break. Few servers
 // enforce a document to the letter, so there must be none in a lenient reading either.
-func (d *direction) acquit(found []located, checker *rest.Checker) {
-	if d.keepClear(found, checker); len(d.undecided) > 0 {
-		found, checker = d.search(true)
+func (d *direction) acquit() {
+	var checker *rest.Checker
+	for _, reader := range []literal.Reader{{}, {Lenient: true}} {
+		if len(d.undecided) == 0 || len(d.undecided) == mostUndecided {
+			return
+		}
+		var found []located
+		found, checker = d.search(d.valuesWithUndecided(), reader, false)
 		d.keepClear(found, checker)
 	}
 	for _, k := range d.undecided {
-		sender := schemasOf(k)[0].Old
-		if d.use == pair.InResponse {
-			sender = schemasOf(k)[0].New
-		}
-		if checker != nil && checker.IsContradictory(written(sender)) && !k.At().IsNegated() {
-			continue // its author meant something else, and the server does that
+		if checker != nil && d.isContradictory(k, checker) {
+			continue
 		}
 		e := d.proofs[k.Finding]
 		if d.use == pair.InResponse {
@@ -88,11 +89,27 @@ func (d *direction) acquit(found []located, checker *rest.Checker) {
 	}
 }
 
+func (d *direction) valuesWithUndecided() []pair.WholeValue {
+	around := map[*pair.Place]bool{}
+	for _, k := range d.undecided {
+		for _, p := range pair.Enclosing(k.At()) {
+			around[p] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(d.values), func(v pair.WholeValue) bool { return !around[v.At] })
+}
+
+// isContradictory reports whether a finding is harmless only because its schema takes no value, before and
+// after, or none of those that it now lists. Its author meant something else, and the server does that.
+func (d *direction) isContradictory(k Known, checker *rest.Checker) bool {
+	at := schemasOf(k)[0]
+	_, isEnum := k.Match.(pair.Enum)
+	return !at.IsNegated() && checker.IsContradictory(written(at.New)) &&
+		(isEnum && d.use == pair.InResponse && len(at.Old.Enum) > 0 || checker.IsContradictory(written(at.Old)))
+}
+
 // keepClear drops the undecided findings that a search has not cleared.
 func (d *direction) keepClear(found []located, checker *rest.Checker) {
-	if len(d.undecided) == 0 {
-		return
-	}
 	checked, inDoubt := map[*pair.Place]bool{}, map[*pair.Place]bool{}
 	for _, v := range d.values {
 		old, new, _ := writtenOf(v)

@@ -35,7 +35,7 @@ type Checker struct {
 
 	// The schemas, of either version, in which a break is known: in their own keywords, or anywhere below.
 	reportedAt, reportedWithin map[schema.Written]bool
-	skipped                    map[schema.Written]bool // for that reason
+	skipped                    map[schema.Written]bool // those that are not at hand
 
 	mirror *Checker // asks the other way round, and only whether there is a proof; nil in that one itself
 
@@ -68,7 +68,7 @@ func (c *Checker) ReportedAt(old, new schema.Written) { c.mark(c.reportedAt, old
 // ReportedWithin says that one tells of a break there, or in schemas that they hold.
 func (c *Checker) ReportedWithin(old, new schema.Written) { c.mark(c.reportedWithin, old, new) }
 
-// Skipped reports whether two schemas went unchecked, because of what is reported or is not at hand.
+// Skipped reports whether two schemas went unchecked, because one is not at hand.
 func (c *Checker) Skipped(old, new schema.Written) bool { return c.skipped[old] && c.skipped[new] }
 
 func (c *Checker) mark(marks map[schema.Written]bool, old, new schema.Written) {
@@ -125,15 +125,14 @@ func (c *Checker) check(p pair) []Break {
 		t.to = t.to.OrNull()
 	}
 	// A rule compares what is not at hand by its name.
-	isUnknown := t.from.Keywords().Has(schema.Unknown) || t.to.Keywords().Has(schema.Unknown)
-	isComposed := !isPlain(t.from) || !isPlain(t.to)
-	if isUnknown || t.reportedAt || isComposed && p.isIn(c.reportedWithin) {
+	if t.from.Keywords().Has(schema.Unknown) || t.to.Keywords().Has(schema.Unknown) {
 		for _, s := range slices.Concat(p.from.Aliases(), p.to.Aliases()) {
 			c.mark(c.skipped, s.Source(), s.Source())
 		}
-		if isUnknown || isComposed {
-			return nil
-		}
+		return nil
+	}
+	if isComposed := !isPlain(t.from) || !isPlain(t.to); isComposed && p.isIn(c.reportedWithin) {
+		return nil
 	}
 	return c.breaks.of(t, c.run)
 }
