@@ -35,7 +35,7 @@ func (a *API) AsGenerated(t *Type) Keywords {
 	own := t
 	t = a.Resolve(t)
 	ks := slices.DeleteFunc(slices.Clone(t.Keywords), func(s Setting) bool {
-		return s.Marker || !slices.Contains(generatedKeywords, s.Keyword)
+		return s.Marker || !slices.Contains(generatedKeywords, s.Keyword) || s.Keyword == MapType && s.Value == `"granular"`
 	})
 	if t.Go != nil && t.Kinds == String { // a Duration's pattern is in its decoder, and in no CRD
 		ks.Set(Pattern, own.Keywords.Get(Pattern))
@@ -63,7 +63,7 @@ func (a *API) AsGenerated(t *Type) Keywords {
 	return ks
 }
 
-// CRDOf returns the release's CRD for a kind that Go declares, as an API of that one kind. It returns nil if there is none.
+// CRDOf returns the API that has the CRD for a kind that Go declares, or nil.
 func (r *Release) CRDOf(kind *Resource) *API {
 	for _, api := range r.APIs {
 		if api.Family != CRDs {

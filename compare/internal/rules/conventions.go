@@ -54,7 +54,7 @@ var conventions = [...]convention{
 	},
 	{
 		breach: "no description", fix: "Say in its comment what it is for.",
-		isBroken: func(d declaration) bool { return d.Type.Description == "" },
+		isBroken: declaration.lacksDescription,
 	},
 	{
 		breach: "an optional struct that is always written", fix: "Make it a pointer, since `omitempty` keeps a struct.",
@@ -173,6 +173,11 @@ func (d declaration) isFreeText() bool {
 
 func (d declaration) endsIn(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(d.Go.Name, word) })
+}
+
+// lacksDescription lets a CRD's field do with that of its struct, as controller-gen does.
+func (d declaration) lacksDescription() bool {
+	return d.Type.Description == "" && (!d.holder.IsCustom() || d.api.Resolve(d.Type).Description == "")
 }
 
 // hasOtherGoName lets Go add "Value" where the JSON name is that of a type, as BoolValues does to bools.
