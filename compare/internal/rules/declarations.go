@@ -154,5 +154,5 @@ func joinFaults(at *pair.Place, all []fault) (fault, bool) {
 	for _, f := range all {
 		problems, fixes = append(problems, f.problem), append(fixes, f.fix)
 	}
-	return fault{problem: strings.Join(problems, "; "), fix: strings.Join(sets.Unique(fixes), " "), refused: isRefused}, all != nil
+	return fault{problem: strings.Join(problems, "; "), fix: strings.Join(sets.Unique(fixes), " "), refused: isRefused}, len(all) > 0
 }
