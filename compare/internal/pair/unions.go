@@ -2,6 +2,7 @@ package pair
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
 
 	"github.com/apidelta/apidelta/internal/sets"
@@ -104,7 +105,7 @@ type candidate struct {
 func (w *walker) likest(olds, news []*schema.Type) []candidate {
 	var candidates []candidate
 	pairs := len(olds) * len(news)
-	breakTies := pairs > 1 && pairs <= maxTrials && !w.isTrial
+	breakTies := pairs > 1 && pairs <= maxTrials
 	// In a huge union, an alternative is looked for only near its old place.
 	reach := max(maxVariants*maxTrials/max(len(olds), 1), 2)
 	for i, old := range olds {
@@ -114,8 +115,12 @@ func (w *walker) likest(olds, news []*schema.Type) []candidate {
 			if score == 0 {
 				continue
 			}
-			if breakTies {
-				score += 0.01 / float64(1+w.differences(old, new))
+			// Within a trial, only alternatives that can hold no further union are tried.
+			if breakTies && (!w.isTrial || old.Ref == "" && !old.HasBody()) {
+				differences := w.differences(old, new)
+				if score += 0.01 / float64(1+differences); differences == 0 {
+					score += 4 // as if they were equal
+				}
 			}
 			candidates = append(candidates, candidate{old, new, score})
 		}
@@ -128,11 +133,30 @@ func (w *walker) likest(olds, news []*schema.Type) []candidate {
 func (w *walker) differences(old, new *schema.Type) int {
 	count := 0
 	for _, m := range w.trial(old, new).Matches {
-		if _, onlyWording := m.(Wording); !onlyWording {
+		if _, onlyWording := m.(Wording); !onlyWording && !respellsBound(m) {
 			count++
 		}
 	}
 	return count
+}
+
+// respellsBound reports whether an integer's bound only became inclusive or exclusive, as `< 2` is `<= 1`.
+func respellsBound(m Match) bool {
+	k, isKeyword := m.(Keyword)
+	if !isKeyword || k.Was.Kinds != schema.Integer || k.Now.Kinds != schema.Integer {
+		return false
+	}
+	inclusive, exclusive, inwards := schema.Maximum, schema.ExclusiveMaximum, big.NewRat(-1, 1)
+	if k.Name == schema.Minimum || k.Name == schema.ExclusiveMinimum {
+		inclusive, exclusive, inwards = schema.Minimum, schema.ExclusiveMinimum, big.NewRat(1, 1)
+	}
+	last := func(t *schema.Type) schema.Value {
+		if n := t.Keywords.Get(exclusive).Rat(); n != nil {
+			return schema.RatValue(n.Add(n, inwards))
+		}
+		return t.Keywords.Get(inclusive)
+	}
+	return (k.Name == inclusive || k.Name == exclusive) && last(k.Was) == last(k.Now)
 }
 
 // likeness is 0 for two alternatives that are not one, and grows with what they share.
