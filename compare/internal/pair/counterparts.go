@@ -209,7 +209,8 @@ func (m *matching) noteMove(old *schema.API, heirs []*schema.API) {
 		inOneFolder := path.Dir(m.oldFile(old)) == path.Dir(m.newFile(new))
 		return new.Install.Is(old.Install) || inOneFolder && (old.Install.Sort == schema.Folder || old.Install.Sort == schema.Bundle)
 	}
-	if m.stays(old) && !slices.ContainsFunc(heirs, isNear) && !m.noteDeletion(old) {
+	// The folder that a cluster's CRDs are read from is no install.
+	if m.stays(old) && !old.CRD().Installed && !slices.ContainsFunc(heirs, isNear) && !m.noteDeletion(old) {
 		m.noteCopy(CopyChange{OldCopy: old, NewCopy: heirs[0]}, old.Install.Path, old.CRD().Pos, heirs[0].CRD().Pos)
 	}
 }
