@@ -33,8 +33,6 @@ const (
 )
 
 func TestCampaign(t *testing.T) {
-	skipUnlessAsked(t) // TODO: remove this line and that function once the campaign passes.
-
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // little stays alive, so the default collects all the time
 	formats := slices.DeleteFunc([]*format{&crdFormat, &restFormat, &protoFormat}, func(f *format) bool {
 		return *onlyFormat != "" && *onlyFormat != f.name
@@ -50,12 +48,6 @@ func TestCampaign(t *testing.T) {
 			}
 			c.sumUp()
 		})
-	}
-}
-
-func skipUnlessAsked(t *testing.T) {
-	if *onlyFormat == "" {
-		t.Skip("give -format")
 	}
 }
 
