@@ -4,7 +4,8 @@ import "github.com/apidelta/apidelta/schema"
 
 // fieldAnnotations are the options of a field that say which values a server takes.
 type fieldAnnotations struct {
-	rules     options // of protovalidate, or of protoc-gen-validate before it
+	rules     options // of protovalidate
+	legacy    options // of protoc-gen-validate
 	behaviors options // google.api.field_behavior
 }
 
@@ -13,14 +14,15 @@ func (p *fileParser) takeAnnotations(stated *options) fieldAnnotations {
 		return fieldAnnotations{}
 	}
 	return fieldAnnotations{
-		rules:     stated.take(p.extension("buf.validate.field"), p.extension("validate.rules")),
+		rules:     p.takeRules(stated, "buf.validate.field"),
+		legacy:    p.takeRules(stated, "validate.rules"),
 		behaviors: stated.takeAll(p.extension("google.api.field_behavior")),
 	}
 }
 
 // apply adds the annotations to the field, and its rules to those of its message.
 func (a fieldAnnotations) apply(f *schema.Field, message *validation, implicitPresence bool) {
-	message.readFieldRules(f, a.rules, implicitPresence)
+	message.readFieldRules(f, a.rules, a.legacy, implicitPresence)
 	isEnforced := f.Presence == schema.Required
 	var others []string
 	for _, behavior := range a.behaviors {

@@ -44,17 +44,19 @@ func (p *fileParser) baseFeatures() features {
 
 // set applies a feature, and reports whether it is one of the language's own.
 func (f *features) set(name, value string) bool {
+	// Text format allows a value's number for its name.
+	is := func(word, number string) bool { return value == word || value == number }
 	switch name {
 	case "field_presence":
-		f.implicitPresence, f.required = value == "IMPLICIT", value == "LEGACY_REQUIRED"
+		f.implicitPresence, f.required = is("IMPLICIT", "2"), is("LEGACY_REQUIRED", "3")
 	case "enum_type":
-		f.closedEnums = value == "CLOSED"
+		f.closedEnums = is("CLOSED", "2")
 	case "utf8_validation":
-		f.uncheckedUTF8 = value == "NONE"
+		f.uncheckedUTF8 = is("NONE", "3")
 	case "message_encoding":
-		f.delimited = value == "DELIMITED"
+		f.delimited = is("DELIMITED", "2")
 	case "json_format":
-		f.bestEffortJSON = value == "LEGACY_BEST_EFFORT"
+		f.bestEffortJSON = is("LEGACY_BEST_EFFORT", "2")
 	case "repeated_field_encoding": // parsers accept both
 	default:
 		return false

@@ -136,9 +136,9 @@ func (os *options) takeAll(names ...string) options {
 }
 
 // take removes an option that is a message, and returns its fields.
-func (os *options) take(names ...string) options {
+func (os *options) take(name string) options {
 	var fields options
-	for _, o := range os.takeAll(names...) {
+	for _, o := range os.takeAll(name) {
 		fields = append(fields, o.fields...)
 	}
 	return fields

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bufbuild/protocompile/ast"
+
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -15,9 +17,32 @@ import (
 // validation gathers the rules of one message.
 type validation struct {
 	constraints []schema.Constraint
-	disabled    bool
 	exclusive   []string // the fields of which one at most is set
 	inOneof     bool     // the fields that are being read are members of a oneof
+
+	disabled, legacyDisabled bool // protovalidate, or protoc-gen-validate, passes over the message
+}
+
+// takeRules removes an option that holds rules, and returns those.
+func (p *fileParser) takeRules(stated *options, name string) options {
+	rules := stated.take(p.extension(name))
+	respellBooleans(rules)
+	return rules
+}
+
+// respellBooleans replaces the other words that text format has for true and false.
+func respellBooleans(rules options) {
+	for i, rule := range rules {
+		respellBooleans(rule.fields)
+		word, _ := rule.literal.(ast.Identifier)
+		switch {
+		case strings.HasPrefix(rule.name, "("): // it may be an enum's value
+		case word == "True" || word == "t":
+			rules[i].value = schema.True
+		case word == "False" || word == "f":
+			rules[i].value = schema.False
+		}
+	}
 }
 
 // readMessageRules takes the rules about a message as a whole from its options.
@@ -26,9 +51,9 @@ func (p *fileParser) readMessageRules(t *schema.Type, stated *options) *validati
 	if len(*stated) == 0 {
 		return v
 	}
-	rules := stated.take(p.extension("buf.validate.message"))
-	switches := stated.takeAll(p.extension("validate.disabled"), p.extension("validate.ignored"))
-	if v.disabled = append(switches, rules.takeAll("disabled")...).anyTrue(); v.disabled {
+	rules := p.takeRules(stated, "buf.validate.message")
+	v.legacyDisabled = stated.takeAll(p.extension("validate.disabled"), p.extension("validate.ignored")).anyTrue()
+	if v.disabled = rules.takeAll("disabled").anyTrue(); v.disabled {
 		return v
 	}
 	for _, oneof := range rules.takeAll("oneof") {
@@ -49,8 +74,8 @@ func (p *fileParser) readMessageRules(t *schema.Type, stated *options) *validati
 
 // readOneofRules notes a oneof of which a member must be set.
 func (p *fileParser) readOneofRules(v *validation, t *schema.Type, name string, stated options) {
-	rules := stated.take(p.extension("buf.validate.oneof"))
-	if append(rules, stated.takeAll(p.extension("validate.required"))...).anyTrue() && !v.disabled {
+	rules, legacy := p.takeRules(&stated, "buf.validate.oneof"), stated.takeAll(p.extension("validate.required"))
+	if rules.anyTrue() && !v.disabled || legacy.anyTrue() && !v.legacyDisabled {
 		told := tellAsRule(t, fmt.Sprintf("oneofIsSet(self, %q)", name))
 		v.add(schema.Constraint{Name: schema.RequiredOneof, Value: name, ToldAs: told})
 	}
@@ -117,12 +142,18 @@ func isGroup(name string) bool {
 }
 
 // readFieldRules reads a field's rules. With implicit presence, a scalar that is left out is validated as its zero.
-func (v *validation) readFieldRules(f *schema.Field, rules options, implicitPresence bool) {
-	at := schema.Constraint{Field: f.Number}
-	if v.disabled && f.Type.Element().Ref != "" {
-		v.addSwitches(at, switches{ignore: ignoreAlways})
+func (v *validation) readFieldRules(f *schema.Field, rules, legacy options, implicitPresence bool) {
+	if v.disabled {
+		rules = nil
 	}
-	if v.disabled || len(rules) == 0 {
+	if v.legacyDisabled {
+		legacy = nil
+	}
+	at := schema.Constraint{Field: f.Number}
+	if rules = bothRules(rules, legacy); len(rules) == 0 {
+		if (v.disabled || v.legacyDisabled) && f.Type.Element().Ref != "" {
+			v.addSwitches(at, switches{ignore: ignoreAlways})
+		}
 		return
 	}
 	s := switchesOf(rules)
