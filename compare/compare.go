@@ -124,7 +124,9 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 	proofs := evidence.Of(g, findings, options.Examples)
 	known := make([]recheck.Known, len(findings))
 	for i, f := range findings {
-		known[i] = recheck.Known{Finding: f, Effect: verdict.OnItsMerits(f, proofs[f]).ByDirection}
+		known[i] = recheck.Known{
+			Finding: f, Effect: verdict.OnItsMerits(f, proofs[f]).ByDirection, AllowedByLevel: verdict.IsAllowedByLevel(f),
+		}
 	}
 	unexplained, proofs := recheck.Of(g, known, proofs)
 	findings = slices.Concat(findings, unexplained, rules.Find(refusals(), options.Descriptions))

@@ -147,8 +147,10 @@ func (v *Validator) build(value schema.Value) (m protoreflect.Message, missing [
 			isCertain = isCertain && c.Field != 0 && !has(c.Field) && !isValidatedAsZero(v.with(t), t.FieldNumbered(c.Field), c)
 		}
 		for _, f := range t.Fields {
-			if f.Presence == schema.Required && !f.Extension && !has(f.Number) {
-				missing = append(missing, missingField(f, m.Descriptor() == v.latest))
+			// In a nested message protovalidate has the say on its own rules, since it may be told to ignore them.
+			isOwn := m.Descriptor() == v.latest
+			if f.Presence == schema.Required && !f.Extension && !has(f.Number) && (isOwn || !v.with(t).isRequiredByRule(f)) {
+				missing = append(missing, missingField(f, isOwn))
 			}
 		}
 	}}

@@ -15,7 +15,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// A message is passed around as JSON that suits a solver, and that two versions read alike:
+// A message is passed around as JSON that suits a solver:
 //
 //   - A field's key is its kind and its number. A zero that is written out is there, with presence or without.
 //   - An enum is its number, and a duration or timestamp its seconds.
@@ -80,7 +80,7 @@ func KindInCEL(field protoreflect.FieldDescriptor) Kind {
 	return KindOf(field)
 }
 
-// Key returns the name of a field in a value. A field of the other version has the same if it can read that value.
+// Key returns the name of a field in a value.
 func Key(field protoreflect.FieldDescriptor) string {
 	shape := string(KindOf(field))
 	if field.IsMap() {

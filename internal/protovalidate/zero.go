@@ -2,6 +2,7 @@ package protovalidate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -22,6 +23,13 @@ func (l *Library) LeftOut(m Message, f *schema.Field) []Violation {
 // ChecksZero reports whether some rule runs on a field that is left out.
 func (m Message) ChecksZero(f *schema.Field) bool {
 	return slices.ContainsFunc(m.ConstraintsOf(f.Number), func(c schema.Constraint) bool { return isValidatedAsZero(m, f, c) })
+}
+
+// isRequiredByRule reports whether it is for a validation rule that a field counts as required.
+func (m Message) isRequiredByRule(f *schema.Field) bool {
+	return !f.WireRequired && slices.ContainsFunc(m.ConstraintsOf(f.Number), func(c schema.Constraint) bool {
+		return c.Name == "required" || strings.HasPrefix(c.Name, "min_") && c.Value == "1" && isValidatedAsZero(m, f, c)
+	})
 }
 
 func isValidatedAsZero(m Message, f *schema.Field, c schema.Constraint) bool {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -112,7 +113,8 @@ func IsReadAlike(prover *message.Prover, q message.Question, field *pair.Place) 
 // WitnessOf returns an answer about a message as evidence. Its example is that message.
 func WitnessOf(answer message.Answer, q message.Question) Witness {
 	w := Witness{Answer: answer.Answer}
-	if field := q.New.FieldNumbered(q.Field); field != nil {
+	// The example has the old version's names.
+	if field := cmp.Or(q.Old.FieldNumbered(q.Field), q.New.FieldNumbered(q.Field)); field != nil {
 		w.Path = schema.Path{schema.ToField(field.Name)}
 	}
 	return w

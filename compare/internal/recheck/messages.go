@@ -16,7 +16,10 @@ func ofMessages(g *pair.Graph, known []Known) []Break {
 	if len(g.ChangedMessages) == 0 {
 		return nil
 	}
-	c := messageCheck{stops: stopsAmong(known)}
+	c := messageCheck{stops: stopsAmong(known), reported: map[*pair.Place]bool{}}
+	for _, k := range known {
+		c.reported[k.At().NearestField()] = true
+	}
 	for _, m := range g.ChangedMessages {
 		if m.OuterUse == 0 {
 			continue
@@ -48,7 +51,7 @@ type messageField struct {
 func stopsAmong(known []Known) stops {
 	s := stops{map[messageField][]message.Question{}, map[*pair.Place]bool{}, map[string]bool{}}
 	for _, k := range known {
-		if k.Effect.Worst() != rules.Breaking {
+		if k.Effect.Worst() != rules.Breaking || k.AllowedByLevel {
 			continue
 		}
 		if q, ok := evidence.AboutMessage(k.Finding); ok {
@@ -63,8 +66,9 @@ func stopsAmong(known []Known) stops {
 
 type messageCheck struct {
 	stops
-	prover message.Prover
-	breaks []Break
+	reported map[*pair.Place]bool // the fields that have a finding of any severity
+	prover   message.Prover
+	breaks   []Break
 }
 
 // question asks about the failures that no finding tells of. Where the structure breaks, that explains why a rule
@@ -89,16 +93,32 @@ func (c *messageCheck) question(m *pair.ChangedMessage, field int32, structureBr
 func (c *messageCheck) askAboutField(m *pair.ChangedMessage, at *pair.Place) {
 	q := c.question(m, at.NewField.Number, c.atField[at] || c.inType[at.New.Element().Ref])
 	switch {
-	case evidence.IsReadAlike(&c.prover, q, at):
-		c.ask(at, q)
-	case !c.atField[at] && len(m.New.ConstraintsOf(q.Field)) > 0:
+	case c.atField[at] && !evidence.IsReadAlike(&c.prover, q, at): // its other type or number stops already
+	case c.prover.CanFollow(q):
+		if isHarmless := c.ask(at, q); isHarmless && !c.reported[at] {
+			c.askIfLoosened(at, message.Question{Versions: m.Versions.Reversed(), Field: q.Field, Rules: message.Every})
+		}
+	case len(m.New.ConstraintsOf(q.Field)) > 0:
 		c.add(at, q, message.Answer{Answer: prove.Answer{Proof: prove.Undecided}})
 	}
 }
 
-func (c *messageCheck) ask(at *pair.Place, q message.Question) {
-	if answer := c.prover.Decide(q); answer.Proof != prove.Harmless {
+func (c *messageCheck) ask(at *pair.Place, q message.Question) (isHarmless bool) {
+	answer := c.prover.Decide(q)
+	if answer.Proof != prove.Harmless {
 		c.add(at, q, answer)
+	}
+	return answer.Proof == prove.Harmless
+}
+
+// askIfLoosened tells of a field that takes more than it did, where no keyword shows that.
+func (c *messageCheck) askIfLoosened(at *pair.Place, reversed message.Question) {
+	if at.OldField == nil || at.OldField.Number != reversed.Field ||
+		slices.EqualFunc(reversed.Old.ConstraintsOf(reversed.Field), reversed.New.ConstraintsOf(reversed.Field), schema.Constraint.Same) {
+		return
+	}
+	if answer := c.prover.Decide(reversed); answer.Proof != prove.Harmless {
+		c.breaks = append(c.breaks, Break{Place: at, Witness: evidence.Witness{InResponse: true}, Complaint: answer.Violation.Message})
 	}
 }
 

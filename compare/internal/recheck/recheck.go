@@ -18,6 +18,10 @@ import (
 type Known struct {
 	*rules.Finding
 	Effect rules.Effect
+
+	// AllowedByLevel is set for a change of protobuf's structure that --compat or buf.yaml allows.
+	// A level says nothing of validation, so such a finding tells of no break.
+	AllowedByLevel bool
 }
 
 // Break is a value that one side takes and the other refuses, and that no known finding tells of.
@@ -47,7 +51,9 @@ func Of(g *pair.Graph, known []Known, proofs Proofs) ([]*rules.Finding, Proofs) 
 	}
 	knownAt := map[*pair.Place][]*rules.Finding{}
 	for _, k := range known {
-		knownAt[k.At()] = append(knownAt[k.At()], k.Finding)
+		if !k.AllowedByLevel {
+			knownAt[k.At()] = append(knownAt[k.At()], k.Finding)
+		}
 	}
 	var unexplained []*rules.Finding
 	for _, b := range breaks {

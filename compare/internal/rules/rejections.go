@@ -50,7 +50,7 @@ var _ = define(Rule[rejection]{
 
 var _ = define(Rule[rejection]{
 	ID: "response-widened",
-	Doc: "A response may hold a value that the old schema ruled out, and no other rule says why. " +
+	Doc: "A response or protobuf message may hold a value that the old schema ruled out, and no other rule says why. " +
 		"Clients that check or decode it can fail. The reason is in the words of the validator.",
 	Effect: widens,
 	Topic:  Extending,

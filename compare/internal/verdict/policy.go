@@ -265,6 +265,16 @@ func (v *Verdict) byLevel() {
 	v.set(rules.Breaking, ByLevel, "it fails "+string(v.Forbidden))
 }
 
+// IsAllowedByLevel reports whether a level of compatibility lets a finding pass, whatever is proved of it.
+func IsAllowedByLevel(f *rules.Finding) bool {
+	if !f.At().Graph.Numbered {
+		return false
+	}
+	v := Verdict{Finding: f, Severity: rules.Breaking, ByDirection: rules.Effect{Object: rules.Breaking}}
+	v.byLevel()
+	return v.Severity == rules.Warning
+}
+
 // byDeclaredAlpha lowers to a warning, at any level, the protobuf that its authors or the settings call unfinished.
 // Work in progress promises nothing, so not even its numbers.
 func (v *Verdict) byDeclaredAlpha() {

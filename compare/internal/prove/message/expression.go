@@ -164,6 +164,8 @@ func (r *reader) evaluateCall(e ast.Expr, names scope) outcome {
 	case name == operators.Has && len(args) == 1 && args[0].Kind() == ast.SelectKind:
 		selection := args[0].AsSelect()
 		return r.each(r.evaluate(selection.Operand(), names), func(v value) outcome { return r.hasField(v, selection.FieldName()) })
+	case name == operators.OptSelect: // its second operand is a name, not a value
+		return r.unknownExpression(e, names)
 	case name == operators.In && args[1].Kind() == ast.MapKind:
 		if keys, ok := literalKeys(args[1]); ok {
 			return r.eachOf([]outcome{r.evaluate(args[0], names), r.listOf(keys, names)}, func(args []value) outcome {

@@ -42,7 +42,7 @@ func (r *reader) stored(items part, element func(part) outcome) value {
 		},
 		describe: func(one func(outcome) string) string {
 			text := items.Name()
-			r.Items(items.Term).Probe(func(e symbolic.Element) { text += "(" + one(element(part{e.Value, items.sentAs})) + ")" })
+			r.Items(items.Term).Probe(func(e symbolic.Element) { text += "(" + one(element(items.elementIn(e.Value))) + ")" })
 			return text
 		},
 		size: r.Whole(r.Items(items.Term).Size), element: element,
@@ -157,7 +157,7 @@ func (r *reader) index(of, key value) outcome {
 		return r.unknown(operators.Index, of, key)
 	}
 	items, position := r.Items(of.Term), r.Number(key.Term)
-	slot := part{items.Slot(i).Value, of.sentAs}
+	slot := of.elementIn(items.Slot(i).Value)
 	isInSlot := r.And(slot.Present, items.InOrder(), r.SameNumber(position, linear.Int(i)))
 	exists := r.And(r.AtMost(linear.Int(0), position), r.Below(position, items.Size))
 	return r.locate(of, key, slot, isInSlot, exists, func(part) sat.Formula { return sat.True })
@@ -173,7 +173,7 @@ func (r *reader) lookUp(of, key value) outcome {
 		return nil // only an empty map is known
 	}
 	hasKey := func(entry part) sat.Formula { return r.same(of.elements.element(entry), always(key)) }
-	slot := part{r.Items(of.Term).Slot(0).Value, of.sentAs}
+	slot := of.elementIn(r.Items(of.Term).Slot(0).Value)
 	keys := r.locate(of, key, slot, r.And(slot.Present, hasKey(slot)), r.contains(of.elements, key), hasKey)
 	return r.each(keys, func(found value) outcome { return found.under(of.name) })
 }
@@ -187,7 +187,7 @@ func (r *reader) locate(of, key value, slot part, isInSlot, exists sat.Formula, 
 	}
 	name := of.Name() + key.name
 	if _, known := r.found[name]; !known {
-		other := part{r.Items(of.Term).Member(nil).Value, of.sentAs}
+		other := of.elementIn(r.Items(of.Term).Member(nil).Value)
 		found := located{r.Lazy(func() sat.Formula { return isElsewhere }), other}
 		r.Imply(found.exists, r.And(other.Present, isIt(other)))
 		r.found[name] = found

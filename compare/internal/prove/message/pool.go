@@ -83,7 +83,7 @@ func (p *Prover) setsAsAsked(q Question, candidate schema.Value) bool {
 		return true
 	}
 	s := p.problem(q.Versions)
-	isSet := s.has(part{s.Constant(candidate), s.root.sentAs}, fieldOf(s.new, q)) == sat.True
+	isSet := s.has(part{Term: s.Constant(candidate), sentAs: s.root.sentAs}, fieldOf(s.new, q)) == sat.True
 	return isSet == q.OnlySet
 }
 
@@ -130,7 +130,7 @@ func poolFor(field protoreflect.FieldDescriptor, constants []schema.Value) []sch
 }
 
 func singles(field protoreflect.FieldDescriptor, constants []schema.Value) []schema.Value {
-	values := []schema.Value{zeroOf(field)}
+	values := []schema.Value{zeroOf(pv.KindOf(field))}
 	switch pv.KindOf(field) {
 	case pv.Bool:
 		values = append(values, schema.True)

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 
@@ -31,12 +32,17 @@ type problem struct {
 type part struct {
 	*symbolic.Term
 	sentAs protoreflect.MessageDescriptor // what the sender has for it, or for its elements, if that is a message
+
+	sentKind pv.Kind // of that value or those elements; empty where it is no field's
 }
+
+// elementIn returns the part for a term that is an element of this list or map.
+func (v part) elementIn(term *symbolic.Term) part { return part{term, v.sentAs, v.sentKind} }
 
 func newProblem(solver *symbolic.Problem, old, new *pv.Validator) *problem {
 	p := &problem{
 		Problem: solver, versions: pv.Versions{Old: old.Message, New: new.Message},
-		root: part{solver.Unknown(), old.Descriptor}, now: solver.Unknown(),
+		root: part{Term: solver.Unknown(), sentAs: old.Descriptor}, now: solver.Unknown(),
 		typed: map[*symbolic.Term]bool{}, found: map[string]located{},
 	}
 	p.old, p.new = newReader(p, old), newReader(p, new)
@@ -53,10 +59,10 @@ func (p *problem) member(holder part, field protoreflect.FieldDescriptor) part {
 	if holder.sentAs != nil {
 		sent = holder.sentAs.Fields().ByNumber(field.Number())
 	}
-	if sent == nil || pv.Key(sent) != pv.Key(field) {
+	if sent == nil || !pv.CanRead(field, sent) {
 		return part{Term: p.Field(p.Constant("{}"), pv.Key(field))}
 	}
-	member := part{p.Field(holder.Term, pv.Key(field)), sent.Message()}
+	member := part{p.Field(holder.Term, pv.Key(sent)), sent.Message(), pv.KindOf(sent)}
 	if member.Fixed == "" && !p.typed[member.Term] {
 		p.typed[member.Term] = true
 		p.Imply(member.Present, p.Lazy(func() sat.Formula { return p.fits(member, sent) }))
@@ -66,7 +72,7 @@ func (p *problem) member(holder part, field protoreflect.FieldDescriptor) part {
 
 // atLeast holds if n or more items of a list, or entries of a map, pass a test.
 func (p *problem) atLeast(n int, list part, test func(part) sat.Formula) sat.Formula {
-	return p.Items(list.Term).Test(func(e symbolic.Element) sat.Formula { return test(part{e.Value, list.sentAs}) }).AtLeast(n)
+	return p.Items(list.Term).Test(func(e symbolic.Element) sat.Formula { return test(list.elementIn(e.Value)) }).AtLeast(n)
 }
 
 func (p *problem) all(list part, test func(part) sat.Formula) sat.Formula {
@@ -171,8 +177,8 @@ func (p *problem) has(holder part, field protoreflect.FieldDescriptor) sat.Formu
 
 // isZero holds for the zero of a field's type, which for a message is one with nothing set.
 func (p *problem) isZero(v part, field protoreflect.FieldDescriptor) sat.Formula {
-	if kind := pv.KindOf(field); kind != pv.Nested {
-		return p.sameScalar(scalar(kind, v.Term), scalar(kind, p.Constant(zeroOf(field))))
+	if kind := cmp.Or(v.sentKind, pv.KindOf(field)); kind != pv.Nested {
+		return p.sameScalar(scalar(kind, v.Term), scalar(kind, p.Constant(zeroOf(kind))))
 	}
 	var set []sat.Formula
 	for _, inner := range pv.Fields(field.Message()) {
@@ -181,8 +187,8 @@ func (p *problem) isZero(v part, field protoreflect.FieldDescriptor) sat.Formula
 	return p.Or(set...).Not()
 }
 
-func zeroOf(field protoreflect.FieldDescriptor) schema.Value {
-	switch pv.KindOf(field) {
+func zeroOf(kind pv.Kind) schema.Value {
+	switch kind {
 	case pv.Bool:
 		return schema.False
 	case pv.Text, pv.Bytes:

@@ -160,7 +160,7 @@ func (p *Prover) CanFollow(q Question) bool {
 	}
 	number := protoreflect.FieldNumber(q.Field)
 	was, now := old.Descriptor.Fields().ByNumber(number), new.Descriptor.Fields().ByNumber(number)
-	return was == nil || pv.Key(was) == pv.Key(now)
+	return was == nil || pv.CanRead(now, was)
 }
 
 func never() bool { return false }
@@ -187,7 +187,7 @@ func (p *problem) breaks(q Question) sat.Formula {
 		return p.And(conditions...)
 	}
 	member := p.member(p.root, field)
-	if member.Present != sat.False && !field.IsMap() {
+	if member.sentKind == pv.KindOf(field) && !field.IsMap() {
 		conditions = append(conditions, p.Implies(member.Present, p.fits(member, field)))
 	}
 	if q.OnlySet {
@@ -208,7 +208,7 @@ func (p *Prover) confirm(q Question, candidate, now schema.Value) (Answer, bool)
 	if violations, err := old.Validate(candidate, now); err != nil || len(violations) > 0 {
 		return Answer{}, false
 	}
-	violations, err := new.Validate(candidate, now)
+	violations, err := new.Validate(pv.Reread(candidate, old.Descriptor, new.Descriptor), now)
 	i := slices.IndexFunc(violations, q.isAbout)
 	if err != nil || i < 0 {
 		return Answer{}, false

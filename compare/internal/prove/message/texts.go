@@ -48,6 +48,9 @@ func (r *reader) search(name string, in, wanted value) (outcome, bool) {
 	if err != nil {
 		return nil, true
 	}
+	if in.encodes != nil && r.isASCII(wanted.Term) == sat.True { // a string holds it wherever its bytes do
+		in.Term = in.encodes
+	}
 	return r.decided(r.Matches(in.Term, language)), true
 }
 
@@ -102,6 +105,9 @@ func (r *reader) suggestWide(n int) {
 
 // decode returns the string that some bytes spell, which is an error unless they are UTF-8.
 func (r *reader) decode(data value) outcome {
+	if data.encodes != nil {
+		return always(scalar(pv.Text, data.encodes))
+	}
 	decoded := r.call(function{name: "string"}, data)[0]
 	isASCII := r.isASCII(data.Term)
 	if !r.typed[decoded.Term] {

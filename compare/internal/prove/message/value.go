@@ -150,7 +150,7 @@ func (r *reader) read(holder part, field protoreflect.FieldDescriptor) outcome {
 	case pv.Wrapped(field.Message()) != nil:
 		unset = always(value{kind: null, name: "null"})
 	case field.Message() != nil:
-		unset = r.single(part{Term: r.Constant(zeroOf(field))}, field)
+		unset = r.single(part{Term: r.Constant(zeroOf(pv.KindOf(field)))}, field)
 	default:
 		unset = always(r.constant(pv.KindInCEL(field), pv.ValueOf(field, field.Default())))
 	}
@@ -169,10 +169,19 @@ func (r *reader) single(v part, field protoreflect.FieldDescriptor) outcome {
 	if inner := pv.Wrapped(field.Message()); inner != nil {
 		return r.read(v, inner)
 	}
-	if kind := pv.KindInCEL(field); kind != pv.Nested {
+	switch kind := pv.KindInCEL(field); {
+	case kind == pv.Nested:
+		return always(r.messageValue(v, field.Message()))
+	case v.sentKind == pv.Text && kind == pv.Bytes:
+		return r.encode(scalar(pv.Text, v.Term))
+	case v.sentKind == pv.Integer && kind == pv.Bool:
+		return r.decided(r.isZero(v, field).Not())
+	case v.sentKind == pv.Bool && kind != pv.Bool:
+		isTrue := r.Truth(v.Term)
+		return outcome{{isTrue, r.constant(kind, "1")}, {isTrue.Not(), r.constant(kind, "0")}}
+	default:
 		return always(scalar(kind, v.Term))
 	}
-	return always(r.messageValue(v, field.Message()))
 }
 
 func (r *reader) messageValue(v part, message protoreflect.MessageDescriptor) value {
