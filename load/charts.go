@@ -19,7 +19,7 @@ const helperExtension = ".tpl" // of the templates that define what others inclu
 // chartOf returns the folder of the chart that a file describes or is a template of, or nothing.
 // For a subchart in the source, that is the folder of the outermost chart.
 func (found *Inventory) chartOf(name string) string {
-	isChart := func(dir string) bool { return found.tree.Exists(path.Join(dir, helm.ChartFile)) }
+	isChart := func(dir string) bool { return helm.IsChart(found.tree, dir) }
 	chart := ""
 	if path.Base(name) == helm.ChartFile {
 		chart = path.Dir(name)

@@ -23,6 +23,12 @@ import (
 // ChartFile marks the folder of a chart.
 const ChartFile = "Chart.yaml"
 
+// IsChart reports whether a folder with templates is a chart. Some projects write its Chart.yaml only when they package it,
+// so its values will do.
+func IsChart(tree *files.Tree, dir string) bool {
+	return tree.Exists(path.Join(dir, ChartFile)) || tree.Exists(path.Join(dir, "values.yaml"))
+}
+
 // Chart is the files that Helm would package.
 type Chart struct {
 	dir   string
@@ -57,6 +63,9 @@ func (c *Chart) add(tree *files.Tree, dir, place string, users []string) error {
 			return c.fault(fmt.Errorf("it is larger than Helm's limit of %d MiB", archive.MaxDecompressedChartSize>>20))
 		}
 		c.files[path.Join(place, schema.RelativeTo(dir, name))] = file
+	}
+	if name := path.Join(dir, ChartFile); !tree.Exists(name) {
+		c.files[path.Join(place, ChartFile)] = files.File{Name: name, Text: "{apiVersion: v2, name: chart, version: 0.0.0}"}
 	}
 	var metadata chart.Metadata
 	_ = yaml.Unmarshal(c.files[path.Join(place, ChartFile)].Bytes(), &metadata) // Helm's loader tells of that fault
