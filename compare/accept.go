@@ -62,20 +62,23 @@ func respelt(value schema.Value) schema.Value {
 }
 
 func (a Acceptance) matches(c *group.Cause) bool {
-	if !a.namesRule(c) || !a.names(a.Field, c.Field) {
+	if !a.names(a.Field, c.Field) {
 		return false
 	}
 	if !a.names(a.Type, c.Type) && (a.Exact || !Match(a.Type, schema.ShortName(c.Type))) {
 		return false
 	}
-	stated := c.Facts()
-	return a.pins(string(a.Keyword), string(stated.Keyword)) && a.pins(a.Digest, digestOf(c)) &&
-		a.pins(string(a.Old), string(respelt(stated.Old))) && a.pins(string(a.New), string(respelt(stated.New)))
+	return slices.ContainsFunc(c.Entries(), func(e rules.Entry) bool {
+		return a.namesRule(e.Rule, c) && a.pins(string(a.Keyword), string(e.Keyword)) && a.pins(a.Digest, digestWith(e.Pin, c)) &&
+			a.pins(string(a.Old), string(respelt(e.Old))) && a.pins(string(a.New), string(respelt(e.New)))
+	})
 }
 
 // digestOf stands for what tells a cause from another with its rule, site and values. It is empty if nothing does.
-func digestOf(c *group.Cause) string {
-	pin := slices.Concat(c.Pin(), slices.Sorted(slices.Values(c.Variants)))
+func digestOf(c *group.Cause) string { return digestWith(c.Pin(), c) }
+
+func digestWith(pin []string, c *group.Cause) string {
+	pin = slices.Concat(pin, slices.Sorted(slices.Values(c.Variants)))
 	switch c.Within {
 	case schema.ItemStep:
 		pin = append(pin, "items")
@@ -90,9 +93,9 @@ func digestOf(c *group.Cause) string {
 }
 
 // namesRule lets an entry for a CRD's removed field hold where Go shows that the field was tombstoned.
-func (a Acceptance) namesRule(c *group.Cause) bool {
+func (a Acceptance) namesRule(id string, c *group.Cause) bool {
 	isRemoval := c.Kind == rules.Tombstoned && !slices.Contains(c.Surfaces, schema.Proto)
-	return a.names(a.Rule, c.Rule.ID) || isRemoval && a.names(a.Rule, "field-removed")
+	return a.names(a.Rule, id) || isRemoval && a.names(a.Rule, "field-removed")
 }
 
 func (a Acceptance) names(pattern, name string) bool {

@@ -78,9 +78,23 @@ func (s Stabilities) notices(old, new *schema.Release) []string {
 	}
 	var notices []string
 	for _, key := range idle {
-		notices = append(notices, fmt.Sprintf("The stability key %q matches no group, version, path or file.", key))
+		notices = append(notices, sayIdleKey(key))
 	}
 	return notices
+}
+
+func sayIdleKey(key string) string {
+	return fmt.Sprintf("The stability key %q matches no group, version, path or file.", key)
+}
+
+// KeepKeys takes out the notices about stability keys that match nothing here, but something that was not compared.
+// It asks only about the keys that have a notice.
+func (r *Report) KeepKeys(s Stabilities, matchesElsewhere func(key string) bool) {
+	for key := range s {
+		if i := slices.Index(r.Notices, sayIdleKey(key)); i >= 0 && matchesElsewhere(key) {
+			r.Notices = slices.Delete(r.Notices, i, i+1)
+		}
+	}
 }
 
 func mayNameURL(key string) bool {

@@ -98,11 +98,19 @@ func (u unwrapped) basic() string {
 	return ""
 }
 
-// values returns the constants of the innermost named string that has any, or nil.
+// values returns the constants of the innermost named string that has any, or else those of a map's keys, or nil.
 func (u unwrapped) values() *schema.GoValues {
 	for _, l := range slices.Backward(u.layers) {
 		if found := l.values(); len(found.All) > 0 && u.basic() == "string" {
 			return &found.GoValues
+		}
+	}
+	for _, h := range u.holders {
+		if h.form != mapping {
+			continue
+		}
+		if key := h.in.unwrap(h.key, definition.encodesItself); key.holders == nil {
+			return key.values()
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -41,6 +42,40 @@ func (f *finder) moduleOf(dir string) goModule {
 	}
 	f.modules[dir] = m
 	return m
+}
+
+// versionOf returns the version at which the modules of some packages take another, the newest if they differ.
+// It is empty where their go.mod files do not tell.
+func (f *finder) versionOf(dependency string, packages []*Package) string {
+	newest, seen := "", map[goModule]bool{{}: true}
+	for _, p := range packages {
+		if m := f.moduleOf(p.dir); !seen[m] {
+			seen[m] = true
+			if version := f.versionIn(m, dependency); semver.Compare(version, newest) > 0 {
+				newest = version
+			}
+		}
+	}
+	return newest
+}
+
+func (f *finder) versionIn(m goModule, dependency string) string {
+	file, _ := f.tree.files.Read(path.Join(m.dir, "go.mod")) // moduleOf has read it
+	parsed, err := modfile.Parse(file.Name, file.Bytes(), nil)
+	if err != nil {
+		return ""
+	}
+	for _, replaced := range parsed.Replace {
+		if replaced.Old.Path == dependency {
+			return replaced.New.Version
+		}
+	}
+	for _, required := range parsed.Require {
+		if required.Mod.Path == dependency && required.Mod.Version != "v0.0.0" { // which leaves it to a workspace
+			return required.Mod.Version
+		}
+	}
+	return ""
 }
 
 // folderOf returns where a package would lie in the module, and reports whether its import path is below the module's.

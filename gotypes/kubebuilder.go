@@ -65,7 +65,8 @@ func (m member) completeCustom(f *schema.Field, parent *schema.Type, u unwrapped
 	f.Presence = comment.customPresence(m.in)
 	describe(f, m.Field, comment, u)
 	layers := u.layers
-	if own := u.in.lookup(u.leaf); own.Decl != nil && (own.encodesItself() || f.Type.Element().Ref != own.fullName()) {
+	own := u.in.lookup(u.leaf)
+	if own.Decl != nil && (own.encodesItself() || f.Type.Element().Ref != own.fullName()) {
 		layers = append(layers, layer{own, len(u.holders)}) // the model has no type of that name to hold its markers
 	}
 	if comment.has(crdmarkers.SchemalessName) {
@@ -76,6 +77,9 @@ func (m member) completeCustom(f *schema.Field, parent *schema.Type, u unwrapped
 			l.addEnum(at)
 			l.allMarkers().apply(markers.DescribesType, at)
 		}
+	}
+	if own.Decl != nil && !own.encodesItself() && f.Type.Ref == own.fullName() {
+		comment = comment.withoutRefusedOnStruct(f.Go)
 	}
 	for text := range comment.applyAsField(f.Type).markers() {
 		if name, _ := splitMarker(text); strings.HasPrefix(strings.ToLower(name), "kubebuilder") {
@@ -88,6 +92,21 @@ func (m member) completeCustom(f *schema.Field, parent *schema.Type, u unwrapped
 			Message: "field " + f.Name + " is immutable once set",
 		})
 	}
+}
+
+// withoutRefusedOnStruct leaves out the markers that need a type, such as MinProperties. To controller-gen a field
+// that holds a named struct has none, so they never reach the CRD.
+func (c Comment) withoutRefusedOnStruct(f *schema.GoField) Comment {
+	known, _ := c.parse(markers.DescribesField)
+	var props apiextensionsv1.JSONSchemaProps
+	for _, m := range known {
+		applier, ok := m.value.(schemaMarker)
+		if ok && m.name != crdmarkers.K8sEnumTag && applier.ApplyToSchema(nil, &props) != nil {
+			f.Unknown = m.name
+			c = slices.DeleteFunc(slices.Clone(c), func(line string) bool { return line == m.text })
+		}
+	}
+	return c
 }
 
 // customPresence is Presence, by controller-gen's order of precedence.

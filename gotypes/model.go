@@ -54,6 +54,9 @@ func (t *Tree) API(scope Scope) *schema.API {
 		}
 	}
 	b.storeOnlyVersions()
+	if b.hasCustom {
+		b.api.KubernetesModule = t.finder.versionOf("k8s.io/api", t.packages)
+	}
 	for i := 0; i < len(b.pending); i++ {
 		b.fill(b.pending[i])
 	}

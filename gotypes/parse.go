@@ -11,6 +11,7 @@ import (
 	"io"
 	"path"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -237,7 +238,12 @@ func (p *fileParser) fieldComments(node *ast.Field, body *ast.StructType) (own, 
 	if lines := p.text.Above(line, false); len(lines) > 0 || node.Doc == nil {
 		return lines, p.text.Detached(line - len(lines))
 	}
-	return prose.Lines(node.Doc.List[len(node.Doc.List)-1].Text), nil
+	block := node.Doc.List[len(node.Doc.List)-1]
+	lines := prose.Lines(block.Text)
+	if p.isCustom { // controller-gen takes no marker from a /* comment
+		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "+") })
+	}
+	return append(p.text.Above(p.line(block.Pos()), false), lines...), nil
 }
 
 // readTag reads a struct tag's names and number. Its wire type is often wrong, and is not read.

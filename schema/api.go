@@ -119,6 +119,8 @@ type API struct {
 	Variant  Variant
 	Install  *Install // nil where no loader has placed it
 	Delivery Delivery
+
+	KubernetesModule string // the version of k8s.io/api that the Go behind CRDs is built with; empty when unknown
 }
 
 // HasGoSources reports whether the Go types behind any of the API's messages were read.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -98,7 +99,26 @@ func (p *pair) compare() (*compare.Report, error) {
 	if notice := p.settings.OasdiffNotice(); notice != "" {
 		found.Notices = append(found.Notices, notice)
 	}
+	found.KeepKeys(p.settings.Stability, p.mayMatchElsewhere)
 	return found, p.keepUntilRelease(found)
+}
+
+// mayMatchElsewhere reports whether a stability key may be about a part of the repository that is not compared.
+// Searching for its words spares reading that part.
+func (p *pair) mayMatchElsewhere(key string) bool {
+	if p.isPromotion() {
+		return false
+	}
+	skipped := []string{"*" + filepath.Base(p.settings.Path())}
+	for _, s := range p.sides[:2] {
+		if s.Path == "." || s.Revision == "" && !s.WorkTree {
+			return false
+		}
+		skipped = append(skipped, s.Path)
+	}
+	words := strings.FieldsFunc(key, func(r rune) bool { return r == '/' || r == '*' })
+	return p.repo.Tracks([]string{key, key + "/*", "*/" + key, "*/" + key + "/*"}, skipped) ||
+		p.repo.Mentions(words, []string{"*.yaml", "*.yml", "*.json", "*.proto", "*.go"}, skipped)
 }
 
 func (p *pair) compareUnder(s *settings.Settings) (*compare.Report, error) {

@@ -12,7 +12,9 @@ import (
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/git"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/internal/source"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // The words that --released takes in place of a source.
@@ -131,16 +133,33 @@ func (p *pair) compareWithOtherTags(found *compare.Report) (*compare.Report, err
 		newer = p.sides[0].Revision
 	}
 	others, err := p.released.tags.Others(newer)
-	if err != nil || len(others) == 0 {
-		return found, err
-	}
-	if err := p.openTags(others...); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if err := errors.Join(p.openTags(others...), p.openFormerPlaces()); err != nil || len(p.sides) == 3 {
+		return found, err
 	}
 	if err := p.loadSides(); err != nil {
 		return nil, err
 	}
 	return p.compareUnder(p.settings)
+}
+
+// openFormerPlaces adds the whole of the last release, if that shipped one of the old side's files outside the path.
+func (p *pair) openFormerPlaces() error {
+	old, last := p.sides[0], p.sides[2]
+	if last.Path == "." {
+		return nil
+	}
+	tag := "refs/tags/" + last.name
+	moved, err := p.repo.MovedInto(old.Path, tag, old.Revision)
+	hasMoved := func(api *schema.API) bool { return len(sets.Without(moved, api.Files)) < len(moved) }
+	if err != nil || !slices.ContainsFunc(p.releases[0].APIs, hasMoved) {
+		return err
+	}
+	last.Source, err = p.opener().Revision(last.name, tag, "/")
+	p.sides = append(p.sides, last)
+	return err
 }
 
 // suggestReleased tells a team that has not chosen which of its failures no release had.

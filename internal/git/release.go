@@ -179,3 +179,16 @@ func (r *Repo) SameFiles(a, b string, names []string) bool {
 	}
 	return err == nil
 }
+
+// MovedInto returns the files of a revision's folder that an earlier revision had outside it.
+func (r *Repo) MovedInto(folder, earlier, revision string) ([]string, error) {
+	listed, err := r.Run("diff-tree", "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status", earlier, revision)
+	isInside := func(name string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+	var moved []string
+	for row := range slices.Chunk(strings.Split(listed, "\x00"), 3) {
+		if len(row) == 3 && !isInside(row[1]) && isInside(row[2]) {
+			moved = append(moved, row[2])
+		}
+	}
+	return moved, err
+}

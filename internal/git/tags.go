@@ -27,18 +27,22 @@ func (t versionTag) line() line { return line{t.prefix, t.numbers[0], t.numbers[
 
 // tagSpelling takes more than semantic versions, since passing over a release excuses what it shipped.
 // For that reason too, only a known word makes a pre-release.
-type tagSpelling struct{ version, preRelease *regexp.Regexp }
+type tagSpelling struct{ version, joined, preRelease *regexp.Regexp }
 
 func newTagSpelling() tagSpelling {
 	return tagSpelling{
 		regexp.MustCompile(`^(.*?[/_@-])??([vVrR]?)(\d+(?:[._-]\d+)*)([^/]*)$`),
-		regexp.MustCompile(`(?i)^[^+]*(alpha|beta|pre|dev|snapshot|nightly|canary|next|test|rc(\b|\d))|^[.-]?[abm]\d+$`),
+		regexp.MustCompile(`^([a-zA-Z]+)()(\d+(?:\.\d+)+)([^/]*)$`),
+		regexp.MustCompile(`(?i)^([^+]*[^a-z+])?(alpha|beta|pre|dev|snapshot|nightly|canary|next|test|rc(\b|\d))|^[.-]?[abm]\d+$`),
 	}
 }
 
-// parse reads tags such as v1.2.0, 2026.01.0, 2026-01-15, v3, release-1.2 and api/v1.2.0-rc.1.
+// parse reads tags such as v1.2.0, 2026.01.0, 2026-01-15, v3, release-1.2, go1.2 and api/v1.2.0-rc.1.
 func (s tagSpelling) parse(name string) (versionTag, bool) {
 	match := s.version.FindStringSubmatch(name)
+	if match == nil {
+		match = s.joined.FindStringSubmatch(name)
+	}
 	if match == nil {
 		return versionTag{}, false
 	}

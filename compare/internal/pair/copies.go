@@ -17,7 +17,8 @@ type counterparts struct{ old, new *schema.API }
 type pairing struct {
 	counterparts
 	audiences []audience
-	isFirst   bool // it holds the first copy that one of those audiences gets
+	isFirst   bool   // it holds the first copy that one of those audiences gets
+	graph     *Graph // that compares it, if any does
 }
 
 // lane sorts pairings into graphs, in none of which a name is defined twice.
@@ -47,8 +48,13 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 		pairings := p.pairings(olds, news, audiences)
 		for i, paired := range pairings {
 			key, scope := p.laneOf(paired, audiences)
-			isUnchanged := key != (lane{}) && paired.isOneCopy()
-			if isUnchanged || !paired.isFirst && slices.ContainsFunc(pairings[:i], paired.repeats) {
+			if key != (lane{}) && paired.isOneCopy() {
+				continue
+			}
+			if earlier := slices.IndexFunc(pairings[:i], paired.repeats); earlier >= 0 && !paired.isFirst {
+				if g := pairings[earlier].graph; g != nil {
+					g.repeats = append(g.repeats, paired.old)
+				}
 				continue
 			}
 			if lanes[key] == nil {
@@ -56,6 +62,7 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 				lanes[key].Scope = scope
 				graphs = append(graphs, lanes[key])
 			}
+			paired.graph = lanes[key]
 			add(lanes[key].OldAPI, paired.old)
 			add(lanes[key].NewAPI, paired.new)
 		}

@@ -35,6 +35,8 @@ type Graph struct {
 	search     routeSearch
 	lookups    lookups
 	protoFiles protoFiles
+
+	repeats []*schema.API // further old copies of its CRDs, which changed in the same way and have no graph
 }
 
 // limits is what a graph cannot or need not compare.

@@ -76,7 +76,7 @@ func (w *walker) chosenFor(p *Place) schema.Stability {
 	subject := versionedName(p.Owner)
 	switch {
 	case p.Resource != nil:
-		subject = versionedKind(p.Resource)
+		return w.chosenForKind(p)
 	case p.Operation != nil && w.Directed:
 		return "" // stabilityOf has had its say
 	case p.Operation != nil:
@@ -85,6 +85,19 @@ func (w *walker) chosenFor(p *Place) schema.Stability {
 		return "" // a whole surface is more than its first file
 	}
 	return w.chosenStability(w.locate(subject, p.Old, p.New))
+}
+
+// chosenForKind goes by the most stable of the files for which a kind's place speaks.
+func (w *walker) chosenForKind(p *Place) schema.Stability {
+	kind := versionedKind(p.Resource)
+	chosen := []schema.Stability{w.chosenStability(w.locate(kind, p.Old, p.New))}
+	for _, other := range w.repeats {
+		if r := other.Resources[p.Resource.ID()]; r != nil {
+			chosen = append(chosen, w.chosenStability(kind.in(w.OldRelease, r.Pos.File)))
+		}
+	}
+	order := []schema.Stability{schema.Alpha, "", schema.Beta, schema.Stable}
+	return slices.MaxFunc(chosen, func(a, b schema.Stability) int { return slices.Index(order, a) - slices.Index(order, b) })
 }
 
 // stabilityOf lets the user's setting override what a REST operation's URL says, but not what it states itself.

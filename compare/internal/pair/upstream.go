@@ -4,15 +4,26 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/apidelta/apidelta/schema"
 )
 
 // IsKubernetesOwn reports whether a field came with a type of k8s.io/api, which the project's Go embeds on both sides.
-// That type need not be at hand.
+// That type need not be at hand. What lies in its metadata is not of that module: a flag of controller-gen puts it there.
 func (f Field) IsKubernetesOwn() bool {
 	g := f.Graph
+	if slices.Contains(f.Parent.PathInKind(), schema.ToField("metadata")) {
+		return false
+	}
 	embedded := f.embeddedType(g.OldRelease, g.OldAPI)
 	return strings.HasPrefix(embedded, "io.k8s.api.") && embedded == f.embeddedType(g.NewRelease, g.NewAPI)
+}
+
+// DowngradesKubernetes reports whether go.mod shows that k8s.io/api went back.
+func (g *Graph) DowngradesKubernetes() bool {
+	old, new := g.OldRelease.GoModel, g.NewRelease.GoModel
+	return old != nil && new != nil && new.KubernetesModule != "" && semver.Compare(new.KubernetesModule, old.KubernetesModule) < 0
 }
 
 // embeddedType names the innermost type of another project that Go shows around a field, or none if the field is its own.

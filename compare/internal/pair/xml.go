@@ -21,7 +21,8 @@ func (p *Place) TravelsAsXML() bool {
 
 func isXML(c schema.Content) bool {
 	media, _, _ := strings.Cut(c.Media, ";")
-	return strings.HasSuffix(media, "/xml") || strings.HasSuffix(media, "+xml")
+	isRange := slices.Contains([]string{"*/*", "application/*", "text/*"}, media)
+	return isRange || strings.HasSuffix(media, "/xml") || strings.HasSuffix(media, "+xml")
 }
 
 // XMLName returns the name of a place's element where its schema states none: that of its field, of the field

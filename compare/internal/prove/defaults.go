@@ -17,7 +17,7 @@ func (s statement) defaultBreaks(way []Pair, v view.Value) sat.Formula {
 	misread := s.misreadsAt(way, v)
 	if was, now := from.Field(s.Defaulted), to.Field(s.Defaulted); len(way) == 1 && was != nil && now != nil {
 		misread = s.Or(misread, s.Some(v.Field(s.Defaulted), func(field view.Value) sat.Formula {
-			return s.misreads(from.Below(was.Type), to.Below(now.Type), field)
+			return s.misreads(s.takingAnyDefault(from.Below(was.Type)), s.takingAnyDefault(to.Below(now.Type)), field)
 		}))
 	}
 	if misread == sat.False {
@@ -25,6 +25,16 @@ func (s statement) defaultBreaks(way []Pair, v view.Value) sat.Formula {
 	}
 	inStored := s.And(s.Stored.Present, s.takesDefault(s.Way, s.StoredRoot(view.To)))
 	return s.And(misread, s.Or(s.takesDefault(way, v), inStored))
+}
+
+// takingAnyDefault resolves a named type, unless it has constraints that the default itself may fail. Only a server
+// tells that, by refusing a CRD, so such a type stays unknown.
+func (s statement) takingAnyDefault(named accept.Schema) accept.Schema {
+	resolved := s.Resolve(named)
+	if len(resolved.Rules) > 0 || resolved.Keywords.Has(schema.MinProperties) || resolved.Keywords.Has(schema.MaxProperties) {
+		return named
+	}
+	return resolved
 }
 
 // misreadsAt is misreads for the start of a way.

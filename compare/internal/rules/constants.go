@@ -76,6 +76,29 @@ var _ = define(Rule[Facts]{
 })
 
 var _ = define(Rule[Facts]{
+	ID:     "constant-reassigned",
+	Doc:    "A Go constant stands for another of its type's values, so clients that are rebuilt send that one.",
+	Effect: doubtful,
+	Find: on(func(c pair.Constants) (Facts, bool) {
+		var olds, news []schema.Value
+		for _, name := range sets.Keys(c.Was.Names, nil) {
+			was, now := c.Was.Names[name], c.Now.Names[name]
+			if now != "" && now != was && slices.Contains(c.Now.All, was) && slices.Contains(c.Was.All, now) {
+				olds, news = append(olds, was), append(news, now)
+			}
+		}
+		return Facts{Keyword: constantsKeyword, Old: schema.ListOf(olds), New: schema.ListOf(news)}, olds != nil && c.Was.Type == c.Now.Type
+	}),
+	Say: func(f Facts) Words {
+		old, new := f.Old.Items(), f.New.Items()
+		return Words{
+			Detail: "Go's names for " + showAll(old) + " now stand for " + showAll(new),
+			Note:   changedFromTo("Go constants", codeAll(old), codeAll(new)),
+		}
+	},
+})
+
+var _ = define(Rule[Facts]{
 	ID:     "value-deprecated",
 	Doc:    "The Go constant for one of a field's values is newly deprecated.",
 	Effect: harmless,

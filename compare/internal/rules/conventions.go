@@ -17,6 +17,8 @@ type convention struct {
 
 	// strict says that only some projects ask for it, so it counts only where nearly all old fields keep it.
 	strict bool
+	// waivable says that projects depart from it on purpose, so one old field that does ends it.
+	waivable bool
 }
 
 // Accepted changes keep a digest of the first pinnedConventions, so those keep their order and words.
@@ -86,7 +88,7 @@ var conventions = [...]convention{
 		isBroken: func(d declaration) bool { return d.Go.Pointer },
 	},
 	{
-		breach: "a map of objects", fix: "Use a list of named items, with `+listType=map`.",
+		breach: "a map of objects", fix: "Use a list of named items, with `+listType=map`.", waivable: true,
 		concerns: declaration.isMap, isBroken: func(d declaration) bool { return len(d.api.Content(d.Type).Fields) > 1 },
 	},
 	{
@@ -149,9 +151,8 @@ var conventions = [...]convention{
 		},
 	},
 	{
-		breach: "a comment that starts with another name", fix: "Start it with the JSON name.", strict: true,
-		concerns: func(d declaration) bool { return d.Type.Description != "" },
-		isBroken: func(d declaration) bool { return !strings.HasPrefix(d.Type.Description, d.Name) },
+		breach: "the comment of another field", fix: "Say what this one is for.",
+		isBroken: declaration.hasCopiedComment,
 	},
 	{
 		breach: "a bool", fix: "Use a string with two values, which can gain a third.", strict: true,
@@ -178,6 +179,15 @@ func (d declaration) endsIn(words ...string) bool {
 // lacksDescription lets a CRD's field do with that of its struct, as controller-gen does.
 func (d declaration) lacksDescription() bool {
 	return d.Type.Description == "" && (!d.holder.IsCustom() || d.api.Resolve(d.Type).Description == "")
+}
+
+// hasCopiedComment reports whether a comment opens as "maxSize is" does, about another field of the struct,
+// and never names its own.
+func (d declaration) hasCopiedComment() bool {
+	subject, _, _ := strings.Cut(d.Type.Description, " is ")
+	isSubject := func(f *schema.Field) bool { return strings.EqualFold(f.Name, subject) }
+	return subject != "" && slices.ContainsFunc(d.holder.Fields, isSubject) &&
+		!strings.Contains(strings.ToLower(d.Type.Description), strings.ToLower(d.Name))
 }
 
 // hasOtherGoName lets Go add "Value" where the JSON name is that of a type, as BoolValues does to bools.
@@ -253,6 +263,9 @@ func (c convention) isHeldTo(m pair.Fresh) bool {
 				breaches++
 			}
 		}
+	}
+	if c.waivable {
+		return breaches == 0
 	}
 	if c.strict {
 		return all >= leastForStrict && 20*breaches <= all

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -58,10 +60,11 @@ var _ = define(Rule[Facts]{
 		"Unchanged manifests then differ from their objects at every apply.",
 	Effect: doubtful,
 	Find: on(func(f pair.Field) (Facts, bool) {
-		if !f.IsNew() || !f.Graph.WrittenOut || !f.New.Keywords.Has(schema.Default) {
+		isCRD := f.Graph.WrittenOut || f.NewParent.IsCustom() && !f.Graph.CRDSources
+		if !f.IsNew() || !isCRD || !f.New.Keywords.Has(schema.Default) {
 			return Facts{}, false
 		}
-		return Facts{Keyword: schema.Default, New: f.New.Keywords.Get(schema.Default)}, liesInAppliedList(f.Place)
+		return Facts{Keyword: schema.Default, New: f.New.Keywords.Get(schema.Default)}, slices.ContainsFunc(f.Ways(), passesAppliedList)
 	}),
 	Topic: Housekeeping,
 	Say: func(f Facts) Words {
@@ -69,15 +72,10 @@ var _ = define(Rule[Facts]{
 	},
 })
 
-// liesInAppliedList reports whether a place lies in an atomic list outside the status, which no manifest has.
-func liesInAppliedList(p *pair.Place) bool {
-	if p.Label().Path[0] == schema.ToField("status") {
-		return false
+// passesAppliedList reports whether a way leads through an atomic list outside the status, which no manifest has.
+func passesAppliedList(way pair.Way) bool {
+	isAtomicItem := func(p *pair.Place) bool {
+		return p.Step.Kind == schema.ItemStep && listBehaviour(p.Parent.New).name == "atomic"
 	}
-	for ; p.Parent != nil; p = p.Parent {
-		if p.Step.Kind == schema.ItemStep && listBehaviour(p.Parent.New).name == "atomic" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(way, isAtomicItem) && way.Path()[0] != schema.ToField("status")
 }

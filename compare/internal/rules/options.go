@@ -18,13 +18,14 @@ type option struct {
 	routes routeChanges
 
 	oldName, newName string // in JSON, where a gogoproto.jsontag changes it
+	requotes         bool   // that tag gains or loses the option "string"
 }
 
 // whole returns the custom or file option that differs, without the field of it. A route, and a built-in
 // option such as idempotency_level, is a promise of its own RPC or field, so it gets a line there.
 func (o option) whole() schema.Keyword {
 	switch name, _, isCustom := strings.Cut(string(o.Keyword), ")"); {
-	case o.Keyword == schema.Routes, o.renames():
+	case o.Keyword == schema.Routes, o.changesJSON():
 	case isCustom:
 		return schema.Keyword(name + ")")
 	case o.ofFile:
@@ -61,6 +62,9 @@ var _ = define(Rule[option]{
 		if old, new := taggedNames(u.Keyword); old != new {
 			o.oldName, o.newName, o.Breaks = old, new, JSON
 		}
+		if o.requotes = requotes(u.Keyword); o.requotes {
+			o.Breaks = JSON
+		}
 		return o, u.isOption()
 	}),
 	Except: []Exception[option]{
@@ -71,7 +75,7 @@ var _ = define(Rule[option]{
 			because("a route no longer serves as it did"),
 		where("every route still serves as it did",
 			func(o option) bool { return o.Keyword == schema.Routes && o.routes.rebound+o.routes.recut == "" }, harmless),
-		where("`gogoproto.jsontag` gives a field another name", option.renames, breaks).
+		where("`gogoproto.jsontag` gives a field another name or form", option.changesJSON, breaks).
 			because("Go's JSON goes by that tag").unknownToBuf(),
 	},
 	Say: func(o option) Words {
@@ -94,9 +98,19 @@ func isAboutValidation(option schema.Keyword) bool {
 
 func (o option) renames() bool { return o.oldName != o.newName }
 
+func (o option) changesJSON() bool { return o.renames() || o.requotes }
+
+const jsonTagOption = schema.OptionPrefix + "(gogoproto.jsontag)"
+
+// requotes reports whether a gogoproto.jsontag starts or stops putting a scalar inside a string.
+func requotes(k pair.Keyword) bool {
+	quotes := func(tag schema.Value) bool { return slices.Contains(strings.Split(tag.Text(), ",")[1:], "string") }
+	return k.Name == jsonTagOption && quotes(k.OldValue) != quotes(k.NewValue)
+}
+
 // taggedNames returns the names that a gogoproto.jsontag gives a field. Without one, Go's tag has the protobuf name.
 func taggedNames(k pair.Keyword) (old, new string) {
-	if k.Name != schema.OptionPrefix+"(gogoproto.jsontag)" || k.OldField == nil || k.NewField == nil {
+	if k.Name != jsonTagOption || k.OldField == nil || k.NewField == nil {
 		return "", ""
 	}
 	old, _, _ = strings.Cut(k.OldValue.Text(), ",")

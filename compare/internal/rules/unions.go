@@ -69,7 +69,20 @@ func (f *Finding) GrowthRule() string {
 	if m, ok := f.Statement.(statement[mapping]); ok && m.facts.gainsTag() {
 		return variantAdded.ID
 	}
+	if r, ok := f.Match.(pair.Retype); ok && gainsScalar(r.At()) {
+		return variantAdded.ID
+	}
 	return ""
+}
+
+// gainsScalar reports whether a choice of scalars, which is read as one type, has a further one and is otherwise the same.
+func gainsScalar(p *pair.Place) bool {
+	was, now := *p.Graph.OldAPI.Resolve(p.Old), p.Graph.NewAPI.Resolve(p.New)
+	if len(was.Kinds.Each()) < 2 || now.Kinds.Overlaps(schema.Object|schema.Array) || was.Kinds&^now.Kinds != 0 {
+		return false
+	}
+	was.Kinds = now.Kinds
+	return schema.Equal(&was, now)
 }
 
 var variantAdded = define(Rule[alternatives]{

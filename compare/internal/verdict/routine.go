@@ -14,14 +14,14 @@ import (
 // This file recognizes the routine changes. What follows from them is in policy.go.
 
 // leavesKubernetesType reports whether an optional field goes because the project took a newer k8s.io/api.
-// Where that module is vendored, it must show a feature gate too.
+// That may have been in an earlier change, as a bot makes them. Where the module is vendored, it must show a feature gate too.
 func leavesKubernetesType(f *rules.Finding) bool {
 	field, ok := f.Match.(pair.Field)
 	if !ok || !f.Kind.IsGone() || field.Graph.ListsServed || field.Graph.Numbered || field.OldField.Presence == schema.Required {
 		return false
 	}
 	_, declared := field.OldDeclaration()
-	return field.IsKubernetesOwn() && (declared.Go == nil || declared.Type.Gates() != nil)
+	return field.IsKubernetesOwn() && !field.Graph.DowngradesKubernetes() && (declared.Go == nil || declared.Type.Gates() != nil)
 }
 
 // removesGatedAlphaField tells the same from a CRD alone: the field, or one around it, has the words with which
@@ -32,11 +32,15 @@ func removesGatedAlphaField(f *rules.Finding) bool {
 		return false
 	}
 	for p := field.Place; p != nil; p = p.Parent {
-		if p.OldField != nil && p.Old.Stage() == schema.Alpha && strings.Contains(strings.ToLower(p.Old.Description), "feature") {
+		if p.OldField != nil && p.OldField.Presence != schema.Required && p.Old.Stage() == schema.Alpha && namesGate(p.Old) {
 			return true
 		}
 	}
 	return false
+}
+
+func namesGate(field *schema.Type) bool {
+	return field.Gates() != nil || strings.Contains(strings.ToLower(field.Description), " gate")
 }
 
 // declaresStatusField reports whether an optional field is new in a status that kept unknown ones,
