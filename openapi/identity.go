@@ -95,8 +95,11 @@ func (b *builder) identified(from *origin, uri string) *origin {
 // readDynamicAnchors keeps what a schema puts in place of the $dynamicRef of the schemas that it
 // refers to. That is how a page of anything becomes a page of pets.
 func (b *builder) readDynamicAnchors(d *draft, n *document.Node) {
-	if b.ids.byNode[n] == nil || n.Get("$ref") == nil && n.Get("allOf") == nil {
+	if n.Get("$ref") == nil && n.Get("allOf") == nil {
 		return
+	}
+	if own := n.Get("$dynamicAnchor"); own != nil && b.ids.byNode[n] != nil {
+		d.Keywords.Set(schema.DynamicAnchor, own.Value()) // it puts itself there
 	}
 	for def := range n.Get("$defs").Each {
 		if anchor := def.Get("$dynamicAnchor"); anchor.Is(document.String) {

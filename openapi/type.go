@@ -64,6 +64,7 @@ func (b *builder) readStructure(d *draft, n *document.Node) bool {
 		}
 	case "$dynamicRef":
 		d.addPart(schema.Also, "", &schema.Type{Ref: b.typeName(d.in, n), Pos: d.Pos})
+		d.Keywords.Set(keyword, n.Value()) // unlike a $ref, it may lead elsewhere
 	case "properties":
 		b.readFields(d, n)
 	case "items":

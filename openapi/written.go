@@ -136,6 +136,8 @@ func (l *literal) readSubschemas(n *document.Node) bool {
 		} else {
 			l.add(keyword, "", l.below(n))
 		}
+	case "dependencies":
+		l.readDependencies(n)
 	case "additionalItems":
 		if l.n.Get("items").Is(document.List) {
 			l.add(schema.Items, "", l.below(n))
@@ -169,6 +171,21 @@ func (l *literal) readProperties(n *document.Node) {
 		}
 	}
 	l.require(required)
+}
+
+// readDependencies reads what drafts before 2019-09 have for both dependentRequired and dependentSchemas.
+func (l *literal) readDependencies(n *document.Node) {
+	lists := map[string]schema.Value{}
+	for entry := range n.Each {
+		if entry.Kind == document.List {
+			lists[entry.Key] = entry.Value()
+		} else {
+			l.add(schema.DependentSchemas, entry.Key, l.below(entry))
+		}
+	}
+	if len(lists) > 0 && l.n.Get(string(schema.DependentRequired)) == nil {
+		l.Keywords.Set(schema.DependentRequired, schema.ObjectOf(lists))
+	}
 }
 
 func (l *literal) require(names []string) {

@@ -25,10 +25,13 @@ type Graph struct {
 
 	ChangedMessages []*ChangedMessage // what protovalidate has
 
-	named     map[string]*Place // the types that both sides declare
-	tops      []*Place          // the places with no parent
-	roots     []*Place          // those of them that are kinds or operations
-	payloads  []WholeValue      // of a REST document's operations
+	named    map[string]*Place // the types that both sides declare
+	tops     []*Place          // the places with no parent
+	roots    []*Place          // those of them that are kinds or operations
+	payloads []WholeValue      // of a REST document's operations
+
+	renamedAlternatives []*Place // that a discriminator selects
+
 	exposures map[*Place]Exposure
 	arena     arena
 

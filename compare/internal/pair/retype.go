@@ -36,7 +36,8 @@ func (w *walker) comparableKinds(p *Place, was, now *schema.Type) bool {
 		return true
 	}
 	isParameter := p.Textual && p.Parent.Step.Kind == schema.MemberStep
-	if isParameter && nowKinds == schema.Array && !wasKinds.Overlaps(schema.Array|schema.Object) {
+	isPlainList := nowKinds == schema.Array && len(now.Parts)+len(now.Variants)+len(now.Enum) == 0
+	if isParameter && isPlainList && !wasKinds.Overlaps(schema.Array|schema.Object) {
 		// "a=1" is also a list of one.
 		w.note(Listed{p, now})
 		single := *was

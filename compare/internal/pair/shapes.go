@@ -167,7 +167,7 @@ func (w *walker) parts(p *Place, unionChanged bool) {
 		case old.Type.Ref != new.Type.Ref && !unionChanged && w.NewAPI.Types[old.Type.Ref] != nil:
 			w.note(Part{p, &old, &new, unionChanged})
 		case len(p.New.Variants) == 0:
-			w.descend(p, schema.Step{Kind: schema.VariantStep}, old.Type, new.Type)
+			w.alternative(p, old.Type, new.Type)
 		}
 	}
 	for _, new := range news {

@@ -34,9 +34,7 @@ func (w *walker) variants(p *Place) bool {
 		if wasKept[old] || isKept[new] {
 			return
 		}
-		if !unchangedScalar(old, new) {
-			w.site(w.below(p, schema.Step{Kind: schema.VariantStep}, old, new))
-		}
+		w.alternative(p, old, new)
 		wasKept[old], isKept[new] = true, true
 		matched = append(matched, candidate{old: old, new: new})
 	}

@@ -14,18 +14,41 @@ type WholeValue struct {
 }
 
 // WholeValues returns the bodies, parameters and headers that both sides have, and the named types
-// that matter though no validator reaches them: subtypes, and those that no operation uses.
+// that matter by themselves: those that a discriminator selects, and those that no operation uses.
 func (g *Graph) WholeValues() []WholeValue {
 	values := slices.Clone(g.payloads)
-	selects := func(user *Place) bool {
-		return user.Step.Kind == schema.VariantStep && len(user.Parent.New.Variants) == 0
-	}
 	for _, p := range g.tops {
-		if g.named[p.Owner] == p && (p.Use.Has(AsObject|Unused) || slices.ContainsFunc(p.Users, selects)) {
+		if g.named[p.Owner] == p && (p.Use.Has(AsObject|Unused) || slices.ContainsFunc(p.Users, (*Place).isSelectedByTag)) {
 			values = append(values, WholeValue{p, p.Old, p.New})
 		}
 	}
+	for _, p := range g.renamedAlternatives {
+		values = append(values, WholeValue{p, g.OldAPI.Resolve(p.Old), g.NewAPI.Resolve(p.New)})
+	}
 	return values
+}
+
+// isSelectedByTag reports whether a discriminator leads to the place, so that no other alternative can take
+// its values. That tells nothing where fields may have moved between the union and its alternatives.
+func (p *Place) isSelectedByTag() bool {
+	if p.Step.Kind != schema.VariantStep {
+		return false
+	}
+	old, new := p.Parent.Old, p.Parent.New
+	isAlike := func(a, b *schema.Field) bool { return a.Name == b.Name && a.Presence == b.Presence }
+	return len(new.Variants) == 0 || new.Keywords.Has(schema.Discriminator) && slices.EqualFunc(old.Fields, new.Fields, isAlike)
+}
+
+// alternative compares two alternatives of a union, or two subtypes.
+func (w *walker) alternative(union *Place, old, new *schema.Type) {
+	if unchangedScalar(old, new) {
+		return
+	}
+	p := w.below(union, schema.Step{Kind: schema.VariantStep}, old, new)
+	w.site(p)
+	if old.Ref != new.Ref && p.isSelectedByTag() {
+		w.renamedAlternatives = append(w.renamedAlternatives, p)
+	}
 }
 
 // Enclosing returns some places, and all that lead to them.

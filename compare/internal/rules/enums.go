@@ -268,6 +268,15 @@ const nullBesideRef = "`nullable` stands beside a `$ref` before OpenAPI 3.1"
 
 func isNullUnenforced(f Facts) bool { return f.Keyword == schema.NullUnenforced }
 
+// movesNullToRef reports whether a nullable that validators obeyed now stands where they ignore it.
+func movesNullToRef(k pair.Keyword) bool {
+	if k.Name != schema.NullUnenforced || k.OldValue != "" || !k.Was.Nullable {
+		return false
+	}
+	target := k.Graph.NewAPI.Types[k.New.Ref]
+	return target != nil && !target.Nullable && target.Kinds != schema.Any
+}
+
 // isStated is false where a side states nothing of a value, and so allows null without saying so.
 func isStated(n pair.Null) bool {
 	isOpen := func(t *schema.Type) bool { return t.Kinds == schema.Any && !t.HasBody() }
@@ -299,6 +308,7 @@ var _ = define(Rule[Facts]{
 	Find: each(
 		on(func(n pair.Null) (Facts, bool) { return nullFacts(n), n.Was.Nullable && isStated(n) }),
 		onKeyword(func(f Facts) bool { return f.Old == schema.True && f.New == schema.False }, schema.NullListed),
+		on(func(k pair.Keyword) (Facts, bool) { return Facts{Keyword: schema.NullUnenforced}, movesNullToRef(k) }),
 	),
 	// People mean nullable to lift an enum that lacks null, so listing null says nothing new.
 	Quiet:  quietAbout(schema.NullListed),

@@ -21,6 +21,22 @@ type addition struct {
 	formerValues string // the type that additionalProperties gave its name, where that differs
 	wasAround    bool   // a schema around it declared the name
 	wasKept      bool   // unknown fields were kept, and now this one is checked
+	readerRisk   string // see riskToReaders
+}
+
+const readersMayFail = "its object was closed, or can now match two alternatives of a `oneOf`"
+
+// riskToReaders says why a client that checks responses by the old schema may refuse a new field, if it may.
+func riskToReaders(f pair.Field) string {
+	switch {
+	case f.Graph.NewAPI.Family != schema.REST || !f.Use.Has(pair.InResponse):
+		return ""
+	case f.OpensClosedObject():
+		return ", where clients were promised no other field"
+	case f.BlursOneOf():
+		return ", so a response can match two alternatives"
+	}
+	return ""
 }
 
 var _ = define(Rule[addition]{
@@ -41,6 +57,7 @@ var _ = define(Rule[addition]{
 	Except: []Exception[addition]{
 		where("it allows no value, in an object that took any key", func(a addition) bool { return a.forbidden }, narrows),
 		where("its name could already hold a value", addition.wasAllowed, breaks),
+		where(readersMayFail, func(a addition) bool { return a.readerRisk != "" }, Effect{Info, Info, Warning}),
 	},
 	Say: func(a addition) Words {
 		w := Words{Detail: a.New.Text(), Note: phrase("Added ", "").With("to")}
@@ -56,7 +73,7 @@ var _ = define(Rule[addition]{
 			w.Detail += ", where any value was kept"
 			w.Note = phrase("Declared ", " as "+code(a.New)+", where any value was kept")
 		}
-		w.Detail += withDefault(a.defaulted)
+		w.Detail += withDefault(a.defaulted) + a.readerRisk
 		return w
 	},
 })
@@ -80,7 +97,7 @@ func withDefault(value schema.Value) string {
 
 // additionOf looks at whether the old object invited anyone to use the new field's name.
 func additionOf(f pair.Field) addition {
-	a := addition{Facts: newType(f), defaulted: defaultOf(f)}
+	a := addition{Facts: newType(f), defaulted: defaultOf(f), readerRisk: riskToReaders(f)}
 	before, now := f.OldParent, f.Graph.NewAPI.Resolve(f.New)
 	if now.Kinds == schema.Nothing && !before.Keywords.Has(schema.Closed) {
 		a.forbidden = true

@@ -14,6 +14,7 @@ type requirement struct {
 	byMarker   bool         // +k8s:required says so
 	inGo       bool         // it is new in a Go struct, so no stored object has another value under its name
 	inMember   bool         // it is new in a body or parameter that an operation declares itself
+	readerRisk string       // see riskToReaders
 }
 
 func requirementOf(f pair.Field) requirement {
@@ -48,16 +49,20 @@ var _ = define(Rule[requirement]{
 		}
 		r := requirementOf(f)
 		r.New, r.filledIn, r.inMember = newType(f).New, defaultOf(f), f.Label().Top.Operation != nil
-		r.inGo = f.NewParent.IsCustom()
+		r.inGo, r.readerRisk = f.NewParent.IsCustom(), riskToReaders(f)
 		return r, true
 	}),
-	Except: []Exception[requirement]{where("a kubebuilder marker gives it a default", requirement.isFilledInGo, harmless)},
+	Except: []Exception[requirement]{
+		where("a kubebuilder marker gives it a default", requirement.isFilledInGo, harmless),
+		where(readersMayFail, func(r requirement) bool { return r.readerRisk != "" }, Effect{Breaking, Breaking, Warning}).
+			because("only clients that check responses mind"),
+	},
 	Say: func(r requirement) Words {
 		note := named("Added", "required field").With("to")
 		if r.inMember {
 			note = addedAsRequired // its subject is "the request's …", which takes no noun
 		}
-		return Words{Detail: r.New.Text() + ", required" + withDefault(r.filledIn), Note: note, Advice: alwaysSet}
+		return Words{Detail: r.New.Text() + ", required" + withDefault(r.filledIn) + r.readerRisk, Note: note, Advice: alwaysSet}
 	},
 })
 

@@ -70,6 +70,15 @@ func isValid(name, s string) bool {
 	return validators()[name].Validate(s) == nil
 }
 
+// PassesLibrary is the check of the validator's own, which for a URI is laxer than the format's Check.
+// It is nil for a format that the validator does not know.
+func PassesLibrary(name string) func(string) bool {
+	if _, isStandard := standard[name]; !isStandard || validators()[name] == nil {
+		return nil
+	}
+	return func(s string) bool { return validators()[name].Validate(s) == nil }
+}
+
 // validators returns the library's checks, which it hands out only with a compiled schema.
 var validators = sync.OnceValue(func() map[string]*jsonschema.Format {
 	properties := map[string]any{}

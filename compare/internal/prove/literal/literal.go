@@ -5,6 +5,7 @@ package literal
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/format"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -24,6 +25,7 @@ type Reader struct {
 
 	tolerated   map[schema.Written][]string
 	overlapping map[schema.Written]bool
+	unions      map[schema.Written]union
 	literals    map[schema.Written]schema.Literal
 	schemas     map[key]*Schema
 }
@@ -32,6 +34,7 @@ type Reader struct {
 type key struct {
 	written  schema.Written
 	withheld schema.Value
+	asBase   bool // one of a union's alternatives extends it
 }
 
 // Schema is one schema. Where a withheld field is declared, it allows no value.
@@ -222,19 +225,23 @@ func (s *Schema) read() *Schema {
 	if r.ForVerdict && !IsEnforced(s.keywords.Get(schema.Format).Text()) {
 		s.keywords.Set(schema.Format, "")
 	}
+	if r.ForVerdict {
+		keepListedTexts(&s.keywords)
+	}
 	if r.ForVerdict && s.keywords.Has(schema.Unknown) {
 		s.keywords.Set(schema.Unknown, schema.True)
 	}
 	mayOverlap := r.ForVerdict && r.mayOverlap(s.written)
+	extendsUnion := s.asBase || r.extendsOwnUnion(s.written)
 	for _, sub := range l.Subschemas {
 		p := Part{Keyword: sub.Keyword, Name: sub.Name}
 		switch {
-		case r.Lenient && r.closes(sub):
+		case r.Lenient && r.closes(sub), s.asBase && p.IsAlternative() && r.unionAt(s.written).isExtended:
 			continue
 		case p.Keyword == schema.Properties && slices.Contains(own, p.Name):
 			p.Schema = New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}, {Keyword: Withheld, Value: schema.True}})
 		case p.IsInPlace() && p.Keyword != schema.Not && p.Keyword != schema.If:
-			p.Schema = r.schema(key{sub.Written, withheld})
+			p.Schema = r.schema(key{sub.Written, withheld, extendsUnion && p.AlwaysApplies()})
 		default:
 			p.Schema = r.Read(sub.Written)
 		}
@@ -249,6 +256,27 @@ func (s *Schema) read() *Schema {
 		}
 	}
 	return s
+}
+
+// keepListedTexts counts a listed string as valid where validators disagree on whether it has its format.
+// Its author means it to be sent. The format then gives way to a list of the values that pass.
+func keepListedTexts(keywords *schema.Keywords) {
+	name, listed := keywords.Get(schema.Format).Text(), keywords.Get(schema.EnumKeyword).Items()
+	if only := keywords.Get(schema.Const); only != "" && len(listed) == 0 {
+		listed = []schema.Value{only}
+	}
+	if name == "" || len(listed) == 0 {
+		return
+	}
+	lax, strict := format.PassesLibrary(name), format.Of(name, schema.REST.Traits()).Check
+	if lax == nil {
+		return
+	}
+	passing := slices.DeleteFunc(slices.Clone(listed), func(v schema.Value) bool { return v.Kinds() == schema.String && !lax(v.Text()) })
+	if slices.ContainsFunc(passing, func(v schema.Value) bool { return v.Kinds() == schema.String && !strict(v.Text()) }) {
+		keywords.Set(schema.Format, "")
+		keywords.Set(schema.EnumKeyword, schema.ListOf(passing))
+	}
 }
 
 // OrNull returns a schema that also takes null. It is the same one each time.

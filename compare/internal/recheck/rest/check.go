@@ -104,6 +104,7 @@ type pair struct{ from, to *literal.Schema }
 type task struct {
 	pair
 	reportedAt bool
+	onlyOthers bool // it is composed, and a break is reported somewhere in it
 }
 
 // Check returns the breaks between two schemas that no finding tells of.
@@ -120,20 +121,22 @@ func (c *Checker) check(p pair) []Break {
 	if c.same(p) || p.to.IsWithheld() || p.from.IsWithheld() {
 		return nil
 	}
-	t := task{pair{p.from.Target(), p.to.Target()}, p.isIn(c.reportedAt)}
+	t := task{pair: pair{p.from.Target(), p.to.Target()}, reportedAt: p.isIn(c.reportedAt)}
 	if c.takesMeantNull(p) {
 		t.to = t.to.OrNull()
 	}
-	// A rule compares what is not at hand by its name.
+	isComposed := !isPlain(t.from) || !isPlain(t.to)
+	// A rule compares what is not at hand by its name. The fields and items next to it can still be checked.
 	if t.from.Keywords().Has(schema.Unknown) || t.to.Keywords().Has(schema.Unknown) {
 		for _, s := range slices.Concat(p.from.Aliases(), p.to.Aliases()) {
 			c.mark(c.skipped, s.Source(), s.Source())
 		}
-		return nil
+		if isComposed {
+			return nil
+		}
+		t.reportedAt = true
 	}
-	if isComposed := !isPlain(t.from) || !isPlain(t.to); isComposed && p.isIn(c.reportedWithin) {
-		return nil
-	}
+	t.onlyOthers = isComposed && p.isIn(c.reportedWithin)
 	return c.breaks.of(t, c.run)
 }
 
@@ -152,6 +155,8 @@ func (c *Checker) run(t task) []Break {
 	switch {
 	case c.same(t.pair):
 		return nil
+	case t.onlyOthers:
+		return c.otherBreaks(t)
 	case len(t.from.Parts())+len(t.to.Parts()) == 0 && !t.reportedAt:
 		return c.asLeaves(t.pair)
 	case isPlain(t.from) && isPlain(t.to):
@@ -237,6 +242,10 @@ func (c *Checker) lift(b Break, holder *literal.Schema, part literal.Part) []Bre
 	b.Path, b.Depth, b.Scope = slices.Concat(schema.Path{stepTo(part)}, b.Path), b.Depth+1, b.Scope+1
 	if b.Value == "" || b.isPart {
 		return []Break{b}
+	}
+	if keywords := slices.Clone(holder.Keywords()); keywords.Has(schema.Unknown) {
+		keywords.Set(schema.Unknown, "") // or there could be no example at all
+		holder = literal.New(keywords, holder.Parts()...)
 	}
 	// A value that is valid but for having just this part is one that holds it.
 	isIt := literal.New(schema.Keywords{{Keyword: schema.Const, Value: b.Value}})

@@ -134,7 +134,7 @@ func (s *settings) of(part literal.Part) setting {
 
 func (s *substitution) inPart(from, to literal.Part, inner setting) *literal.Schema {
 	p := pair{from.Schema, to.Schema}
-	if slices.Contains([]schema.Keyword{schema.Not, schema.If, schema.Contains, schema.PropertyNames}, to.Keyword) {
+	if isCondition(to) {
 		return p.to
 	}
 	if to.IsInPlace() {
@@ -146,6 +146,11 @@ func (s *substitution) inPart(from, to literal.Part, inner setting) *literal.Sch
 		return p.from
 	}
 	return p.to
+}
+
+// isCondition reports whether a part is a test, for which to take more need not be harmless.
+func isCondition(part literal.Part) bool {
+	return slices.Contains([]schema.Keyword{schema.Not, schema.If, schema.Contains, schema.PropertyNames}, part.Keyword)
 }
 
 func (s *substitution) inPlace(p pair, inner setting) *literal.Schema {
