@@ -74,6 +74,7 @@ type promotion struct {
 	Facts
 	gate     string
 	outdated schema.Stability // what the field's description still says
+	turnsOff bool             // a server kept the field by default, and no longer does
 }
 
 func sayGateState(s schema.GateStage) string {
@@ -87,22 +88,36 @@ func sayGateState(s schema.GateStage) string {
 	return stage + " (off)"
 }
 
+func findMovedGate(m pair.MovedGate) (promotion, bool) {
+	g := m.Graph
+	was, now := g.OldRelease.Gates[m.Gate].Latest(), g.NewRelease.Gates[m.Gate].Latest()
+	p := promotion{Facts: fromTo(sayGateState(was), sayGateState(now)), gate: m.Gate, turnsOff: was.Default && !now.Default}
+	gating := g.NewRelease.GatingOf(m.New)
+	if said := m.New.Stage(); said != "" && gating.Listed && said.Rank() < gating.Stage.Rank() {
+		p.outdated = said
+	}
+	return p, true
+}
+
+// findFirstGate finds an old field that showed no sign of a gate, and now needs one that is off.
+func findFirstGate(k pair.Keyword) (promotion, bool) {
+	if k.Name != schema.FeatureGate || k.Was.Gates() != nil || k.Was.Stage() != "" {
+		return promotion{}, false
+	}
+	release := k.Graph.NewRelease
+	gating := release.GatingOf(k.Now)
+	now := sayGateState(release.Gates[gating.Gate].Latest())
+	return promotion{Facts: fromTo("not needed", now), gate: gating.Gate, turnsOff: true}, gating.Listed && !gating.Enabled
+}
+
 var _ = define(Rule[promotion]{
 	ID:     "gate-stage-changed",
 	Doc:    "The feature list gives a field's gate another stage or default.",
 	Effect: harmless,
 	Topic:  Housekeeping, // notes tell of the gate itself
-	Find: on(func(m pair.MovedGate) (promotion, bool) {
-		g := m.Graph
-		was, now := g.OldRelease.Gates[m.Gate].Latest(), g.NewRelease.Gates[m.Gate].Latest()
-		p := promotion{Facts: fromTo(sayGateState(was), sayGateState(now)), gate: m.Gate}
-		gating := g.NewRelease.GatingOf(m.New)
-		if said := m.New.Stage(); said != "" && gating.Listed && said.Rank() < gating.Stage.Rank() {
-			p.outdated = said
-		}
-		return p, true
-	}),
+	Find:   each(on(findMovedGate), on(findFirstGate)),
 	Except: []Exception[promotion]{
+		where("the field is newly off by default", func(p promotion) bool { return p.turnsOff }, doubtful),
 		where("its description states an earlier stage", func(p promotion) bool { return p.outdated != "" }, doubtful).
 			because("the two disagree"),
 	},
