@@ -162,8 +162,8 @@ func (p *pair) openFormerPlaces() error {
 	return err
 }
 
-// suggestReleased tells a team that has not chosen which of its failures no release had.
-// It is a courtesy, so it passes over faults.
+// suggestReleased tells a team that has not chosen which of its failures the last release did not have.
+// It is a courtesy, so it passes over faults, and does not read the dozens of other releases that auto would.
 func (p *pair) suggestReleased(found *compare.Report, line compare.Severity) {
 	failures := found.Failures(line)
 	if len(failures) == 0 || p.released.flag+p.settings.Released != "" || len(p.sides) != 2 || p.sides[0].Revision == "" {
@@ -174,17 +174,18 @@ func (p *pair) suggestReleased(found *compare.Report, line compare.Severity) {
 		return
 	}
 	trial := *p
-	trial.sides, trial.released.tags, trial.options.Examples = slices.Clone(p.sides), tags, false
+	trial.sides, trial.options.Examples = slices.Clone(p.sides), false
 	if trial.openTags(tags.Last) != nil || trial.loadSides() != nil {
 		return
 	}
-	lenient, err := trial.compareWithReleases()
+	lenient, err := trial.compareUnder(trial.settings)
 	if err != nil {
 		return
 	}
 	if excused := failuresOnlyIn(found, lenient, line); len(excused) > 0 {
 		found.Notices = append(found.Notices, fmt.Sprintf(
-			"The setting `released: auto`, or --released auto, would excuse what %s does not have: %s.", tags.Last, plain.Some(excused, 3)))
+			"The setting `released: auto`, or --released auto, excuses what no release has, and %s does not have: %s.",
+			tags.Last, plain.Some(excused, 3)))
 	}
 }
 

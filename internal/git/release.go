@@ -65,11 +65,23 @@ func (found *Releases) Others(newer string) ([]string, error) {
 		return nil, err
 	}
 	since, _ := strconv.ParseInt(began, 10, 64) // without a date, all count
+	// What leads to a past release is past too. Git sees that at once, where a fork takes it through all of history.
+	newestPast := map[line]string{found.last.line(): found.last.commit}
+	isPast := func(tag versionTag) bool {
+		if newest, known := newestPast[tag.line()]; known && found.repo.contains(newest, tag.commit) {
+			return true
+		}
+		if !found.isPast(tag) {
+			return false
+		}
+		newestPast[tag.line()] = tag.commit
+		return true
+	}
 	var names []string
 	seen, later := map[string]bool{found.last.commit: true}, strings.Fields(between)
 	for _, tag := range slices.Concat(found.plainTags(), found.tags) {
 		isRecent := tag.line() == found.last.line() || tag.created >= since
-		if !tag.isPreRelease && !seen[tag.commit] && (slices.Contains(later, tag.name) || isRecent && (found.isPast(tag) || found.isCutShort)) {
+		if !tag.isPreRelease && !seen[tag.commit] && (slices.Contains(later, tag.name) || isRecent && (isPast(tag) || found.isCutShort)) {
 			seen[tag.commit] = true
 			names = append(names, tag.name)
 		}
