@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/document"
@@ -63,7 +62,7 @@ func (m *merger) linkSubtype(t *schema.Type, parent string) {
 	if t.Name == "" {
 		return
 	}
-	ancestors := []string{parent}
+	ancestors, seen := []string{parent}, map[string]bool{parent: true}
 	for i := 0; i < len(ancestors); i++ {
 		ancestor := m.api.Types[ancestors[i]]
 		if ancestor == nil || ancestor == t {
@@ -73,7 +72,8 @@ func (m *merger) linkSubtype(t *schema.Type, parent string) {
 			m.mapTo(ancestor, t)
 		}
 		for _, base := range ancestor.Bases {
-			if !slices.Contains(ancestors, base) {
+			if !seen[base] {
+				seen[base] = true
 				ancestors = append(ancestors, base)
 			}
 		}

@@ -30,6 +30,9 @@ type jsonTree struct {
 }
 
 func parseJSON(file files.File, arena *Arena) ([]Node, error) {
+	if offset := pastLimit(file); offset > 0 {
+		return nil, limitError(file.PosAt(offset), 0)
+	}
 	// A bytes.Buffer is the one reader that jsontext scans in place.
 	t := jsonTree{file: file, decoder: jsontext.NewDecoder(bytes.NewBuffer(file.Bytes())), line: 1, arena: arena, unquoted: map[string]string{}}
 	var docs []Node
@@ -44,6 +47,27 @@ func parseJSON(file files.File, arena *Arena) ([]Node, error) {
 		}
 		docs = append(docs, doc)
 	}
+}
+
+// pastLimit returns the offset of the first value too many, or 0. Nodes take thirty times the room of
+// the shortest values, so a file that may have too many is counted before any is built.
+func pastLimit(file files.File) int {
+	count := func(mark string) int { return strings.Count(file.Text, mark) }
+	if len(file.Text) < maxNodes || count(",")+count("[")+count("{")+count("\n") < maxNodes {
+		return 0
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(file.Bytes()), jsontext.AllowDuplicateNames(true))
+	for values := 0; values <= maxNodes; {
+		holder, read := decoder.StackIndex(decoder.StackDepth())
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return 0 // the parser explains it
+		}
+		if isKey := holder == '{' && read%2 == 0; !isKey && token.Kind() != ']' {
+			values++
+		}
+	}
+	return int(decoder.InputOffset())
 }
 
 // token returns the next token's kind, and its text with strings unquoted.
