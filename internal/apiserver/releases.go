@@ -10,6 +10,7 @@ import (
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apimachinery/pkg/util/version"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
@@ -127,14 +128,18 @@ func (r placedRule) needs(inVersion string, release int) []Need {
 // complaintOf returns why a release would not take the rule as a new one, or nothing.
 func (r placedRule) complaintOf(release int) string {
 	info, _ := r.at.TypeInfo() // it gave the rule
-	holder := *info.Schema
-	holder.XValidations = v1.ValidationRules{r.ValidationRule}
+	holder, declared, rules := *info.Schema, info.DeclType, v1.ValidationRules{r.ValidationRule}
+	if len(holder.Properties) > manyFields {
+		holder = *typesIn(info.Schema, textOfRules(rules), &strings.Builder{})
+		declared = model.SchemaDeclType(&holder, len(r.path) == 0 || holder.XEmbeddedResource)
+	}
+	holder.XValidations = rules
 	if release < firstWithOptionalOldSelf {
 		holder.XValidations[0].OptionalOldSelf = nil
 	}
 	// So that it can be rolled back, a server takes only what the release before it could run.
 	base := environment.MustBaseEnvSet(version.MajorMinor(1, uint(release-1)))
-	results, err := cel.Compile(&holder, info.DeclType, celconfig.PerCallLimit, base, cel.NewExpressionsEnvLoader())
+	results, err := cel.Compile(&holder, declared, celconfig.PerCallLimit, base, cel.NewExpressionsEnvLoader())
 	if err != nil {
 		return err.Error()
 	}

@@ -86,6 +86,9 @@ func (s *Schema) rulesFor(values []any) *cel.Validator {
 		validator = *own
 	}
 	items, fields, members := partsOf(values)
+	if len(s.structure.Properties) > manyFields {
+		validator.Schema = withOnly(s.structure, fields)
+	}
 	validator.Items = s.Items().rulesFor(items)
 	validator.AdditionalProperties = s.Values().rulesFor(members)
 	validator.Properties = map[string]cel.Validator{}
@@ -95,6 +98,22 @@ func (s *Schema) rulesFor(values []any) *cel.Validator {
 		}
 	}
 	return &validator
+}
+
+// manyFields is where it pays to leave out those that play no part. The server goes through all of an
+// object's fields for each rule that it compiles, and for each field that a rule reads.
+const manyFields = 32
+
+// withOnly returns an object's schema without the fields that no value has, which a rule never looks up.
+func withOnly(s *structural.Structural, present map[string][]any) *structural.Structural {
+	fewer := *s
+	fewer.Properties = make(map[string]structural.Structural, len(present))
+	for name := range present {
+		if field, declared := s.Properties[name]; declared {
+			fewer.Properties[name] = field
+		}
+	}
+	return &fewer
 }
 
 // holdsRule reports whether a schema or any below it has a rule that passes a test.

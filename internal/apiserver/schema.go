@@ -219,7 +219,7 @@ func (s *Schema) validate(w write, found *refusals) {
 	if found.blocking {
 		return
 	}
-	rules := s.rulesFor([]any{w.value})
+	rules := s.rulesFor([]any{w.value, w.stored})
 	errs, _ := rules.Validate(ctx, nil, s.structure, w.value, w.stored, celconfig.RuntimeCELCostBudget, ruleOptions...)
 	found.add(Rule, errs)
 }
