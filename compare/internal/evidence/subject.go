@@ -32,6 +32,11 @@ func inquiryInto(f *rules.Finding) (*inquiry, bool) {
 		s.Concern = prove.Null
 	case pair.CELRule:
 		s.Concern = prove.Rule(m.OldRule, m.NewRule)
+		for _, rule := range []*schema.Validation{m.OldRule, m.NewRule} {
+			if rule != nil {
+				s.Rewritten = append(s.Rewritten, *rule)
+			}
+		}
 	case pair.Union, pair.Regrouping:
 		s.Concern = prove.Union
 	case pair.Part:
@@ -65,7 +70,7 @@ func aboutField(f pair.Field, proving rules.Proving) subject {
 	case f.IsGone() && proving == rules.Decided:
 		s.Moved, s.Typical = name, f.Graph.Directed
 	case f.IsKept() && f.OldField.Undeclared == f.NewField.Undeclared:
-		s.Concern = prove.Requirement(name)
+		s.Concern, s.Required = prove.Requirement(name), name
 	case f.IsNew():
 		s.opens = f.OldParent.Keywords.Has(schema.Closed)
 		if f.New.Keywords.Has(schema.Default) && prunes(f.Graph) {

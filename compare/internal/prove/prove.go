@@ -34,7 +34,9 @@ type Answer struct {
 
 const (
 	questionSteps = 4_000_000
-	mostAttempts  = 12 // candidates that are put before the validators
+	runSteps      = 30 * questionSteps // for all of a team's questions together
+	leastSteps    = 50_000             // that each adds to those, which is enough for an ordinary one
+	mostAttempts  = 12                 // candidates that are put before the validators
 )
 
 // Prover answers questions about two versions of an API. It is not safe for concurrent use.
@@ -44,10 +46,11 @@ type Prover struct {
 	rules             cel.Library
 	server            *apiserver.Server
 	wide              wideBudget
+	steps             int // that are left of its share of runSteps
 }
 
 // Team returns some provers for two versions, which can work side by side. They share the server's
-// validators, and divide the budget for wide types.
+// validators, and divide the budgets.
 func Team(old, new *schema.API, size int) []*Prover {
 	server, team := &apiserver.Server{}, make([]*Prover, size)
 	for i := range team {
@@ -56,6 +59,7 @@ func Team(old, new *schema.API, size int) []*Prover {
 			backward: view.Schemas{APIs: [2]*schema.API{new, old}},
 			server:   server,
 			wide:     wideBudget{left: wideMembers / size, owesExample: i == 0},
+			steps:    runSteps / size,
 		}
 	}
 	return team
@@ -63,13 +67,13 @@ func Team(old, new *schema.API, size int) []*Prover {
 
 // Decide answers a question.
 func (p *Prover) Decide(q Question) Answer {
-	if !q.ProofOnly && !p.affords(q.Way) {
-		if q.ExampleOnly {
-			return Answer{Proof: Undecided}
-		}
-		q = p.belowWideObjects(q)
-		q.ProofOnly = true
+	if weight := p.wideWeight(q.Way); weight > 0 || isDeep(q.Way) {
+		return p.decideLarge(q, weight)
 	}
+	return p.decide(q)
+}
+
+func (p *Prover) decide(q Question) Answer {
 	// Translating rules is most of the work, and those around a difference seldom bear on it.
 	answer, trusted := p.attempt(&q, q.isElsewhere)
 	if answer.Proof == Undecided && trusted {
@@ -80,8 +84,7 @@ func (p *Prover) Decide(q Question) Answer {
 
 // IsPlainlyHarmless looks only for a proof, and only for one that needs no rule of another place.
 func (p *Prover) IsPlainlyHarmless(q Question) bool {
-	q = p.belowWideObjects(q)
-	q.ProofOnly = true
+	q, _ = p.alone(q)
 	answer, _ := p.attempt(&q, q.isElsewhere)
 	return answer.Proof == Harmless
 }
@@ -92,7 +95,9 @@ func (p *Prover) attempt(q *Question, trusts func(schema.Validation) bool) (Answ
 	if q.Reversed {
 		schemas = &p.backward
 	}
-	steps := budget.Of(questionSteps)
+	p.steps += leastSteps
+	steps := budget.Of(min(p.steps, questionSteps))
+	defer func() { p.steps = max(p.steps-steps.Worked(), 0) }()
 	reader := view.NewReader(schemas, q.schema(q.Way[0], view.From).Type, q.schema(q.Way[0], view.To).Type)
 	for !steps.Exhausted() {
 		reader.Restart(symbolic.New(&p.patterns, steps))

@@ -31,6 +31,10 @@ type Question struct {
 	// ExampleOnly says that a proof would be of no use.
 	ExampleOnly bool
 
+	// Rewritten rules, or the name of a Required field, may say that Concern is about nothing else of the last step's schemas.
+	Rewritten []schema.Validation
+	Required  string
+
 	// Defaulted names a field of the last step's object whose default differs. That can break any
 	// constraint on the way, so those are asked about too, and Concern may be nil.
 	Defaulted string

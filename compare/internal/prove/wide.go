@@ -7,62 +7,210 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// An example costs as much as the objects and unions around it have members. Where thousands of those all change,
-// the first ones get examples. The rest are only proved harmless, or left undecided, which fails a gate just the same.
+// A question costs as much as the objects and unions around it have members. Where hundreds of those all change,
+// each is first asked about alone, which proves most that are harmless. Of the others, the first ones get
+// examples. The rest are left undecided, which fails a gate just the same.
 
 const (
-	wide        = 250    // members, which hardly any real type has
-	wideMembers = 25_000 // in all the wide types that examples lead through, counted each time
+	wide        = 250    // in weight, which hardly any real type has
+	wideMembers = 25_000 // the weight of all the wide types that questions lead through, counted each time
+	deep        = 32     // lists and maps inside one another; an example costs the square of that
+)
+
+// What a member weighs, where an optional field weighs one and a required field two.
+const (
+	alternativeWeight = 5
+	ruleWeight        = 5
+	requiredPerWeight = 30 // in an update, a server goes through an object's fields again for each that is set
 )
 
 type wideBudget struct {
-	left        int  // members
+	left        int  // weight
 	owesExample bool // the first one is looked for at any width
 }
 
-func (p *Prover) width(step Pair) int {
-	width := 0
-	for side, t := range []*schema.Type{step.Old, step.New} {
-		resolved := p.forward.APIs[side].Resolve(t)
-		width = max(width, len(resolved.Fields)+len(resolved.Variants))
-	}
-	return width
+// sides returns a step's schemas, resolved.
+func (p *Prover) sides(step Pair) (old, new *schema.Type) {
+	return p.forward.APIs[view.From].Resolve(step.Old), p.forward.APIs[view.To].Resolve(step.New)
 }
 
-// affords reports whether an example can still be looked for along a way, and counts it.
-func (p *Prover) affords(way []Pair) bool {
-	members := 0
-	for _, step := range way {
-		if width := p.width(step); width > wide {
-			members += width
+func (p *Prover) weight(step Pair) int {
+	old, new := p.sides(step)
+	fields, required := max(len(old.Fields), len(new.Fields)), min(countRequired(old), countRequired(new))
+	weight := fields + required +
+		alternativeWeight*max(len(old.Variants), len(new.Variants)) + ruleWeight*max(len(old.Rules), len(new.Rules))
+	if p.forward.Prunes() {
+		weight += required * required / requiredPerWeight
+	}
+	return weight
+}
+
+func countRequired(t *schema.Type) (count int) {
+	for _, f := range t.Fields {
+		if f.Presence == schema.Required {
+			count++
 		}
 	}
-	if members == 0 {
-		return true
+	return count
+}
+
+// wideWeight returns the weight of the wide types on a way.
+func (p *Prover) wideWeight(way []Pair) (total int) {
+	for _, step := range way {
+		if weight := p.weight(step); weight > wide {
+			total += weight
+		}
 	}
+	return total
+}
+
+// affords reports whether a question of some weight can still be asked whole, and counts it.
+func (p *Prover) affords(weight int) bool {
 	owed := p.wide.owesExample
-	p.wide = wideBudget{left: p.wide.left - members}
+	p.wide = wideBudget{left: p.wide.left - weight}
 	return owed || p.wide.left >= 0
 }
 
-// belowWideObjects returns the same question about the value of a wide object's field alone, where there is one.
-// It has every answer that the whole has, so a proof for it is one for the whole.
-func (p *Prover) belowWideObjects(q Question) Question {
-	if q.Defaulted != "" || q.Reread || q.Moved != "" || q.Readers != nil || slices.ContainsFunc(q.Way, Pair.IsInPlace) {
-		return q
-	}
-	for i := len(q.Way) - 1; i > 0; i-- {
-		if step := q.Way[i]; step.Kind == schema.FieldStep && p.width(q.Way[i-1]) > wide && p.isReadByItself(step) {
-			q.Way = slices.Concat([]Pair{{Old: step.Old, New: step.New}}, q.Way[i+1:])
-			q.Old, q.New = nil, nil
-			break
+func isDeep(way []Pair) bool {
+	depth := 0
+	for _, step := range way {
+		if step.Kind == schema.ItemStep || step.Kind == schema.ValueStep {
+			depth++
 		}
 	}
-	return q
+	return depth > deep
 }
 
-// isReadByItself reports whether an object leaves a field as it is: it fills in no default, and drops no null.
-func (p *Prover) isReadByItself(field Pair) bool {
-	old, new := p.forward.APIs[view.From].Resolve(field.Old), p.forward.APIs[view.To].Resolve(field.New)
-	return old.Nullable == new.Nullable && !old.Keywords.Has(schema.Default) && !new.Keywords.Has(schema.Default)
+// decideLarge answers a question whose way is wide or deep.
+func (p *Prover) decideLarge(q Question, weight int) Answer {
+	part, hasPart := p.alone(q)
+	// That a part can be reached says little of the whole, so there the part comes last.
+	if hasPart && !q.ExampleOnly && !q.onlyReach && p.decide(part).Proof == Harmless {
+		return Answer{Proof: Harmless}
+	}
+	switch {
+	case q.ProofOnly && !hasPart, !isDeep(q.Way) && p.affords(weight):
+		return p.decide(q)
+	case q.ExampleOnly, hasPart && !q.onlyReach:
+		return Answer{Proof: Undecided}
+	}
+	return p.decide(part)
+}
+
+// alone returns a question that asks only for a proof, without the rest of the wide or deep types around the
+// difference. It has every answer that the whole has, so a proof for it is one for the whole.
+// It reports whether anything could be left out.
+func (p *Prover) alone(q Question) (Question, bool) {
+	q.ProofOnly = true
+	if q.Defaulted != "" || q.Reread || q.Moved != "" || q.Readers != nil || q.Given != nil {
+		return q, false
+	}
+	// Among alternatives and negations, only the whole tells what a difference does.
+	last := len(q.Way) - 1
+	if i := slices.IndexFunc(q.Way, func(step Pair) bool { return step.IsInPlace() || step.entersSomePart() }); i > 0 {
+		last = i - 1
+	}
+	for i := last; i >= 0; i-- {
+		step, isSmaller := q.Way[i], false
+		if i > 0 && !p.isReadByItself(q.Way[:i+1]) {
+			continue
+		}
+		if p.weight(step) > wide {
+			step, isSmaller = p.withoutOtherMembers(&q, step, q.Way[i+1:])
+		}
+		if isSmaller || i > 0 && (p.weight(q.Way[i-1]) > wide || isDeep(q.Way[:i+1])) {
+			step.Step = schema.Step{}
+			q.Way, q.Old, q.New = slices.Concat([]Pair{step}, q.Way[i+1:]), nil, nil
+			return q, true
+		}
+	}
+	return q, false
+}
+
+// isReadByItself reports whether the value at the end of a way is left as it is by what holds it: that fills
+// in no default, drops no null and keeps no unknown field for it.
+func (p *Prover) isReadByItself(way []Pair) bool {
+	last := len(way) - 1
+	old, new := p.sides(way[last])
+	if old.Nullable != new.Nullable || old.Keywords.Has(schema.Default) || new.Keywords.Has(schema.Default) {
+		return false
+	}
+	for i := last; way[i].Kind == schema.ItemStep; i-- {
+		if old, new := p.sides(way[i-1]); old.Keywords.Has(schema.PreserveUnknown) || new.Keywords.Has(schema.PreserveUnknown) {
+			return false
+		}
+	}
+	return true
+}
+
+// withoutOtherMembers leaves a step's schemas only the rule, the field or the alternatives that are in question.
+func (p *Prover) withoutOtherMembers(q *Question, step Pair, below []Pair) (Pair, bool) {
+	was, now := p.sides(step)
+	old, new := *was, *now
+	switch {
+	case len(below) == 0 && q.Rewritten != nil:
+		isOther := func(rule schema.Validation) bool { return !slices.Contains(q.Rewritten, rule) }
+		old.Rules, new.Rules = slices.DeleteFunc(slices.Clone(old.Rules), isOther), slices.DeleteFunc(slices.Clone(new.Rules), isOther)
+	case len(below) == 0 && q.Required != "" && !step.Overlaps:
+		for _, t := range []*schema.Type{&old, &new} {
+			f := t.Field(q.Required)
+			if f == nil || f.Undeclared || f.Inline {
+				return step, false
+			}
+			*t = schema.Type{Kinds: t.Kinds, Nullable: t.Nullable, Fields: []*schema.Field{f}}
+		}
+	case len(below) > 0 && below[0].Kind == schema.VariantStep && !p.forward.Prunes():
+		for _, tag := range p.tagsOf(below[0]) {
+			old.Variants, new.Variants = tag.mayTake(p.forward.APIs[view.From], old.Variants), tag.mayTake(p.forward.APIs[view.To], new.Variants)
+		}
+	}
+	size := func(t *schema.Type) int { return len(t.Rules) + len(t.Fields) + len(t.Variants) }
+	if size(&old)+size(&new) == size(was)+size(now) {
+		return step, false
+	}
+	step.Old, step.New = &old, &new
+	return step, true
+}
+
+// tag is a field that each value of an alternative has, on both sides, with one and the same string.
+type tag struct {
+	name  string
+	value schema.Value
+}
+
+func (p *Prover) tagsOf(alternative Pair) (tags []tag) {
+	old, new := p.sides(alternative)
+	before := requiredStrings(p.forward.APIs[view.From], old)
+	for _, t := range requiredStrings(p.forward.APIs[view.To], new) {
+		if slices.Contains(before, t) {
+			tags = append(tags, t)
+		}
+	}
+	return tags
+}
+
+func requiredStrings(api *schema.API, object *schema.Type) (tags []tag) {
+	if object.Kinds != schema.Object || object.Nullable {
+		return nil
+	}
+	for _, f := range object.Fields {
+		t := api.Resolve(f.Type)
+		if f.Presence == schema.Required && !f.Inline && len(t.Enum) == 1 && t.Enum[0].Value.Kinds() == schema.String &&
+			!t.Nullable && !t.Keywords.Has(schema.ReadOnly) && !t.Keywords.Has(schema.WriteOnly) {
+			tags = append(tags, tag{f.Name, t.Enum[0].Value})
+		}
+	}
+	return tags
+}
+
+// mayTake returns the alternatives that do not refuse every value with the tag.
+func (t tag) mayTake(api *schema.API, alternatives []*schema.Type) []*schema.Type {
+	return slices.DeleteFunc(slices.Clone(alternatives), func(alternative *schema.Type) bool {
+		f := api.Resolve(alternative).Field(t.name)
+		if f == nil || f.Undeclared || f.Inline {
+			return false
+		}
+		listed := api.Resolve(f.Type).Enum
+		return len(listed) > 0 && !slices.ContainsFunc(listed, func(e schema.EnumValue) bool { return e.Value == t.value })
+	})
 }

@@ -37,7 +37,10 @@ type shelf struct {
 	ref string
 }
 
-const fullShelf = 128
+const (
+	fullShelf       = 128
+	verdictsPerStep = 4 // of searching one
+)
 
 // verdict is the atom that says that a schema accepts some value.
 type verdict struct {
@@ -99,6 +102,9 @@ func (e *Encoder) sharedAtom(s Schema, v view.Value) sat.Formula {
 		own.ref = s.Ref
 	}
 	for _, at := range slices.Compact([]shelf{own, common}) {
+		if !e.Steps.Spend(len(e.accepted[at]) / verdictsPerStep) {
+			break
+		}
 		for _, known := range e.accepted[at] {
 			if e.same(known.Schema, s) {
 				return known.Formula

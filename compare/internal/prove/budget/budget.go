@@ -3,7 +3,7 @@
 package budget
 
 // Steps is the work that is left for one question.
-type Steps struct{ left int }
+type Steps struct{ left, worked int }
 
 // Of returns a budget of n steps.
 func Of(n int) *Steps { return &Steps{left: n} }
@@ -11,8 +11,15 @@ func Of(n int) *Steps { return &Steps{left: n} }
 // Spend takes n steps, and reports whether there were that many.
 func (s *Steps) Spend(n int) bool {
 	s.left -= n
+	s.worked += n
 	return s.left >= 0
 }
+
+// Reuse takes the steps of a result that was remembered, so that an answer does not depend on which question came first.
+func (s *Steps) Reuse(n int) { s.left -= n }
+
+// Worked returns the steps that were spent, and not reused.
+func (s *Steps) Worked() int { return s.worked }
 
 // Left returns the steps that remain.
 func (s *Steps) Left() int { return s.left }

@@ -44,14 +44,18 @@ func (p *Problem) find(q regular.Query, count int) ([]string, bool) {
 	}
 	slices.Sort(conditions)
 	key := searchKey{fmt.Sprintf("%q", conditions), q.Shortest, q.Longest, count}
+	isNew := false
 	result, _ := p.Library.searches.Do(key, func() (searchResult, error) {
+		isNew = true
 		steps := budget.Of(searchSteps)
 		found := q.Find(count, steps)
 		return searchResult{found, searchSteps - steps.Left(), !steps.Exhausted()}, nil
 	})
-	if !p.searched[key] {
-		p.searched[key] = true
+	if isNew {
 		p.Steps.Spend(result.cost)
+	} else if !p.searched[key] {
+		p.Steps.Reuse(result.cost)
 	}
+	p.searched[key] = true
 	return result.found, result.complete
 }

@@ -52,6 +52,9 @@ func (e Elements) entry(element symbolic.Element) Entry {
 // AtLeast holds if n or more elements pass a test.
 func (e Elements) AtLeast(n int, test func(Entry) sat.Formula) sat.Formula {
 	r := e.of.r
+	if r.Steps.Exhausted() {
+		return r.Defined() // each test of a list runs those of all the lists inside it
+	}
 	named := make([]sat.Formula, len(e.names))
 	for i, name := range e.names {
 		named[i] = r.Some(e.of.Field(name), func(v Value) sat.Formula { return test(Entry{v, v.key}) })
