@@ -87,8 +87,14 @@ func (s *Schemas) Same(from, to *schema.Type) bool {
 		return from == to
 	}
 	// The members of a large union differ in their tags, and that is not worth remembering.
-	if from.Ref == "" && to.Ref == "" && (from.Kinds != to.Kinds || !sameEnum(from, to)) {
+	if plainlyDiffer(from, to) {
 		return false
+	}
+	const first = 8 // fields, among which a tag mostly is
+	for i := range min(len(from.Fields), len(to.Fields), first) {
+		if from.Ref == "" && to.Ref == "" && plainlyDiffer(from.Fields[i].Type, to.Fields[i].Type) {
+			return false
+		}
 	}
 	return s.same.holds(from, to, func() bool {
 		a, b := s.APIs[From].Resolve(from), s.APIs[To].Resolve(to)
@@ -105,6 +111,11 @@ func (s *Schemas) Same(from, to *schema.Type) bool {
 			slices.EqualFunc(a.Fields, b.Fields, sameField) && slices.EqualFunc(a.Parts, b.Parts, samePart) &&
 			slices.EqualFunc(a.Variants, b.Variants, s.Same) && s.Same(a.Items, b.Items) && s.Same(a.Values, b.Values)
 	})
+}
+
+func plainlyDiffer(a, b *schema.Type) bool {
+	return a != nil && b != nil && a.Ref == "" && b.Ref == "" &&
+		(a.Kinds != b.Kinds || !sameEnum(a, b) || !slices.Equal(a.Keywords, b.Keywords))
 }
 
 func sameEnum(a, b *schema.Type) bool {
