@@ -236,11 +236,14 @@ func limitsOtherKeys(s *literal.Schema) bool {
 
 func isBlank(s *literal.Schema) bool { return len(s.Target().Keywords())+len(s.Target().Parts()) == 0 }
 
+// deepest bounds the levels that are built around a value, since each costs more than the one before.
+const deepest = 32
+
 // lift makes the break of a subschema into one of the plain schema that holds it. It returns none
 // where that takes no value with such a part.
 func (c *Checker) lift(b Break, holder *literal.Schema, part literal.Part) []Break {
 	b.Path, b.Depth, b.Scope = slices.Concat(schema.Path{stepTo(part)}, b.Path), b.Depth+1, b.Scope+1
-	if b.Value == "" || b.isPart {
+	if b.isPart = b.isPart || b.Value != "" && b.Depth > deepest; b.Value == "" || b.isPart {
 		return []Break{b}
 	}
 	if keywords := slices.Clone(holder.Keywords()); keywords.Has(schema.Unknown) {
