@@ -45,7 +45,9 @@ func (r *Repo) Tree(revision string) (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.entry(".", "40000", found.id), nil
+	tree := r.entry(".", "40000", found.id)
+	r.opened.Store(found.id, tree)
+	return tree, nil
 }
 
 // entry returns an object that some revision has under a name. Others may have it elsewhere.

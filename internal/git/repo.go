@@ -35,6 +35,7 @@ type Repo struct {
 	blobs    memo.Map[string, []byte]
 	kept     atomic.Int64 // the size of the blobs
 	trees    memo.Map[string, []*lazyfs.Entry]
+	opened   sync.Map // the files of each revision that Tree has given, by the ID of its tree
 }
 
 // Open returns the repository at dir. Close it to end its processes.

@@ -27,17 +27,28 @@ func (r *Repo) WorkTree(top string) (fs.FS, error) {
 		return nil, err
 	}
 	w := workTree{r, top, map[string]map[string]*lazyfs.Entry{}}
+	var untracked []string
 	for line := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
 		tag, name, _ := strings.Cut(line, " ")
-		var stage string
-		if tag != "?" {
-			stage, name, _ = strings.Cut(name, "\t")
+		if tag == "?" {
+			untracked = append(untracked, name)
+			continue
 		}
+		stage, name, _ := strings.Cut(name, "\t")
 		var indexed *lazyfs.Entry
 		if words := strings.Fields(stage); tag == "S" || strings.HasPrefix(stage, submoduleMode) {
 			indexed = r.entry(name, words[0], words[1])
 		}
 		w.add(path.Clean(name), indexed)
+	}
+	ignored := map[string]bool{}
+	for _, name := range r.formerlyIgnored(untracked) {
+		ignored[name] = true
+	}
+	for _, name := range untracked {
+		if !ignored[name] {
+			w.add(path.Clean(name), nil)
+		}
 	}
 	return w.folder("."), nil
 }
