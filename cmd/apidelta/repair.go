@@ -24,6 +24,7 @@ func (p *pair) loadRepairing() ([]*schema.Release, error) {
 		file string
 	}
 	takenFrom := map[place]string{}
+	wasRenamed := map[place]bool{}
 	err := firstErr
 	for range mostReverts {
 		unread, ok := errors.AsType[*load.UnreadError](err)
@@ -40,6 +41,9 @@ func (p *pair) loadRepairing() ([]*schema.Release, error) {
 				continue
 			}
 			commit, err := p.repo.BeforeLastChange(cmp.Or(takenFrom[at], s.Revision), file.Needs)
+			if former := p.repo.FormerName(commit, s.Revision, file.Name); former != "" {
+				file.Needs, wasRenamed[at] = append(file.Needs, former), true
+			}
 			if err == nil {
 				s.FS, err = p.repo.Reverted(s.FS, commit, file.Needs)
 			}
@@ -57,7 +61,7 @@ func (p *pair) loadRepairing() ([]*schema.Release, error) {
 	byFile := func(a, b place) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.side, b.side)) }
 	for _, at := range slices.SortedFunc(maps.Keys(takenFrom), byFile) {
 		how := "counts as new, since no earlier commit has it"
-		if commit := takenFrom[at]; commit != "" && p.repo.HasFile(commit, at.file) {
+		if commit := takenFrom[at]; wasRenamed[at] || commit != "" && p.repo.HasFile(commit, at.file) {
 			how = fmt.Sprintf("is compared as it was in %.12s, the last commit in which it can be", commit)
 		}
 		notice := fmt.Sprintf("%s cannot be read on the %s side. It %s.", releases[0].Relative(at.file), sides[at.side].role, how)

@@ -16,24 +16,26 @@ func (r *Repo) BeforeLastChange(revision string, paths []string) (string, error)
 	if err != nil {
 		return "", err
 	}
-	args := []string{"rev-list", "--first-parent", "--max-count=1", "--parents", id, "--"}
+	args := []string{"rev-list", "--first-parent", "--max-count=1", id, "--"}
 	for _, name := range paths {
 		args = append(args, ":(top,literal)"+strings.TrimPrefix(name, "./"))
 	}
 	if slices.Contains(paths, ".") {
-		args = args[:5]
+		args = args[:4]
 	}
 	out, err := r.Run(args...)
-	ids := strings.Fields(out)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case len(ids) == 0 || len(ids) == 1 && r.IsShallow():
-		return "", errors.New("the history ends")
-	case len(ids) == 1:
-		return "", nil
 	}
-	return r.Commit(ids[0] + "^")
+	if out != "" {
+		if before, err := r.Commit(out + "^"); !errors.Is(err, ErrNoRevision) {
+			return before, err
+		}
+	}
+	if out == "" || r.IsShallow() {
+		return "", errors.New("the history ends")
+	}
+	return "", nil
 }
 
 // Reverted returns a revision's files with some paths as an earlier commit had them. The empty commit has nothing.
@@ -90,4 +92,23 @@ func graft(own, other *lazyfs.Entry, path []string) *lazyfs.Entry {
 func (r *Repo) HasFile(commit, name string) bool {
 	_, err := r.object(commit + ":" + name)
 	return err == nil
+}
+
+// FormerName returns what a revision's file was called in an earlier commit, or nothing if it was not renamed.
+func (r *Repo) FormerName(commit, revision, name string) string {
+	if commit == "" || r.HasFile(commit, name) {
+		return ""
+	}
+	id, err := r.Commit(revision)
+	if err != nil {
+		return ""
+	}
+	// Damage may have left little of the file. If git cannot say, it counts as new.
+	out, _ := r.Run("diff-tree", "-r", "-z", "--name-status", "--find-renames=20%", "--diff-filter=R", commit, id)
+	for rename := range slices.Chunk(splitNames(out), 3) {
+		if len(rename) == 3 && rename[2] == name {
+			return rename[1]
+		}
+	}
+	return ""
 }
