@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/helm"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -73,7 +74,7 @@ func (found *Inventory) isOwnPackage(tree *files.Tree, name, folder string) bool
 	switch {
 	case isVersion && (isNoun || slices.Contains([]string{"api", "apis"}, path.Base(above))):
 		return true
-	case isVersion && (isLikely || !hasExtension(name, documentExtensions...)) && hasSiblingWith(tree, path.Join(found.Dir, above), next):
+	case isVersion && (isLikely || !hasExtension(name, documentExtensions...)) && hasSiblingWith(tree, path.Join(found.Dir, above), folder, next):
 		return true
 	case hasExtension(name, ".proto"):
 		file, _ := tree.Read(name) // one that cannot be read declares no package
@@ -87,7 +88,11 @@ func (found *Inventory) isOwnPackage(tree *files.Tree, name, folder string) bool
 	case !isLikely || folder == vendorFolder || !hasExtension(name, documentExtensions...):
 		return false
 	}
-	if strings.Count(inside, "/") > 1 {
+	parent := path.Join(found.Dir, above)
+	if isNoun && tree.Exists(path.Join(parent, folder, helm.ChartFile)) && hasSiblingWith(tree, parent, folder, helm.ChartFile) {
+		return true
+	}
+	if strings.Count(inside, "/") > 1 && (!isNoun || above == "") {
 		return false
 	}
 	file, _ := tree.Read(name) // one that cannot be read has no group
@@ -95,14 +100,16 @@ func (found *Inventory) isOwnPackage(tree *files.Tree, name, folder string) bool
 		return strings.Contains(file.Text, "group: "+folder+".") && folder != "test"
 	}
 	return (strings.Contains(file.Text, "openapi") || strings.Contains(file.Text, "swagger")) &&
-		hasSiblingWith(tree, path.Join(found.Dir, above), inside)
+		hasSiblingWith(tree, parent, folder, inside)
 }
 
 // hasSiblingWith reports whether a folder of no fixtures, right below another, has something at a path.
-func hasSiblingWith(tree *files.Tree, parent, inside string) bool {
+// Where that path has one folder's name in it, the sibling's may have its own.
+func hasSiblingWith(tree *files.Tree, parent, folder, inside string) bool {
 	entries, _ := tree.List(parent) // it has been searched
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		return entry.IsDir() && !slices.Contains(fixtureFolders, entry.Name()) && !slices.Contains(foreignFolders, entry.Name()) &&
-			tree.Exists(path.Join(parent, entry.Name(), inside))
+			(tree.Exists(path.Join(parent, entry.Name(), inside)) ||
+				tree.Exists(path.Join(parent, entry.Name(), strings.ReplaceAll(inside, folder, entry.Name()))))
 	})
 }

@@ -79,7 +79,9 @@ func (found *Inventory) addGoPackages() error {
 }
 
 func (found *Inventory) isSample(dir string) bool {
-	return slices.ContainsFunc(strings.Split(found.below(dir+"/"), "/"), func(folder string) bool {
+	// An API's own group may have that name.
+	below := strings.NewReplacer("/api/testing/", "/", "/apis/testing/", "/").Replace("/" + found.below(dir+"/"))
+	return slices.ContainsFunc(strings.Split(below, "/"), func(folder string) bool {
 		return slices.Contains(sampleFolders, folder) && !found.globs.spells(folder)
 	})
 }

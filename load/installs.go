@@ -84,6 +84,26 @@ func (r *reading) finishInstalls() {
 	}
 }
 
+// findBundlesOfOne takes the file of a single CRD for a bundle, if another side has that file with only other manifests.
+func findBundlesOfOne(all []*side) {
+	for _, s := range all {
+		hasNoSchema := map[string]bool{}
+		for _, other := range all {
+			for _, name := range other.own.others {
+				hasNoSchema[s.counterpart(other, name)] = true
+			}
+		}
+		for i, u := range s.own.units {
+			if folder := u.API.Install; folder != nil && folder.Sort == schema.Folder && !folder.Numbered && hasNoSchema[u.file()] {
+				folder.Files = slices.DeleteFunc(folder.Files, func(name string) bool { return name == u.file() })
+				bundle := s.own.install(s, schema.Bundle, u.file())
+				bundle.File, bundle.Files = u.file(), []string{u.file()}
+				s.own.units[i].API = u.API.In(bundle, schema.Applied)
+			}
+		}
+	}
+}
+
 // keepEmptiedInstalls gives each side the installs that another has, where its own file is there and gives no CRD.
 func keepEmptiedInstalls(all []*side) {
 	for _, other := range all {

@@ -45,17 +45,25 @@ func topKustomizations(all []*side) map[string]bool {
 	return tops
 }
 
-// withKustomized returns the candidates less the files of patches, and with the resources that lie outside the source.
+// withKustomized returns the candidates less the files of patches, and with the resources that they lack.
+// Users get those wherever they lie: outside the source, in a chart, or in a folder that a search leaves out.
 func (s *side) withKustomized(candidates []string, found []*kustomize.Kustomization) []string {
-	isEdit := map[string]bool{}
+	isEdit, isCandidate := map[string]bool{}, map[string]bool{}
+	for _, name := range candidates {
+		isCandidate[name] = true
+	}
 	for _, top := range found {
+		isOwn := !s.isFixture(s.tree, top.File.Name)
+		isWanted := func(name string) bool {
+			return strings.HasPrefix(s.relative(name), "../") || isOwn && s.globs.admits(s.below(name))
+		}
 		for _, k := range top.All() {
 			for _, name := range k.EditFiles() {
 				isEdit[name] = true
 			}
 			for _, name := range k.Resources() {
-				if strings.HasPrefix(s.relative(name), "../") && s.Files == nil && !s.tree.Hides(name) && !slices.Contains(candidates, name) {
-					candidates = append(candidates, name)
+				if !isCandidate[name] && s.Files == nil && isWanted(name) && !s.tree.Hides(name) {
+					candidates, isCandidate[name] = append(candidates, name), true
 				}
 			}
 		}

@@ -109,6 +109,7 @@ func (l *Loader) read(all []*side) {
 			s.own = l.scan(s, s.Own.with(s.Fixtures), known)
 		})
 	}
+	findBundlesOfOne(all)
 	keepEmptiedInstalls(all)
 	l.readGo(all)
 	l.readUnits(all, func(s *side) *reading { return s.fixtures }, false)

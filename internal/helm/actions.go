@@ -2,16 +2,18 @@ package helm
 
 import (
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"text/template/parse"
 )
 
 // These edits of a template keep every line at its number.
 
 var (
-	action    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{\{.*?\}\}`) })
-	condition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(\{\{-?\s*if) [^}\n]*?( -)?\}\}`) })
-	section   = sync.OnceValue(func() *regexp.Regexp {
+	action  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{\{.*?\}\}`) })
+	section = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^(metadata|spec|---|\s{1,4}(?:conversion|versions|validation|names|scope|group))\b`)
 	})
 )
@@ -23,16 +25,77 @@ func WithoutActions(text string) string {
 	})
 }
 
-// withoutConditions makes each `if` at the left margin true. Those stand around whole manifests.
-func withoutConditions(text string) string {
-	var forced strings.Builder
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "{{") {
-			line = condition().ReplaceAllString(line, "$1 true$2}}")
-		}
-		forced.WriteString(line)
+// withoutConditions makes each `if` and `with` take the branch that has one of the signs of a CRD, if only one has.
+func withoutConditions(text string, signs []string) string {
+	var branches []*parse.BranchNode
+	_, defined := parseTemplate(text)
+	for _, body := range defined {
+		branches = appendBranches(branches, body.Root)
 	}
-	return forced.String()
+	slices.SortFunc(branches, func(a, b *parse.BranchNode) int { return int(b.Pos - a.Pos) })
+	for _, branch := range branches {
+		holds := givesAny(branch.List, signs)
+		if branch.NodeType == parse.NodeRange || holds == givesAny(branch.ElseList, signs) {
+			continue
+		}
+		start := int(branch.Pipe.Cmds[0].Pos)
+		condition, _, _ := strings.Cut(text[start:], "}}")
+		condition = strings.TrimSuffix(condition, "-")
+		forced := strconv.FormatBool(holds) + " " + strings.Repeat("\n", strings.Count(condition, "\n"))
+		if holds && branch.NodeType == parse.NodeWith {
+			forced = "or (" + condition + ") $ " // the body reads from its value
+		}
+		text = text[:start] + forced + text[start+len(condition):]
+	}
+	return text
+}
+
+// givesAny reports whether a part of a template writes one of some signs, or calls on one. A refusal does neither.
+func givesAny(list *parse.ListNode, signs []string) bool {
+	return list != nil && slices.ContainsFunc(list.Nodes, func(node parse.Node) bool {
+		if branch := branchOf(node); branch != nil {
+			return givesAny(branch.List, signs) || givesAny(branch.ElseList, signs) ||
+				branch.NodeType != parse.NodeIf && hasAny(branch.Pipe.String(), signs)
+		}
+		text := node.String()
+		return hasAny(text, signs) && !strings.HasPrefix(text, "{{fail ")
+	})
+}
+
+// parseTemplate returns a file's own template, and that with those which it defines. It returns none of those
+// for a file that cannot be parsed, of which Helm tells.
+func parseTemplate(text string) (own *parse.Tree, all map[string]*parse.Tree) {
+	own, all = parse.New(""), map[string]*parse.Tree{}
+	own.Mode = parse.SkipFuncCheck
+	if _, err := own.Parse(text, "", "", all); err != nil {
+		return nil, nil
+	}
+	return own, all
+}
+
+// appendBranches adds each `if`, `with` and `range`, at any depth.
+func appendBranches(branches []*parse.BranchNode, list *parse.ListNode) []*parse.BranchNode {
+	if list == nil {
+		return branches
+	}
+	for _, node := range list.Nodes {
+		if branch := branchOf(node); branch != nil {
+			branches = appendBranches(appendBranches(append(branches, branch), branch.List), branch.ElseList)
+		}
+	}
+	return branches
+}
+
+func branchOf(node parse.Node) *parse.BranchNode {
+	switch node := node.(type) {
+	case *parse.RangeNode:
+		return &node.BranchNode
+	case *parse.IfNode:
+		return &node.BranchNode
+	case *parse.WithNode:
+		return &node.BranchNode
+	}
+	return nil
 }
 
 // withoutActionsAt takes the actions out of a line of a CRD's metadata or conversion webhook, which often

@@ -1,4 +1,4 @@
-// Package helm renders a chart in memory with Helm's own engine, as `helm template --include-crds` does.
+// Package helm renders a chart in memory with Helm's own engine, as `helm template --include-crds --is-upgrade` does.
 // It fetches nothing and asks no cluster.
 package helm
 
@@ -68,7 +68,9 @@ func (c *Chart) add(tree *files.Tree, dir, place string, users []string) error {
 		c.files[path.Join(place, ChartFile)] = files.File{Name: name, Text: "{apiVersion: v2, name: chart, version: 0.0.0}"}
 	}
 	var metadata chart.Metadata
-	_ = yaml.Unmarshal(c.files[path.Join(place, ChartFile)].Bytes(), &metadata) // Helm's loader tells of that fault
+	for _, name := range []string{ChartFile, "requirements.yaml"} {
+		_ = yaml.Unmarshal(c.files[path.Join(place, name)].Bytes(), &metadata) // Helm's loader tells of that fault
+	}
 	users = append(users, dir)
 	for _, dependency := range metadata.Dependencies {
 		if dependency == nil || !strings.HasPrefix(dependency.Repository, "file://") {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/apidelta/apidelta/internal/files"
@@ -110,6 +111,9 @@ func (c *Chart) leavesOutCRDs(release *Release) bool {
 	for _, file := range c.FilesWithCRDs() {
 		missing += count(file.Name, file.Text)
 	}
+	for _, file := range c.packedManifests() {
+		missing += count(file.Name, file.Text)
+	}
 	for _, file := range release.CRDs {
 		missing -= count(file.Name, file.Text)
 	}
@@ -117,6 +121,27 @@ func (c *Chart) leavesOutCRDs(release *Release) bool {
 		missing -= count(output.Template.Name, output.Text)
 	}
 	return missing > 0
+}
+
+// packedManifests returns the templates and CRDs of the subcharts that are archives, enabled or not.
+func (c *Chart) packedManifests() (manifests []files.File) {
+	if !c.hasArchive() {
+		return nil
+	}
+	loaded, err := c.load()
+	if err != nil {
+		return nil // rendering tells of it
+	}
+	visit(loaded, func(owner *chart.Chart) {
+		for _, file := range slices.Concat(owner.Templates, owner.Files) {
+			if text := string(file.Data); (isTemplate(file.Name) || strings.HasPrefix(file.Name, "crds/")) && mentionsCRD(text) {
+				if source := c.fileOf(owner, file.Name, file.Data); path.Ext(source.Name) == ".tgz" {
+					manifests = append(manifests, source)
+				}
+			}
+		}
+	})
+	return manifests
 }
 
 // Identity stands for what the CRDs of a chart that cannot be rendered depend on: their files, the helpers, and
@@ -129,14 +154,16 @@ func (c *Chart) Identity() string {
 			keys = append(keys, match[1])
 		}
 	}
+	readsFiles := slices.ContainsFunc(withCRDs, func(name string) bool { return strings.Contains(c.files[name].Text, ".Files") })
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		file := c.files[name]
+		mayBeRead := readsFiles && !isTemplate(name) && path.Base(name) != ChartFile && path.Ext(name) != ".md"
 		var values map[string]any
 		if isValues(name) && !slices.Contains(withCRDs, name) && yaml.Unmarshal(file.Bytes(), &values) == nil {
 			for _, key := range keys {
 				texts = append(texts, fmt.Sprint(values[key]))
 			}
-		} else if slices.Contains(withCRDs, name) || isValues(name) || path.Ext(name) == ".tpl" || path.Ext(name) == ".tgz" {
+		} else if mayBeRead || slices.Contains(withCRDs, name) || isValues(name) || path.Ext(name) == ".tpl" || path.Ext(name) == ".tgz" {
 			texts = append(texts, name, strings.ReplaceAll(file.Text, "\r\n", "\n"))
 		}
 	}

@@ -71,7 +71,7 @@ func (c *Chart) render(switchedOn, withTemplates bool) (*Release, error) {
 			t := &template{source: c.fileOf(owner, file.Name, file.Data), loaded: &common.File{Name: file.Name}}
 			t.text, t.mayGiveCRDs = t.source.Text, hasAny(t.source.Text, signs)
 			if switchedOn && t.mayGiveCRDs {
-				t.text = withoutConditions(t.text)
+				t.text = withoutConditions(t.text, signs)
 			}
 			owner.Templates[i], templates[path.Join(owner.ChartFullPath(), file.Name)] = t.loaded, t
 		}
@@ -111,7 +111,8 @@ func (c *Chart) prepare(switchedOn bool) (*chart.Chart, common.Values, error) {
 	if err := chartutil.ProcessDependencies(loaded, common.Values{}); err != nil {
 		return nil, nil, err
 	}
-	options := common.ReleaseOptions{Name: "release-name", Namespace: "default", Revision: 1, IsInstall: true}
+	// Only those who upgrade can be broken.
+	options := common.ReleaseOptions{Name: "release-name", Namespace: "default", Revision: 2, IsUpgrade: true}
 	const skipSchema = true // values.schema.json may refer to a URL
 	values, err := commonutil.ToRenderValuesWithSchemaValidation(loaded, nil, options, nil, skipSchema)
 	return loaded, values, err

@@ -126,17 +126,20 @@ func (r *run) repeat(count int, text string) (string, error) {
 
 // withSteps returns a template that counts its steps, and gives the same text.
 func withSteps(text string) string {
-	tree, defined := parse.New(""), map[string]*parse.Tree{}
-	tree.Mode = parse.SkipFuncCheck
-	if _, err := tree.Parse(text, "", "", defined); err != nil {
-		return text // Helm tells of it
+	tree, defined := parseTemplate(text)
+	if tree == nil {
+		return text
 	}
 	var starts []int
 	for _, body := range defined {
 		if body != tree {
 			starts = append(starts, int(body.Root.Pos))
 		}
-		starts = appendLoops(starts, body.Root)
+		for _, branch := range appendBranches(nil, body.Root) {
+			if branch.NodeType == parse.NodeRange {
+				starts = append(starts, int(branch.List.Pos))
+			}
+		}
 	}
 	slices.Sort(starts)
 	var counted strings.Builder
@@ -148,24 +151,4 @@ func withSteps(text string) string {
 		done = start
 	}
 	return counted.String() + text[done:]
-}
-
-// appendLoops adds where the body of each loop starts.
-func appendLoops(starts []int, list *parse.ListNode) []int {
-	if list == nil {
-		return starts
-	}
-	for _, node := range list.Nodes {
-		var branch parse.BranchNode
-		switch node := node.(type) {
-		case *parse.RangeNode:
-			branch, starts = node.BranchNode, append(starts, int(node.List.Pos))
-		case *parse.IfNode:
-			branch = node.BranchNode
-		case *parse.WithNode:
-			branch = node.BranchNode
-		}
-		starts = appendLoops(appendLoops(starts, branch.List), branch.ElseList)
-	}
-	return starts
 }

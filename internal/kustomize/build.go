@@ -37,6 +37,7 @@ type layer struct {
 	*Kustomization
 	patches      []types.Patch
 	replacements []types.ReplacementField
+	transformers []string
 }
 
 // Plan returns what the kustomization does to the CRD of some name in one of its files, or nil if that is nothing.
@@ -60,6 +61,12 @@ func (k *Kustomization) Plan(file, crd string) *Build {
 			for _, r := range k.replacements {
 				l.replacements = append(l.replacements, r.ReplacementField)
 				b.add(r.edit, r.ReplacementField)
+			}
+			for _, setter := range k.setters {
+				l.transformers = append(l.transformers, setter.Text)
+				if strings.Contains(setter.Text, "ResourceDefinition") || strings.Contains(setter.Text, "AnnotationsTransformer") {
+					b.add(setter, setter.Text)
+				}
 			}
 			if len(k.spec.CommonAnnotations) > 0 {
 				b.add(Edit{File: files.File{Name: k.File.Name}, Line: 1}, k.spec.CommonAnnotations)
@@ -166,7 +173,7 @@ func (b *Build) files(crd string) []files.File {
 			TypeMeta: l.spec.TypeMeta, BuildMetadata: []string{types.OriginAnnotations},
 			Namespace: l.spec.Namespace, NamePrefix: l.spec.NamePrefix, NameSuffix: l.spec.NameSuffix,
 			Labels: l.spec.Labels, CommonAnnotations: l.spec.CommonAnnotations,
-			Patches: l.patches, Replacements: l.replacements,
+			Patches: l.patches, Replacements: l.replacements, Transformers: l.transformers,
 		}
 		if pairs := l.spec.CommonLabels; len(pairs) > 0 { //nolint:staticcheck // deprecated, and still in use
 			spec.Labels = append(slices.Clone(spec.Labels), types.Label{Pairs: pairs})
@@ -176,7 +183,7 @@ func (b *Build) files(crd string) []files.File {
 				spec.Resources = append(spec.Resources, write(crdFile, crd))
 			} else if b.needsOthers {
 				// A replacement that needs a file which cannot be read fails.
-				if file, _ := l.tree.Follow(name); !strings.Contains(file.Text, "openAPIV3Schema") {
+				if file, _ := l.tree.Follow(name); !strings.Contains(file.Text, "openAPIV3Schema") || b.takesValueFrom(file) {
 					spec.Resources = append(spec.Resources, write(strconv.Itoa(j)+".yaml", file.Text))
 				}
 			}
@@ -195,6 +202,15 @@ func (b *Build) files(crd string) []files.File {
 		write("kustomization.yaml", marshal(spec))
 	}
 	return all
+}
+
+// takesValueFrom reports whether the source of a replacement may be a CRD in a file. The name of one has a dot.
+func (b *Build) takesValueFrom(file files.File) bool {
+	return slices.ContainsFunc(b.layers, func(l layer) bool {
+		return slices.ContainsFunc(l.replacements, func(r types.ReplacementField) bool {
+			return r.Source != nil && strings.Contains(r.Source.Name, ".") && strings.Contains(file.Text, r.Source.Name)
+		})
+	})
 }
 
 // configMaps returns a kustomization's generators with their literals and their files of variables.

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/schema"
 )
 
 // Edit is the text of a patch or of replacements, and the line of its file at which that starts.
@@ -34,6 +36,7 @@ type replacement struct {
 // transformer has the fields of the built-in transformers that patch or replace.
 type transformer struct {
 	types.Patch
+	Kind         string                   `json:"kind"`
 	APIVersion   string                   `json:"apiVersion"`
 	JSONOp       string                   `json:"jsonOp"`
 	Paths        []string                 `json:"paths"`
@@ -42,7 +45,7 @@ type transformer struct {
 }
 
 // readEdits collects the edits in the order in which kustomize applies them.
-func (k *Kustomization) readEdits() {
+func (k *Kustomization) readEdits(set *Set) {
 	for _, entry := range k.spec.PatchesStrategicMerge { //nolint:staticcheck // deprecated, and still in use
 		k.addPatch(pathOrText(string(entry)))
 	}
@@ -51,7 +54,16 @@ func (k *Kustomization) readEdits() {
 	}
 	k.addReplacements(k.spec.Replacements)
 	for _, entry := range k.spec.Transformers {
-		k.addTransformers(pathOrText(entry))
+		folder := set.Open(path.Join(k.Dir(), entry))
+		if folder == nil {
+			k.addTransformers(pathOrText(entry))
+			continue
+		}
+		for _, part := range folder.All() {
+			for _, name := range part.resources {
+				k.addTransformers(types.Patch{Path: schema.RelativeTo(k.Dir(), name)})
+			}
+		}
 	}
 }
 
@@ -93,10 +105,27 @@ func (k *Kustomization) addPatch(entry types.Patch) {
 		k.patches = append(k.patches, patch{entry, edit})
 		return
 	}
-	for _, entry.Patch = range documentsOf(edit.Text) {
-		line := edit.Line + strings.Count(edit.Text[:strings.Index(edit.Text, entry.Patch)], "\n")
-		k.patches = append(k.patches, patch{entry, Edit{files.File{Name: edit.Name, Text: entry.Patch}, line}})
+	for _, document := range documentsOf(edit.Text) {
+		line := edit.Line + strings.Count(edit.Text[:strings.Index(edit.Text, document)], "\n")
+		for _, entry.Patch = range itemsOf(document) {
+			k.patches = append(k.patches, patch{entry, Edit{files.File{Name: edit.Name, Text: entry.Patch}, line}})
+		}
 	}
+}
+
+// itemsOf returns the manifests in a List. Any other document is itself the only one.
+func itemsOf(document string) (items []string) {
+	var list struct {
+		Kind  string
+		Items []json.RawMessage
+	}
+	if !strings.Contains(document, "List") || yaml.Unmarshal([]byte(document), &list) != nil || !strings.HasSuffix(list.Kind, "List") {
+		return []string{document}
+	}
+	for _, item := range list.Items {
+		items = append(items, string(item))
+	}
+	return items
 }
 
 func (k *Kustomization) addReplacements(entries []types.ReplacementField) {
@@ -117,13 +146,19 @@ func (k *Kustomization) addReplacements(entries []types.ReplacementField) {
 	}
 }
 
+// fieldSetters are the built-in transformers that write to whichever fields of a CRD they are given. Neither opens a path.
+var fieldSetters = []string{"AnnotationsTransformer", "LabelTransformer"}
+
 // addTransformers leaves out plugins, since nothing is run.
 func (k *Kustomization) addTransformers(entry types.Patch) {
-	edit, _ := k.read(entry) // a folder or a URL gives none
+	edit, _ := k.read(entry) // a URL gives none
 	for _, text := range documentsOf(edit.Text) {
 		var t transformer
 		if yaml.Unmarshal([]byte(text), &t) != nil || t.APIVersion != "builtin" {
 			continue
+		}
+		if slices.Contains(fieldSetters, t.Kind) {
+			k.setters = append(k.setters, Edit{files.File{Name: edit.Name, Text: text}, edit.Line})
 		}
 		for _, name := range t.Paths {
 			k.addPatch(pathOrText(name))

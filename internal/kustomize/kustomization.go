@@ -33,6 +33,7 @@ type Kustomization struct {
 
 	patches      []patch
 	replacements []replacement
+	setters      []Edit // see fieldSetters
 	editFiles    []string
 }
 
@@ -81,7 +82,7 @@ func (s *Set) read(name string) *Kustomization {
 			k.includes = append(k.includes, included)
 		}
 	}
-	k.readEdits()
+	k.readEdits(s)
 	return k
 }
 

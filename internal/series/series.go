@@ -41,6 +41,12 @@ func Precedes(a, b string) bool {
 	return a != b && Of(a) != "" && Of(a) == Of(b) && compare(a, b) < 0
 }
 
+// LooselyPrecedes is Precedes for paths that are alike only as far as their first number, as 1.2.0.yaml and 1.2.1-hotfix/ are.
+func LooselyPrecedes(a, b string) bool {
+	x, y := number().FindStringIndex(a), number().FindStringIndex(b)
+	return x != nil && y != nil && a[:x[0]] == b[:y[0]] && compare(a[:x[1]], b[:y[1]]) < 0
+}
+
 func compare(a, b string) int {
 	return slices.CompareFunc(number().FindAllStringSubmatch(a, -1), number().FindAllStringSubmatch(b, -1), compareNumbers)
 }

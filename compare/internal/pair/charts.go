@@ -3,6 +3,7 @@ package pair
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/series"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -18,7 +19,7 @@ type LeftRelease struct {
 // JoinedRelease is a CRD that a chart's templates newly give, and that clusters can have without Helm owning it.
 type JoinedRelease struct {
 	*Place
-	Was schema.Delivery // Applied for a cluster's
+	Was schema.Delivery // Applied for a cluster's, and Templated for a hook
 }
 
 // OversizeChart is a chart whose release no longer fits the Secret in which Helm keeps it.
@@ -50,14 +51,15 @@ func isDeletedWithRelease(c *schema.API) bool {
 // noteDelivery notes a CRD that a chart installs in another way than before.
 func (p *Plan) noteDelivery(old, new *schema.API) {
 	isCluster := old.CRD().Installed
-	isSameChart := old.Install.Is(new.Install) || !p.stays(old) && (isCluster || old.Delivery != schema.Applied)
+	isSameChart := old.Install.Is(new.Install) || !p.stays(old) && (isCluster || old.Delivery != schema.Applied) ||
+		old.Delivery != schema.Applied && old.IsRelease() && series.Precedes(old.Install.Path, new.Install.Path)
 	if new.Delivery == schema.Applied || !isSameChart {
 		return
 	}
 	switch {
 	case isDeletedWithRelease(old) && !isInRelease(new):
 		noteAlone(LeftRelease{p.lonePlace(new.MainVersion(), old.CRD(), new.CRD().Pos), new.Delivery, isCluster})
-	case isInRelease(new) && old.Delivery != schema.Templated && old.CRD().Annotations[helmOwner] == "":
+	case isInRelease(new) && !isInRelease(old) && old.CRD().Annotations[helmOwner] == "":
 		noteAlone(JoinedRelease{p.lonePlace(new.MainVersion(), old.CRD(), new.CRD().Pos), old.Delivery})
 	}
 }
@@ -67,7 +69,7 @@ func (p *Plan) noteLeftChart(old *schema.API) bool {
 	if !isDeletedWithRelease(old) {
 		return false
 	}
-	chart := p.new.InstallLike(old.Install)
+	chart := p.whatBecameOf(old.Install)
 	if old.CRD().Installed {
 		chart = p.chartOfRelease(old.CRD().Annotations[helmOwner])
 	}

@@ -26,7 +26,7 @@ type pairing struct {
 type lane struct {
 	variants, others    string
 	preview, disposable bool
-	optIn               bool
+	repeated            bool
 	file, newFile       string // of a further copy
 	install             string
 }
@@ -47,7 +47,7 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 		audiences := audiencesOf(slices.Concat(olds, news))
 		pairings := p.pairings(olds, news, audiences)
 		for i, paired := range pairings {
-			key, scope := p.laneOf(paired, audiences)
+			key, scope := p.laneOf(paired, pairings, audiences)
 			if key != (lane{}) && paired.isOneCopy() {
 				continue
 			}
@@ -99,16 +99,16 @@ func sameCRD(a, b *schema.API) bool {
 	return false
 }
 
-func (p *Plan) laneOf(paired *pairing, all []audience) (lane, Scope) {
+func (p *Plan) laneOf(paired *pairing, pairings []*pairing, all []audience) (lane, Scope) {
 	scope := Scope{
 		Preview:    !slices.ContainsFunc(paired.audiences, audience.isStable),
 		Disposable: !slices.ContainsFunc(paired.audiences, audience.upgrades),
-		OptIn:      p.isOptIn(paired.old),
+		Repeated:   p.repeatsPlainCRD(paired, pairings),
 	}
 	scope.Variants, scope.Others = namesOf(paired.audiences, all)
 	key := lane{
 		variants: strings.Join(scope.Variants, ","), others: strings.Join(scope.Others, ","),
-		preview: scope.Preview, disposable: scope.Disposable, optIn: scope.OptIn,
+		preview: scope.Preview, disposable: scope.Disposable, repeated: scope.Repeated,
 	}
 	if !paired.isFirst {
 		key.file = cmp.Or(paired.old, paired.new).Files[0]

@@ -31,7 +31,7 @@ func (p *Plan) match(olds, news []*schema.API) []counterparts {
 	}
 	m := &matching{Plan: p, olds: olds, news: news, heirs: map[*schema.API][]*schema.API{}, fresh: slices.Clone(news)}
 	m.matchInPlace()
-	matched := m.followSeries()
+	matched, repeating := m.followSeries()
 	m.matchMoved()
 	var ended []counterparts
 	for _, old := range olds {
@@ -43,6 +43,7 @@ func (p *Plan) match(olds, news []*schema.API) []counterparts {
 			ended = append(ended, counterparts{lost, nil})
 		}
 	}
+	matched = append(matched, repeating...)
 	if len(schema.Current(news)) == 0 || !slices.ContainsFunc(matched, counterparts.isCurrent) && !olds[0].IsRelease() {
 		matched, ended = slices.Concat(ended, matched), nil // no copy speaks for it any more
 	}
@@ -96,41 +97,46 @@ func isPackage(install *schema.Install) bool {
 // stays reports whether the new side has the install of an old copy.
 func (p *Plan) stays(old *schema.API) bool { return p.new.InstallLike(old.Install) != nil }
 
-// followSeries matches each new copy in a numbered series with the one before it. It leaves out a new release
-// that says what the source's plain CRD does, whose changes were told when they were made.
-func (m *matching) followSeries() []counterparts {
-	var followed []counterparts
+// followSeries matches each new copy in a numbered series with the one before it.
+// It returns apart the new releases that say what the source's plain CRD does.
+func (m *matching) followSeries() (followed, repeating []counterparts) {
 	for _, new := range slices.Clone(m.fresh) {
-		var before *schema.API
-		for _, old := range m.olds {
-			if m.precedes(m.old, old, m.new, new) && (before == nil || m.precedes(m.old, before, m.old, old)) {
-				before = old
-			}
-		}
-		isTold := func(plain *schema.API) bool {
+		before := cmp.Or(m.latestBefore(new, series.Precedes), m.latestBefore(new, series.LooselyPrecedes))
+		agrees := func(plain *schema.API) bool {
 			return !plain.IsRelease() && m.heirs[plain] != nil && schema.Agree(m.heirs[plain][0], new)
 		}
 		switch {
 		case before == nil:
+			continue
 		case m.heirs[before] == nil:
 			m.bequeath(before, new)
-		case !new.IsRelease() || !slices.ContainsFunc(m.olds, isTold):
+		case new.IsRelease() && slices.ContainsFunc(m.olds, agrees):
+			repeating = append(repeating, counterparts{before, new})
+		default:
 			followed = append(followed, counterparts{before, new})
-			m.fresh = slices.DeleteFunc(m.fresh, func(other *schema.API) bool { return other == new })
 		}
+		m.fresh = slices.DeleteFunc(m.fresh, func(other *schema.API) bool { return other == new })
 	}
-	return followed
+	return followed, repeating
 }
 
-// precedes reports whether one copy of a CRD comes before another in a series.
-func (m *matching) precedes(release *schema.Release, a *schema.API, later *schema.Release, b *schema.API) bool {
-	if a.Install == nil || b.Install == nil {
-		return false
+// latestBefore returns the old copy of a CRD that comes last before a new one in some order of paths, or nil.
+func (m *matching) latestBefore(new *schema.API, order func(a, b string) bool) (before *schema.API) {
+	precedes := func(a *schema.API, later *schema.Release, b *schema.API) bool {
+		switch {
+		case a.Install == nil || b.Install == nil:
+			return false
+		case a.IsRelease():
+			return order(a.Install.Path, b.Install.Path)
+		}
+		return SharedNames(a, b) > 0 && order(m.old.Relative(a.Files[0]), later.Relative(b.Files[0]))
 	}
-	if a.IsRelease() {
-		return series.Precedes(a.Install.Path, b.Install.Path)
+	for _, old := range m.olds {
+		if precedes(old, m.new, new) && (before == nil || precedes(before, m.old, old)) {
+			before = old
+		}
 	}
-	return SharedNames(a, b) > 0 && series.Precedes(release.Relative(a.Files[0]), later.Relative(b.Files[0]))
+	return before
 }
 
 // matchMoved matches the copies that are gone from their places with the fresh ones. Each fresh one counts,
@@ -156,7 +162,7 @@ func (m *matching) matchMoved() {
 	}
 	for _, move := range moves {
 		isLeftOver := slices.Contains(m.fresh, move.new) && SharedNames(move.old, move.new) > 0 &&
-			move.new.Delivery != schema.SwitchedOff && move.new.IsRelease() == move.old.IsRelease()
+			move.new.IsRelease() == move.old.IsRelease()
 		if m.heirs[move.old] == nil || isLeftOver {
 			m.bequeath(move.old, move.new)
 		}
@@ -170,12 +176,17 @@ func (m *matching) fateOf(old *schema.API) (heirs []*schema.API, lost *schema.AP
 		if len(current) == 0 && !old.IsSuperseded() {
 			return heirs, old // a new release lacks it
 		}
+		isNext := func(new *schema.API) bool { return series.Precedes(old.Install.Path, new.Install.Path) }
+		if !old.IsSuperseded() && heirs[0].IsSuperseded() && old.Delivery == schema.Templated && !slices.ContainsFunc(m.news, isNext) {
+			m.noteLeftChart(old) // the chart's next release lacks it
+		}
 		m.noteMove(old, heirs)
 		return heirs, nil
 	}
 	isPlain := func(c *schema.API) bool { return !c.IsRelease() }
 	isSuccessor := func(other *schema.API) bool { return m.heirs[other] != nil && supersedes(other, old) }
-	isLeft := m.stays(old) && !slices.ContainsFunc(m.news, func(new *schema.API) bool { return new.Install.Is(old.Install) })
+	install := m.whatBecameOf(old.Install)
+	isLeft := install != nil && !slices.ContainsFunc(m.news, func(new *schema.API) bool { return new.Install.Is(install) })
 	switch {
 	case isLeft && old.Delivery == schema.Templated && len(current) > 0:
 		// The kind lives on, so all that is left to tell is what Helm does with it.
@@ -205,12 +216,21 @@ func isUnnumbered(install *schema.Install) bool { return !install.Numbered }
 
 // noteMove notes a CRD that has left an install which stays. A file may be split, or join a kustomization.
 func (m *matching) noteMove(old *schema.API, heirs []*schema.API) {
+	if old.Install == nil {
+		return
+	}
+	install := m.new.InstallLike(old.Install)
+	isBuilt := func(new *schema.API) bool { return new.Install.Sort == schema.Kustomization }
+	// Helm and GitOps tools prune what an install has lost, though its folder has moved.
+	if old.Delivery == schema.Templated || isBuilt(old) && !slices.ContainsFunc(heirs, isBuilt) {
+		install = m.whatBecameOf(old.Install)
+	}
 	isNear := func(new *schema.API) bool {
 		inOneFolder := path.Dir(m.oldFile(old)) == path.Dir(m.newFile(new))
-		return new.Install.Is(old.Install) || inOneFolder && (old.Install.Sort == schema.Folder || old.Install.Sort == schema.Bundle)
+		return new.Install.Is(install) || inOneFolder && (old.Install.Sort == schema.Folder || old.Install.Sort == schema.Bundle)
 	}
 	// The folder that a cluster's CRDs are read from is no install.
-	if m.stays(old) && !old.CRD().Installed && !slices.ContainsFunc(heirs, isNear) && !m.noteDeletion(old) {
+	if install != nil && !old.CRD().Installed && !slices.ContainsFunc(heirs, isNear) && !m.noteDeletion(old) {
 		m.noteCopy(CopyChange{OldCopy: old, NewCopy: heirs[0]}, old.Install.Path, old.CRD().Pos, heirs[0].CRD().Pos)
 	}
 }

@@ -51,21 +51,42 @@ func CRDs(old, new *schema.Release) *Plan {
 	return p
 }
 
-// isOptIn reports whether a kind comes only with a switch of a chart, in a source that has other APIs.
-func (p *Plan) isOptIn(old *schema.API) bool {
-	if old == nil || old.Delivery != schema.SwitchedOff {
+// whatBecameOf returns the new side's version of an install, or nil. That of a chart, kustomization or bundle
+// which has moved is a new one of its sort: a chart of the same name, or else one with some of the same kinds.
+func (p *Plan) whatBecameOf(old *schema.Install) *schema.Install {
+	if same := p.new.InstallLike(old); same != nil || !isPackage(old) || old.Numbered {
+		return same
+	}
+	isFresh := func(new *schema.Install) bool {
+		return new != nil && new.Sort == old.Sort && !new.Numbered && p.old.InstallLike(new) == nil
+	}
+	for _, new := range p.new.Installs {
+		if isFresh(new) && old.Chart != nil && new.Chart.Name == old.Chart.Name {
+			return new
+		}
+	}
+	if old.Chart != nil {
+		return nil
+	}
+	kinds := map[string]bool{}
+	for _, crd := range p.old.CRDs() {
+		kinds[crd.GroupKind()] = kinds[crd.GroupKind()] || old.Is(crd.Install)
+	}
+	for _, crd := range p.new.CRDs() {
+		if kinds[crd.GroupKind()] && isFresh(crd.Install) {
+			return crd.Install
+		}
+	}
+	return nil
+}
+
+// repeatsPlainCRD reports whether a pairing is of a new numbered release that only follows the source's plain CRD.
+// Its changes were judged when they were made to that.
+func (p *Plan) repeatsPlainCRD(paired *pairing, all []*pairing) bool {
+	if paired.old == nil || paired.new == nil || !paired.new.IsRelease() || paired.old.Install.Is(paired.new.Install) || !p.stays(paired.old) {
 		return false
 	}
-	isOn := func(c *schema.API) bool { return c.Delivery != schema.SwitchedOff }
-	hasOthers := slices.ContainsFunc(p.old.Installs, func(install *schema.Install) bool { return !install.Is(old.Install) })
-	for _, api := range slices.Concat(p.old.APIs, p.old.Fixtures) {
-		if slices.ContainsFunc(api.Copies[old.GroupKind()], isOn) {
-			return false
-		}
-		hasOthers = hasOthers || api.Family != schema.CRDs
-		for _, copies := range api.Copies {
-			hasOthers = hasOthers || slices.ContainsFunc(copies, isOn)
-		}
-	}
-	return hasOthers
+	return slices.ContainsFunc(all, func(plain *pairing) bool {
+		return plain.old != nil && plain.new != nil && !plain.old.IsRelease() && !plain.new.IsRelease() && schema.Agree(plain.new, paired.new)
+	})
 }

@@ -14,7 +14,7 @@ type Scope struct {
 	Document   string   // the file of a REST document, where there are several
 	Preview    bool     // only previews get it, so it counts as alpha
 	Disposable bool     // only clusters that are never upgraded get it, so nothing stored is migrated
-	OptIn      bool     // only those who switch it on in a chart get it
+	Repeated   bool     // it compares a new numbered release that only follows the plain CRD
 	Fixture    bool     // it belongs to tests and examples
 	Derived    bool     // it is generated from protobuf that is compared too
 

@@ -82,7 +82,7 @@ func (p *Plan) noteDeletion(old *schema.API) bool {
 	if old.CRD() == nil {
 		return false
 	}
-	install := p.new.InstallLike(old.Install)
+	install := p.whatBecameOf(old.Install)
 	if install == nil || install.Sort != schema.Kustomization {
 		return p.noteLeftChart(old)
 	}

@@ -61,13 +61,16 @@ var _ = define(Rule[delivery]{
 	Topic:  Installing,
 	Find:   on(func(j pair.JoinedRelease) (delivery, bool) { return delivery{Delivery: j.Was}, true }),
 	Except: []Exception[delivery]{
-		where("it does not come from `crds/`", func(d delivery) bool { return d.Delivery != schema.InCRDFolder }, doubtful).
+		where("it comes from neither `crds/` nor a hook", func(d delivery) bool {
+			return d.Delivery != schema.InCRDFolder && d.Delivery != schema.Templated
+		}, doubtful).
 			because("that depends on how it was installed"),
 	},
 	Say: func(d delivery) Words {
 		const advice = "Upgrade with `--take-ownership`, so that Helm adopts "
 		detail := map[schema.Delivery]string{
 			schema.InCRDFolder: "moved from crds/ to templates, so helm upgrade fails on ownership",
+			schema.Templated:   "no longer a hook, so helm upgrade fails on ownership",
 			schema.SwitchedOff: "switched on by default, so helm upgrade fails on ownership where another tool installed it",
 			schema.Applied:     "owned by no release, so helm upgrade with the chart's defaults fails on ownership",
 		}[d.Delivery]

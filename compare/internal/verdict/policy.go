@@ -311,8 +311,8 @@ func (v *Verdict) bySource() {
 		v.each(lower, ByFixture, "it is in a test or example")
 	} else if g.Derived {
 		v.each(lower, ByGeneration, "it is generated from the protobuf")
-	} else if g.OptIn {
-		v.atMost(rules.Warning, BySwitch, "its chart's defaults leave it out")
+	} else if g.Repeated {
+		v.each(lower, ByRepetition, "the new release only follows the plain CRD")
 	}
 }
 

@@ -51,7 +51,7 @@ const (
 	ByUnfinished Step = "work-in-progress"
 	ByFixture    Step = "fixture"
 	ByGeneration Step = "derived"
-	BySwitch     Step = "switched-off"
+	ByRepetition Step = "repetition"
 	ByContents   Step = "swapped-type"
 	ByStaleCRD   Step = "stale-crd"
 	ByRelease    Step = "unreleased"
