@@ -1,8 +1,11 @@
 package load
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/units"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -104,27 +107,24 @@ func goSurface(model *schema.API, roots map[string]bool) *schema.API {
 	return surface
 }
 
-// kindsChangedInGo returns the kinds whose Go types lie in a file that differs, since their CRDs should follow.
-func kindsChangedInGo(all []*side) map[string]bool {
-	kinds := map[string]bool{}
-	for _, s := range all[1:] { // a type that is gone leaves a change in the file that used it
-		model := s.own.goModel
-		if model == nil || len(s.own.installs) == 0 {
-			continue
-		}
-		differs := map[string]bool{"": false}
-		for _, r := range model.Resources {
-			held := map[string]*schema.Type{}
-			model.Reach(&schema.Type{Ref: r.Type}, held)
-			for _, t := range held {
-				if _, known := differs[t.Pos.File]; !known {
-					differs[t.Pos.File] = slices.ContainsFunc(all, func(other *side) bool { return other != s && !other.hasSame(s, t.Pos.File) })
-				}
-				if differs[t.Pos.File] {
-					kinds[r.GroupKind()] = true
-				}
-			}
-		}
+// goUnits links each kind to the Go files that its types lie in, since its CRD should follow those.
+func (s *side) goUnits(r *reading) (all []units.Unit) {
+	if r.goModel == nil || len(r.installs) == 0 {
+		return nil
 	}
-	return kinds
+	keys := map[string]string{} // by file
+	for _, kind := range r.goModel.Resources {
+		held, used := map[string]*schema.Type{}, map[string]bool{}
+		r.goModel.Reach(&schema.Type{Ref: kind.Type}, held)
+		for _, t := range held {
+			if name := t.Pos.File; name != "" && keys[name] == "" {
+				file, _ := s.tree.Read(name) // the model was made from it
+				keys[name] = "/" + s.relative(name)
+				all = append(all, units.Unit{Key: keys[name], Digest: files.Hash(file.Text)})
+			}
+			used[keys[t.Pos.File]] = true
+		}
+		all = append(all, units.Unit{Key: kind.GroupKind(), References: slices.Collect(maps.Keys(used))})
+	}
+	return all
 }

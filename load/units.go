@@ -10,13 +10,13 @@ import (
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/units"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/proto"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// A pull request touches a few files of thousands. So each unit is first known by its outline, and by a digest.
-// Those that share a key, as the copies of a CRD do, are read together, and only if one of them differs.
+// Each unit is first known by its outline and a digest. Package units says which of them have to be read in full.
 
 // unit is a CRD or a document of one side.
 type unit struct {
@@ -48,9 +48,9 @@ func (u unit) read(reader *openapi.Reader) ([]*schema.API, error) {
 	return apis, err
 }
 
-// signatures returns, by key, all that decides how a side's units compare.
-func (s *side) signatures(r *reading) map[string]string {
-	all := map[string]string{}
+// digests returns a reading's units, each with a digest of all that decides how it compares.
+func (s *side) digests(r *reading) []units.Unit {
+	all := s.goUnits(r)
 	release := schema.Release{Root: s.Root, Installs: r.installs}
 	for _, u := range r.units {
 		signature := fmt.Sprintln(s.relative(u.file()), u.Digest)
@@ -60,60 +60,36 @@ func (s *side) signatures(r *reading) map[string]string {
 				signature += fmt.Sprint(in.Chart.OldestKubernetes)
 			}
 		}
-		all[s.keyOf(u)] += signature
+		all = append(all, units.Unit{Key: s.keyOf(u), Digest: files.Hash(signature)})
 	}
 	return all
 }
 
-// changedKeys returns the keys whose units differ between the sides.
-func changedKeys(all []*side, of func(*side) *reading) map[string]bool {
-	changed := map[string]bool{}
-	first := all[0].signatures(of(all[0]))
-	for _, s := range all[1:] {
-		own := s.signatures(of(s))
-		for _, signatures := range []map[string]string{first, own} {
-			for key := range signatures {
-				if own[key] != first[key] {
-					changed[key] = true
-				}
-			}
-		}
-	}
-	return changed
-}
-
 // readUnits reads those units of one reading on each side that a comparison needs.
 func (l *Loader) readUnits(all []*side, of func(*side) *reading, isOwn bool) {
-	changed := changedKeys(all, of)
-	if isOwn && l.OnlyChanges {
-		inGo := kindsChangedInGo(all)
-		if len(all) == 2 {
-			deferCRDs(all[0], all[1], changed, inGo)
-		}
-		maps.Copy(changed, inGo)
-	}
-	forEach(all, func(s *side) {
-		l.readSome(s, of(s), func(u unit) bool { return !l.OnlyChanges || changed[s.keyOf(u)] })
-	})
-	if !l.OnlyChanges {
+	read := func(wanted func(*side, unit) bool) { forEach(all, func(s *side) { l.readSome(s, of(s), wanted) }) }
+	if !l.OnlyChanges || len(all) < 2 {
+		read(func(*side, unit) bool { return true })
 		return
 	}
-	needs := map[schema.Family]bool{
-		schema.REST: len(all) < 2 || documentsAreLinked(all, of),
-		schema.CRDs: len(all) < 2 || addsRefusedCRD(all, of),
+	digests, _ := parallel.Map(all, func(s *side) ([]units.Unit, error) { return s.digests(of(s)), nil })
+	needs := units.Needs(digests...)
+	if isOwn && len(all) == 2 {
+		deferCRDs(all[0], all[1], needs)
 	}
-	forEach(all, func(s *side) {
-		if isOwn && needs[schema.CRDs] {
-			s.release.Deferred = nil
-		}
-		l.readSome(s, of(s), func(u unit) bool { return needs[u.API.Family] })
-	})
+	read(func(s *side, u unit) bool { return needs[s.keyOf(u)] != units.None })
+	// What has been read may turn out to concern its whole family.
+	whole := map[schema.Family]bool{schema.REST: documentsAreLinked(all, of), schema.CRDs: addsRefusedCRD(all, of)}
+	if isOwn && whole[schema.CRDs] {
+		all[0].release.Deferred, all[1].release.Deferred = nil, nil
+	}
+	read(func(_ *side, u unit) bool { return whole[u.API.Family] })
 }
 
-func (l *Loader) readSome(s *side, r *reading, wanted func(unit) bool) {
+func (l *Loader) readSome(s *side, r *reading, wanted func(*side, unit) bool) {
 	read, faults := make([][]unit, len(r.units)), make([]error, len(r.units))
 	parallel.Each(r.units, func(i int, u unit) {
-		if u.Read == nil || !wanted(u) {
+		if u.Read == nil || !wanted(s, u) {
 			read[i] = []unit{u}
 			return
 		}
@@ -133,11 +109,11 @@ func (l *Loader) readSome(s *side, r *reading, wanted func(unit) bool) {
 }
 
 func unitsOf(found []openapi.Unit) []unit {
-	units := make([]unit, len(found))
+	all := make([]unit, len(found))
 	for i, u := range found {
-		units[i].Unit = u
+		all[i].Unit = u
 	}
-	return units
+	return all
 }
 
 // documentsAreLinked reports whether an unchanged document may bear on the comparison: another one came or went,
@@ -190,10 +166,10 @@ func addsRefusedCRD(all []*side, of func(*side) *reading) bool {
 var maxHeld = 16 << 20
 
 // deferCRDs leaves it to the comparison to read the changed kinds one by one, where a new generator has changed
-// thousands. It takes those out of changed. A kind that is compared with its Go is needed at once.
-func deferCRDs(old, new *side, changed, inGo map[string]bool) {
-	olds, _ := old.changedCRDs(changed)
-	news, size := new.changedCRDs(changed)
+// thousands. It takes those out of needs. A kind that is linked to a change in Go is needed at once.
+func deferCRDs(old, new *side, needs map[string]units.Need) {
+	olds, _ := old.changedCRDs(needs)
+	news, size := new.changedCRDs(needs)
 	if size < maxHeld {
 		return
 	}
@@ -205,13 +181,14 @@ func deferCRDs(old, new *side, changed, inGo map[string]bool) {
 		reader, _ := readers.Do(key, func() (*openapi.Reader, error) { return &openapi.Reader{}, nil })
 		return reader
 	}
-	isRead := func(u unit) bool { return u.Read == nil }
+	// Whether a kind that is switched off counts depends on the other kinds.
+	staysHere := func(u unit) bool { return u.Read == nil || u.API.Delivery == schema.SwitchedOff }
 	sameFile := func(was, now unit) bool { return old.relative(was.file()) == new.relative(now.file()) }
 	for key := range news {
-		if inGo[key] || !slices.EqualFunc(olds[key], news[key], sameFile) || slices.ContainsFunc(slices.Concat(olds[key], news[key]), isRead) {
+		if !slices.EqualFunc(olds[key], news[key], sameFile) || slices.ContainsFunc(slices.Concat(olds[key], news[key]), staysHere) {
 			continue
 		}
-		delete(changed, key)
+		delete(needs, key)
 		old.release.Deferred[key] = func() ([]*schema.API, error) { return old.readAll(olds[key], readerOf(key)) }
 		new.release.Deferred[key] = func() ([]*schema.API, error) {
 			defer readers.Forget(key)
@@ -220,10 +197,10 @@ func deferCRDs(old, new *side, changed, inGo map[string]bool) {
 	}
 }
 
-func (s *side) changedCRDs(changed map[string]bool) (byKey map[string][]unit, size int) {
+func (s *side) changedCRDs(needs map[string]units.Need) (byKey map[string][]unit, size int) {
 	byKey = map[string][]unit{}
 	for _, u := range s.own.units {
-		if key := s.keyOf(u); changed[key] && u.API.Family == schema.CRDs {
+		if key := s.keyOf(u); needs[key] == units.Changed && u.API.Family == schema.CRDs {
 			byKey[key] = append(byKey[key], u)
 			size += u.Size
 		}
@@ -231,9 +208,9 @@ func (s *side) changedCRDs(changed map[string]bool) (byKey map[string][]unit, si
 	return byKey, size
 }
 
-func (s *side) readAll(units []unit, reader *openapi.Reader) ([]*schema.API, error) {
+func (s *side) readAll(copies []unit, reader *openapi.Reader) ([]*schema.API, error) {
 	var all []*schema.API
-	for _, u := range units {
+	for _, u := range copies {
 		apis, err := u.read(reader)
 		if err != nil {
 			return nil, s.explain(err)
@@ -249,20 +226,17 @@ type unchanged struct {
 	protos    proto.Outlines
 }
 
-// worthOutlining is the least text of protobuf for which outlines pay, since a file that a change concerns is parsed twice.
-const worthOutlining = 1 << 20
-
 func (l *Loader) outlineUnchanged(all []*side) unchanged {
 	if !l.OnlyChanges || len(all) < 2 {
 		return unchanged{}
 	}
 	var found unchanged
 	newest := newestOf(all)
-	found.documents, _ = outlineShared(all, slices.Concat(newest.Own.Candidates, newest.Fixtures.Candidates), l.OpenAPI.Outline)
+	found.documents = outlineShared(all, slices.Concat(newest.Own.Candidates, newest.Fixtures.Candidates), l.OpenAPI.Outline)
 	if slices.ContainsFunc(newest.Own.Protos, isGeneratedProto) {
 		return found // each is joined with Go and OpenAPI, which may differ
 	}
-	if protos, size := outlineShared(all, newest.Own.Protos, outlineProto); size >= worthOutlining {
+	if protos := outlineShared(all, newest.Own.Protos, outlineProto); len(protos) > 0 {
 		var sources []proto.Source
 		for _, s := range all {
 			sources = append(sources, proto.Source{FS: s.FS, Names: s.Own.Protos})
@@ -274,10 +248,10 @@ func (l *Loader) outlineUnchanged(all []*side) unchanged {
 
 func outlineProto(_ *files.Tree, file files.File) (proto.Outline, bool) { return proto.OutlineOf(file) }
 
-// outlineShared outlines those of the newest side's files that all sides have, and returns the size of their text.
-func outlineShared[T any](all []*side, names []string, outline func(*files.Tree, files.File) (T, bool)) (map[string]T, int) {
+// outlineShared outlines those of the newest side's files that all sides have.
+func outlineShared[T any](all []*side, names []string, outline func(*files.Tree, files.File) (T, bool)) map[string]T {
 	newest := newestOf(all)
-	found, size := map[string]T{}, 0
+	found := map[string]T{}
 	var adding sync.Mutex
 	parallel.Each(names, func(_ int, name string) {
 		if slices.ContainsFunc(all, func(s *side) bool { return !s.tree.Exists(name) || s.Dir != newest.Dir }) {
@@ -290,8 +264,8 @@ func outlineShared[T any](all []*side, names []string, outline func(*files.Tree,
 		if made, ok := outline(newest.tree, file); ok {
 			adding.Lock()
 			defer adding.Unlock()
-			found[name], size = made, size+len(file.Text)
+			found[name] = made
 		}
 	})
-	return found, size
+	return found
 }

@@ -21,9 +21,9 @@ import (
 // project is files by their names.
 type project map[string]string
 
-// padding never changes, and nothing refers to it. It makes protobuf large enough for outlines.
+// padding never changes, and nothing refers to it.
 var padding = project{
-	"padding.proto": "package padding;\nmessage Padding { optional bool set = 1; }\n//" + strings.Repeat("x", 1<<20),
+	"padding.proto": "package padding;\nmessage Padding { optional bool set = 1; }\n",
 	"padding.yaml":  crdText("Padding", "v1", "set: {type: boolean}"),
 }
 
@@ -218,6 +218,61 @@ func TestOutlinesKeepAFieldsSuccessor(t *testing.T) {
 	old, new := side("How many."), side("Deprecated: use Count instead.")
 	if text, _ := answer(true, old, new); !strings.Contains(text, "`counts`") {
 		t.Errorf("got %s", text)
+	}
+}
+
+// What is plainly wrong with an unchanged file gets its notice, although no change leads there.
+func TestOutlinesKeepTheNoticeOfAFaultyFile(t *testing.T) {
+	for _, members := range []string{
+		"string a = ;", "string a = 0;", "string a = 1 string b = 2;", "string a = 1 [x = 1] y;", "a = 1;", "string a-b = 1;",
+		"string a = 1; string b = 1;", "string a = 1; oneof o { bool a = 2; }", "string a = 536870912;", "reserved 1 2;",
+		"enum E { bool A = 0; }", "<<<<<<< HEAD\nstring a = 1;", "very long string a = 1;",
+	} {
+		side := func(scalar string) project {
+			return project{
+				"a.proto": "syntax = \"proto3\";\npackage a;\nmessage A { " + scalar + " size = 1; }\n",
+				"b.proto": "syntax = \"proto3\";\npackage b;\nmessage B {\n" + members + "\n}\n",
+			}
+		}
+		if text, _ := answer(true, side("int32"), side("string")); !strings.Contains(text, "the same on both sides: b.proto") {
+			t.Errorf("no notice for %q", members)
+		}
+	}
+}
+
+func TestKindThatIsSwitchedOffIsJudgedAmongTheOthers(t *testing.T) {
+	side := func(kind string) project {
+		return project{
+			"chart/Chart.yaml":         "apiVersion: v2\nname: zoo\nversion: 1.0.0\n",
+			"chart/values.yaml":        "bees: false\n",
+			"chart/templates/ant.yaml": crdText("Ant", "v1", "size: {type: integer}"),
+			"chart/templates/bee.yaml": "{{- if .Values.bees }}\n" + crdText("Bee", "v1", "size: {type: "+kind+"}") + "{{- end }}\n",
+		}
+	}
+	old, new := side("integer"), side("string")
+	want, _ := answer(false, old, new)
+	if got, _ := answer(true, old, new); got != want || !strings.Contains(want, "switched-off") {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func TestUnchangedCRDIsReadWhenItsGoChanges(t *testing.T) {
+	side := func(size string) project {
+		return project{
+			"go.mod":       "module example.com/zoo\n",
+			"crd/ant.yaml": crdText("Ant", "v1", "spec: {type: object, properties: {size: {type: integer}}}"),
+			"api/v1/ant_types.go": "// +groupName=example.com\npackage v1\n\nimport metav1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n\n" +
+				"// +kubebuilder:object:root=true\ntype Ant struct {\n\tmetav1.TypeMeta `json:\",inline\"`\n" +
+				"\tmetav1.ObjectMeta `json:\"metadata,omitempty\"`\n\tSpec AntSpec `json:\"spec,omitempty\"`\n}\n",
+			"api/v1/spec.go": "package v1\n\ntype AntSpec struct {\n\tSize " + size + " `json:\"size,omitempty\"`\n}\n",
+		}
+	}
+	old, new := side("int"), side("string")
+	if text, _ := answer(true, old, new); !strings.Contains(text, "spec.size") {
+		t.Errorf("got %s", text)
+	}
+	if !holdAgainstPlain(t, "padding.yaml", old, new) {
+		t.Error("the other CRD was read too")
 	}
 }
 

@@ -2,6 +2,8 @@ package proto
 
 import (
 	"bytes"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/files"
@@ -21,7 +23,10 @@ func OutlineOf(file files.File) (Outline, bool) {
 		return Outline{}, false
 	}
 	_, code := prose.Split(file)
-	text, types := withoutMembers(code)
+	text, types, ok := withoutMembers(code)
+	if !ok {
+		return Outline{}, false
+	}
 	parsed, err := parseProto(files.File{Name: file.Name, Text: text})
 	if err != nil {
 		return Outline{}, false
@@ -30,50 +35,91 @@ func OutlineOf(file files.File) (Outline, bool) {
 	return Outline{parsed}, true
 }
 
-// withoutMembers leaves out the statements in messages and enums that declare no type. Each line keeps its number.
-// It also returns the types that those may name.
-func withoutMembers(code []byte) (text string, types []string) {
+// block is an open pair of braces.
+type block struct {
+	keyword string // such as "message"
+	owner   int    // tells apart the messages and enums of a file; a oneof has that of its message
+}
+
+// withoutMembers leaves out the fields and enum values that are plainly well formed. Each line keeps its number.
+// It also returns the types that those may name. It reports false if two share a name or a number.
+func withoutMembers(code []byte) (text string, types []string, ok bool) {
+	type claim struct {
+		owner, number int
+		name          string
+	}
+	taken := map[claim]bool{}
 	kept := make([]byte, 0, len(code)/4)
-	var holdsMembers []bool // for each block that is open
+	open := []block{{}}
 	for len(code) > 0 {
 		start, end := nextStatement(code)
-		statement, last := code[start:end], code[end-1]
-		isMember := last == ';' && len(holdsMembers) > 0 && holdsMembers[len(holdsMembers)-1]
-		if name, ok := typeOf(statement); isMember && ok {
-			types = append(types, name)
+		statement, in := code[start:end], open[len(open)-1]
+		if m, ok := plainMember(statement, in.keyword); ok {
+			name, number := claim{owner: in.owner, name: m.name}, claim{owner: in.owner, number: m.number}
+			if taken[name] || taken[number] {
+				return "", nil, false
+			}
+			taken[name], taken[number] = true, true
+			types = append(types, m.typeName)
 			for range bytes.Count(code[:end], []byte("\n")) {
 				kept = append(kept, '\n')
 			}
 		} else {
 			kept = append(kept, code[:end]...)
 		}
-		switch {
+		switch last := code[end-1]; {
+		case last == '{' && firstWord(statement) == "oneof":
+			open = append(open, block{"oneof", in.owner})
 		case last == '{':
-			word := firstWord(statement)
-			holdsMembers = append(holdsMembers, word == "message" || word == "enum" || word == "oneof")
-		case last == '}' && len(holdsMembers) > 0:
-			holdsMembers = holdsMembers[:len(holdsMembers)-1]
+			open = append(open, block{firstWord(statement), len(code)})
+		case last == '}' && len(open) > 1:
+			open = open[:len(open)-1]
 		}
 		code = code[end:]
 	}
-	return string(kept), types
+	return string(kept), types, true
 }
 
-// typeOf returns the word before the name in a statement such as a field. It reports false where only the parser can
-// tell, for a comment or a space inside a name, and for google.protobuf.Empty, which linking adds to the API.
-func typeOf(statement []byte) (string, bool) {
-	head, _, _ := bytes.Cut(statement, []byte("="))
+// member is a field or an enum value.
+type member struct {
+	typeName, name string
+	number         int
+}
+
+// plainMember reads a statement such as `repeated a.B name = 1 [options];` in a block that starts with a keyword.
+// It leaves all else to the parser, and google.protobuf.Empty too, which linking adds to the API.
+func plainMember(statement []byte, keyword string) (m member, ok bool) {
+	statement, ok = bytes.CutSuffix(statement, []byte(";"))
+	if !ok || keyword != "message" && keyword != "oneof" && keyword != "enum" {
+		return m, false
+	}
+	head, tail, _ := bytes.Cut(statement, []byte("="))
+	digits, options, hasOptions := bytes.Cut(tail, []byte("["))
+	number, err := strconv.Atoi(string(bytes.TrimSpace(digits)))
+	if err != nil || number > maxFieldNumber || hasOptions && !bytes.HasSuffix(options, []byte("]")) {
+		return m, false
+	}
 	words := strings.FieldsFunc(string(head), func(r rune) bool { return r <= ' ' || r == ',' || r == '>' })
-	if len(words) < 2 {
-		return "", !bytes.Contains(head, []byte("/"))
+	if len(words) == 3 && (slices.Contains(labels, words[0]) || strings.HasPrefix(words[0], "map<")) {
+		words = words[1:]
 	}
-	for i, word := range words {
-		isBroken := strings.HasSuffix(word, ".") || strings.HasPrefix(word, ".") && i > 0
-		if isBroken || strings.Contains(word, "/") || strings.HasSuffix(word, "Empty") {
-			return "", false
-		}
+	switch {
+	case slices.ContainsFunc(words, isNoName):
+		return m, false
+	case keyword == "enum" && len(words) == 1:
+		return member{name: words[0], number: number}, true
+	case keyword != "enum" && len(words) == 2 && number > 0 && !slices.Contains(labels, words[0]):
+		return member{words[0], words[1], number}, !strings.HasSuffix(words[0], "Empty") && !strings.Contains(words[1], ".")
 	}
-	return words[len(words)-2], true
+	return m, false
+}
+
+var labels = []string{"optional", "required", "repeated"}
+
+func isNoName(word string) bool {
+	return strings.HasSuffix(word, ".") || strings.ContainsFunc(word, func(r rune) bool {
+		return r != '_' && r != '.' && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
+	})
 }
 
 func firstWord(text []byte) string {

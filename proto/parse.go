@@ -29,6 +29,7 @@ const (
 // Releases share it, so linking copies what it changes.
 type protoFile struct {
 	name       string
+	digest     uint64 // of its text
 	pkg        string
 	syntax     string
 	generated  bool
@@ -91,6 +92,7 @@ func parseProto(file files.File) (*protoFile, error) {
 	}
 	p := fileParser{tree: tree, prose: comments, protoFile: &protoFile{
 		name:      file.Name,
+		digest:    files.Hash(file.Text),
 		comments:  map[*schema.Type]gotypes.Comment{},
 		generated: isGenerated(file),
 	}}

@@ -8,6 +8,7 @@ import (
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/parallel"
 	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/internal/units"
 )
 
 // Source is some .proto files of one version.
@@ -20,84 +21,57 @@ type Source struct {
 // can come to. That leaves out the packages of the files that differ, all that refers to those, and all that any
 // of these refer to.
 func (r *Reader) Unrelated(outlines Outlines, sources ...Source) Outlines {
-	sides, _ := parallel.Map(sources, func(s Source) ([]unit, error) {
-		units, _ := r.readUnits(files.In(s.FS), s.Names, outlines) // Scan tells of the faults
-		return units, nil
+	parsed, _ := parallel.Map(sources, func(s Source) ([]unit, error) {
+		parsed, _ := r.readUnits(files.In(s.FS), s.Names, outlines) // Scan tells of the faults
+		return parsed, nil
 	})
-	holders := map[*protoFile]int{} // a file is parsed once, so equal files are one
-	for _, units := range sides {
-		for _, u := range units {
-			holders[u.protoFile]++
+	sides := make([][]units.Unit, len(sources))
+	known := map[*protoFile][]units.Unit{} // a file is parsed once, so equal files are one
+	for i := range sources {
+		for _, file := range parsed[i] {
+			if file.generated {
+				return nil // it is joined with Go and OpenAPI, which may differ too
+			}
+			if known[file.protoFile] == nil {
+				known[file.protoFile] = file.units()
+			}
+			sides[i] = append(sides[i], known[file.protoFile]...)
 		}
 	}
-	changedPackages := map[string]bool{}
-	for file, count := range holders {
-		if file.generated {
-			return nil // it is joined with Go and OpenAPI, which may differ too
-		}
-		if count != len(sources) && slices.ContainsFunc(file.extensions, func(e extension) bool { return e.definition != "" }) {
-			return nil // any field may use a predefined rule, and an outline does not show which
-		}
-		if count != len(sources) {
-			changedPackages[file.pkg] = true
-		}
-	}
-	uses, users := referencesAmong(holders)
-	related := map[*protoFile]bool{}
-	for file := range holders {
-		if changedPackages[file.pkg] {
-			users.reach(file, related)
-		}
-	}
-	needed := map[*protoFile]bool{}
-	for file := range related {
-		uses.reach(file, needed)
-	}
+	needs := units.Needs(sides...)
 	unrelated := maps.Clone(outlines)
-	maps.DeleteFunc(unrelated, func(_ string, o Outline) bool { return needed[o.protoFile] })
+	maps.DeleteFunc(unrelated, func(_ string, o Outline) bool { return needs[o.key()] != units.None })
 	return unrelated
 }
 
-// edges leads from each file to some others.
-type edges map[*protoFile][]*protoFile
+// predefinedKey stands for all predefined validation rules. Any field may use one, and an outline does not show which.
+const predefinedKey = "predefined rules"
 
-// reach adds a file, and all that it leads to.
-func (e edges) reach(file *protoFile, reached map[*protoFile]bool) {
-	if reached[file] {
-		return
-	}
-	reached[file] = true
-	for _, next := range e[file] {
-		e.reach(next, reached)
-	}
-}
+func (f *protoFile) key() string { return "file " + f.name }
 
-// referencesAmong goes by names and not by imports, as the linker does. It errs towards too many edges.
-func referencesAmong(all map[*protoFile]int) (uses, users edges) {
-	declarers := map[string][]*protoFile{}
-	for file := range all {
-		for _, t := range file.types {
-			declarers[t.Name] = append(declarers[t.Name], file)
-		}
+// units returns the file, its share of its package, and the names that lead to it.
+// References go by names and not by imports, as the linker does. They err towards too many.
+func (f *protoFile) units() []units.Unit {
+	digest, packageKey := files.Hash(f.name)^f.digest, "package "+f.pkg
+	used := []string{packageKey, predefinedKey}
+	for _, written := range sets.Unique(f.references()) {
+		used = slices.AppendSeq(used, meaningsOf(f.pkg, written))
+	}
+	all := []units.Unit{{Key: f.key(), Digest: digest, References: used}, {Key: packageKey, Digest: digest}}
+	declarer := []string{f.key()}
+	for _, t := range f.types {
+		all = append(all, units.Unit{Key: t.Name, References: declarer})
+	}
+	for _, e := range f.extensions {
 		// An extension declares a part of its message, which need not be at hand.
-		for _, e := range file.extensions {
-			for name := range meaningsOf(file.pkg, e.extendee) {
-				declarers[name] = append(declarers[name], file)
-			}
+		for name := range meaningsOf(f.pkg, e.extendee) {
+			all = append(all, units.Unit{Key: name, References: declarer})
+		}
+		if e.definition != "" {
+			all = append(all, units.Unit{Key: predefinedKey, Digest: digest})
 		}
 	}
-	uses, users = edges{}, edges{}
-	for file := range all {
-		for _, written := range sets.Unique(file.references()) {
-			for name := range meaningsOf(file.pkg, written) {
-				for _, declarer := range declarers[name] {
-					uses[file] = append(uses[file], declarer)
-					users[declarer] = append(users[declarer], file)
-				}
-			}
-		}
-	}
-	return uses, users
+	return all
 }
 
 // references returns the names of the types that a file uses, as it writes them.

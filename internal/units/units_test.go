@@ -1,0 +1,38 @@
+package units
+
+import (
+	"maps"
+	"testing"
+)
+
+func TestNeeds(t *testing.T) {
+	// A cart holds items and a coupon. An item has a price, as an invoice does.
+	shop := func(item, price uint64, more ...Unit) []Unit {
+		return append([]Unit{
+			{Key: "cart", References: []string{"item", "coupon", "not at hand"}},
+			{Key: "item", Digest: item, References: []string{"price"}},
+			{Key: "invoice", References: []string{"price"}},
+			{Key: "price", Digest: price},
+			{Key: "coupon"},
+		}, more...)
+	}
+	ofItem := map[string]Need{"item": Linked, "cart": Linked, "coupon": Linked, "price": Linked}
+	for name, c := range map[string]struct {
+		sides [][]Unit
+		want  map[string]Need
+	}{
+		"equal":            {[][]Unit{shop(1, 1), shop(1, 1)}, nil},
+		"edited":           {[][]Unit{shop(1, 1), shop(2, 1)}, ofItem},
+		"only a third":     {[][]Unit{shop(1, 1), shop(1, 1), shop(2, 1)}, ofItem},
+		"gains a copy":     {[][]Unit{shop(1, 1), shop(1, 1, Unit{Key: "item", Digest: 1})}, ofItem},
+		"gone, and unused": {[][]Unit{shop(1, 1, Unit{Key: "note"}), shop(1, 1)}, map[string]Need{"note": Changed}},
+		"both edited": {
+			[][]Unit{shop(1, 1), shop(2, 2)},
+			map[string]Need{"item": Linked, "cart": Linked, "coupon": Linked, "price": Linked, "invoice": Linked},
+		},
+	} {
+		if got := Needs(c.sides...); !maps.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
