@@ -118,7 +118,7 @@ func (w Way) Path() schema.Path {
 
 // steps leaves out the steps into a list or map at the end, and returns the last of them.
 func (w Way) steps() (path schema.Path, within schema.StepKind) {
-	path = make(schema.Path, 0, len(w))
+	path = make(schema.Path, 0, (len(w)+1)/2) // every other place is a type, and adds no step
 	end := 0
 	for i, p := range w {
 		// A case adds nothing to a path, nor does an inlined struct unless it is itself the subject.

@@ -14,8 +14,8 @@ import (
 // Starting from nothing, it would run a dozen times on the way there.
 const firstHeap = 144 << 20
 
-// Past largeHeap, memory matters more than time, and the heap may grow by half between collections, not double.
-const largeHeap = 400 << 20
+// In a large heap, memory matters more than time. It grows between collections by maxGrowth, or by half if that is more.
+const maxGrowth = 200 << 20
 
 func init() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
@@ -32,11 +32,10 @@ func init() {
 func watchHeap() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	if live[0].Value.Uint64() > largeHeap {
-		debug.SetGCPercent(50)
-	} else {
-		afterCollection(watchHeap)
+	if size := live[0].Value.Uint64(); size > maxGrowth {
+		debug.SetGCPercent(max(int(100*maxGrowth/size), 50))
 	}
+	afterCollection(watchHeap)
 }
 
 func afterCollection(do func()) {
