@@ -186,7 +186,7 @@ func (d *differ) compareKeywords(path schema.Path, before, after openSchema) {
 	for _, name := range sets.Keys(before.keywords, after.keywords) {
 		k := keywordEdit{name, before.keywords[name], after.keywords[name]}
 		switch {
-		case bytes.Equal(k.old, k.new), slices.Contains(d.ignored, name), k.saysTheSame():
+		case bytes.Equal(k.old, k.new), slices.Contains(d.ignored, name), k.demandsNoMore():
 		case name == "required":
 			for _, field := range sets.Without(schema.Value(k.new).Items(), schema.Value(k.old).Items()) {
 				d.found = append(d.found, Difference{slices.Concat(path, schema.Path{schema.ToField(field.Text())}), Requirement})
@@ -204,8 +204,12 @@ func (d *differ) compareKeywords(path schema.Path, before, after openSchema) {
 	}
 }
 
-// saysTheSame reports whether only a rule's message differs, or a list is said to be atomic, as any is by default.
-func (k keywordEdit) saysTheSame() bool {
+// demandsNoMore reports whether a limit or some rules are gone, only a rule's message differs,
+// or a list is said to be atomic, as any is by default.
+func (k keywordEdit) demandsNoMore() bool {
+	if k.new == nil && slices.Contains(limitKeywords, k.name) {
+		return true
+	}
 	switch k.name {
 	case listTypeKey:
 		return string(k.old)+string(k.new) == `"atomic"`
@@ -214,7 +218,7 @@ func (k keywordEdit) saysTheSame() bool {
 			Rule            string `json:"rule"`
 			OptionalOldSelf bool   `json:"optionalOldSelf"`
 		}](k)
-		return ok && slices.Equal(old, new)
+		return ok && len(sets.Without(new, old)) == 0
 	}
 	return false
 }

@@ -40,11 +40,12 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 			if err != nil {
 				continue // no server takes it, so only the model can be compared
 			}
-			c := &endpointCheck{Endpoint: e, told: told[e.Kind.ID()]}
+			c := &endpointCheck{Endpoint: e, told: told[e.Kind.ID()], masked: map[string]bool{}}
 			c.byPath = c.told.byPath()
 			for _, d := range change.Differences() {
 				c.check(&checker, change, d)
 			}
+			c.checkMasked(&checker, change)
 			c.dropRefused(changed)
 			checks[i] = append(checks[i], c)
 		}
@@ -68,28 +69,33 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 type endpointCheck struct {
 	pair.Endpoint
 	told    findings
-	byPath  map[string]findings
+	byPath  findingsByPath
 	retried int // differences whose findings are undecided
 
 	breaks   []Break
 	doubtful []schema.Path // of the differences that are not shown to be harmless
+
+	masked map[string]bool // the paths of those that were put down to a finding
 }
 
 // mostRetried bounds the work on what stops anyway. The first proofs may have been left undecided to save work.
 const mostRetried = 16
 
+type findingsByPath map[string]findings
+
 // at returns the findings at a path and above it.
-func (c *endpointCheck) at(path schema.Path) (found findings) {
+func (all findingsByPath) at(path schema.Path) (found findings) {
 	for depth := range len(path) + 1 {
-		found = append(found, c.byPath[path[:depth].String()]...)
+		found = append(found, all[path[:depth].String()]...)
 	}
 	return found
 }
 
 func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d apiserver.Difference) {
-	stops := c.at(d.Path).stopping(d)
+	stops := c.byPath.at(d.Path).stopping(d)
 	if slices.ContainsFunc(stops, func(f placed) bool { return !f.isUndecided || c.retried == mostRetried }) {
 		c.doubtful = append(c.doubtful, d.Path)
+		c.masked[d.Path.String()] = true
 		return
 	}
 	c.retried += min(len(stops), 1)
@@ -98,22 +104,40 @@ func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d 
 		return
 	}
 	c.doubtful = append(c.doubtful, d.Path)
-	b := Break{Witness: evidence.Witness{Answer: prove.Answer{Proof: outcome.Proof}, Path: d.Path}}
+	var b Break
 	switch {
 	case len(stops) == 1 && stops[0].Proving != 0 && outcome.Break != nil && !c.told.without(stops[0]).explain(d, outcome):
+		b = c.breakOf(change, d, outcome)
 		b.Place, b.Keyword = stops[0].At(), stops[0].Facts().Keyword
 	case len(stops) > 0 || c.told.explain(d, outcome):
+		c.masked[d.Path.String()] = true
 		return
-	case d.In <= apiserver.Reading:
-		b.Place = c.at(d.Path).placeAt(d.Path)
+	default:
+		if b = c.breakOf(change, d, outcome); d.In <= apiserver.Reading {
+			b.Place = c.byPath.at(d.Path).placeAt(d.Path)
+		}
 	}
+	c.add(b)
+}
+
+// breakOf returns a break without a place.
+func (c *endpointCheck) breakOf(change *apiserver.Change, d apiserver.Difference, outcome crd.Outcome) Break {
+	b := Break{Witness: evidence.Witness{Answer: prove.Answer{Proof: outcome.Proof}, Path: d.Path}}
 	if found := outcome.Break; found != nil {
 		b.Example, b.Verdict, b.Complaint = found.Example(), found.Verdict(), complaintOf(d, c.Endpoint, found)
 		if was, now := change.Defaults(d.Path); d.In == apiserver.Reading && was != now && b.Verdict != judge.Pruned {
 			b.Through = evidence.Defaulting
 		}
 	}
-	isRepeat := func(other Break) bool { return b.Value != "" && other.Example == b.Example }
+	return b
+}
+
+// add leaves out a break that another difference has shown. One object can show two, with a complaint for each.
+func (c *endpointCheck) add(b Break) {
+	isRepeat := func(other Break) bool {
+		isSameFault := strings.HasSuffix(b.Complaint, other.Complaint) || strings.HasSuffix(other.Complaint, b.Complaint)
+		return b.Value != "" && other.Example == b.Example && isSameFault
+	}
 	if !slices.ContainsFunc(c.breaks, isRepeat) {
 		c.breaks = append(c.breaks, b)
 	}
@@ -159,7 +183,12 @@ func complaintOf(d apiserver.Difference, e pair.Endpoint, found *judge.Break) st
 	if len(found.Errors) == 0 {
 		complaint = found.Lost[0] + " is dropped"
 	} else {
+		// The object may have faults elsewhere too. The paths of the errors come in their order.
+		own := slices.IndexFunc(found.Paths(), func(path schema.Path) bool { return startsWith(path, d.Path) })
 		err := found.Errors[0]
+		if own >= 0 && d.In == apiserver.Reading {
+			err = found.Errors[own]
+		}
 		if complaint = cmp.Or(err.Detail, err.Summary); !strings.Contains(complaint, err.Path) {
 			complaint = err.Path + ": " + complaint
 		}
@@ -206,8 +235,8 @@ func (f placed) covers() bool {
 
 type findings []placed
 
-func (all findings) byPath() map[string]findings {
-	index := map[string]findings{}
+func (all findings) byPath() findingsByPath {
+	index := findingsByPath{}
 	for _, f := range all {
 		index[f.path.String()] = append(index[f.path.String()], f)
 	}
