@@ -19,6 +19,9 @@ func (c *Change) Around(d Difference) (old, new *Version, err error) {
 		start.needsDefaults = true
 		start.above = fmt.Append(nil, HeaderFields, c.bare[0].ScalePaths(), c.bare[1].ScalePaths())
 	}
+	if d.In == StatusSubresource {
+		start.above = fmt.Append(start.above, statusPath)
+	}
 	kept := fieldSet{}
 	kept.fill(slices.Compact([]*lazySchema{c.served[0], c.stored[0], c.served[1], c.stored[1]}), start)
 	var versions [2]*Version

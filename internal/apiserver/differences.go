@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -54,13 +56,14 @@ func (l *lazySchema) isSame(other *lazySchema) bool {
 
 // Defaults returns what each side fills in at a path, if anything.
 func (c *Change) Defaults(path schema.Path) (old, new schema.Value) {
-	var defaults [2]schema.Value
-	for i, root := range c.served {
-		if l := root.at(path); l != nil {
-			defaults[i] = schema.Value(l.open().keywords["default"])
-		}
+	return c.served[0].defaultAt(path), c.served[1].defaultAt(path)
+}
+
+func (l *lazySchema) defaultAt(path schema.Path) schema.Value {
+	if l = l.at(path); l == nil {
+		return ""
 	}
-	return defaults[0], defaults[1]
+	return schema.Value(l.open().keywords["default"])
 }
 
 // Difference is a place at which two endpoints could treat an object differently.
@@ -117,7 +120,8 @@ func (c *Change) Differences() []Difference {
 	}
 	if !c.bare[0].HasStatus && c.bare[1].HasStatus {
 		found = append(found, Difference{statusPath, StatusSubresource})
-		for _, path := range transitionsBelow(statusPath, c.served[1].below(statusPath[0])) {
+		// The first write of a status is an update, in which every transition rule runs.
+		for _, path := range transitionsBelow(nil, c.served[1]) {
 			found = append(found, Difference{path, StatusSubresource})
 		}
 	}
@@ -125,6 +129,48 @@ func (c *Change) Differences() []Difference {
 }
 
 var statusPath = schema.Path{schema.ToField("status")}
+
+// IsBeyondProof reports whether a difference may break a series of writes that no proof takes in.
+func (c *Change) IsBeyondProof(d Difference) bool {
+	switch d.In {
+	case StatusSubresource:
+		return slices.Equal(d.Path, statusPath) && c.served[1].tiesStatus()
+	case Storing:
+		return c.movesOldSelf(d.Path)
+	}
+	return false
+}
+
+// tiesStatus reports whether a rule of a root ties the status to another field. The two can no longer change together.
+func (l *lazySchema) tiesStatus() bool {
+	for _, rule := range l.rules() {
+		sees := func(name string) bool {
+			return celtree.SightOf(rule, schema.Path{schema.ToField(name)}) != celtree.Unseen
+		}
+		isTied := func(name string) bool { return name != "status" && !slices.Contains(HeaderFields, name) && sees(name) }
+		if sees("status") && slices.ContainsFunc(slices.Collect(maps.Keys(l.open().fields)), isTied) {
+			return true
+		}
+	}
+	return false
+}
+
+// movesOldSelf reports whether another version now fills in something else at a path, where a transition rule reads it.
+func (c *Change) movesOldSelf(path schema.Path) bool {
+	served := c.served[1].at(path)
+	if !c.isStoredApart(1) || served == nil || served.hasDefault() || c.stored[0].defaultAt(path) == c.stored[1].defaultAt(path) {
+		return false
+	}
+	for depth := range path {
+		reads := func(rule string) bool {
+			return hasTransitions([]byte(rule)) && celtree.SightOf(rule, path[depth:]) != celtree.Unseen
+		}
+		if slices.ContainsFunc(c.served[1].at(path[:depth]).rules(), reads) {
+			return true
+		}
+	}
+	return hasTransitions(served.text)
+}
 
 // transitionsBelow returns the places below a schema whose rules may read the stored value.
 func transitionsBelow(path schema.Path, l *lazySchema) (found []schema.Path) {

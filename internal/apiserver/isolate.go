@@ -11,12 +11,13 @@ import (
 )
 
 // One break can reject every object that would show another. This file takes known breaks out of a change.
-// It only loosens the new side and narrows the old, so whatever then still breaks does so in the whole change too.
+// It loosens the new side, or makes a known edit on the old side too.
 
 // KnownBreak is a part of a change that can be taken out. Only one of the fields after Path is set.
 type KnownBreak struct {
 	Path     schema.Path
 	Keyword  string // a limit of the schema there, which is lifted
+	Adopted  string // a keyword that the old side takes over from the new
 	Rule     string // the text of one of its CEL rules, which is dropped
 	Required bool   // the field becomes optional
 	Declared bool   // the old side kept the field without a schema, and now no object sets it
@@ -38,6 +39,8 @@ func (c *Change) CanIsolate(b KnownBreak) bool {
 		return slices.Contains(now.rules(), b.Rule)
 	case b.Keyword != "":
 		return now.hasAny(b.Keyword) && (b.Keyword == "format" || slices.Contains(limitKeywords, b.Keyword))
+	case b.Adopted != "":
+		return c.served[0].at(b.Path) != nil
 	case b.Declared:
 		return c.served[0].at(b.Path[:len(b.Path)-1]) != nil && c.served[0].at(b.Path) == nil
 	}
@@ -48,7 +51,7 @@ func (c *Change) CanIsolate(b KnownBreak) bool {
 func (c *Change) Without(breaks []KnownBreak) *Change {
 	var edits [2][]schemaEdit
 	for _, b := range breaks {
-		side, e := b.edit()
+		side, e := c.editFor(b)
 		edits[side] = append(edits[side], e)
 	}
 	rest := *c
@@ -70,12 +73,19 @@ type schemaEdit struct {
 // unsettable is the schema of a field that no valid object has.
 const unsettable = `{"not":{},"x-kubernetes-preserve-unknown-fields":true}`
 
-func (b KnownBreak) edit() (side int, e schemaEdit) {
+func (c *Change) editFor(b KnownBreak) (side int, e schemaEdit) {
 	switch {
 	case b.Keyword != "":
 		return 1, schemaEdit{b.Path, func(s openSchema) {
 			delete(s.keywords, b.Keyword)
 			delete(s.keywords, exclusiveKeywords[b.Keyword])
+		}}
+	case b.Adopted != "":
+		return 0, schemaEdit{b.Path, func(s openSchema) {
+			delete(s.keywords, b.Adopted)
+			if now := c.served[1].at(b.Path); now.hasAny(b.Adopted) {
+				s.keywords[b.Adopted] = now.open().keywords[b.Adopted]
+			}
 		}}
 	case b.Rule != "":
 		return 1, schemaEdit{b.Path, func(s openSchema) {

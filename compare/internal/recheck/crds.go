@@ -117,7 +117,13 @@ func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d 
 			b.Place = c.byPath.at(d.Path).placeAt(d.Path)
 		}
 	}
-	c.add(b)
+	c.add(b, d, outcome)
+}
+
+// beyondProof says why a difference of each aspect may break a series of writes.
+var beyondProof = map[apiserver.Aspect]string{
+	apiserver.StatusSubresource: "a rule ties the status to fields that are now written apart from it",
+	apiserver.Storing:           "the storage version gives oldSelf another default",
 }
 
 // breakOf returns a break without a place.
@@ -128,15 +134,23 @@ func (c *endpointCheck) breakOf(change *apiserver.Change, d apiserver.Difference
 		if was, now := change.Defaults(d.Path); d.In == apiserver.Reading && was != now && b.Verdict != judge.Pruned {
 			b.Through = evidence.Defaulting
 		}
+	} else if change.IsBeyondProof(d) {
+		b.Complaint = beyondProof[d.In]
 	}
 	return b
 }
 
-// add leaves out a break that another difference has shown. One object can show two, with a complaint for each.
-func (c *endpointCheck) add(b Break) {
+// add leaves out a break that another difference has shown. Two defaults that each fail by themselves
+// are two breaks, though one object shows both.
+func (c *endpointCheck) add(b Break, d apiserver.Difference, outcome crd.Outcome) {
+	isAbove := func(path schema.Path) bool { return len(path) < len(d.Path) && startsWith(d.Path, path) }
 	isRepeat := func(other Break) bool {
-		isSameFault := strings.HasSuffix(b.Complaint, other.Complaint) || strings.HasSuffix(other.Complaint, b.Complaint)
-		return b.Value != "" && other.Example == b.Example && isSameFault
+		if d.In == apiserver.Scaling && b.Value != "" && other.Complaint == b.Complaint {
+			return true
+		}
+		return b.Value != "" && other.Example == b.Example &&
+			(b.Through != evidence.Defaulting || other.Through != evidence.Defaulting ||
+				startsWith(b.Path, other.Path) || startsWith(other.Path, b.Path) || slices.ContainsFunc(outcome.Break.Paths(), isAbove))
 	}
 	if !slices.ContainsFunc(c.breaks, isRepeat) {
 		c.breaks = append(c.breaks, b)

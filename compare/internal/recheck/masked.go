@@ -38,8 +38,9 @@ func (c *endpointCheck) checkMasked(checker *crd.Checker, change *apiserver.Chan
 		if !c.masked[d.Path.String()] || len(byPath.at(d.Path).stopping(d)) > 0 {
 			continue
 		}
-		if outcome := checker.Check(c.Kind, rest, d); outcome.Break != nil && !others.explain(d, outcome) {
-			c.add(c.breakOf(rest, d, outcome))
+		outcome := checker.Check(c.Kind, rest, d)
+		if outcome.Break != nil && !others.explain(d, outcome) && outcome.HoldsIn(change, d) {
+			c.add(c.breakOf(rest, d, outcome), d, outcome)
 		}
 	}
 }
@@ -57,7 +58,14 @@ func (f placed) knownBreak() (b *apiserver.KnownBreak, isWhole bool) {
 		if m.NewRule != nil {
 			return &apiserver.KnownBreak{Path: f.path, Rule: m.NewRule.Rule}, true
 		}
+	case pair.Null:
+		if m.Was.Nullable {
+			return &apiserver.KnownBreak{Path: f.path, Adopted: "nullable"}, true
+		}
 	case pair.Keyword:
+		if m.Name == schema.Default && m.OldValue != "" || m.Name == schema.Format && m.Now.Kinds != schema.String {
+			return &apiserver.KnownBreak{Path: f.path, Adopted: string(m.Name)}, true
+		}
 		// Some formats give a value its type in CEL, so they are more than a limit.
 		if m.Name != schema.Format || m.Was.TypeByFormat() == "" && m.Now.TypeByFormat() == "" {
 			name := strings.Replace(string(m.Name), "exclusiveM", "m", 1) // a CRD has a bound and a flag
@@ -78,7 +86,7 @@ func (f placed) knownBreak() (b *apiserver.KnownBreak, isWhole bool) {
 
 // isInSubschema reports whether a place lies in an alternative or a part of some schema.
 func isInSubschema(p *pair.Place) bool {
-	steps := []schema.StepKind{schema.Step{}.Kind, schema.FieldStep, schema.ItemStep, schema.ValueStep}
+	steps := []schema.StepKind{schema.NoStep, schema.FieldStep, schema.ItemStep, schema.ValueStep}
 	for ; p != nil; p = p.Parent {
 		if !slices.Contains(steps, p.Step.Kind) {
 			return true

@@ -84,10 +84,12 @@ var knownFunctions = map[string]facts{
 	"isLinkLocalUnicast":   givesBoolean,
 	"isLinkLocalMulticast": givesBoolean,
 
-	formatPrefix + "duration":  {sort: quantity, neverFails: true, samples: durations},
-	formatPrefix + "date-time": {sort: quantity, neverFails: true, samples: times},
-	formatPrefix + "date":      {sort: quantity, neverFails: true, samples: []string{"2020-01-01", "2040-01-01"}},
-	formatPrefix + "byte":      {sort: opaque, neverFails: true, samples: []string{"YQ==", "YR==", "0w=="}},
+	formatPrefix + "duration": {sort: quantity, neverFails: true, samples: durations},
+	formatPrefix + "date":     {sort: quantity, neverFails: true, samples: []string{"2020-01-01", "2040-01-01"}},
+
+	// A rule cannot read all that these formats allow: it fails on the last sample of each.
+	formatPrefix + "date-time": {sort: quantity, samples: append(slices.Clip(times), "2020-01-01t00:00:00z")},
+	formatPrefix + "byte":      {sort: opaque, samples: []string{"YQ==", "YR==", "0w==", "+/+/"}},
 }
 
 // call returns the result of a function whose meaning is not understood.

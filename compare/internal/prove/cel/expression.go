@@ -10,6 +10,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -158,14 +159,35 @@ func (t *Translator) junction(operands []outcome, settledBy bool) outcome {
 
 // field returns an object's field, or a map's entry. It is an error where there is none.
 func (t *Translator) field(o operand, name string) outcome {
-	isStruct := len(o.Type().Fields) > 0
-	if !isStruct {
-		return t.onlyIf(t.is(o, schema.Object), t.read(o.Field(name)))
+	if isStruct(o) {
+		return t.onlyIf(t.is(o, schema.Object), t.readUnlessNull(o.Field(unescaped(name))))
 	}
-	if unescaped, ok := kubernetes.Unescape(name); ok {
-		name = unescaped
+	return t.onlyIf(t.is(o, schema.Object), t.read(o.Field(name)))
+}
+
+// isStruct tells an object from a map, which may require some of its keys.
+func isStruct(o operand) bool {
+	return slices.ContainsFunc(o.Type().Fields, func(f *schema.Field) bool { return !f.Undeclared })
+}
+
+func unescaped(name string) string {
+	if plain, ok := kubernetes.Unescape(name); ok {
+		return plain
 	}
-	return t.onlyIf(t.is(o, schema.Object), t.readUnlessNull(o.Field(name)))
+	return name
+}
+
+// isSet returns whether an object has a field. It is an error where the field is there and cannot be read.
+func (t *Translator) isSet(o operand, name string) outcome {
+	isRead := t.succeeds(t.field(o, name))
+	if !isStruct(o) {
+		return t.decided(isRead)
+	}
+	cases := o.Field(unescaped(name))
+	if !slices.ContainsFunc(cases, func(c view.Case) bool { return c.Type().TypeByFormat() != "" }) {
+		return t.decided(isRead)
+	}
+	return t.boolean(isRead, t.Some(cases, func(v view.Value) sat.Formula { return v.MayBe(symbolic.Null).Not() }).Not())
 }
 
 func (t *Translator) selected(o operand, name string) outcome {
@@ -191,7 +213,7 @@ func (t *Translator) has(o operand, name string) outcome {
 	ofNull := t.call(signature{name: fmt.Sprint("has ", name), arity: 1}, []operand{o})
 	isObject := t.is(o, schema.Object)
 	return t.merged(slices.Concat(
-		t.onlyIf(isObject, t.decided(t.succeeds(t.field(o, name)))), t.onlyIf(isObject.Not(), ofNull)))
+		t.onlyIf(isObject, t.isSet(o, name)), t.onlyIf(isObject.Not(), ofNull)))
 }
 
 // optionalPart returns a part of a value as an optional, which is empty if the value or the part is missing.

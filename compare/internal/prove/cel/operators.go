@@ -169,7 +169,15 @@ func (t *Translator) equal(a, b operand) (sat.Formula, bool) {
 	case t.is(a, schema.String) == sat.True || t.is(b, schema.String) == sat.True:
 		return t.And(t.is(a, schema.String), t.is(b, schema.String), t.SameText(a.Term, b.Term)), true
 	}
-	return t.EqualInCEL(a.Value, b.Value), true
+	return t.EqualInCEL(a.Value, b.Value), !dependsOnSide(a, b)
+}
+
+// dependsOnSide reports whether a == b may be false where b == a is true. The list on the left says whether order counts.
+func dependsOnSide(a, b operand) bool {
+	if a.Fixed != "" && a.Fixed.Kinds() != schema.Object && len(a.Fixed.Items()) < 2 {
+		return false
+	}
+	return len(b.Unordered()) > len(a.Unordered())
 }
 
 func (o operand) isNumber() bool { return o.sort == integer || o.sort == double || o.sort == quantity }

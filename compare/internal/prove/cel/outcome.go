@@ -171,7 +171,7 @@ func (t *Translator) merged(o outcome) outcome {
 	var joined outcome
 	for _, c := range o {
 		same := slices.IndexFunc(joined, func(other choice) bool {
-			return other.Value == c.Value && other.sort == c.sort && other.content == c.content
+			return other.Value == c.Value && other.sort == c.sort && other.isText == c.isText && other.content == c.content
 		})
 		if same >= 0 {
 			joined[same].when = t.Or(joined[same].when, c.when)

@@ -31,6 +31,12 @@ type Outcome struct {
 	Break *judge.Break // set with an example
 }
 
+// HoldsIn reports whether the example shows a break in another change too.
+func (o Outcome) HoldsIn(change *apiserver.Change, d apiserver.Difference) bool {
+	from, to, err := change.Around(d)
+	return err == nil && judge.Upgrade{From: from, To: to}.Judge(o.Break.Write) != nil
+}
+
 // Check takes one difference in a kind.
 func (c *Checker) Check(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference) Outcome {
 	if part, inPart, key := change.Part(d); part != nil {
@@ -39,7 +45,11 @@ func (c *Checker) Check(kind *schema.Resource, change *apiserver.Change, d apise
 			return Outcome{Proof: prove.Harmless}
 		}
 	}
-	return try(kind, change, d)
+	outcome := try(kind, change, d)
+	if outcome.Proof == prove.Harmless && change.IsBeyondProof(d) {
+		outcome.Proof = prove.Undecided
+	}
+	return outcome
 }
 
 // trial is the work on one difference.
@@ -116,6 +126,9 @@ func (t *trial) tryPool() *judge.Break {
 	p := pool{Upgrade: t.Upgrade, valid: map[*apiserver.Schema][]any{}}
 	if t.kind != nil {
 		p.header = map[string]any{"apiVersion": t.kind.APIVersion(), "kind": t.kind.Kind, "metadata": map[string]any{"name": "a"}}
+	}
+	if t.In == apiserver.StatusSubresource && (len(t.Path) == 0 || t.Path[0].Name != "status") {
+		p.header["status"] = p.least(schemas{t.From.Root, t.To.Root}.below(schema.ToField("status")))
 	}
 	for _, w := range p.writes(t.Path, t.To.Root.HasTransitions()) {
 		if found := t.Judge(w); found != nil {
