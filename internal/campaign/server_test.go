@@ -70,7 +70,10 @@ func install(doc object, text []byte) (validator, error) {
 	}
 	s := &server{versions: map[string]*servedVersion{}, hasTransitions: bytes.Contains(text, []byte("oldSelf"))}
 	for i, version := range crd.Spec.Versions {
-		v := newVersion(&crd, version.Name)
+		v, err := newVersion(&crd, version.Name)
+		if err != nil {
+			return nil, err
+		}
 		v.root = rootOf(versionsOf(doc)[i])
 		if version.Served {
 			s.versions[v.name], s.served = v, append(s.served, v.name)
@@ -82,14 +85,16 @@ func install(doc object, text []byte) (validator, error) {
 	return s, nil
 }
 
-func newVersion(crd *apiextensions.CustomResourceDefinition, name string) *servedVersion {
+func newVersion(crd *apiextensions.CustomResourceDefinition, name string) (*servedVersion, error) {
 	v := &servedVersion{name: name}
 	schema, err := apiextensions.GetSchemaForVersion(crd, name)
 	must(err)
 	structural, err := structuralschema.NewStructural(schema.OpenAPIV3Schema)
 	must(err)
 	v.structural = structural.DeepCopy()
-	must(defaulting.PruneDefaults(v.structural))
+	if err := defaulting.PruneDefaults(v.structural); err != nil {
+		return nil, err // a server installs such a CRD, and then fails each request
+	}
 	v.whole, _, err = validation.NewSchemaValidator(schema.OpenAPIV3Schema)
 	must(err)
 	if status, ok := schema.OpenAPIV3Schema.Properties["status"]; ok {
@@ -102,7 +107,7 @@ func newVersion(crd *apiextensions.CustomResourceDefinition, name string) *serve
 		v.hasStatus, v.scale = subresources.Status != nil, subresources.Scale
 	}
 	v.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(v.structural, true, celconfig.PerCallLimit) })
-	return v
+	return v, nil
 }
 
 func (s *server) isResponse() bool { return false }
