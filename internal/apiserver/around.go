@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,9 @@ import (
 	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/schema"
 )
+
+// ErrNoLongerServed says that the old endpoint works, and that the new one fails every request.
+var ErrNoLongerServed = errors.New("the server cannot read a default, and fails every request")
 
 // Around returns both endpoints without the optional fields that cannot matter to a difference.
 // They lack the same fields, and judge an object that sets none of those as the whole would.
@@ -28,6 +32,9 @@ func (c *Change) Around(d Difference) (old, new *Version, err error) {
 	for i, e := range c.endpoints {
 		if versions[i], err = c.version(i, e.Version, c.served[i], kept); err == nil && c.isStoredApart(i) {
 			versions[i].Storage, err = c.version(i, e.Storage, c.stored[i], kept)
+		}
+		if isNew := i == 1; isNew && errors.Is(err, errBadDefault) {
+			return nil, nil, ErrNoLongerServed
 		}
 		if err != nil {
 			return nil, nil, err

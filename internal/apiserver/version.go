@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -64,6 +65,9 @@ func newVersion(crd *apiextensions.CustomResourceDefinition, name string) (*Vers
 	}, nil
 }
 
+// errBadDefault marks a fault that a server may find only once it has installed the CRD.
+var errBadDefault = errors.New("a default cannot be read")
+
 func newRoot(props *apiextensions.JSONSchemaProps, prunes bool) (*Schema, error) {
 	structure, err := structural.NewStructural(props)
 	if err != nil {
@@ -72,7 +76,7 @@ func newRoot(props *apiextensions.JSONSchemaProps, prunes bool) (*Schema, error)
 	if prunes {
 		structure = structure.DeepCopy() // it shares its defaults with props
 		if err := defaulting.PruneDefaults(structure); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: %w", errBadDefault, err)
 		}
 	}
 	_, openAPI, err := validation.NewSchemaValidator(props)

@@ -120,22 +120,14 @@ func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d 
 	c.add(b, d, outcome)
 }
 
-// beyondProof says why a difference of each aspect may break a series of writes.
-var beyondProof = map[apiserver.Aspect]string{
-	apiserver.StatusSubresource: "a rule ties the status to fields that are now written apart from it",
-	apiserver.Storing:           "the storage version gives oldSelf another default",
-}
-
 // breakOf returns a break without a place.
 func (c *endpointCheck) breakOf(change *apiserver.Change, d apiserver.Difference, outcome crd.Outcome) Break {
-	b := Break{Witness: evidence.Witness{Answer: prove.Answer{Proof: outcome.Proof}, Path: d.Path}}
+	b := Break{Witness: evidence.Witness{Answer: prove.Answer{Proof: outcome.Proof}, Path: d.Path}, Complaint: outcome.Doubt}
 	if found := outcome.Break; found != nil {
 		b.Example, b.Verdict, b.Complaint = found.Example(), found.Verdict(), complaintOf(d, c.Endpoint, found)
 		if was, now := change.Defaults(d.Path); d.In == apiserver.Reading && was != now && b.Verdict != judge.Pruned {
 			b.Through = evidence.Defaulting
 		}
-	} else if change.IsBeyondProof(d) {
-		b.Complaint = beyondProof[d.In]
 	}
 	return b
 }

@@ -7,6 +7,7 @@
 package crd
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
@@ -29,6 +30,7 @@ type Checker struct {
 type Outcome struct {
 	Proof prove.Proof
 	Break *judge.Break // set with an example
+	Doubt string       // why it is undecided, if that is known
 }
 
 // HoldsIn reports whether the example shows a break in another change too.
@@ -47,9 +49,15 @@ func (c *Checker) Check(kind *schema.Resource, change *apiserver.Change, d apise
 	}
 	outcome := try(kind, change, d)
 	if outcome.Proof == prove.Harmless && change.IsBeyondProof(d) {
-		outcome.Proof = prove.Undecided
+		return Outcome{Proof: prove.Undecided, Doubt: beyondProof[d.In]}
 	}
 	return outcome
+}
+
+// beyondProof says why a difference of each aspect may break a series of writes.
+var beyondProof = map[apiserver.Aspect]string{
+	apiserver.StatusSubresource: "a rule ties the status to fields that are now written apart from it",
+	apiserver.Storing:           "the storage version gives oldSelf another default",
 }
 
 // trial is the work on one difference.
@@ -63,6 +71,9 @@ type trial struct {
 
 func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference) Outcome {
 	from, to, err := change.Around(d)
+	if errors.Is(err, apiserver.ErrNoLongerServed) {
+		return Outcome{Proof: prove.Undecided, Doubt: err.Error()}
+	}
 	if err != nil {
 		return Outcome{Proof: prove.Harmless} // no server takes such a schema, which is a finding of its own
 	}
@@ -84,7 +95,7 @@ func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference
 	if found != nil {
 		proof = prove.ByExample
 	}
-	return Outcome{proof, found}
+	return Outcome{Proof: proof, Break: found}
 }
 
 func (t *trial) prove() (prove.Proof, *judge.Break) {
