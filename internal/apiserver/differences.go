@@ -196,18 +196,23 @@ type differ struct {
 	found   []Difference
 }
 
+// note copies the path, which the walk shares between all levels.
+func (d *differ) note(path schema.Path, in Aspect) {
+	d.found = append(d.found, Difference{slices.Clone(path), in})
+}
+
 // compare takes keeps to say that the old side keeps unknown fields here, though its schema does not say so.
 func (d *differ) compare(path schema.Path, old, new *lazySchema, keeps bool) {
 	if old.isSame(new) {
 		return
 	}
 	if old == nil || new == nil {
-		d.found = append(d.found, Difference{path, Reading})
+		d.note(path, Reading)
 		return
 	}
 	before, after := old.open(), new.open()
 	d.compareKeywords(path, before, after)
-	below := func(step schema.Step) schema.Path { return slices.Concat(path, schema.Path{step}) }
+	below := func(step schema.Step) schema.Path { return append(path, step) }
 	keeps = keeps || before.is(preserveKey)
 	for _, name := range sets.Keys(before.fields, after.fields) {
 		was, now := before.fields[name], after.fields[name]
@@ -244,9 +249,9 @@ func (d *differ) compareKeywords(path schema.Path, before, after openSchema) {
 		}
 	}
 	if rereads {
-		d.found = append(d.found, Difference{path, Reading})
+		d.note(path, Reading)
 	} else if limits {
-		d.found = append(d.found, Difference{path, Limits})
+		d.note(path, Limits)
 	}
 }
 

@@ -41,7 +41,9 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 				continue // no server takes it, so only the model can be compared
 			}
 			c := &endpointCheck{Endpoint: e, told: told[e.Kind.ID()], masked: map[string]bool{}}
-			c.byPath = c.told.byPath()
+			if c.byPath = c.told.byPath(); c.countUndecidedPlaces() > 4*mostRetried {
+				c.retried = mostRetried // the budget ran out, and a few more answers would leave the kind stopped
+			}
 			for _, d := range change.Differences() {
 				c.check(&checker, change, d)
 			}
@@ -89,6 +91,15 @@ func (all findingsByPath) at(path schema.Path) (found findings) {
 		found = append(found, all[path[:depth].String()]...)
 	}
 	return found
+}
+
+func (c *endpointCheck) countUndecidedPlaces() (count int) {
+	for _, here := range c.byPath {
+		if slices.ContainsFunc(here, func(f placed) bool { return f.isUndecided }) {
+			count++
+		}
+	}
+	return count
 }
 
 func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d apiserver.Difference) {
