@@ -50,7 +50,11 @@ func writeRule(b *strings.Builder, r compare.Rule) {
 func explain(r compare.Rule) string {
 	text := r.Doc
 	for _, e := range r.Exceptions {
-		text += " Where " + e.Where + ": " + sayEffect(e.Effect) + "."
+		if e.ByProof {
+			text += " Provable."
+		} else {
+			text += " Where " + e.Where + ": " + sayEffect(e.Effect) + "."
+		}
 	}
 	return text
 }
@@ -79,6 +83,7 @@ This page is the output of ` + "`apidelta rules --format markdown`" + `.
 
 The severity is that of a beta or stable Kubernetes object or protobuf message. In alpha, breaking
 drops to warning unless the row says otherwise. Of the exceptions, the first that applies holds. [Compatibility](compatibility.md) explains both.
+*Provable* means that a change which is [proved harmless](proofs.md) is info, or a warning if objects may hold new values.
 
 | Rule | Kind | Severity | What it means |
 |---|---|---|---|

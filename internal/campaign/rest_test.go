@@ -230,9 +230,8 @@ func (d *document) leadsToItself(s object, refsLeft int) bool {
 
 // newCompiler reads 3.0 as the draft that it extends, with nullable as its 3.0.3 edition defines it.
 func (d *document) newCompiler(doc object) *jsonschema.Compiler {
-	compiler := jsonschema.NewCompiler()
+	compiler := assertingFormats()
 	compiler.DefaultDraft(jsonschema.Draft2020)
-	compiler.AssertFormat()
 	if d.dialect == in30 {
 		compiler.DefaultDraft(jsonschema.Draft4)
 		for _, p := range restPlaces(restGrammar(dice{}, doc), doc) {
@@ -258,9 +257,9 @@ func (d *document) check(value any, from validator) error {
 		return err
 	}
 	// kin-openapi has its own ideas of null: an empty schema refuses it, and a nullable one skips its allOf.
-	// It skips an empty not, and reads some formats unlike the judge of 3.1.
+	// It skips an empty not, rounds long integers, and reads some formats unlike the judge of 3.1.
 	// So such a break counts only if the specification's reading has it too.
-	mayDisagree := d.dialect != sender.dialect || d.kin != nil && (d.hasNot || sender.hasNot || strings.Contains(compact(value), "null"))
+	mayDisagree := d.dialect != sender.dialect || d.kin != nil && (d.hasNot || sender.hasNot || nullOrLong.MatchString(compact(value)))
 	if mayDisagree && (!sender.matches(sender.body, value) || d.matches(d.body, value)) {
 		return nil
 	}
@@ -269,6 +268,8 @@ func (d *document) check(value any, from validator) error {
 	}
 	return err
 }
+
+var nullOrLong = regexp.MustCompile(`null|\d{16}`)
 
 func (d *document) validate(value any) error {
 	if d.kin == nil {
@@ -281,11 +282,30 @@ func (d *document) validate(value any) error {
 	return d.kin.VisitJSON(value, direction, openapi3.WithStringFormatValidators(moreFormats()), openapi3.SetSchemaErrorMessageCustomizer(reasonOnly))
 }
 
+// assertingFormats returns a compiler that holds URIs to RFC 3986. Its own check is Go's parser of URLs,
+// which lets spaces and accents through.
+func assertingFormats() *jsonschema.Compiler {
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	for _, name := range []string{"uri", "uri-reference"} {
+		compiler.RegisterFormat(&jsonschema.Format{Name: name, Validate: func(value any) error {
+			text, isText := value.(string)
+			parsed, err := url.Parse(text)
+			if isText && (err != nil || notInURI.MatchString(text) || name == "uri" && !parsed.IsAbs()) {
+				return errors.New("it is not valid in RFC 3986")
+			}
+			return nil
+		}})
+	}
+	return compiler
+}
+
+var notInURI = regexp.MustCompile(`[^!-~]|[<>"\\]`)
+
 // moreFormats has the formats that kin-openapi leaves to its user.
 var moreFormats = sync.OnceValue(func() map[string]openapi3.StringFormatValidator {
 	checks := map[string]openapi3.StringFormatValidator{}
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
+	compiler := assertingFormats()
 	for _, name := range []string{"uuid", "ipv4", "ipv6", "uri", "uri-reference", "email", "hostname"} {
 		must(compiler.AddResource("mem:///"+name, object{"format": name}))
 		compiled := compiler.MustCompile("mem:///" + name)

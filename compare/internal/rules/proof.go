@@ -18,5 +18,5 @@ func provedHarmless(own Effect) ExceptionDoc {
 	if own.Response == Breaking {
 		excused.Object = Warning // it still widens
 	}
-	return ExceptionDoc{Where: "it is proved harmless", Effect: excused}
+	return ExceptionDoc{Where: "it is proved harmless", Effect: excused, ByProof: true}
 }

@@ -54,6 +54,7 @@ type ExceptionDoc struct {
 
 	Because string `json:"-"` // completes "It is a warning because …", of one finding
 	Always  bool   `json:"-"` // it holds in alpha too
+	ByProof bool   `json:"-"` // it is the one that every rule about valid values has
 
 	UnknownToBuf bool `json:"-"` // none of buf's checks sees it, so passing them is no excuse
 }
