@@ -181,11 +181,10 @@ func deferCRDs(old, new *side, needs map[string]units.Need) {
 		reader, _ := readers.Do(key, func() (*openapi.Reader, error) { return &openapi.Reader{}, nil })
 		return reader
 	}
-	// Whether a kind that is switched off counts depends on the other kinds.
-	staysHere := func(u unit) bool { return u.Read == nil || u.API.Delivery == schema.SwitchedOff }
+	isRead := func(u unit) bool { return u.Read == nil }
 	sameFile := func(was, now unit) bool { return old.relative(was.file()) == new.relative(now.file()) }
 	for key := range news {
-		if !slices.EqualFunc(olds[key], news[key], sameFile) || slices.ContainsFunc(slices.Concat(olds[key], news[key]), staysHere) {
+		if !slices.EqualFunc(olds[key], news[key], sameFile) || slices.ContainsFunc(slices.Concat(olds[key], news[key]), isRead) {
 			continue
 		}
 		delete(needs, key)

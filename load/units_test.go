@@ -240,7 +240,7 @@ func TestOutlinesKeepTheNoticeOfAFaultyFile(t *testing.T) {
 	}
 }
 
-func TestKindThatIsSwitchedOffIsJudgedAmongTheOthers(t *testing.T) {
+func TestKindThatIsSwitchedOffIsJudged(t *testing.T) {
 	side := func(kind string) project {
 		return project{
 			"chart/Chart.yaml":         "apiVersion: v2\nname: zoo\nversion: 1.0.0\n",
@@ -251,7 +251,7 @@ func TestKindThatIsSwitchedOffIsJudgedAmongTheOthers(t *testing.T) {
 	}
 	old, new := side("integer"), side("string")
 	want, _ := answer(false, old, new)
-	if got, _ := answer(true, old, new); got != want || !strings.Contains(want, "switched-off") {
+	if got, _ := answer(true, old, new); got != want || !strings.Contains(want, "Bee.size retyped") {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 }

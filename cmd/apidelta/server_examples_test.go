@@ -186,8 +186,9 @@ func (c *claim) worksBefore(t *testing.T, server *kubetest.Server) bool {
 		}
 	}
 	c.before = c.try(server)
-	for _, reply := range c.before {
-		if !reply.OK() {
+	for i, reply := range c.before {
+		// A new object has only to be created. A rule such as self > oldSelf may refuse to take it again.
+		if !reply.OK() && (c.stored != nil || i == 0) {
 			t.Errorf("%s: the old CRD refuses %v: %s", c.name, c.object.Object, reply)
 			return false
 		}
@@ -243,6 +244,9 @@ func (c *claim) try(server *kubetest.Server) []kubetest.Reply {
 func (c *claim) failsAfter(t *testing.T, server *kubetest.Server) bool {
 	after := c.try(server)
 	for i, reply := range after {
+		if i < len(c.before) && !c.before[i].OK() {
+			continue
+		}
 		if !reply.OK() || i >= len(c.before) || !reflect.DeepEqual(content(reply), content(c.before[i])) {
 			return true
 		}
