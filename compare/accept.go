@@ -69,15 +69,13 @@ func (a Acceptance) matches(c *group.Cause) bool {
 		return false
 	}
 	return slices.ContainsFunc(c.Entries(), func(e rules.Entry) bool {
-		return a.namesRule(e.Rule, c) && a.pins(string(a.Keyword), string(e.Keyword)) && a.pins(a.Digest, digestWith(e.Pin, c)) &&
+		return a.namesRule(e.Rule, c) && a.pins(string(a.Keyword), string(e.Keyword)) && a.pins(a.Digest, digestOf(e.Pin, c)) &&
 			a.pins(string(a.Old), string(respelt(e.Old))) && a.pins(string(a.New), string(respelt(e.New)))
 	})
 }
 
 // digestOf stands for what tells a cause from another with its rule, site and values. It is empty if nothing does.
-func digestOf(c *group.Cause) string { return digestWith(c.Pin(), c) }
-
-func digestWith(pin []string, c *group.Cause) string {
+func digestOf(pin []string, c *group.Cause) string {
 	pin = slices.Concat(pin, slices.Sorted(slices.Values(c.Variants)))
 	switch c.Within {
 	case schema.ItemStep:

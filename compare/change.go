@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/group"
@@ -176,16 +175,13 @@ func (c *Change) Roots() []string { return rootsOf(c.Paths) }
 // WorstPaths returns the paths where the change has its full severity. A new limit on a schema
 // has that in the operations that take the schema, and not in those that only answer with it.
 func (c *Change) WorstPaths() []Path {
-	return slices.DeleteFunc(slices.Clone(c.Paths), func(p Path) bool { return p.Severity != Ignore })
+	return sets.Filter(c.Paths, func(p Path) bool { return p.Severity == Ignore })
 }
 
 // WorstRoots is Roots for WorstPaths.
 func (c *Change) WorstRoots() []string { return rootsOf(c.WorstPaths()) }
 
 func rootsOf(paths []Path) []string {
-	roots := make([]string, len(paths))
-	for i, p := range paths {
-		roots[i] = p.Kind + schema.ShortName(p.Operation)
-	}
+	roots := sets.Map(paths, func(p Path) string { return p.Kind + schema.ShortName(p.Operation) })
 	return sets.Unique(roots)
 }

@@ -62,7 +62,9 @@ func Releases(old, new *schema.Release, options Options) (*Report, error) {
 		return nil, err
 	}
 	hidden := Hidden{Elsewhere: len(causes) < count}
-	causes, hidden.Milder = withoutMilder(causes, options.Least)
+	isMilder := func(c *group.Cause) bool { return c.Severity < options.Least }
+	hidden.Milder = slices.ContainsFunc(causes, isMilder)
+	causes = slices.DeleteFunc(causes, isMilder)
 	group.Sort(causes)
 	aboutAlpha := alphaNotices(causes)
 	if !options.Unfolded {
@@ -116,18 +118,14 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 	}
 	refusals := evidence.AskServer(g)
 	findings := rules.Find(g.Matches, options.Descriptions)
-	places := make([]*pair.Place, len(findings))
-	for i, f := range findings {
-		places[i] = f.At()
-	}
+	places := sets.Map(findings, (*rules.Finding).At)
 	g.ShareSearch(places)
 	proofs := evidence.Of(g, findings, options.Examples)
-	known := make([]recheck.Known, len(findings))
-	for i, f := range findings {
-		known[i] = recheck.Known{
+	known := sets.Map(findings, func(f *rules.Finding) recheck.Known {
+		return recheck.Known{
 			Finding: f, Effect: verdict.OnItsMerits(f, proofs[f]).ByDirection, AllowedByLevel: verdict.IsAllowedByLevel(f),
 		}
-	}
+	})
 	unexplained, proofs := recheck.Of(g, known, proofs)
 	findings = slices.Concat(findings, unexplained, rules.Find(refusals(), options.Descriptions))
 	causes := group.Describe(g, verdict.All(findings, proofs, options.settings()))
@@ -139,6 +137,7 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 }
 
 func declaresSomething(api *schema.API) bool {
-	read := readingOf(api)
+	var read Reading
+	read.add(api)
 	return read.Types+read.Operations+read.Unchanged > 0
 }

@@ -26,11 +26,7 @@ func judgeDeferred(old, new *schema.Release, options Options) ([]*group.Cause, e
 			causes = append(causes, judge(g, options)...)
 		}
 		if len(graphs) == 1 { // several may share a type
-			places := make([]*pair.Place, len(causes))
-			for i, c := range causes {
-				places[i] = c.At()
-			}
-			graphs[0].Trim(places)
+			graphs[0].Trim(sets.Map(causes, (*group.Cause).At))
 		}
 		return causes, nil
 	})

@@ -14,13 +14,7 @@ import (
 
 // notices tells of what was left out, and of the accepted changes that matched nothing.
 func notices(gaps []pair.Gap, unmatched []Acceptance) []string {
-	var all []string
-	for _, gap := range gaps {
-		all = append(all, sayGap(gap))
-	}
-	for _, a := range unmatched {
-		all = append(all, sayUnmatched(a))
-	}
+	all := slices.Concat(sets.Map(gaps, sayGap), sets.Map(unmatched, sayUnmatched))
 	slices.Sort(all)
 	return all
 }
@@ -48,10 +42,7 @@ func sayGap(gap pair.Gap) string {
 	case pair.LoneGoSources:
 		return "Only one side has Go sources, so tombstones and +enum values could not all be compared."
 	case pair.StaleGo:
-		var names []string
-		for _, name := range gap.Types {
-			names = append(names, schema.ShortName(name))
-		}
+		names := sets.Map(gap.Types, schema.ShortName)
 		slices.Sort(names)
 		return "On the new side, Go and generated.proto disagree about " + plain.Some(names, 3) +
 			"; apidelta validate says how."
@@ -72,10 +63,7 @@ func sayGap(gap pair.Gap) string {
 
 func noCommonSurface(old, new *schema.Release) error {
 	has := func(r *schema.Release) string {
-		var names []string
-		for _, surface := range pair.Surfaces(r) {
-			names = append(names, string(surface))
-		}
+		names := sets.Map(pair.Surfaces(r), func(surface schema.Surface) string { return string(surface) })
 		return cmp.Or(strings.Join(names, " "), "none")
 	}
 	return fmt.Errorf("the sides have no surface in common: old has %s and new has %s", has(old), has(new))

@@ -10,13 +10,6 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// withoutMilder applies Least, and reports whether that hides anything.
-func withoutMilder(causes []*group.Cause, least Severity) (kept []*group.Cause, hides bool) {
-	count := len(causes)
-	kept = slices.DeleteFunc(causes, func(c *group.Cause) bool { return c.Severity < least })
-	return kept, len(kept) < count
-}
-
 // narrow applies Only.
 func narrow(causes []*group.Cause, old, new *schema.Release, options Options) ([]*group.Cause, error) {
 	if len(options.Only) == 0 {

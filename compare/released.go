@@ -72,7 +72,7 @@ func upgradeFrom(released, new *schema.Release, options Options) (*upgrade, erro
 // mayMeet reports whether the upgrade has something wrong at a cause's place, or cannot tell.
 func (u *upgrade) mayMeet(c *group.Cause) bool {
 	// A type that nothing holds may have been released under another name.
-	if was := c.OldField(); was != nil && u.renamed[identityOf(was)] && !u.from.Has(c.Type) {
+	if at := c.At().NearestField(); at != nil && at.OldField != nil && u.renamed[identityOf(at.OldField)] && !u.from.Has(c.Type) {
 		return true
 	}
 	// What the release's files cannot show, such as tombstones without Go, it may still have had.
@@ -112,10 +112,7 @@ func fieldsOfLostTypes(causes []*group.Cause) map[fieldIdentity]bool {
 }
 
 func sharesAName(a, b *schema.Release) bool {
-	for _, x := range a.APIs {
-		if slices.ContainsFunc(b.APIs, func(y *schema.API) bool { return x.Unchanged || pair.SharedNames(x, y) > 0 }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.APIs, func(x *schema.API) bool {
+		return slices.ContainsFunc(b.APIs, func(y *schema.API) bool { return x.Unchanged || pair.SharedNames(x, y) > 0 })
+	})
 }

@@ -1,5 +1,7 @@
 package compare
 
+import "github.com/apidelta/apidelta/internal/sets"
+
 // FormatVersion is the version of the JSON form of a Report.
 const FormatVersion = 1
 
@@ -35,13 +37,7 @@ type Summary struct {
 
 // Failures returns the changes that stop a gate whose line is at that severity.
 func (r *Report) Failures(line Severity) []*Change {
-	var failures []*Change
-	for _, c := range r.Changes {
-		if c.Fails(line) {
-			failures = append(failures, c)
-		}
-	}
-	return failures
+	return sets.Filter(r.Changes, func(c *Change) bool { return c.Fails(line) })
 }
 
 func summarize(changes []*Change) Summary {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Severity is how much a change can hurt.
@@ -87,11 +88,9 @@ type Reason = verdict.Reason
 type Exception = rules.ExceptionDoc
 
 var allRules = sync.OnceValue(func() []Rule {
-	var all []Rule
-	for _, r := range rules.All() {
-		all = append(all, Rule{r.ID, r.Doc, r.Kind, r.Effect, r.Always, r.Exceptions})
-	}
-	return all
+	return sets.Map(rules.All(), func(r *rules.About) Rule {
+		return Rule{r.ID, r.Doc, r.Kind, r.Effect, r.Always, r.Exceptions}
+	})
 })
 
 // Rules returns every rule, sorted by ID.
@@ -99,11 +98,7 @@ func Rules() []Rule { return slices.Clone(allRules()) }
 
 // RuleIDs returns the ID of every rule, sorted.
 func RuleIDs() []string {
-	var ids []string
-	for _, r := range allRules() {
-		ids = append(ids, r.ID)
-	}
-	return ids
+	return sets.Map(allRules(), func(r Rule) string { return r.ID })
 }
 
 // RuleNamed returns the rule with an ID.

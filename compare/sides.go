@@ -43,44 +43,29 @@ func (s *Side) addFamily(family schema.Family) {
 	if slices.ContainsFunc(s.Read, func(r Reading) bool { return r.Family == family }) {
 		return
 	}
+	total := Reading{Surface: family.Surface(), Family: family}
 	for _, api := range s.Release.APIs {
-		if api.Family == family {
-			s.add(readingOf(api))
+		if api.Family == family && len(api.Files) > 0 {
+			total.add(api)
 		}
+	}
+	if total.Files > 0 {
+		s.Read = append(s.Read, total)
 	}
 }
 
-func readingOf(api *schema.API) Reading {
-	r := Reading{
-		Surface: api.Family.Surface(), Family: api.Family,
-		Files: len(api.Files), Operations: len(api.Operations), GoSources: api.HasGoSources(),
-	}
+func (r *Reading) add(api *schema.API) {
+	r.Files += len(api.Files)
+	r.Operations += len(api.Operations)
+	r.GoSources = r.GoSources || api.HasGoSources()
 	if api.Unchanged {
-		r.Unchanged = 1
+		r.Unchanged++
 	}
 	for _, t := range api.Types {
 		if t.Role != schema.Settings {
 			r.Types++
 		}
 	}
-	return r
-}
-
-func (s *Side) add(more Reading) {
-	if more.Files == 0 {
-		return
-	}
-	i := slices.IndexFunc(s.Read, func(r Reading) bool { return r.Family == more.Family })
-	if i < 0 {
-		s.Read = append(s.Read, more)
-		return
-	}
-	r := &s.Read[i]
-	r.Files += more.Files
-	r.Unchanged += more.Unchanged
-	r.Types += more.Types
-	r.Operations += more.Operations
-	r.GoSources = r.GoSources || more.GoSources
 }
 
 // Versions returns the info.version of each REST document that states one, by the document's file.

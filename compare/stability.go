@@ -76,11 +76,7 @@ func (s Stabilities) notices(old, new *schema.Release) []string {
 	if slices.ContainsFunc(new.APIs, func(api *schema.API) bool { return api.Standalone && api.Unchanged }) {
 		idle = slices.DeleteFunc(idle, mayNameURL)
 	}
-	var notices []string
-	for _, key := range idle {
-		notices = append(notices, sayIdleKey(key))
-	}
-	return notices
+	return sets.Map(idle, sayIdleKey)
 }
 
 func sayIdleKey(key string) string {
@@ -105,15 +101,11 @@ func mayNameURL(key string) bool {
 
 // alphaNotices explains why changes to an alpha version of a kind are breaking.
 func alphaNotices(causes []*group.Cause) []string {
-	var raised []string
-	for _, c := range causes {
-		if c.AsBeta && c.Severity == Breaking {
-			raised = append(raised, c.APIVersion)
-		}
-	}
+	raised := sets.Filter(causes, func(c *group.Cause) bool { return c.AsBeta && c.Severity == Breaking })
 	if raised == nil {
 		return nil
 	}
-	return []string{"Judged as beta, where a kind served nothing more stable: " + plain.Some(sets.Unique(raised), 3) +
+	versions := sets.Map(raised, func(c *group.Cause) string { return c.APIVersion })
+	return []string{"Judged as beta, where a kind served nothing more stable: " + plain.Some(sets.Unique(versions), 3) +
 		". The stability setting changes that."}
 }

@@ -21,7 +21,7 @@ func changeOf(c *group.Cause, options Options) *Change {
 	}
 	change.Context.Line = c.Line()
 	change.Context.Batch = c.Batch(change.Context.Line)
-	change.digest = digestOf(c)
+	change.digest = digestOf(c.Pin(), c)
 	change.tell(c, options)
 	return change
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -74,9 +75,7 @@ func Trace(releases []*schema.Release, only []string) (*History, error) {
 		}
 	}
 	h := &History{Version: compare.FormatVersion}
-	for _, release := range releases {
-		h.Releases = append(h.Releases, release.Label)
-	}
+	h.Releases = sets.Map(releases, func(release *schema.Release) string { return release.Label })
 	changes, err := h.compareEach(releases)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -64,13 +65,8 @@ func (s *swaps) typeIn(release int) string {
 
 // types returns all of the holder's types.
 func (s *swaps) types() []string {
-	names := []string{s.typeIn(0)}
-	for _, c := range s.changes {
-		if !slices.Contains(names, c.New.Text()) {
-			names = append(names, c.New.Text())
-		}
-	}
-	return names
+	later := sets.Map(s.changes, func(c change) string { return c.New.Text() })
+	return sets.Unique(append([]string{s.typeIn(0)}, later...))
 }
 
 // declared says which releases have the holder, and a field in its type of the time.
@@ -125,12 +121,8 @@ func joinAcrossSwaps(threads []*thread, all []*swaps, known *census) []*thread {
 	replaced := map[*thread]bool{}
 	for _, j := range jointsOf(threads, all) {
 		t, sources := j.join(known)
-		parts := slices.Clone(j.compared)
-		for _, source := range sources {
-			if j.tellsAllOf(source, known) {
-				parts = append(parts, source)
-			}
-		}
+		covered := sets.Filter(sources, func(source *thread) bool { return j.tellsAllOf(source, known) })
+		parts := slices.Concat(j.compared, covered)
 		if len(parts) == 0 && len(sources) < 2 {
 			continue // it would only repeat a thread that stays
 		}
@@ -210,7 +202,7 @@ func (j *joint) join(known *census) (t *thread, sources []*thread) {
 		t.changes = append(t.changes, part.changes...)
 	}
 	for _, part := range j.declared {
-		carried := slices.DeleteFunc(slices.Clone(part.changes), func(c change) bool { return !j.carries(c, known) })
+		carried := sets.Filter(part.changes, func(c change) bool { return j.carries(c, known) })
 		if len(carried) > 0 {
 			t.changes = append(t.changes, carried...)
 			sources = append(sources, part)

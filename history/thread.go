@@ -42,22 +42,9 @@ type thread struct {
 // threadsOf sorts changes by what they happened to.
 func threadsOf(changes []change, known *census) []*thread {
 	var threads []*thread
-	byAddress := map[address]*thread{}
-	for _, c := range changes {
-		if !c.isEvent() {
-			continue
-		}
-		t := byAddress[c.address()]
-		if t == nil {
-			t = &thread{address: c.address()}
-			byAddress[t.address] = t
-			threads = append(threads, t)
-		}
-		t.changes = append(t.changes, c)
-	}
-	for _, t := range threads {
-		slices.SortStableFunc(t.changes, inOrderOfLife)
-		t.paths = pathsOf(t.changes)
+	for _, own := range sets.GroupBy(sets.Filter(changes, change.isEvent), change.address) {
+		slices.SortStableFunc(own, inOrderOfLife)
+		threads = append(threads, &thread{address: own[0].address(), changes: own, paths: pathsOf(own)})
 	}
 	return joinAcrossSwaps(threads, swapsIn(changes), known)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -115,12 +116,8 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 	})
 	draft := gather(&rest, sources).draft()
 	audit := &Audit{Traced: sources.History != nil}
-	for _, note := range slices.Concat(draft.APIChanges, draft.Deprecations) {
-		// A note on gates alone tells of no schema.
-		if note.Changes != nil {
-			audit.Uncovered = append(audit.Uncovered, note)
-		}
-	}
+	// A note on gates alone tells of no schema.
+	audit.Uncovered = sets.Filter(slices.Concat(draft.APIChanges, draft.Deprecations), func(n Note) bool { return n.Changes != nil })
 	reverted := map[int]bool{}
 	for _, pull := range sources.History {
 		if note, ok := unshipped(pull, written, report); ok {
@@ -146,10 +143,7 @@ func unshipped(pull PullRequest, written []Written, report *compare.Report) (Not
 	if pull.Number == 0 || at < 0 || len(changes) == 0 || slices.ContainsFunc(changes, isShipped) {
 		return Note{}, false
 	}
-	var subjects []string
-	for _, f := range factsOf(changes) {
-		subjects = append(subjects, f.Name())
-	}
+	subjects := sets.Map(factsOf(changes), (*fact).Name)
 	text := written[at].quote() + " Its change to " + plain.CodeList(subjects) +
 		" is not in " + plain.Markdown(report.New.Source) + "."
 	return Note{PullRequest: pull, Changes: changes, Text: text}, true

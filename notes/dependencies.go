@@ -3,8 +3,6 @@ package notes
 import (
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Dependencies is the difference between two go.mod files.
@@ -57,16 +56,14 @@ func Requirements(fsys fs.FS, name string) (map[string]string, error) {
 // CompareDependencies compares two results of Requirements.
 func CompareDependencies(old, new map[string]string) *Dependencies {
 	var d Dependencies
-	for _, name := range slices.Sorted(maps.Keys(new)) {
-		if old[name] == "" {
-			d.Added = append(d.Added, Dependency{name, "", new[name]})
-		} else if old[name] != new[name] {
-			d.Changed = append(d.Changed, Dependency{name, old[name], new[name]})
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(old)) {
-		if new[name] == "" {
-			d.Removed = append(d.Removed, Dependency{name, old[name], ""})
+	for _, name := range sets.Keys(old, new) {
+		switch dependency := (Dependency{name, old[name], new[name]}); {
+		case old[name] == "":
+			d.Added = append(d.Added, dependency)
+		case new[name] == "":
+			d.Removed = append(d.Removed, dependency)
+		case old[name] != new[name]:
+			d.Changed = append(d.Changed, dependency)
 		}
 	}
 	return &d

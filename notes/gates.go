@@ -31,15 +31,9 @@ type gateStep struct {
 	fields []string // whose marker for the gate came or went with its promotion
 }
 
-func latest(gate schema.Gate) schema.GateStage { return gate[len(gate)-1] }
-
 // ChangedGates returns the gates that took a step between two feature lists.
 func ChangedGates(old, new map[string]schema.Gate) []string {
-	var names []string
-	for _, step := range gateSteps(old, new, nil) {
-		names = append(names, step.name)
-	}
-	return names
+	return sets.Map(gateSteps(old, new, nil), func(step gateStep) string { return step.name })
 }
 
 // gateSteps compares two feature lists. Both sides need one.
@@ -49,7 +43,7 @@ func gateSteps(old, new map[string]schema.Gate, changes []*compare.Change) []gat
 	}
 	oldMinor := 0
 	for _, gate := range old {
-		oldMinor = max(oldMinor, latest(gate).Minor)
+		oldMinor = max(oldMinor, gate.Latest().Minor)
 	}
 	var steps []gateStep
 	for _, name := range sets.Keys(old, new) {
@@ -58,10 +52,7 @@ func gateSteps(old, new map[string]schema.Gate, changes []*compare.Change) []gat
 		if was == nil && now[0].Minor > 0 && now[0].Minor < oldMinor {
 			was = slices.DeleteFunc(slices.Clone(now), func(s schema.GateStage) bool { return s.Minor > oldMinor })
 		}
-		step := gateStep{name: name, move: moveOf(was, now)}
-		if now != nil {
-			step.now = latest(now)
-		}
+		step := gateStep{name: name, move: moveOf(was, now), now: now.Latest()}
 		if step.move == gatePromoted {
 			step.fields = remarkedFields(name, changes)
 		}
@@ -80,7 +71,7 @@ func moveOf(old, new schema.Gate) gateMove {
 		return gateRemoved
 	}
 	order := []string{"PreAlpha", "Alpha", "Beta", "GA"}
-	switch was, now := latest(old), latest(new); {
+	switch was, now := old.Latest(), new.Latest(); {
 	case was.Stage == now.Stage && was.Default == now.Default && was.Locked == now.Locked:
 		return gateStayed
 	case was.Stage == now.Stage || was.Stage == "Deprecated":

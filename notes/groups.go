@@ -48,13 +48,9 @@ func (g grouper) of(c *compare.Change) string {
 	case c.APIVersion != "":
 		groups = versionsWith(c)
 	case g.versions != nil && len(c.Documents) > 0:
-		for _, document := range c.Documents {
-			groups = append(groups, g.versions[document])
-		}
+		groups = sets.Map(c.Documents, func(document string) string { return g.versions[document] })
 	default:
-		for _, p := range c.WorstPaths() {
-			groups = append(groups, g.operations[p.Operation])
-		}
+		groups = sets.Map(c.WorstPaths(), func(p compare.Path) string { return g.operations[p.Operation] })
 	}
 	if groups = sets.Unique(groups); len(groups) > mostGroups || slices.Contains(groups, "") {
 		return ""
@@ -71,4 +67,6 @@ func soleValue(values map[string]string) string {
 	return ""
 }
 
-func firstTag(op *schema.Operation) string { return cmp.Or(op.Keywords.Get(schema.Tags).Items()...).Text() }
+func firstTag(op *schema.Operation) string {
+	return cmp.Or(op.Keywords.Get(schema.Tags).Items()...).Text()
+}

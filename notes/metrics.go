@@ -81,22 +81,17 @@ func ChangedMetrics(old, new Metrics) []string {
 
 // metricNotes writes a note for each sort of change that one pull request made.
 func metricNotes(old, new Metrics, credit creditor) []Note {
-	var pulls []*PullRequest
-	told := map[*PullRequest]*sentences{}
-	for _, name := range ChangedMetrics(old, new) {
-		pull := credit.metrics[name]
-		if told[pull] == nil {
-			told[pull] = &sentences{}
-			pulls = append(pulls, pull)
-		}
-		for _, p := range sayOfMetric(name, old, new) {
-			told[pull].add(p.Then("."), named(name))
-		}
-	}
+	pullOf := func(name string) *PullRequest { return credit.metrics[name] }
 	var notes []Note
-	for _, pull := range pulls {
-		note := Note{PullRequest: *cmp.Or(pull, &PullRequest{})}
-		notes = append(notes, told[pull].asNotes(note)...)
+	for _, names := range sets.GroupBy(ChangedMetrics(old, new), pullOf) {
+		var told sentences
+		for _, name := range names {
+			for _, p := range sayOfMetric(name, old, new) {
+				told.add(p.Then("."), named(name))
+			}
+		}
+		note := Note{PullRequest: *cmp.Or(pullOf(names[0]), &PullRequest{})}
+		notes = append(notes, told.asNotes(note)...)
 	}
 	sortNotes(notes)
 	return notes
@@ -140,10 +135,7 @@ func sayOfMetric(name string, old, new Metrics) []plain.Phrase {
 }
 
 func sayLabels(labels []schema.Value) string {
-	names := make([]string, len(labels))
-	for i, label := range labels {
-		names[i] = label.Text()
-	}
+	names := sets.Map(labels, schema.Value.Text)
 	if len(names) > 1 {
 		return "the labels " + plain.CodeList(names)
 	}

@@ -50,7 +50,7 @@ func (w writer) standing(f *fact) string {
 	if gating := w.new.GatingBehind(f.Gates, f.Context.After); gating.Listed {
 		stage = gating.Stage
 		if len(f.Gates) == 1 {
-			state = " (" + sayState(latest(w.new.Gates[gating.Gate])) + ")"
+			state = " (" + sayState(w.new.Gates[gating.Gate].Latest()) + ")"
 		}
 	}
 	if f.isEarlierThanItsVersion(stage) {

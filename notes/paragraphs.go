@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 const (
@@ -49,12 +50,10 @@ func (s *sentences) texts() []string { return s.within(longestItem) }
 
 // asNotes returns a copy of a note for each sentence.
 func (s *sentences) asNotes(note Note) []Note {
-	var notes []Note
-	for _, text := range s.within(note.room()) {
+	return sets.Map(s.within(note.room()), func(text string) Note {
 		note.Text = text
-		notes = append(notes, note)
-	}
-	return notes
+		return note
+	})
 }
 
 // within fills the gaps. A phrase with more subjects than there is room for is said several times.
@@ -94,14 +93,6 @@ func fits(texts []string, room int) bool {
 // nest puts a list below a lead sentence.
 func nest(lead string, items []string, room int) string {
 	return strings.Join(slices.Concat([]string{clip(lead, room)}, items), itemMark)
-}
-
-// shorten counts the items for which a short list has no place.
-func shorten(items []string) []string {
-	if len(items) <= mostItems+1 {
-		return items
-	}
-	return append(items[:mostItems:mostItems], "And "+plain.Count(len(items)-mostItems, "more change")+".")
 }
 
 func joinSentences(texts []string) string { return strings.Join(texts, " ") }

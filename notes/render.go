@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 const nothing = "_Nothing has changed._\n"
@@ -48,10 +49,7 @@ func (p PullRequest) credit() string {
 
 // attribution is the note's credit and its SIGs.
 func (n Note) attribution() string {
-	var names []string
-	for _, sig := range n.SIGs {
-		names = append(names, plain.Markdown(sigName(sig)))
-	}
+	names := sets.Map(n.SIGs, func(sig string) string { return plain.Markdown(sigName(sig)) })
 	if names == nil {
 		return n.PullRequest.credit()
 	}
@@ -141,10 +139,7 @@ func (d *Draft) writeGeneral(b *strings.Builder) {
 
 // ReleaseNote returns the fenced block of a pull request's description.
 func (d *Draft) ReleaseNote() string {
-	var lines []string
-	for _, n := range slices.Concat(d.APIChanges, d.Deprecations, d.Metrics) {
-		lines = append(lines, n.Text)
-	}
+	lines := sets.Map(slices.Concat(d.APIChanges, d.Deprecations, d.Metrics), func(n Note) string { return n.Text })
 	for _, n := range d.Urgent {
 		lines = append(lines, "ACTION REQUIRED: "+n.Text)
 	}

@@ -42,17 +42,14 @@ func (w writer) describe(s *story, room int) string {
 
 // listed keeps the list of a pull request short. Any other is all that is said of its changes.
 func (s *story) listed(items []string) []string {
-	if s.pull.Number == 0 {
+	if s.pull.Number == 0 || len(items) <= mostItems+1 {
 		return items
 	}
-	return shorten(items)
+	return append(items[:mostItems:mostItems], "And "+plain.Count(len(items)-mostItems, "more change")+".")
 }
 
 func ownersOf(facts []*fact) []string {
-	var owners []string
-	for _, f := range facts {
-		owners = append(owners, ownerOf(f.Change))
-	}
+	owners := sets.Map(facts, func(f *fact) string { return ownerOf(f.Change) })
 	slices.Sort(owners)
 	return sets.Unique(owners)
 }
@@ -62,7 +59,7 @@ func (w writer) tell(facts []*fact, s *story) []string {
 	var all sentences
 	swaps := swapsIn(s)
 	for _, f := range facts {
-		all.add(w.sentence(f, swaps), w.subject(f))
+		all.add(withReason(w.sayChange(f, swaps), f), w.subject(f))
 	}
 	for _, step := range s.gates {
 		guardsNewField := func(c *compare.Change) bool { return c.Kind == compare.Added && slices.Contains(c.Gates, step.name) }
@@ -71,11 +68,6 @@ func (w writer) tell(facts []*fact, s *story) []string {
 		}
 	}
 	return all.texts()
-}
-
-// sentence says what happened in one fact.
-func (w writer) sentence(f *fact, swaps swaps) plain.Phrase {
-	return withReason(w.sayChange(f, swaps), f)
 }
 
 // withReason adds why a change was accepted.
@@ -137,13 +129,9 @@ func sayDeprecation(p plain.Phrase, f *fact) plain.Phrase {
 // advise says what users must do about a story's changes, if anything.
 func (w writer) advise(s *story, room int) string {
 	var all sentences
-	var broken []*fact
-	swaps := swapsIn(s)
-	for _, f := range factsOf(s.changes) {
-		if w.needsAction(f) {
-			all.add(w.advice(f, swaps), w.subject(f))
-			broken = append(broken, f)
-		}
+	swaps, broken := swapsIn(s), sets.Filter(factsOf(s.changes), w.needsAction)
+	for _, f := range broken {
+		all.add(w.advice(f, swaps), w.subject(f))
 	}
 	texts := all.texts()
 	if fits(texts, room) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // handful is how many kinds or operations a note names before it counts the rest.
@@ -91,11 +92,7 @@ func otherKinds(c *compare.Change) []string {
 
 // sayNames lists a handful of names, and counts the rest.
 func sayNames(names []string) string {
-	spans := make([]string, len(names))
-	for i, name := range names {
-		spans[i] = plain.Code(name)
-	}
-	return plain.Some(spans, handful)
+	return plain.Some(sets.Map(names, plain.Code), handful)
 }
 
 func (w writer) operationSubject(f *fact) subject {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -75,25 +76,17 @@ func operationsOf(r *compare.Report) map[string][]string {
 
 // enter gives a change its card, and an echo under each further kind and operation that it reaches.
 func (b *book) enter(c *card) {
-	var keys []articleKey
-	paths := map[articleKey][]compare.Path{}
-	for _, p := range c.Paths {
-		key := b.keyOf(p, c.Change)
-		if paths[key] == nil {
-			keys = append(keys, key)
-		}
-		paths[key] = append(paths[key], p)
-	}
-	startsAtHome := len(keys) > 0 && (c.Context.Operation || c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion)
+	keyOf := func(p compare.Path) articleKey { return b.keyOf(p, c.Change) }
+	startsAtHome := len(c.Paths) > 0 && (c.Context.Operation || c.Paths[0].Kind != "" && c.Paths[0].APIVersion == c.APIVersion)
 	if !startsAtHome {
 		b.enterAtSite(c)
 	}
-	for i, key := range keys {
-		e, root := entryOf(c), paths[key][0].Place()
+	for i, paths := range sets.GroupBy(c.Paths, keyOf) {
+		e, root := entryOf(c), paths[0].Place()
 		if root.Path = c.ExampleFor.Path; i > 0 || !startsAtHome {
 			e.IsEcho, e.HasExample = true, e.HasExample && root == c.ExampleFor
 		}
-		b.article(key).enterAtPaths(e, paths[key])
+		b.article(keyOf(paths[0])).enterAtPaths(e, paths)
 	}
 }
 

@@ -56,10 +56,7 @@ func (c *card) Why() string {
 
 // Places lists where users meet the change, or else where it is repeated.
 func (c *card) Places() []string {
-	var places []string
-	for _, p := range c.Paths {
-		places = append(places, strings.TrimSpace(p.APIVersion+" "+p.String()))
-	}
+	places := sets.Map(c.Paths, func(p compare.Path) string { return strings.TrimSpace(p.APIVersion + " " + p.String()) })
 	if len(places) == 0 && len(c.Also) > 0 {
 		return c.siteNames()
 	}
@@ -74,10 +71,8 @@ func (c *card) Names() string {
 
 // siteNames leaves out the sites that are also paths. A search for one of those finds only the entry there.
 func (c *card) siteNames() []string {
-	var sites, paths []string
-	for _, site := range c.Sites() {
-		sites = append(sites, schema.JoinPath(site.Type, site.Field))
-	}
+	sites := sets.Map(c.Sites(), func(site compare.Site) string { return schema.JoinPath(site.Type, site.Field) })
+	var paths []string
 	for _, p := range c.Paths {
 		paths = append(paths, schema.JoinPath(p.Operation, p.Path), fullPath(p))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // ciReport is what the formats for CI systems need of any command's result.
@@ -47,12 +48,8 @@ type ciEntry struct {
 func forCI(render func(ciReport) (string, error)) func(*compare.Report, Options) (string, error) {
 	return func(r *compare.Report, o Options) (string, error) {
 		ci := ciReport{notices: r.Notices, summary: summary(r), version: o.Version}
-		for _, rule := range compare.Rules() {
-			ci.rules = append(ci.rules, ciRule{rule.ID, rule.Doc, explain(rule)})
-		}
-		for _, c := range r.Changes {
-			ci.entries = append(ci.entries, ciEntryOf(c, o))
-		}
+		ci.rules = sets.Map(compare.Rules(), func(rule compare.Rule) ciRule { return ciRule{rule.ID, rule.Doc, explain(rule)} })
+		ci.entries = sets.Map(r.Changes, func(c *compare.Change) ciEntry { return ciEntryOf(c, o) })
 		return render(ci)
 	}
 }

@@ -130,11 +130,11 @@ func statedFacts(t, use *schema.Type) []fact {
 		return nil
 	}
 	facts := []fact{
-		{"variants", list, spellEach(t.Variants, (*schema.Type).String)},
-		{"extends", list, spellEach(sets.Without(t.Bases, []string{""}), schema.ShortName)},
-		{"subschemas", list, spellEach(t.Parts, spellPart)},
-		{"enum", list, spellEach(t.EnumValues(), schema.Value.Readable)},
-		{"CEL rules", lines, spellEach(t.Rules, schema.Validation.String)},
+		{"variants", list, sets.Map(t.Variants, (*schema.Type).String)},
+		{"extends", list, sets.Map(sets.Without(t.Bases, []string{""}), schema.ShortName)},
+		{"subschemas", list, sets.Map(t.Parts, spellPart)},
+		{"enum", list, sets.Map(t.EnumValues(), schema.Value.Readable)},
+		{"CEL rules", lines, sets.Map(t.Rules, schema.Validation.String)},
 	}
 	facts = slices.DeleteFunc(facts, func(f fact) bool { return len(f.items) == 0 })
 	for _, setting := range t.Keywords {
@@ -157,22 +157,11 @@ func valueFact(name string, v schema.Value) fact {
 
 // spellPart gives a subschema's keyword and name, and its type where that has a name, as in "mapping(cat):Cat".
 func spellPart(part schema.Subschema) string {
-	text := string(part.Keyword)
-	if part.Name != "" && part.Keyword != schema.Also {
-		text += "(" + part.Name + ")"
-	}
+	text := schema.Step{Kind: schema.PartStep, Keyword: part.Keyword, Name: part.Name}.String()
 	if part.Type.Ref != "" {
 		text += ":" + part.Type.String()
 	}
 	return text
-}
-
-func spellEach[T any](items []T, spell func(T) string) []string {
-	spelled := make([]string, len(items))
-	for i, item := range items {
-		spelled[i] = spell(item)
-	}
-	return spelled
 }
 
 func pairFacts(old, new []fact) []factPair {
@@ -186,11 +175,7 @@ func pairFacts(old, new []fact) []factPair {
 		names = append(names, f.name)
 		byName[f.name] = factPair{old: f, new: byName[f.name].new}
 	}
-	var pairs []factPair
-	for _, name := range sets.Unique(names) {
-		pairs = append(pairs, byName[name])
-	}
-	return pairs
+	return sets.Map(sets.Unique(names), func(name string) factPair { return byName[name] })
 }
 
 // ownFacts returns the change's own Old and New, unless the types' facts show them already.

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/history"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -58,29 +60,19 @@ func choices[T comparable](order, occurring []T) []string {
 	if !slices.ContainsFunc(occurring, func(value T) bool { return value != occurring[0] }) {
 		return nil
 	}
-	var values []string
-	for _, value := range order {
-		if slices.Contains(occurring, value) {
-			values = append(values, fmt.Sprint(value))
-		}
-	}
-	return values
+	offered := sets.Filter(order, func(value T) bool { return slices.Contains(occurring, value) })
+	return sets.Map(offered, func(value T) string { return fmt.Sprint(value) })
 }
 
 // Groups returns the API groups of the headings, sorted and each once.
 func (f filters) Groups() []string {
-	groups := make([]string, len(f.headings))
-	for i, heading := range f.headings {
-		groups[i] = apiGroup(heading)
-	}
+	groups := sets.Map(f.headings, apiGroup)
 	slices.SortFunc(groups, schema.CompareNames)
 	return slices.Compact(groups)
 }
 
 // apiGroup returns a heading without its version.
 func apiGroup(heading string) string {
-	if group, _ := splitHeading(heading); group != "" {
-		return group
-	}
-	return heading
+	group, _ := splitHeading(heading)
+	return cmp.Or(group, heading)
 }

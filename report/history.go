@@ -8,6 +8,7 @@ import (
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/history"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // HistoryFormats are the formats of History.
@@ -37,9 +38,9 @@ func historyText(h *history.History, o Options) string {
 	for _, release := range h.Releases {
 		width = max(width, len(release))
 	}
-	for _, group := range groupLives(h) {
-		t.line(t.paint(bold, group.heading))
-		for _, life := range group.lives {
+	for _, lives := range sets.GroupBy(h.Lives, lifeHeading) {
+		t.line(t.paint(bold, lifeHeading(lives[0])))
+		for _, life := range lives {
 			t.life(life, width)
 		}
 	}
@@ -80,23 +81,7 @@ func historySummary(h *history.History) string {
 		len(h.Releases), first, last, plain.Count(len(h.Lives), "timeline"), plain.Count(len(h.Reuses), "reuse"))
 }
 
-// lifeGroup is the lives of one API version or document.
-type lifeGroup struct {
-	heading string
-	lives   []*history.Life
-}
-
-// groupLives relies on a history's order, in which those of a group stand together.
-func groupLives(h *history.History) []*lifeGroup {
-	var groups []*lifeGroup
-	var group *lifeGroup
-	for _, life := range h.Lives {
-		heading := cmp.Or(versionHeading(life.APIVersion), life.Document, "API")
-		if group == nil || group.heading != heading {
-			group = &lifeGroup{heading: heading}
-			groups = append(groups, group)
-		}
-		group.lives = append(group.lives, life)
-	}
-	return groups
+// lifeHeading is the API version or document that a life is listed under.
+func lifeHeading(life *history.Life) string {
+	return cmp.Or(versionHeading(life.APIVersion), life.Document, "API")
 }

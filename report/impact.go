@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -133,11 +134,7 @@ func causeSubject(f *impact.Finding) string {
 }
 
 func objectName(f *impact.Finding) string {
-	name := f.Name
-	if name == "" {
-		name = "(no name)"
-	}
-	return strings.TrimPrefix(f.Namespace+"/"+name, "/")
+	return strings.TrimPrefix(f.Namespace+"/"+cmp.Or(f.Name, "(no name)"), "/")
 }
 
 func objectPlace(f *impact.Finding) string {

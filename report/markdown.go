@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -40,7 +39,7 @@ func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 		{"Accepted", true, func(c *compare.Change) bool { return c.Accepted }},
 		{"Info", true, func(c *compare.Change) bool { return !c.Accepted && c.Severity == compare.Info }},
 	} {
-		changes := slices.DeleteFunc(slices.Clone(r.Changes), func(c *compare.Change) bool { return !part.has(c) })
+		changes := sets.Filter(r.Changes, part.has)
 		switch {
 		case len(changes) == 0:
 		case left > 0:

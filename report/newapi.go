@@ -9,6 +9,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -19,8 +20,7 @@ type newLine struct {
 
 // newLines spells a change's new fields from its subject, as in "Pod.spec.responders[].name".
 func newLines(c *compare.Change) []newLine {
-	lines := make([]newLine, len(c.NewFields))
-	for i, f := range c.NewFields {
+	return sets.Map(c.NewFields, func(f compare.NewField) newLine {
 		rest := strings.TrimPrefix(f.Path, c.Field)
 		name := c.Subject() + rest
 		if c.Field == "" && c.Context.Operation {
@@ -28,9 +28,8 @@ func newLines(c *compare.Change) []newLine {
 		} else if c.Field == "" {
 			name = schema.JoinPath(c.Subject(), rest)
 		}
-		lines[i] = newLine{name, sayNewField(f, c.Context.PlainProto), f.Summary}
-	}
-	return lines
+		return newLine{name, sayNewField(f, c.Context.PlainProto), f.Summary}
+	})
 }
 
 func sayNewField(f compare.NewField, withNumber bool) string {
@@ -58,7 +57,7 @@ func sayLimit(keyword string, value schema.Value) string {
 	case value == schema.True:
 		return keyword
 	case value.Kinds() == schema.Array:
-		return keyword + " [" + strings.Join(spellEach(value.Items(), schema.Value.Readable), ", ") + "]"
+		return keyword + " [" + strings.Join(sets.Map(value.Items(), schema.Value.Readable), ", ") + "]"
 	}
 	return keyword + " " + value.Readable()
 }

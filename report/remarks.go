@@ -7,6 +7,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -51,7 +52,7 @@ func sayEffects(c *compare.Change) []string {
 	if !c.Context.PlainProto || len(c.Breaks) == 0 {
 		return nil
 	}
-	return []string{"affects " + plain.List(spellEach(c.Breaks, func(b compare.Break) string { return breakNames[b] }))}
+	return []string{"affects " + plain.List(sets.Map(c.Breaks, func(b compare.Break) string { return breakNames[b] }))}
 }
 
 // sayDirection is silent for a part of an operation, whose name shows its direction.

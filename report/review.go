@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // reviewPage is the data of page/review.html.
@@ -28,20 +29,12 @@ func renderHTML(r *compare.Report, _ Options) (string, error) {
 	for _, c := range r.Changes {
 		page.offer(c.Severity, c.Kind, c.Stability, c.Proof)
 	}
-	for _, c := range page.Chapters {
-		page.headings = append(page.headings, c.Heading)
-	}
+	page.headings = sets.Map(page.Chapters, func(c *chapter) string { return c.Heading })
 	return executePage("review.html", page)
 }
 
 func breaksAmong(cards []*card) []*card {
-	var failing, accepted []*card
-	for _, c := range cards {
-		if c.Fails(compare.Breaking) {
-			failing = append(failing, c)
-		} else if c.Severity == compare.Breaking {
-			accepted = append(accepted, c)
-		}
-	}
+	failing := sets.Filter(cards, func(c *card) bool { return c.Fails(compare.Breaking) })
+	accepted := sets.Filter(cards, func(c *card) bool { return c.Accepted && c.Severity == compare.Breaking })
 	return slices.Concat(failing, accepted)
 }

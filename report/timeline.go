@@ -5,6 +5,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/history"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -76,16 +77,12 @@ func renderTimeline(h *history.History) (string, error) {
 			page.offer(e.Severity, e.Kind, cmp.Or(e.Stability, life.Stability), "")
 		}
 	}
-	for _, kind := range kindOrder {
-		page.Legend = append(page.Legend, timelineEvent{history.Event{Kind: kind}})
-	}
-	for _, group := range groupLives(h) {
-		section := timelineSection{ID: anchor("group", group.heading), Heading: group.heading}
-		for _, life := range group.lives {
-			section.Rows = append(section.Rows, rowOf(life, h.Releases))
-		}
-		page.Sections = append(page.Sections, section)
-		page.headings = append(page.headings, group.heading)
+	page.Legend = sets.Map(kindOrder, func(kind compare.Kind) timelineEvent { return timelineEvent{history.Event{Kind: kind}} })
+	for _, lives := range sets.GroupBy(h.Lives, lifeHeading) {
+		heading := lifeHeading(lives[0])
+		rows := sets.Map(lives, func(life *history.Life) timelineRow { return rowOf(life, h.Releases) })
+		page.Sections = append(page.Sections, timelineSection{ID: anchor("group", heading), Heading: heading, Rows: rows})
+		page.headings = append(page.headings, heading)
 	}
 	return executePage("timeline.html", page)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -46,12 +47,10 @@ type branch struct {
 
 // enterAtPaths adds one entry, however many paths lead from this kind or operation to the change.
 func (a *article) enterAtPaths(e entry, paths []compare.Path) {
-	var where []string
 	for _, p := range paths {
 		a.touch(p.Path)
-		where = append(where, fullPath(p))
 	}
-	e.Where = strings.Join(where, " ")
+	e.Where = strings.Join(sets.Map(paths, fullPath), " ")
 	if a.Sort == kindArticle {
 		a.addAt(e, paths[0].Path)
 		return

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // EnumPreamble starts the list of values that Kubernetes' generator adds to a description.
@@ -92,10 +94,7 @@ var gateMention = sync.OnceValue(func() *regexp.Regexp {
 // Gates returns the feature gates that guard a field: those of its marker, or else the last
 // that its description names while it calls the field alpha, beta or gated.
 func (t *Type) Gates() []string {
-	var gates []string
-	for _, gate := range t.Keywords.Get(FeatureGate).Items() {
-		gates = append(gates, gate.Text())
-	}
+	gates := sets.Map(t.Keywords.Get(FeatureGate).Items(), Value.Text)
 	if gates != nil || !strings.Contains(t.Description, "eature") {
 		return gates
 	}

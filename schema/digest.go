@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Digest returns a text that is the same for types that are Equal, and as good as never for others.
@@ -14,11 +16,7 @@ func Digest(types ...*Type) string { return digester{}.list(types) }
 type digester map[*Type]string
 
 func (d digester) list(types []*Type) string {
-	var lines []string
-	for _, t := range types {
-		lines = append(lines, d.of(t))
-	}
-	return digestOfSet(lines)
+	return digestOfSet(sets.Map(types, d.of))
 }
 
 func (d digester) of(t *Type) string {

@@ -1,6 +1,10 @@
 package schema
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/apidelta/apidelta/internal/sets"
+)
 
 // Endpoint is where a REST operation answers.
 type Endpoint struct {
@@ -18,11 +22,7 @@ func (e *Endpoint) Requests() []Request {
 	if e == nil {
 		return nil
 	}
-	requests := make([]Request, len(e.Servers))
-	for i, server := range e.Servers {
-		requests[i] = Request{e.Method, server.Base + e.Path}
-	}
-	return requests
+	return sets.Map(e.Servers, func(server Server) Request { return Request{e.Method, server.Base + e.Path} })
 }
 
 // Server is a URL that an operation's path is joined to. A part that is not stated is empty.
@@ -44,9 +44,5 @@ func (s Server) String() string {
 
 // URLsOf returns some servers as the value of the keyword Servers.
 func URLsOf(servers []Server) Value {
-	urls := make([]string, len(servers))
-	for i, server := range servers {
-		urls[i] = server.String()
-	}
-	return SetOf(urls)
+	return SetOf(sets.Map(servers, Server.String))
 }

@@ -3,6 +3,8 @@ package schema
 import (
 	"slices"
 	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // This file spells what a Go type and its CRD have in common in one way, so that a stale CRD shows.
@@ -51,14 +53,13 @@ func (a *API) AsGenerated(t *Type) Keywords {
 		ks.Set(GeneratedEnum, ListOf(slices.Compact(values)))
 	}
 	ks.Flag(GeneratedNullable, t.Nullable)
-	rules := make([]string, len(t.Rules))
-	for i, rule := range t.Rules {
-		rules[i] = rule.String()
+	rules := sets.Map(t.Rules, func(rule Validation) string {
 		// Releases of controller-gen differ in the CEL that they write for ExactlyOneOf and its like.
 		if strings.Contains(rule.Message, " one of the fields in [") {
-			rules[i] = rule.Message
+			return rule.Message
 		}
-	}
+		return rule.String()
+	})
 	ks.Set(GeneratedRules, SetOf(rules))
 	return ks
 }

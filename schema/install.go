@@ -1,6 +1,6 @@
 package schema
 
-import "slices"
+import "github.com/apidelta/apidelta/internal/sets"
 
 // Install is one way in which users get a release's CRDs. Each is compared with its own past.
 type Install struct {
@@ -54,8 +54,5 @@ func (i *Install) Is(other *Install) bool {
 
 // InstallLike returns the release's own version of another release's install, or nil.
 func (r *Release) InstallLike(other *Install) *Install {
-	if i := slices.IndexFunc(r.Installs, other.Is); i >= 0 {
-		return r.Installs[i]
-	}
-	return nil
+	return sets.Find(r.Installs, other.Is)
 }

@@ -1,6 +1,10 @@
 package schema
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
+)
 
 // Kinds is the set of JSON types that a value may have, null aside.
 type Kinds uint8
@@ -76,9 +80,5 @@ func (k Kinds) String() string {
 			return named.name
 		}
 	}
-	var names []string
-	for _, one := range k.Each() {
-		names = append(names, one.String())
-	}
-	return strings.Join(names, " or ")
+	return strings.Join(sets.Map(k.Each(), Kinds.String), " or ")
 }

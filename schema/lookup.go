@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxInlining bounds how deep one struct is looked for inside another.
 const maxInlining = 8
@@ -50,10 +53,5 @@ func FoldPath(path string) string { return strings.ToLower(strings.ReplaceAll(pa
 
 // Has reports whether any surface of the release has a type, or with a path a field of it.
 func (r *Release) Has(typeName string, path ...Step) bool {
-	for _, api := range r.APIs {
-		if api.At(api.Types[typeName], path) != nil {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.APIs, func(api *API) bool { return api.At(api.Types[typeName], path) != nil })
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,15 +19,7 @@ const (
 
 // Rank orders stabilities from none (0) through alpha to stable.
 func (s Stability) Rank() int {
-	switch s {
-	case Alpha:
-		return 1
-	case Beta:
-		return 2
-	case Stable:
-		return 3
-	}
-	return 0
+	return slices.Index([]Stability{Alpha, Beta, Stable}, s) + 1
 }
 
 // StabilityOf reads the stability from the version in a type name or package.

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // ObjectOf returns the Value of an object.
 func ObjectOf(members map[string]Value) Value {
-	spelled := make([]string, 0, len(members))
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		spelled = append(spelled, string(Quote(name)+":"+members[name]))
-	}
+	spelled := sets.Map(slices.Sorted(maps.Keys(members)), func(name string) string {
+		return string(Quote(name) + ":" + members[name])
+	})
 	return Value("{" + strings.Join(spelled, ",") + "}")
 }
 

@@ -1,6 +1,10 @@
 package schema
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/apidelta/apidelta/internal/sets"
+)
 
 // Operation is an HTTP operation, a callback, a webhook or an RPC.
 type Operation struct {
@@ -27,12 +31,7 @@ type Operation struct {
 
 // Response returns the response with a status such as "200", "4XX" or "default", or nil.
 func (o *Operation) Response(status string) *Member {
-	for _, m := range o.Members {
-		if m.Role == Response && m.Status == status {
-			return m
-		}
-	}
-	return nil
+	return sets.Find(o.Members, func(m *Member) bool { return m.Role == Response && m.Status == status })
 }
 
 // Requirement is a sorted set of grants that are needed together.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Type is the shape of a value: a definition, or the use of one by a field, list or map.
@@ -248,10 +250,7 @@ func (t *Type) spell(depth int) string {
 	case t.Kinds == Any && len(t.Variants) > 3:
 		return "union"
 	case t.Kinds == Any && len(t.Variants) > 0:
-		names := make([]string, len(t.Variants))
-		for i, v := range t.Variants {
-			names[i] = v.spell(depth - 1)
-		}
+		names := sets.Map(t.Variants, func(v *Type) string { return v.spell(depth - 1) })
 		return strings.Join(slices.Compact(names), " or ")
 	}
 	return t.Kinds.String()

@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Value is JSON text in one spelling: sorted keys, no spaces, 1 for 1.0, and every digit of a
@@ -47,10 +49,7 @@ func SetOf(items []string) Value {
 	if len(items) == 0 {
 		return ""
 	}
-	values := make([]Value, len(items))
-	for i, item := range items {
-		values[i] = Quote(item)
-	}
+	values := sets.Map(items, Quote)
 	slices.Sort(values)
 	return ListOf(slices.Compact(values))
 }

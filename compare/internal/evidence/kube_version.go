@@ -5,6 +5,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -36,12 +37,10 @@ func needsOf(crd pair.ChangedCRD, supported int) raisedNeeds {
 }
 
 func (r raisedNeeds) matches(crd pair.ChangedCRD) []pair.Match {
-	matches := make([]pair.Match, len(r.needs))
-	for i, need := range r.needs {
-		matches[i] = pair.NewerServer{
+	return sets.Map(r.needs, func(need apiserver.Need) pair.Match {
+		return pair.NewerServer{
 			Place: crd.PlaceAt(need.Version, need.Path),
 			Rule:  need.Rule, Complaint: need.Message, Needed: need.Release, Supported: r.supported,
 		}
-	}
-	return matches
+	})
 }

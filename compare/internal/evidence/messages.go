@@ -8,6 +8,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/message"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -40,10 +41,7 @@ func AboutMessage(f *rules.Finding) (message.Question, bool) {
 		q.Rules, q.OnlyUnset = message.Every, true
 		return q, isZero || f.Rule.Topic == rules.Requiring
 	case pair.Keyword:
-		var names []string
-		for _, keyword := range rules.Spellings(m.Name) {
-			names = append(names, string(keyword))
-		}
+		names := sets.Map(rules.Spellings(m.Name), func(keyword schema.Keyword) string { return string(keyword) })
 		q.Rules = toldAs(elementAt(at, field), names...)
 	case pair.Enum:
 		q.Rules = toldAs(elementAt(at, field), schema.ToldAsEnum)

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -42,20 +42,15 @@ func Of(g *pair.Graph, findings []*rules.Finding, wanted bool) map[*rules.Findin
 // byKind groups the findings that can have evidence by their CRD, if any, the largest group first.
 // CRDs share no types, and the server's validators for one are let go when it is done.
 func byKind(g *pair.Graph, findings []*rules.Finding) [][]*rules.Finding {
-	groups := map[string][]*rules.Finding{}
-	for _, f := range findings {
-		if f.Proving == 0 || f.At().OuterUse == 0 {
-			continue
+	provable := sets.Filter(findings, func(f *rules.Finding) bool { return f.Proving != 0 && f.At().OuterUse != 0 })
+	groups := sets.GroupBy(provable, func(f *rules.Finding) string {
+		if kind := f.At().Kind(); g.WrittenOut && kind != nil {
+			return kind.GroupKind()
 		}
-		name := ""
-		if g.WrittenOut {
-			if kind := f.At().Kind(); kind != nil {
-				name = kind.GroupKind()
-			}
-		}
-		groups[name] = append(groups[name], f)
-	}
-	return slices.SortedFunc(maps.Values(groups), func(a, b []*rules.Finding) int { return len(b) - len(a) })
+		return ""
+	})
+	slices.SortFunc(groups, func(a, b []*rules.Finding) int { return len(b) - len(a) })
+	return groups
 }
 
 // sharesOf deals out some findings. Those that tell of one edit in several versions of a kind stay together.

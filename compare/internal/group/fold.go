@@ -109,10 +109,7 @@ func (c *Cause) repetitionAt(p *pair.Place) repetition {
 
 // fieldNames returns a text that is equal for objects with the same fields.
 func fieldNames(t *schema.Type) string {
-	names := make([]string, len(t.Fields))
-	for i, f := range t.Fields {
-		names[i] = f.Name
-	}
+	names := sets.Map(t.Fields, func(f *schema.Field) string { return f.Name })
 	slices.Sort(names)
 	return strings.Join(names, ",")
 }

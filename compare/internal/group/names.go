@@ -52,14 +52,6 @@ func (c *Cause) namesInHolder() []Name {
 	return []Name{byName, byNumber}
 }
 
-// OldField returns the old side's field that the cause is in, or nil.
-func (c *Cause) OldField() *schema.Field {
-	if at := c.At().NearestField(); at != nil {
-		return at.OldField
-	}
-	return nil
-}
-
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}`) })
 
 // anonymous returns an operation's name without those of its placeholders, which are never sent.

@@ -7,6 +7,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -42,13 +43,11 @@ func pathsTo(v verdict.Verdict, ways []pair.Way) []Path {
 			ways = sent
 		}
 	}
-	var paths []Path
-	for _, way := range ways {
+	return sets.Map(ways, func(way pair.Way) Path {
 		p := pathOf(way)
 		p.Severity, p.Internal = severityAlong(way, v), slices.ContainsFunc(way, visibilityOf(v.Finding).hides)
-		paths = append(paths, p)
-	}
-	return paths
+		return p
+	})
 }
 
 func pathOf(way pair.Way) Path {

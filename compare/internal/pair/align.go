@@ -3,6 +3,7 @@ package pair
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -73,16 +74,12 @@ func splitByKind(t *schema.Type) []*schema.Type {
 	if len(each) < 2 {
 		return []*schema.Type{t}
 	}
-	var variants []*schema.Type
-	for _, kinds := range each {
+	return sets.Map(each, func(kinds schema.Kinds) *schema.Type {
 		one := *t
 		one.Kinds, one.Name = kinds, ""
-		one.Enum = slices.DeleteFunc(slices.Clone(t.Enum), func(v schema.EnumValue) bool {
-			return !kinds.Covers(v.Value.Kinds())
-		})
-		variants = append(variants, &one)
-	}
-	return variants
+		one.Enum = sets.Filter(t.Enum, func(v schema.EnumValue) bool { return kinds.Covers(v.Value.Kinds()) })
+		return &one
+	})
 }
 
 func isFreeObject(t *schema.Type) bool { return t.Kinds == schema.Object && !t.HasBody() }

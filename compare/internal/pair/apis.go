@@ -82,10 +82,7 @@ func (p *Plan) crds() []*Graph {
 
 // Surfaces returns the surfaces that a release has.
 func Surfaces(r *schema.Release) []schema.Surface {
-	var surfaces []schema.Surface
-	for _, api := range r.APIs {
-		surfaces = append(surfaces, api.Family.Surface())
-	}
+	surfaces := sets.Map(r.APIs, func(api *schema.API) schema.Surface { return api.Family.Surface() })
 	return sets.Unique(surfaces)
 }
 

@@ -88,12 +88,9 @@ func (a audience) upgrades() bool { return !schema.NeverUpgrades(a[schema.ByFeat
 // namesOf names some of all the audiences, and then the others, by the axes that set the two apart.
 // It returns nothing if there are no others.
 func namesOf(some, all []audience) (names, others []string) {
-	var telling []schema.Axis
-	for _, axis := range schema.Axes {
-		if len(choicesOn(axis, some)) < len(choicesOn(axis, all)) {
-			telling = append(telling, axis)
-		}
-	}
+	telling := sets.Filter(schema.Axes, func(axis schema.Axis) bool {
+		return len(choicesOn(axis, some)) < len(choicesOn(axis, all))
+	})
 	if telling == nil && len(some) < len(all) {
 		// No single axis sets them apart.
 		isUnused := func(axis schema.Axis) bool { return all[0][axis] == "" }
@@ -107,21 +104,12 @@ func namesOf(some, all []audience) (names, others []string) {
 }
 
 func namesBy(axes []schema.Axis, audiences []audience) []string {
-	var names []string
-	for _, a := range audiences {
-		var choices []string
-		for _, axis := range axes {
-			choices = append(choices, a[axis])
-		}
-		names = append(names, strings.Join(choices, "/"))
-	}
-	return names
+	return sets.Map(audiences, func(a audience) string {
+		choices := sets.Map(axes, func(axis schema.Axis) string { return a[axis] })
+		return strings.Join(choices, "/")
+	})
 }
 
-func choicesOn(axis schema.Axis, audiences []audience) map[string]bool {
-	choices := map[string]bool{}
-	for _, a := range audiences {
-		choices[a[axis]] = true
-	}
-	return choices
+func choicesOn(axis schema.Axis, audiences []audience) []string {
+	return sets.Unique(sets.Map(audiences, func(a audience) string { return a[axis] }))
 }

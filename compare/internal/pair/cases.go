@@ -79,8 +79,6 @@ func withoutKeywords(t *schema.Type, keywords []schema.Keyword) *schema.Type {
 		return t
 	}
 	rest := *t
-	rest.Keywords = slices.DeleteFunc(slices.Clone(t.Keywords), func(s schema.Setting) bool {
-		return slices.Contains(keywords, s.Keyword)
-	})
+	rest.Keywords = sets.Filter(t.Keywords, func(s schema.Setting) bool { return !slices.Contains(keywords, s.Keyword) })
 	return &rest
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/internal/series"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -108,10 +109,8 @@ func (p *Plan) noteOversizeCharts() {
 		if !isUpgrade || new.Chart.StoredSize() <= schema.MaxSecretSize || old != nil && old.Chart.StoredSize() > schema.MaxSecretSize {
 			continue
 		}
-		g := p.graph(nil, schema.NewAPI(schema.CRDs))
-		at := g.root(p.new.Relative(new.File), nil, &schema.Type{Pos: schema.Position{File: new.File, Line: 1}})
-		g.note(OversizeChart{at, new.Chart.StoredSize()})
-		p.Secondary = append(p.Secondary, g)
+		at := p.root(schema.CRDs, p.new.Relative(new.File), nil, &schema.Type{Pos: schema.Position{File: new.File, Line: 1}})
+		noteAlone(OversizeChart{at, new.Chart.StoredSize()})
 	}
 }
 
@@ -120,10 +119,7 @@ func (p *Plan) formerChart(new *schema.Install) *schema.Install {
 	if old := p.old.InstallLike(new); old != nil && old.Chart != nil {
 		return old
 	}
-	for _, old := range p.old.Installs {
-		if old.Chart != nil && old.Chart.Name == new.Chart.Name && !old.Superseded {
-			return old
-		}
-	}
-	return nil
+	return sets.Find(p.old.Installs, func(old *schema.Install) bool {
+		return old.Chart != nil && old.Chart.Name == new.Chart.Name && !old.Superseded
+	})
 }

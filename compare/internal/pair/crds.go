@@ -62,10 +62,7 @@ func (p *Place) walkedTowards(path schema.Path) *Place {
 	}
 	p = p.leadsTo
 	for _, step := range path {
-		child := p.child
-		for child != nil && child.Step != step {
-			child = child.older
-		}
+		child := p.childAt(step)
 		if child == nil {
 			break
 		}

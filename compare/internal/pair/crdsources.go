@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -51,11 +52,7 @@ func isOnlyInGo(m Match) bool {
 }
 
 func (w *walker) keepWhatCRDsLack() {
-	places := make([]*Place, len(w.Matches))
-	for i, m := range w.Matches {
-		places[i] = m.At()
-	}
-	w.ShareSearch(places)
+	w.ShareSearch(sets.Map(w.Matches, Match.At))
 	crds := generatedCRDs{}
 	w.Matches = slices.DeleteFunc(w.Matches, func(m Match) bool {
 		if isOnlyInGo(m) {

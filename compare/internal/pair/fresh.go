@@ -1,6 +1,10 @@
 package pair
 
-import "github.com/apidelta/apidelta/schema"
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
 
 // Fresh is a field read from Go that is new to the whole API, in an old type or a new one.
 // A field that another version of its type already had is not.
@@ -52,7 +56,8 @@ func (w *walker) freshFields(names []string) {
 			continue
 		}
 		pkg, short := schema.SplitName(holder.Name)
-		if !w.isOwn(holder) || anyHas(namesakes[short], p.NewField.Name) {
+		hasField := func(t *schema.Type) bool { return t.Field(p.NewField.Name) != nil }
+		if !w.isOwn(holder) || slices.ContainsFunc(namesakes[short], hasField) {
 			continue
 		}
 		precedents := byPackage[pkg]
@@ -72,13 +77,4 @@ func (g *Graph) isOwn(t *schema.Type) bool {
 		return isCRDSource(g.NewRelease, t)
 	}
 	return t.Role == schema.Definition
-}
-
-func anyHas(types []*schema.Type, field string) bool {
-	for _, t := range types {
-		if t.Field(field) != nil {
-			return true
-		}
-	}
-	return false
 }

@@ -31,8 +31,5 @@ func (w *walker) movedGates(old, new *schema.Field) []string {
 		return nil
 	}
 	gates := sets.Unique(slices.Concat(old.Type.Gates(), new.Type.Gates()))
-	if gates = slices.DeleteFunc(gates, func(gate string) bool { return !w.gates[gate] }); len(gates) == 0 {
-		return nil
-	}
-	return gates
+	return sets.Filter(gates, func(gate string) bool { return w.gates[gate] })
 }

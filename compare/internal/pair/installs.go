@@ -17,10 +17,8 @@ type CopyChange struct {
 }
 
 func (p *Plan) noteCopy(change CopyChange, name string, old, new schema.Position) {
-	g := p.graph(nil, schema.NewAPI(schema.CRDs))
-	change.Place = g.root(name, &schema.Type{Pos: old}, &schema.Type{Pos: new})
-	g.note(change)
-	p.Secondary = append(p.Secondary, g)
+	change.Place = p.root(schema.CRDs, name, &schema.Type{Pos: old}, &schema.Type{Pos: new})
+	noteAlone(change)
 }
 
 // noteLeftBehind notes each chart or bundle whose copy of a CRD no longer follows the plain one.

@@ -1,8 +1,7 @@
 package pair
 
 import (
-	"slices"
-
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -27,24 +26,22 @@ func IsWholeFile(m Match) bool {
 func (p *Plan) lose(api *schema.API) { p.noteLost(p.oldFile(api), Lost{APIs: []*schema.API{api}}) }
 
 func (p *Plan) loseSurface(surface schema.Surface) {
-	apis := slices.DeleteFunc(slices.Clone(p.old.APIs), func(api *schema.API) bool {
-		return api.Family.Surface() != surface
-	})
+	apis := sets.Filter(p.old.APIs, func(api *schema.API) bool { return api.Family.Surface() == surface })
 	p.noteLost(string(surface), Lost{APIs: apis, IsSurface: true})
 }
 
 func (p *Plan) noteLost(name string, lost Lost) {
 	first := lost.APIs[0]
-	g := p.graph(nil, schema.NewAPI(first.Family))
-	lost.Place = g.root(name, &schema.Type{Pos: schema.Position{File: first.Files[0], Line: 1}}, nil)
-	g.note(lost)
-	p.Secondary = append(p.Secondary, g)
+	lost.Place = p.root(first.Family, name, &schema.Type{Pos: schema.Position{File: first.Files[0], Line: 1}}, nil)
+	noteAlone(lost)
 }
 
-// root adds a stable place that no kind or operation leads to.
-func (g *Graph) root(name string, old, new *schema.Type) *Place {
-	p := g.top(name, old, new)
-	p.Seed, p.Stability = AsObject, schema.Stable
-	g.roots = append(g.roots, p)
-	return p
+// root adds a stable place that no kind or operation leads to, in a graph of its own.
+func (p *Plan) root(family schema.Family, name string, old, new *schema.Type) *Place {
+	g := p.graph(nil, schema.NewAPI(family))
+	p.Secondary = append(p.Secondary, g)
+	at := g.top(name, old, new)
+	at.Seed, at.Stability = AsObject, schema.Stable
+	g.roots = append(g.roots, at)
+	return at
 }

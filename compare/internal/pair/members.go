@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -53,12 +54,7 @@ func fallback(op *schema.Operation, status string, orDefault bool) *schema.Membe
 }
 
 func memberKeyed(op *schema.Operation, key string) *schema.Member {
-	for _, m := range op.Members {
-		if m.Key == key {
-			return m
-		}
-	}
-	return nil
+	return sets.Find(op.Members, func(m *schema.Member) bool { return m.Key == key })
 }
 
 func memberType(m *schema.Member) *schema.Type {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -101,9 +102,9 @@ func (t *trip) follow(way []hop, ours, theirs *schema.Type) {
 			continue
 		}
 		next := then(schema.ToField(f.Name), f)
-		switch i := slices.IndexFunc(others, func(other *schema.Field) bool { return other.Name == f.Name && !other.Undeclared }); {
-		case i >= 0:
-			t.follow(next, f.Type, others[i].Type)
+		switch same := sets.Find(others, func(other *schema.Field) bool { return other.Name == f.Name && !other.Undeclared }); {
+		case same != nil:
+			t.follow(next, f.Type, same.Type)
 		case b.Values != nil:
 			t.follow(next, f.Type, b.Values)
 		case !b.Keywords.Has(schema.PreserveUnknown):
@@ -160,7 +161,7 @@ func (t *trip) explainBy(spare []gap) {
 	}
 	hasMoved := func(f *schema.Field) bool {
 		for name := range newNames {
-			if addsWord(name, f.Name) || addsWord(f.Name, name) {
+			if AddsWord(name, f.Name) || AddsWord(f.Name, name) {
 				return true
 			}
 		}
@@ -176,8 +177,8 @@ func (t *trip) explainBy(spare []gap) {
 	}
 }
 
-// addsWord reports whether a name is another with more words, as timeoutSeconds is timeout.
-func addsWord(longer, name string) bool {
+// AddsWord reports whether a name is another with more words, as timeoutSeconds is timeout.
+func AddsWord(longer, name string) bool {
 	rest, ok := strings.CutPrefix(longer, name)
 	return ok && rest != "" && unicode.IsUpper(rune(rest[0]))
 }

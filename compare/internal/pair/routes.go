@@ -3,6 +3,8 @@ package pair
 import (
 	"slices"
 	"sync"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Bounds on listing ways, since they multiply in graphs with diamonds and cycles.
@@ -56,15 +58,13 @@ func (g *Graph) ShareSearch(places []*Place) {
 func (p *Place) Ways() []Way {
 	anchor, tail := anchorOf(p)
 	routes := p.Graph.routesTo(anchor)
-	ways := make([]Way, len(routes))
-	for i, r := range routes {
+	return sets.Map(routes, func(r *route) Way {
 		way := make(Way, 0, r.steps+1+len(tail))
 		for ; r != nil; r = r.rest {
 			way = append(way, r.from)
 		}
-		ways[i] = append(way, tail...)
-	}
-	return ways
+		return append(way, tail...)
+	})
 }
 
 // anchorOf returns the nearest place above that more than its parent leads to, and the way down

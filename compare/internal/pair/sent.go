@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -81,9 +82,7 @@ func (w *walker) signature(p *Place, old, new *schema.Operation) {
 }
 
 func parametersOf(op *schema.Operation) []*schema.Member {
-	return slices.DeleteFunc(slices.Clone(op.Members), func(m *schema.Member) bool {
-		return m.Role != schema.Parameter || m.Ignored || m.InPart
-	})
+	return sets.Filter(op.Members, func(m *schema.Member) bool { return m.Role == schema.Parameter && !m.Ignored && !m.InPart })
 }
 
 // charsetOf returns the charset that a media type states, which is none for UTF-8.

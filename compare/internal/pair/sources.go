@@ -2,8 +2,8 @@ package pair
 
 import (
 	"cmp"
-	"slices"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -21,11 +21,7 @@ func (s Source) Field(name string) *schema.Field {
 	if s.Type == nil {
 		return nil
 	}
-	members := s.API.Members(s.Type)
-	if i := slices.IndexFunc(members, func(f *schema.Field) bool { return f.Name == name }); i >= 0 {
-		return members[i]
-	}
-	return nil
+	return sets.Find(s.API.Members(s.Type), func(f *schema.Field) bool { return f.Name == name })
 }
 
 // object returns the struct that the type is or holds, or nil.

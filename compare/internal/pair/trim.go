@@ -6,20 +6,11 @@ import "github.com/apidelta/apidelta/schema"
 // It cuts down the types themselves, so no other graph may have those.
 func (g *Graph) Trim(kept []*Place) {
 	onWay := map[*Place]bool{}
-	var climb func(p *Place)
-	climb = func(p *Place) {
-		if p == nil || onWay[p] {
-			return
-		}
+	for _, p := range Enclosing(kept...) {
 		onWay[p] = true
-		climb(p.Parent)
-		for _, user := range p.Users {
-			climb(user)
-		}
 	}
 	whole := map[*schema.Type]bool{}
 	for _, p := range kept {
-		climb(p)
 		whole[p.Old], whole[p.New] = true, true
 	}
 	leads := map[*schema.Type]bool{}

@@ -59,9 +59,7 @@ func (g *Graph) KubeVersionFor(crd ChangedCRD) int {
 
 // lonePlace returns a place in a graph of its own, for a match that no walk finds. Old may be nil.
 func (p *Plan) lonePlace(kind *schema.Resource, old *schema.CRD, new schema.Position) *Place {
-	g := p.graph(nil, schema.NewAPI(schema.CRDs))
-	p.Secondary = append(p.Secondary, g)
-	at := g.root(kind.Type, nil, &schema.Type{Pos: new})
+	at := p.root(schema.CRDs, kind.Type, nil, &schema.Type{Pos: new})
 	if at.Resource = kind; old != nil {
 		at.Old = &schema.Type{Pos: old.Pos}
 	}

@@ -205,8 +205,6 @@ var _ = define(Rule[move]{
 		return m, tightening < 0
 	}),
 	Say: func(m move) Words {
-		w := sayMove(m)
-		w.Advice = expectMore
-		return w
+		return sayMove(m).withAdvice(expectMore)
 	},
 })

@@ -10,9 +10,6 @@ var constraintKeywords = []schema.Keyword{
 	schema.UniqueItems, schema.MultipleOf, schema.Closed, schema.DependentRequired, schema.Exclusive, schema.Embedded,
 }
 
-// anyOfKeyword is the keyword of findings about a union that comes or goes as a whole.
-const anyOfKeyword schema.Keyword = "anyOf"
-
 // constraint is a condition that comes or goes.
 type constraint struct {
 	Facts
@@ -29,7 +26,7 @@ func (c constraint) pin() []string {
 
 // wholeUnion returns the condition that some alternatives make.
 func wholeUnion(variants []*schema.Type) constraint {
-	return constraint{Facts: Facts{Keyword: anyOfKeyword}, content: schema.Digest(variants...)}
+	return constraint{Facts: Facts{Keyword: schema.AnyOf}, content: schema.Digest(variants...)}
 }
 
 // isWholeUnion reports whether oneOf came or went with the alternatives as a whole, which is told as that.
@@ -125,7 +122,7 @@ var _ = define(Rule[constraint]{
 		where(prefixItemCaveat, isPrefixItem, Effect{Breaking, Breaking, Warning}).because(prefixItemReason),
 	},
 	Say: func(c constraint) Words {
-		if c.Keyword != anyOfKeyword {
+		if c.Keyword != schema.AnyOf {
 			return sayConstraint(c)
 		}
 		return Words{
@@ -163,7 +160,7 @@ var _ = define(Rule[constraint]{
 		where(prefixItemCaveat, isPrefixItem, Effect{Warning, Warning, Breaking}).because(prefixItemReason),
 	},
 	Say: func(c constraint) Words {
-		if c.Keyword != anyOfKeyword {
+		if c.Keyword != schema.AnyOf {
 			return sayConstraint(c)
 		}
 		return Words{

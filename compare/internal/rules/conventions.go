@@ -117,7 +117,7 @@ var conventions = [...]convention{
 	},
 	{
 		breach: "named isSomething", fix: "Name a bool for the property, as in `ready`.",
-		concerns: declaration.isBool, isBroken: func(d declaration) bool { return startsWithWord(d.Name, "is") },
+		concerns: declaration.isBool, isBroken: func(d declaration) bool { return pair.AddsWord(d.Name, "is") },
 	},
 	{
 		breach: "a phase", fix: "Report conditions instead.",
@@ -230,11 +230,6 @@ func (d declaration) isExempt() bool {
 func isCamelCase(name string) bool {
 	isForeign := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return unicode.IsLower(rune(name[0])) && !strings.ContainsFunc(name, isForeign)
-}
-
-func startsWithWord(name, word string) bool {
-	rest, ok := strings.CutPrefix(name, word)
-	return ok && rest != "" && unicode.IsUpper(rune(rest[0]))
 }
 
 // isLowerCaseWord passes over a value with a digit, dot or slash, which is spelled as something outside the API is.

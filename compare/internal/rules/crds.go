@@ -110,7 +110,7 @@ func migrationFor(r pair.Resource) migration {
 		return migration{}
 	}
 	m := migration{crd: old.CRD.Name, from: old.Version, certain: slices.Contains(old.CRD.StoredVersions, old.Version)}
-	for _, other := range versionsOf(r.Graph.NewAPI, old) {
+	for _, other := range VersionsOf(r.Graph.NewAPI, old) {
 		if other.Keywords.Has(schema.Storage) {
 			m.to = max(m.to, other.Version)
 		}

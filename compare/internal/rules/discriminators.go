@@ -44,9 +44,7 @@ var _ = define(Rule[mapping]{
 		detail, tag := "discriminator value "+m.tag, "the discriminator value "+plain.Code(m.tag)
 		switch {
 		case m.Keyword != "":
-			w := sayKeyword(m.Facts)
-			w.Advice = phrase("Write and read the tag of ", " as "+code(m.New))
-			return w
+			return sayKeyword(m.Facts).withAdvice(phrase("Write and read the tag of ", " as "+code(m.New)))
 		case m.oldType == "":
 			return Words{Detail: detail + " added", Note: phrase("Added "+tag+" to ", ""), Advice: expectMore}
 		case m.newType == "":

@@ -105,8 +105,6 @@ func whyRequired(p *pair.Place) restatement {
 	return restatement{}
 }
 
-func wasRequired(p *pair.Place) bool { return whyRequired(p).evidence != noEvidence }
-
 func hasDefault(f *schema.Field) bool {
 	_, said := f.Type.SaidDefault()
 	return said || f.Type.Keywords.Has(schema.Default) || f.Type.Keywords.Has(schema.DefaultName)

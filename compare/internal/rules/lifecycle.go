@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -108,10 +109,7 @@ var _ = define(Rule[sunset]{
 
 // promise returns the stability that a keyword's value states. Stable goes without saying.
 func promise(v schema.Value) schema.Stability {
-	if v == "" {
-		return schema.Stable
-	}
-	return schema.Stability(v.Text())
+	return cmp.Or(schema.Stability(v.Text()), schema.Stable)
 }
 
 var _ = define(Rule[Facts]{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -102,9 +103,7 @@ var _ = define(Rule[member]{
 		where("that code did not mean success", func(m member) bool { return !m.wasNeeded }, harmless),
 	},
 	Say: func(m member) Words {
-		w := sayMemberRemoved(m)
-		w.Advice = phrase("Stop expecting ", "")
-		return w
+		return sayMemberRemoved(m).withAdvice(phrase("Stop expecting ", ""))
 	},
 })
 
@@ -127,10 +126,7 @@ var _ = define(Rule[Facts]{
 	Topic:  Withdrawing,
 	Find: each(
 		on(func(m pair.Media) (Facts, bool) {
-			var lost []string
-			for _, media := range m.Lost {
-				lost = append(lost, cmp.Or(media, "plain values"))
-			}
+			lost := sets.Map(m.Lost, func(media string) string { return cmp.Or(media, "plain values") })
 			return Facts{Old: quoteAll(lost)}, len(lost) > 0
 		}),
 		on(func(m pair.MediaRange) (Facts, bool) { return fromTo(m.OldMedia, m.NewMedia), true }),

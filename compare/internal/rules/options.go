@@ -123,11 +123,10 @@ func withoutSpans(routes schema.Value) schema.Value {
 	if routes == "" {
 		return ""
 	}
-	var values []schema.Value
-	for _, route := range routes.Routes() {
+	values := sets.Map(routes.Routes(), func(route schema.Route) schema.Value {
 		route.Spans = nil
-		values = append(values, route.Value())
-	}
+		return route.Value()
+	})
 	slices.Sort(values)
 	return schema.ListOf(slices.Compact(values))
 }

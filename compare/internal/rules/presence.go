@@ -94,7 +94,7 @@ func findRequirement(f pair.Field) (requirement, bool) {
 		return requirement{lostMarker: true}, was == schema.Optional
 	}
 	if was, now, ok := changedPresence(f); ok && was == schema.Optional && now == schema.Required {
-		return requirementOf(f), !wasRequired(f.Place)
+		return requirementOf(f), whyRequired(f.Place).evidence == noEvidence
 	}
 	return requirement{}, false
 }

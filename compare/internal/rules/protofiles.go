@@ -35,9 +35,7 @@ var _ = define(Rule[Facts]{
 		return f, true
 	}),
 	Say: func(f Facts) Words {
-		w := sayKeyword(f)
-		w.Advice = regenerateCode
-		return w
+		return sayKeyword(f).withAdvice(regenerateCode)
 	},
 })
 

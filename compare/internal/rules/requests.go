@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -55,11 +56,11 @@ func shadows(fresh *schema.Endpoint, old *schema.Operation, api *schema.API) boo
 
 // mayHold reports whether a path parameter could have been some text. In doubt it could.
 func mayHold(op *schema.Operation, name, text string, api *schema.API) bool {
-	i := slices.IndexFunc(op.Members, func(m *schema.Member) bool { return m.Name == "path."+name })
-	if i < 0 {
+	parameter := sets.Find(op.Members, func(m *schema.Member) bool { return m.Name == "path."+name })
+	if parameter == nil {
 		return true
 	}
-	t := api.Resolve(op.Members[i].Content[0].Type)
+	t := api.Resolve(parameter.Content[0].Type)
 	if len(t.Enum) > 0 {
 		return slices.Contains(texts(t.EnumValues()), text)
 	}

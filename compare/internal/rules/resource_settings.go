@@ -50,9 +50,7 @@ var _ = define(Rule[Facts]{
 	Topic:  Withdrawing,
 	Find:   onKeyword(Facts.lost, resourceFeatures...),
 	Say: func(f Facts) Words {
-		w := sayKeyword(f)
-		w.Advice = phrase("Stop using "+codeAll(f.losses())+" in commands and requests for ", "")
-		return w
+		return sayKeyword(f).withAdvice(phrase("Stop using "+codeAll(f.losses())+" in commands and requests for ", ""))
 	},
 })
 

@@ -7,8 +7,8 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// versionsOf returns the versions that an API has of a kind.
-func versionsOf(api *schema.API, kind *schema.Resource) []*schema.Resource {
+// VersionsOf returns the versions that an API has of a kind.
+func VersionsOf(api *schema.API, kind *schema.Resource) []*schema.Resource {
 	var versions []*schema.Resource
 	for _, other := range api.Resources {
 		if other.Kind == kind.Kind && other.Group == kind.Group {
@@ -35,7 +35,7 @@ var _ = define(Rule[arrival]{
 		if r.OldResource != nil {
 			return arrival{wasDefined: true}, r.IsNewlyServed()
 		}
-		return arrival{knownKind: len(versionsOf(r.Graph.OldAPI, r.NewResource)) > 0, unserved: !r.NewResource.Served}, true
+		return arrival{knownKind: len(VersionsOf(r.Graph.OldAPI, r.NewResource)) > 0, unserved: !r.NewResource.Served}, true
 	}),
 	Say: func(a arrival) Words {
 		w := Words{Detail: "new kind", Several: "new kinds", Note: phrase("Added ", "").With("to")}
@@ -214,7 +214,7 @@ var _ = define(Rule[Facts]{
 		if r.OldResource != nil || !r.NewResource.Keywords.Has(schema.Storage) {
 			return Facts{}, false
 		}
-		for _, older := range versionsOf(r.Graph.OldAPI, r.NewResource) {
+		for _, older := range VersionsOf(r.Graph.OldAPI, r.NewResource) {
 			if kept := r.Graph.NewAPI.Resources[older.ID()]; kept != nil && kept.Served {
 				return Facts{}, true
 			}

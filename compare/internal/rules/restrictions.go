@@ -15,9 +15,7 @@ var _ = define(Rule[Facts]{
 	Breaks: JSON,
 	Find:   onKeyword(Facts.gained, restrictionKeywords...),
 	Say: func(f Facts) Words {
-		w := sayKeyword(f)
-		w.Advice = phrase("Check your use of ", " against its new `"+keywordName(f.Keyword)+"`")
-		return w
+		return sayKeyword(f).withAdvice(phrase("Check your use of ", " against its new `"+keywordName(f.Keyword)+"`"))
 	},
 })
 

@@ -15,13 +15,10 @@ func admits(needed, held []schema.Requirement) bool {
 	if len(needed) == 0 || len(held) == 0 {
 		return len(needed) == 0
 	}
-	for _, grants := range held {
-		isMet := func(need schema.Requirement) bool { return len(sets.Without(need, grants)) == 0 }
-		if !slices.ContainsFunc(needed, isMet) {
-			return false
-		}
+	isRefused := func(grants schema.Requirement) bool {
+		return !slices.ContainsFunc(needed, func(need schema.Requirement) bool { return len(sets.Without(need, grants)) == 0 })
 	}
-	return true
+	return !slices.ContainsFunc(held, isRefused)
 }
 
 // credentials is a difference in what an operation needs, or in a security scheme.
@@ -42,9 +39,7 @@ func onScheme(test func(Facts) bool) finders[credentials] {
 
 func sayCredentials(c credentials) Words {
 	if c.Keyword != "" {
-		w := sayKeyword(c.Facts)
-		w.Advice = phrase("Stop using "+codeAll(c.losses())+" for ", "")
-		return w
+		return sayKeyword(c.Facts).withAdvice(phrase("Stop using "+codeAll(c.losses())+" for ", ""))
 	}
 	return Words{
 		Detail: "needs " + c.New.Text() + ", was " + c.Old.Text(),

@@ -31,9 +31,7 @@ var _ = define(Rule[Facts]{
 	Effect: breaks,
 	Find:   onKeyword(anyDifference, schema.Style),
 	Say: func(f Facts) Words {
-		w := sayKeyword(f)
-		w.Advice = phrase("Write ", " in the new style")
-		return w
+		return sayKeyword(f).withAdvice(phrase("Write ", " in the new style"))
 	},
 })
 
@@ -63,9 +61,7 @@ var _ = define(Rule[formPart]{
 		where("it only takes less", func(p formPart) bool { return !p.widens }, narrows),
 	},
 	Say: func(p formPart) Words {
-		w := sayKeyword(p.Facts)
-		w.Advice = phrase("Check the media type and headers of ", "")
-		return w
+		return sayKeyword(p.Facts).withAdvice(phrase("Check the media type and headers of ", ""))
 	},
 })
 

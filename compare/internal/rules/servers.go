@@ -44,9 +44,7 @@ var _ = define(Rule[serving]{
 		return s
 	},
 	Say: func(s serving) Words {
-		w := sayKeyword(s.Facts)
-		w.Advice = phrase("Stop using URLs with "+codeAll(s.losses())+", which is gone from ", "")
-		return w
+		return sayKeyword(s.Facts).withAdvice(phrase("Stop using URLs with "+codeAll(s.losses())+", which is gone from ", ""))
 	},
 })
 

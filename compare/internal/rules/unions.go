@@ -113,11 +113,7 @@ var _ = define(Rule[Facts]{
 
 // nameVariants names alternatives, most of which have no name of their own, by what tells them apart.
 func nameVariants(variants []*schema.Type) schema.Value {
-	names := make([]string, len(variants))
-	for i, v := range variants {
-		names[i] = nameVariant(v)
-	}
-	return quoteAll(names)
+	return quoteAll(sets.Map(variants, nameVariant))
 }
 
 func nameVariant(t *schema.Type) string {

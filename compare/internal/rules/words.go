@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -56,11 +57,7 @@ func showAll(values []schema.Value) string {
 }
 
 func texts(values []schema.Value) []string {
-	all := make([]string, len(values))
-	for i, v := range values {
-		all[i] = text(v)
-	}
-	return all
+	return sets.Map(values, text)
 }
 
 // text keeps the empty string from vanishing.
@@ -79,11 +76,7 @@ func codeAll(values []schema.Value) string { return plain.CodeList(texts(values)
 
 // quoteAll returns some strings as a list, in their order.
 func quoteAll(items []string) schema.Value {
-	values := make([]schema.Value, len(items))
-	for i, item := range items {
-		values[i] = schema.Quote(item)
-	}
-	return schema.ListOf(values)
+	return schema.ListOf(sets.Map(items, schema.Quote))
 }
 
 // fromTo returns the facts of one name or text that became another.
@@ -94,5 +87,10 @@ func (w Words) asRewrite(summary string) Words {
 	if len(w.Detail) > 60 {
 		w.Rewrite = summary
 	}
+	return w
+}
+
+func (w Words) withAdvice(advice Phrase) Words {
+	w.Advice = advice
 	return w
 }

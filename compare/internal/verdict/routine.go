@@ -90,10 +90,6 @@ func dropsIdleWebhook(f *rules.Finding) bool {
 	if !ok || k.Name != schema.Conversion || k.NewValue != "" || k.Resource == nil {
 		return false
 	}
-	for _, other := range k.Graph.NewAPI.Resources {
-		if other.GroupKind() == k.Resource.GroupKind() && other.Version != k.Resource.Version {
-			return false
-		}
-	}
-	return true
+	isOther := func(r *schema.Resource) bool { return r.Version != k.Resource.Version }
+	return !slices.ContainsFunc(rules.VersionsOf(k.Graph.NewAPI, k.Resource), isOther)
 }
