@@ -135,7 +135,7 @@ func (c change) stabilityIn(release *schema.Release) schema.Stability {
 	}
 	stated := schema.Stability(c.Context.After.Keywords.Get(schema.StatedStability).Text())
 	if c.isGated() {
-		stated = release.GatingBehind(c.Gates, c.Context.After).Stage
+		stated = release.GatingWithGates(c.Gates, c.Context.After).Stage
 	}
 	return lowered(stability, stated)
 }

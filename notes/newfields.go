@@ -47,7 +47,7 @@ func (w writer) sayNewField(f *fact) plain.Phrase {
 func (w writer) standing(f *fact) string {
 	var parts []string
 	stage, state := f.Context.After.Stage(), ""
-	if gating := w.new.GatingBehind(f.Gates, f.Context.After); gating.Listed {
+	if gating := w.new.GatingWithGates(f.Gates, f.Context.After); gating.Listed {
 		stage = gating.Stage
 		if len(f.Gates) == 1 {
 			state = " (" + sayState(w.new.Gates[gating.Gate].Latest()) + ")"

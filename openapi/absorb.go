@@ -36,7 +36,7 @@ func (m *merger) absorb(t, part *schema.Type, clash clashes) {
 		switch {
 		case sub.Keyword == schema.Mapping:
 		case isAlso(sub):
-			keepBeside(t, sub.Type)
+			keepAsPart(t, sub.Type)
 		case !clash.parts:
 			t.Parts = append(t.Parts, sub)
 		default:
@@ -44,13 +44,13 @@ func (m *merger) absorb(t, part *schema.Type, clash clashes) {
 		}
 	}
 	if !isBlank(rest) {
-		keepBeside(t, rest)
+		keepAsPart(t, rest)
 	}
 	m.linkSubtype(t, part.Name)
 }
 
-// keepBeside keeps a schema that has no place in t, such as a second pattern.
-func keepBeside(t, other *schema.Type) {
+// keepAsPart keeps a schema that has no place in t, such as a second pattern.
+func keepAsPart(t, other *schema.Type) {
 	t.Parts = append(t.Parts, schema.Subschema{Keyword: schema.Also, Name: strconv.Itoa(len(t.Parts)), Type: other})
 }
 

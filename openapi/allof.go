@@ -11,7 +11,7 @@ import (
 // maxMerged bounds the work of merging. Recursive types can ask for ever more intersections.
 const maxMerged = 2_000_000
 
-// schedule notes what can be settled about a type only once every definition is read.
+// schedule notes what can be decided about a type only once every definition is read.
 func (b *builder) schedule(t *schema.Type) {
 	if len(t.Parts) > 0 && !unwrap(t) {
 		b.unmerged = append(b.unmerged, t)
@@ -27,9 +27,9 @@ func isLimit(keyword schema.Keyword) bool {
 		keyword == schema.Pattern || keyword == schema.MultipleOf || keyword == schema.Format
 }
 
-// settleRefinement turns a reference into an allOf where what stands beside it meets a limit of
+// normalizeRefinement turns a reference into an allOf where what stands beside it meets a limit of
 // its target. Otherwise the two simply add up.
-func (m *merger) settleRefinement(t *schema.Type) {
+func (m *merger) normalizeRefinement(t *schema.Type) {
 	own := *t
 	t.Kinds = schema.Any
 	bare := &schema.Type{Ref: t.Ref, Pos: t.Pos}
@@ -123,7 +123,7 @@ func (b *builder) mergeAll() {
 		refined, unmerged := b.refined, b.unmerged
 		b.refined, b.unmerged = nil, nil
 		for _, t := range refined {
-			m.settleRefinement(t)
+			m.normalizeRefinement(t)
 		}
 		for _, t := range unmerged {
 			m.flatten(t)
@@ -174,7 +174,7 @@ func (m *merger) flatten(t *schema.Type) {
 	for _, part := range resolved {
 		isClosed := part.Keywords.Has(schema.Closed) || slices.ContainsFunc(part.Parts, judgesUnevaluated)
 		if isClosed && len(part.Fields) < len(t.Fields) {
-			keepBeside(t, part)
+			keepAsPart(t, part)
 		}
 	}
 }

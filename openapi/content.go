@@ -47,7 +47,7 @@ func (b *builder) payload(in *origin, n *document.Node, media []string) *schema.
 		}
 		m.Content[i] = schema.Content{Media: b.mediaName(entry.Key), Type: t}
 		if b.api.Family == schema.REST {
-			b.afterTypes = append(b.afterTypes, func() { b.settleContent(&m.Content[i], medium) })
+			b.afterTypes = append(b.afterTypes, func() { b.normalizeContent(&m.Content[i], medium) })
 		}
 	}
 	return m
@@ -110,8 +110,8 @@ func spellMedia(name string) string {
 
 var sequentialMedia = []string{"/jsonl", "/x-ndjson", "json-seq", "/event-stream"}
 
-// settleContent adds what a media type says of how a value is written.
-func (b *builder) settleContent(c *schema.Content, medium *document.Node) {
+// normalizeContent adds what a media type says of how a value is written.
+func (b *builder) normalizeContent(c *schema.Content, medium *document.Node) {
 	bare, _, _ := strings.Cut(c.Media, ";")
 	switch {
 	case bare == urlEncoded || strings.HasPrefix(bare, "multipart/"):

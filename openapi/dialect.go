@@ -82,8 +82,8 @@ func isOpenEnum(n *document.Node) bool {
 	return n.Get("x-ms-enum", "modelAsString").True() || n.Get("x-speakeasy-unknown-values").String() == "allow"
 }
 
-// settleREST applies what only a REST document's dialect and extensions say of a schema.
-func (d *draft) settleREST(n *document.Node) {
+// normalizeREST applies what only a REST document's dialect and extensions say of a schema.
+func (d *draft) normalizeREST(n *document.Node) {
 	if isIgnoredFormat(d.Keywords.Get(schema.Format).Text(), d.Kinds) {
 		d.Keywords.Set(schema.Format, "")
 	}

@@ -16,8 +16,8 @@ var dropIgnoredFormat = sync.OnceValue(func() func(*spec.Schema) error {
 	return validation.StripUnsupportedFormatsPostProcessorForVersion(environment.DefaultCompatibilityVersion())
 })
 
-// settleCustom finishes one schema of a CRD.
-func (d *draft) settleCustom(declaredType string) {
+// normalizeCustom finishes one schema of a CRD.
+func (d *draft) normalizeCustom(declaredType string) {
 	if format := d.Keywords.Get(schema.Format); format != "" {
 		enforced := enforcedFormat(declaredType, format.Text())
 		d.Keywords.Set(schema.Format, enforced)

@@ -160,7 +160,7 @@ func (b *builder) value(in *origin, n *document.Node, place string) *schema.Memb
 		m.Keywords.Flag(schema.Deprecated, n.Get("deprecated").True())
 		m.Keywords.Flag("allowEmptyValue", n.Get("allowEmptyValue").True())
 		readLifecycle(&m.Keywords, n.Get("x-sunset"), statedStability(n))
-		b.afterTypes = append(b.afterTypes, func() { b.settleStyle(m, n, place) })
+		b.afterTypes = append(b.afterTypes, func() { b.normalizeStyle(m, n, place) })
 	}
 	return m
 }

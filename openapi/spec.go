@@ -162,8 +162,8 @@ func (b *builder) finish() {
 		b.mergeAll()
 	}
 	if b.err == nil {
-		for _, settle := range b.afterTypes {
-			settle()
+		for _, finish := range b.afterTypes {
+			finish()
 		}
 	}
 }

@@ -82,9 +82,9 @@ func (b *builder) kindsOf(t *schema.Type) schema.Kinds {
 	return kinds
 }
 
-// settleStyle says how a parameter or header is written. That depends on its type, so it waits
+// normalizeStyle says how a parameter or header is written. That depends on its type, so it waits
 // until every definition is read.
-func (b *builder) settleStyle(m *schema.Member, n *document.Node, place string) {
+func (b *builder) normalizeStyle(m *schema.Member, n *document.Node, place string) {
 	content := m.Content[0]
 	if place == "querystring" && content.Media == urlEncoded {
 		m.Spread = b.spread(m, "query.", "")

@@ -48,9 +48,9 @@ func (b *builder) readType(in *origin, n *document.Node) *schema.Type {
 	if b.api.Family == schema.REST {
 		b.readDynamicAnchors(&d, n)
 	}
-	b.settle(&d, n)
+	b.normalize(&d, n)
 	if b.api.Family == schema.CRDs {
-		d.settleCustom(n.Get("type").String())
+		d.normalizeCustom(n.Get("type").String())
 	}
 	return t
 }
@@ -155,23 +155,23 @@ func (b *builder) readFields(d *draft, n *document.Node) {
 	}
 }
 
-// settle gives one form to what the dialects and generators can say in several.
-func (b *builder) settle(d *draft, n *document.Node) {
-	d.settleRequired()
-	d.settleKinds()
+// normalize gives one form to what the dialects and generators can say in several.
+func (b *builder) normalize(d *draft, n *document.Node) {
+	d.normalizeRequired()
+	d.normalizeKinds()
 	if b.api.Family == schema.REST {
-		d.settleREST(n)
+		d.normalizeREST(n)
 	}
-	d.settleKeywords(b.api.Family.Generated())
+	d.normalizeKeywords(b.api.Family.Generated())
 	if d.Ref != "" && (hasStructure(d.Type) || d.anyOf != nil || d.oneOf != nil) {
 		d.addPart(schema.Also, "", &schema.Type{Ref: d.Ref, Pos: d.Pos})
 		d.Ref = ""
 	}
-	b.settleUnions(d)
+	b.normalizeUnions(d)
 	b.schedule(d.Type)
 }
 
-func (d *draft) settleRequired() {
+func (d *draft) normalizeRequired() {
 	if d.required.Len() == 0 {
 		return
 	}
@@ -195,7 +195,7 @@ func (d *draft) settleRequired() {
 	}
 }
 
-func (d *draft) settleKinds() {
+func (d *draft) normalizeKinds() {
 	// Strictly, nullable does not lift an enum that lacks null. People mean it to, so only a change counts.
 	if d.Nullable && d.enumerated {
 		d.Keywords.Set(schema.NullListed, schema.Value(strconv.FormatBool(d.nullInEnum)))
@@ -220,7 +220,7 @@ func (d *draft) settleKinds() {
 	}
 }
 
-func (d *draft) settleKeywords(generated bool) {
+func (d *draft) normalizeKeywords(generated bool) {
 	// With additionalProperties, no property is left unevaluated.
 	if d.open {
 		d.Parts = slices.DeleteFunc(d.Parts, func(p schema.Subschema) bool { return p.Keyword == schema.UnevaluatedProperties })

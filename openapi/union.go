@@ -7,7 +7,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-func (b *builder) settleUnions(d *draft) {
+func (b *builder) normalizeUnions(d *draft) {
 	for _, n := range []*document.Node{d.oneOf, d.anyOf} {
 		if n.Len() == 0 || !b.expect(d.in, n, document.List) {
 			continue

@@ -86,7 +86,7 @@ func (r regenerator) checkField(o origin, i int) (fresh *schema.Field, disagreem
 	if g.Number == f.Number && !hasOtherMarkers && o.sources.IsPlainly(g, f.Type) {
 		return f, ""
 	}
-	wire := r.settle(o.sources.WireType(g), f.Type)
+	wire := r.reconcile(o.sources.WireType(g), f.Type)
 	switch {
 	case g.Number != 0 && g.Number != f.Number:
 		disagreement = fmt.Sprintf("gives %s the number %d, and its Go tag says %d", g.Name, f.Number, g.Number)
@@ -105,8 +105,8 @@ func (r regenerator) checkField(o origin, i int) (fresh *schema.Field, disagreem
 	return fresh, disagreement
 }
 
-// settle takes the generated file's word for a name that is not at hand, unless something shows it to be wrong.
-func (r regenerator) settle(wire, generated *schema.Type) *schema.Type {
+// reconcile takes the generated file's word for a name that is not at hand, unless something shows it to be wrong.
+func (r regenerator) reconcile(wire, generated *schema.Type) *schema.Type {
 	written, known := wire.Element(), generated.Element()
 	if written.Ref == "" || written.Ref == known.Ref {
 		return wire

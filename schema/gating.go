@@ -15,10 +15,10 @@ type Gating struct {
 
 // GatingOf returns the stage of a field in this release. The feature list decides, since markers and
 // descriptions are left in place long after a feature has graduated. Without it, only a description does.
-func (r *Release) GatingOf(field *Type) Gating { return r.GatingBehind(field.Gates(), field) }
+func (r *Release) GatingOf(field *Type) Gating { return r.GatingWithGates(field.Gates(), field) }
 
-// GatingBehind is GatingOf for a field whose gates are known from elsewhere, such as another surface.
-func (r *Release) GatingBehind(gates []string, field *Type) Gating {
+// GatingWithGates is GatingOf for a field whose gates are known from elsewhere, such as another surface.
+func (r *Release) GatingWithGates(gates []string, field *Type) Gating {
 	switch {
 	case len(gates) == 0 && !strings.Contains(field.Description, "lpha"):
 		return Gating{} // which spares most fields the search of their description

@@ -153,7 +153,7 @@ func (s surroundings) below(step schema.Step) surroundings {
 	}
 	for _, r := range s.readers {
 		r.path = slices.Concat(r.path, schema.Path{step})
-		if celtree.SightOf(r.rule, r.path) != celtree.Unseen {
+		if celtree.AccessOf(r.rule, r.path) != celtree.Unseen {
 			next.readers = append(next.readers, r)
 		}
 	}
@@ -234,7 +234,7 @@ func (c *Change) depthOf(d Difference) int {
 // tells reports whether a schema's own keywords could judge a value differently once a part of it is read differently.
 func (l *lazySchema) tells(part schema.Path) bool {
 	own := l.open()
-	sees := func(rule string) bool { return own.values != nil || celtree.SightOf(rule, part) != celtree.Unseen }
+	sees := func(rule string) bool { return own.values != nil || celtree.AccessOf(rule, part) != celtree.Unseen }
 	names := func(keyword string, step schema.Step) bool { return mentions(own.keywords[keyword]).include(step.Name) }
 	return l.hasAny(wholeValueKeywords...) || l.hasAny(embeddedKey) || own.isSet() ||
 		len(part) == 1 && (names("required", part[0]) || l.hasAny("minProperties", "maxProperties")) ||

@@ -145,7 +145,7 @@ func (c *Change) IsBeyondProof(d Difference) bool {
 func (l *lazySchema) tiesStatus() bool {
 	for _, rule := range l.rules() {
 		sees := func(name string) bool {
-			return celtree.SightOf(rule, schema.Path{schema.ToField(name)}) != celtree.Unseen
+			return celtree.AccessOf(rule, schema.Path{schema.ToField(name)}) != celtree.Unseen
 		}
 		isTied := func(name string) bool { return name != "status" && !slices.Contains(HeaderFields, name) && sees(name) }
 		if sees("status") && slices.ContainsFunc(slices.Collect(maps.Keys(l.open().fields)), isTied) {
@@ -163,7 +163,7 @@ func (c *Change) movesOldSelf(path schema.Path) bool {
 	}
 	for depth := range path {
 		reads := func(rule string) bool {
-			return hasTransitions([]byte(rule)) && celtree.SightOf(rule, path[depth:]) != celtree.Unseen
+			return hasTransitions([]byte(rule)) && celtree.AccessOf(rule, path[depth:]) != celtree.Unseen
 		}
 		if slices.ContainsFunc(c.served[1].at(path[:depth]).rules(), reads) {
 			return true

@@ -77,7 +77,7 @@ func (e *edit) affects(rule mentions) bool {
 		return false
 	}
 	e.open()
-	if e.depth > maxCutDepth || e.changes(keywordEdit.bearsOnRules) {
+	if e.depth > maxCutDepth || e.changes(keywordEdit.affectsRules) {
 		return true
 	}
 	required := mentions(e.after["required"]) // they make up the least size of the object
@@ -96,7 +96,7 @@ func (e *edit) cut(above mentions, allRules bool) jsontext.Value {
 	if e.depth > maxCutDepth || e.before == nil || e.after == nil {
 		return e.new
 	}
-	reshaped := e.changes(keywordEdit.bearsOnRulesBelow)
+	reshaped := e.changes(keywordEdit.affectsRulesBelow)
 	allRules = allRules || reshaped
 	part := maps.Clone(e.after)
 	if !allRules {

@@ -137,14 +137,14 @@ func (b bench) bulkRows() []row {
 	})
 }
 
-func (b bench) besideOasdiff(work string, sides []string, target string) row {
+func (b bench) againstOasdiff(work string, sides []string, target string) row {
 	return row{
 		work: work, ours: b.on(sides, "diff"), faster: true, target: target,
 		beside: "oasdiff", theirs: append([]string{"oasdiff", "changelog"}, sides...),
 	}
 }
 
-func (b bench) besideBuf(work string, sides []string, target string) row {
+func (b bench) againstBuf(work string, sides []string, target string) row {
 	return row{
 		work: work, ours: b.on(sides, "diff"), faster: true, target: target,
 		beside: "buf", theirs: []string{"buf", "breaking", sides[1], "--against", sides[0]},
@@ -162,8 +162,8 @@ func (b bench) releaseRows() []row {
 		step := ", " + old + " to " + new
 		sides := func(part string) []string { return []string{b.path(old, part), b.path(new, part)} }
 		rows := needing([]string{old, new}, "", []row{
-			b.besideOasdiff("swagger.json"+step, sides(swaggerFile), "200 ×"),
-			b.besideBuf("Proto trees and Go"+step, sides("staging/src"), "7 ×"),
+			b.againstOasdiff("swagger.json"+step, sides(swaggerFile), "200 ×"),
+			b.againstBuf("Proto trees and Go"+step, sides("staging/src"), "7 ×"),
 			{
 				work: "Whole release" + step, ours: b.on(sides(""), "diff"), target: "1, 100 MB",
 				beside: "git diff", theirs: append([]string{"git", "diff", "--no-index"}, sides("")...),
@@ -180,9 +180,9 @@ func (b bench) operatorCRDs() []string {
 
 func (b bench) peerRows() []row {
 	v3 := b.sharedPair("kubernetes/v3", "v1.33", "v1.34")
-	groups := b.besideOasdiff("OpenAPI 3 folders", v3, "40 ×")
+	groups := b.againstOasdiff("OpenAPI 3 folders", v3, "40 ×")
 	groups.theirs = []string{"oasdiff", "changelog", "-c", v3[0] + "/*.json", v3[1] + "/*.json"}
-	rest := b.besideOasdiff("3 MB of REST in YAML", b.rest, "4 ×")
+	rest := b.againstOasdiff("3 MB of REST in YAML", b.rest, "4 ×")
 	rest.lack = lacking("--rest", len(b.rest) == 2)
 	smallDocuments := b.sharedPair("cases/oas-readonly-required-added", "old/api.yaml", "new/api.yaml")
 	return needing(nil, b.lacksShared(), []row{
@@ -191,8 +191,8 @@ func (b bench) peerRows() []row {
 			work: "prometheus-operator's CRDs", ours: b.on(b.operatorCRDs(), "diff"),
 			beside: "a bare YAML parse", theirs: bareParseOf(b.operatorCRDs()), target: "1.5",
 		},
-		b.besideOasdiff("1 KB of OpenAPI", smallDocuments, "faster"),
-		b.besideBuf("1 KB of protobuf", b.sharedPair("cases/proto-required-field-added", "old", "new"), "faster"),
+		b.againstOasdiff("1 KB of OpenAPI", smallDocuments, "faster"),
+		b.againstBuf("1 KB of protobuf", b.sharedPair("cases/proto-required-field-added", "old", "new"), "faster"),
 	})
 }
 

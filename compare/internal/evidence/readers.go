@@ -16,13 +16,13 @@ func (c *inquiry) askReaders() {
 	if !c.At().Graph.Prunes || c.found.Proof == prove.ByExample || !changesReading(c.Match) {
 		return
 	}
-	readers, sight := c.place.Readers()
+	readers, access := c.place.Readers()
 	breaksAnyway := c.found.Written == prove.Undecided || c.found.Written == "" && c.Effect().Object == rules.Breaking
-	if readers == nil || breaksAnyway && !c.wanted || sight == celtree.InWhole && comparesAlike(c.Match) {
+	if readers == nil || breaksAnyway && !c.wanted || access == celtree.InWhole && comparesAlike(c.Match) {
 		return
 	}
 	// The prover knows too little of how lists and objects compare to prove anything of that.
-	q := prove.Question{Readers: readers, ExampleOnly: breaksAnyway || sight == celtree.InWhole}
+	q := prove.Question{Readers: readers, ExampleOnly: breaksAnyway || access == celtree.InWhole}
 	found := c.ask(q, localWay(c.place))
 	if found.Proof != prove.ByExample {
 		if breaksAnyway || found.Proof == prove.Harmless && !q.ExampleOnly {

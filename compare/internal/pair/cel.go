@@ -74,17 +74,17 @@ func predecessor(rule schema.Validation, gone []schema.Validation) int {
 	return best
 }
 
-// Readers returns the rules of a CRD's new side that see the value at a place, and the widest sight
-// that a rule of either side has of it.
-func (p *Place) Readers() (readers []schema.Validation, widest celtree.Sight) {
+// Readers returns the rules of a CRD's new side that see the value at a place, and the widest access
+// that a rule of either side has to it.
+func (p *Place) Readers() (readers []schema.Validation, widest celtree.Access) {
 	var path schema.Path
 	for ; p != nil; p = p.Parent {
 		for _, rule := range p.Old.Rules {
-			widest = max(widest, celtree.SightOf(rule.Rule, path))
+			widest = max(widest, celtree.AccessOf(rule.Rule, path))
 		}
 		for _, rule := range p.New.Rules {
-			if sight := celtree.SightOf(rule.Rule, path); sight > celtree.ByPresence {
-				readers, widest = append(readers, rule), max(widest, sight)
+			if access := celtree.AccessOf(rule.Rule, path); access > celtree.ByPresence {
+				readers, widest = append(readers, rule), max(widest, access)
 			}
 		}
 		switch p.Step.Kind {

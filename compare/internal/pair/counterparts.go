@@ -54,7 +54,7 @@ func (p *Plan) match(olds, news []*schema.API) []counterparts {
 			matched = append(matched, counterparts{nil, new})
 		}
 	}
-	p.noteLeftBehind(matched)
+	p.noteStaleCopies(matched)
 	p.noteUpgrades(matched)
 	return slices.Concat(matched, m.twinsInOneFile(matched), ended)
 }

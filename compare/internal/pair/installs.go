@@ -21,8 +21,8 @@ func (p *Plan) noteCopy(change CopyChange, name string, old, new schema.Position
 	noteAlone(change)
 }
 
-// noteLeftBehind notes each chart or bundle whose copy of a CRD no longer follows the plain one.
-func (p *Plan) noteLeftBehind(matched []counterparts) {
+// noteStaleCopies notes each chart or bundle whose copy of a CRD no longer follows the plain one.
+func (p *Plan) noteStaleCopies(matched []counterparts) {
 	matched = slices.DeleteFunc(slices.Clone(matched), func(c counterparts) bool {
 		return c.old == nil || c.new == nil || c.new.Install == nil || c.new.IsRelease()
 	})

@@ -96,9 +96,9 @@ func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust 
 	return passes
 }
 
-// sees reports whether a rule has at least some sight of one of the parts of its value.
-func sees(rule schema.Validation, parts []schema.Path, least celtree.Sight) bool {
-	return slices.ContainsFunc(parts, func(path schema.Path) bool { return celtree.SightOf(rule.Rule, path) >= least })
+// sees reports whether a rule has at least some access to one of the parts of its value.
+func sees(rule schema.Validation, parts []schema.Path, least celtree.Access) bool {
+	return slices.ContainsFunc(parts, func(path schema.Path) bool { return celtree.AccessOf(rule.Rule, path) >= least })
 }
 
 // holds says that an expression lets a value through.

@@ -83,8 +83,8 @@ func (l *Language) start() progress { return progress{threads: []uint32{uint32(l
 // hopeless reports whether no continuation can match.
 func (p progress) hopeless() bool { return !p.matched && len(p.threads) == 0 }
 
-// settle takes the steps that read nothing, given what is known of the characters on both sides.
-func (l *Language) settle(p progress, context syntax.EmptyOp) progress {
+// advance takes the steps that read nothing, given what is known of the characters on both sides.
+func (l *Language) advance(p progress, context syntax.EmptyOp) progress {
 	if p.matched {
 		return p
 	}
@@ -95,7 +95,7 @@ func (l *Language) settle(p progress, context syntax.EmptyOp) progress {
 	return progress{threads: waiting}
 }
 
-// read moves settled progress over one character.
+// read moves advanced progress over one character.
 func (l *Language) read(p progress, r rune) progress {
 	if p.matched {
 		return p

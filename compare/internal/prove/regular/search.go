@@ -126,32 +126,32 @@ func (p *product) explore(from *state) {
 		return
 	}
 	from.explored = true
-	settled := map[rune][]progress{}
+	advanced := map[rune][]progress{}
 	for _, characters := range p.classes {
 		next := neighbour(characters[0])
-		if settled[next] == nil {
-			settled[next] = p.settle(from, next)
+		if advanced[next] == nil {
+			advanced[next] = p.advance(from, next)
 		}
-		if after, alive := p.read(settled[next], characters[0]); alive {
+		if after, alive := p.read(advanced[next], characters[0]); alive {
 			from.edges = append(from.edges, edge{characters, p.state(after, next)})
 		}
 	}
 }
 
-func (p *product) settle(s *state, next rune) []progress {
-	settled := make([]progress, len(s.progress))
+func (p *product) advance(s *state, next rune) []progress {
+	advanced := make([]progress, len(s.progress))
 	for i, condition := range p.Conditions {
-		settled[i] = condition.Language.settle(s.progress[i], syntax.EmptyOpContext(s.previous, next))
+		advanced[i] = condition.Language.advance(s.progress[i], syntax.EmptyOpContext(s.previous, next))
 	}
-	return settled
+	return advanced
 }
 
 // read moves every pattern over a character, and reports whether the query can still be met.
-func (p *product) read(settled []progress, r rune) ([]progress, bool) {
-	after := make([]progress, len(settled))
+func (p *product) read(advanced []progress, r rune) ([]progress, bool) {
+	after := make([]progress, len(advanced))
 	for i, condition := range p.Conditions {
-		p.steps.Spend(stateCost * (1 + len(settled[i].threads)))
-		after[i] = condition.Language.read(settled[i], r)
+		p.steps.Spend(stateCost * (1 + len(advanced[i].threads)))
+		after[i] = condition.Language.read(advanced[i], r)
 		if condition.Inside && after[i].hopeless() || !condition.Inside && after[i].matched {
 			return nil, false
 		}
@@ -168,7 +168,7 @@ func (p *product) state(progresses []progress, previous rune) *state {
 		return known
 	}
 	s := &state{progress: progresses, previous: previous, accepting: true}
-	for i, end := range p.settle(s, edgeOfText) {
+	for i, end := range p.advance(s, edgeOfText) {
 		s.accepting = s.accepting && end.matched == p.Conditions[i].Inside
 	}
 	p.states[string(key)] = s

@@ -13,9 +13,9 @@ type keywordEdit struct {
 	old, new jsontext.Value
 }
 
-// bearsOnRules reports whether a rule that reads the value could now fail to compile, or cost more.
+// affectsRules reports whether a rule that reads the value could now fail to compile, or cost more.
 // A server estimates the cost from the greatest size that a value can have.
-func (k keywordEdit) bearsOnRules() bool {
+func (k keywordEdit) affectsRules() bool {
 	switch k.name {
 	case rulesKey, "description", "pattern", "minimum", "maximum", "minLength", "minItems":
 		return false
@@ -33,8 +33,8 @@ func (k keywordEdit) bearsOnRules() bool {
 	return true
 }
 
-// bearsOnRulesBelow reports whether the rules of the value's parts could run more often, or must accept something else.
-func (k keywordEdit) bearsOnRulesBelow() bool { return k.name != "required" && k.bearsOnRules() }
+// affectsRulesBelow reports whether the rules of the value's parts could run more often, or must accept something else.
+func (k keywordEdit) affectsRulesBelow() bool { return k.name != "required" && k.affectsRules() }
 
 // decodeBoth reports false if a side lacks the keyword, or has another type there.
 func decodeBoth[T any](k keywordEdit) (old, new T, ok bool) {

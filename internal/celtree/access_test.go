@@ -8,10 +8,10 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-func TestSightOf(t *testing.T) {
+func TestAccessOf(t *testing.T) {
 	for _, c := range []struct {
 		rule, path string
-		want       Sight
+		want       Access
 	}{
 		{"self >= oldSelf", "", ByItself},
 		{"self == oldSelf", "a b", InWhole},
@@ -39,8 +39,8 @@ func TestSightOf(t *testing.T) {
 		for name := range strings.FieldsSeq(c.path) {
 			path = append(path, cmp.Or(map[string]schema.Step{"[]": schema.ToItems, "*": schema.ToValues}[name], schema.ToField(name)))
 		}
-		if got := SightOf(c.rule, path); got != c.want {
-			t.Errorf("%s has the sight %d of %q, want %d", c.rule, got, c.path, c.want)
+		if got := AccessOf(c.rule, path); got != c.want {
+			t.Errorf("%s has the access %d of %q, want %d", c.rule, got, c.path, c.want)
 		}
 	}
 }

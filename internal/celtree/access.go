@@ -11,32 +11,32 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Sight is how a rule meets one value at or below its own.
-type Sight uint8
+// Access is how a rule meets one value at or below its own.
+type Access uint8
 
-// The sights. Each says less of what becomes of the value than the one before.
+// The kinds of access. Each says less of what becomes of the value than the one before.
 const (
-	Unseen     Sight = iota // at most it counts towards the size or the keys of what holds it
+	Unseen     Access = iota // at most it counts towards the size or the keys of what holds it
 	ByPresence              // the rule asks whether it is there
 	ByItself                // the rule works on the value
 	InWhole                 // the rule works on a list or object that holds it, as self == oldSelf does
 )
 
-// SightOf returns how a rule meets the value at a path from self. It errs towards seeing.
-func SightOf(rule string, path schema.Path) Sight {
+// AccessOf returns how a rule meets the value at a path from self. It errs towards seeing.
+func AccessOf(rule string, path schema.Path) Access {
 	e := Parse(rule)
 	if e == nil {
 		return InWhole
 	}
 	t := tracer{path: path}
 	t.use(e, depths{"self": 0, "oldSelf": 0})
-	return t.sight
+	return t.access
 }
 
 // tracer follows a path through an expression. A depth is how many of its steps lead to a value.
 type tracer struct {
 	path  schema.Path
-	sight Sight
+	access Access
 }
 
 // depths has the depth of each variable.
@@ -55,7 +55,7 @@ func (d depths) with(variable ast.Expr, depth int) depths {
 // use notes that anything about an expression's value may count.
 func (t *tracer) use(e ast.Expr, names depths) {
 	if depth := t.depthOf(e, names); t.next(depth) != noStep {
-		t.sight = InWhole
+		t.access = InWhole
 	}
 }
 
@@ -72,7 +72,7 @@ func (t *tracer) next(depth int) schema.Step {
 	case offPath:
 		return noStep
 	case len(t.path):
-		t.sight = max(t.sight, ByItself)
+		t.access = max(t.access, ByItself)
 		return noStep
 	}
 	return t.path[depth]
@@ -82,7 +82,7 @@ func (t *tracer) next(depth int) schema.Step {
 func (t *tracer) into(depth int, steps ...schema.Step) int {
 	if step := t.next(depth); step != noStep && slices.Contains(steps, step) {
 		if depth+1 == len(t.path) {
-			t.sight = max(t.sight, ByPresence)
+			t.access = max(t.access, ByPresence)
 		}
 		return depth + 1
 	}
@@ -141,7 +141,7 @@ func (t *tracer) depthOfCall(name string, args []ast.Expr, names depths) int {
 	case operators.In:
 		t.use(args[0], names)
 		if step := t.next(t.depthOf(args[1], names)); step != noStep && step != schema.ToValues {
-			t.sight = InWhole // of a map, only the keys count
+			t.access = InWhole // of a map, only the keys count
 		}
 	case "all", "exists", "exists_one", "existsOne", "map", "filter":
 		return t.depthOfLoop(name, args, names)
