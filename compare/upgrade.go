@@ -8,6 +8,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -16,7 +17,7 @@ import (
 func Obstacles(old, new *schema.Release, terms Terms) ([]*Change, error) {
 	withCRDs := func(r *schema.Release) *schema.Release {
 		part := *r
-		part.APIs = slices.DeleteFunc(slices.Clone(r.APIs), func(api *schema.API) bool { return api.Family != schema.CRDs })
+		part.APIs = sets.Filter(r.APIs, func(api *schema.API) bool { return api.Family == schema.CRDs })
 		part.Fixtures, part.GoModel = nil, nil
 		return &part
 	}

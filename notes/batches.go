@@ -5,6 +5,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -42,13 +43,12 @@ func isRenaming(c *compare.Change) bool { return c.Context.Batch.Prefix != compa
 
 // batchSubject names the fields of an edit to many.
 func batchSubject(batch []*compare.Change) subject {
-	names := make([]string, len(batch))
-	for i, c := range batch {
-		names[i] = c.Name()
-		if !isRenaming(c) {
-			names[i] = schema.JoinPath(schema.ShortName(c.Type), c.Context.Path.Holder().String())
+	names := sets.Map(batch, func(c *compare.Change) string {
+		if isRenaming(c) {
+			return c.Name()
 		}
-	}
+		return schema.JoinPath(schema.ShortName(c.Type), c.Context.Path.Holder().String())
+	})
 	if isRenaming(batch[0]) {
 		return subject{name: sayNames(names)}
 	}

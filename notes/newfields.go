@@ -131,17 +131,9 @@ func byKindAndName(fields []*fact) [][]*fact {
 // itemSubjects names new fields below a lead that has given their API versions. A path that other
 // versions spell differently gets a subject of its own, and further paths in the same versions are counted.
 func (w writer) itemSubjects(namesakes []*fact, leadVersions []string) []subject {
-	var firsts []*fact
-	more := map[*fact]int{}
-	for _, f := range namesakes {
-		if i := slices.IndexFunc(firsts, func(first *fact) bool { return slices.Equal(first.apiVersions, f.apiVersions) }); i >= 0 {
-			more[firsts[i]]++
-		} else {
-			firsts = append(firsts, f)
-		}
-	}
-	var subjects []subject
-	for _, f := range firsts {
+	versionsOf := func(f *fact) string { return strings.Join(f.apiVersions, " ") }
+	return sets.Map(sets.GroupBy(namesakes, versionsOf), func(alike []*fact) subject {
+		f, more := alike[0], len(alike)-1
 		versions := w.versions(f)
 		if slices.Equal(f.apiVersions, leadVersions) {
 			versions = ""
@@ -149,10 +141,9 @@ func (w writer) itemSubjects(namesakes []*fact, leadVersions []string) []subject
 			versions = sayVersions(f.apiVersions)
 		}
 		s := fieldSubject(f, versions)
-		if more[f] > 0 {
-			s.remark = strings.TrimPrefix(s.remark+"; also at "+plain.Count(more[f], "more path"), "; ")
+		if more > 0 {
+			s.remark = strings.TrimPrefix(s.remark+"; also at "+plain.Count(more, "more path"), "; ")
 		}
-		subjects = append(subjects, s)
-	}
-	return subjects
+		return s
+	})
 }

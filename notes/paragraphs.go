@@ -20,11 +20,7 @@ const (
 func (n Note) room() int { return longestParagraph - len("- ") - len(n.attribution()) }
 
 // sentences collects phrases in the order in which they first appear. Subjects of which the same is said share one.
-type sentences struct {
-	order    []plain.Phrase
-	subjects map[plain.Phrase][]subject
-	said     map[saying]bool
-}
+type sentences []saying
 
 type saying struct {
 	phrase  plain.Phrase
@@ -32,17 +28,7 @@ type saying struct {
 }
 
 func (s *sentences) add(p plain.Phrase, about subject) {
-	if s.subjects == nil {
-		s.subjects, s.said = map[plain.Phrase][]subject{}, map[saying]bool{}
-	}
-	if s.said[saying{p, about}] {
-		return
-	}
-	s.said[saying{p, about}] = true
-	if s.subjects[p] == nil {
-		s.order = append(s.order, p)
-	}
-	s.subjects[p] = append(s.subjects[p], about)
+	*s = append(*s, saying{p, about})
 }
 
 // texts returns the sentences, each short enough for an item of a list.
@@ -59,8 +45,9 @@ func (s *sentences) asNotes(note Note) []Note {
 // within fills the gaps. A phrase with more subjects than there is room for is said several times.
 func (s *sentences) within(room int) []string {
 	var texts []string
-	for _, p := range s.order {
-		for subjects := s.subjects[p]; len(subjects) > 0; {
+	for _, alike := range sets.GroupBy(sets.Unique(*s), func(said saying) plain.Phrase { return said.phrase }) {
+		p, subjects := alike[0].phrase, sets.Map(alike, func(said saying) subject { return said.subject })
+		for len(subjects) > 0 {
 			n := 1
 			for n < len(subjects) && len(p.Fill(spell(subjects[:n+1])...)) <= room {
 				n++

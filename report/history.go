@@ -44,9 +44,7 @@ func historyText(h *history.History, o Options) string {
 			t.life(life, width)
 		}
 	}
-	for _, notice := range h.Notices {
-		t.line(t.paint(yellow, notice))
-	}
+	t.notices(h.Notices)
 	t.line(t.paint(bold, historySummary(h)))
 	return t.String()
 }

@@ -85,9 +85,7 @@ func impactText(r *impact.Report, o Options) string {
 	if len(r.Findings) > 0 {
 		t.line()
 	}
-	for _, notice := range impactNotices(r) {
-		t.line(t.paint(yellow, notice))
-	}
+	t.notices(impactNotices(r))
 	t.line(t.paint(bold, impactSummary(r.Summary)))
 	if r.Summary.Fails() {
 		t.line(t.paint(red, "FAIL"), ": ", sayFailure(r.Summary), ".")

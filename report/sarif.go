@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // The part of SARIF 2.1.0 that is written.
@@ -79,13 +80,10 @@ var sarifLevels = [...]string{ciError: "error", ciWarning: "warning", ciNote: "n
 func (r ciReport) sarif() (string, error) {
 	run := sarifRun{Invocations: []sarifInvocation{{Successful: true}}}
 	run.Tool.Driver = sarifDriver{Name: "apidelta", Version: r.version}
-	for _, rule := range r.rules {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
-			sarifRule{rule.id, sarifMessage(firstSentence(rule.doc)), sarifMessage(rule.doc), sarifMessage(rule.help)})
-	}
-	for _, notice := range r.notices {
-		run.Invocations[0].Notices = append(run.Invocations[0].Notices, sarifNotice{"note", sarifMessage(notice)})
-	}
+	run.Tool.Driver.Rules = sets.Map(r.rules, func(rule ciRule) sarifRule {
+		return sarifRule{rule.id, sarifMessage(firstSentence(rule.doc)), sarifMessage(rule.doc), sarifMessage(rule.help)}
+	})
+	run.Invocations[0].Notices = sets.Map(r.notices, func(notice string) sarifNotice { return sarifNotice{"note", sarifMessage(notice)} })
 	fingerprints := numbering{}
 	for _, e := range r.entries {
 		fingerprint := fingerprints.next(e.fingerprint)

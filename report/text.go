@@ -43,6 +43,12 @@ func (t *terminal) line(parts ...string) {
 	t.WriteString(withoutLogCommands(line) + "\n")
 }
 
+func (t *terminal) notices(notices []string) {
+	for _, notice := range notices {
+		t.line(t.paint(yellow, notice))
+	}
+}
+
 // block prints text below a row.
 func (t *terminal) block(style, text string) {
 	for line := range strings.Lines(text) {
@@ -64,9 +70,7 @@ func renderText(r *compare.Report, o Options) (string, error) {
 	if len(r.Changes) > 0 {
 		t.line()
 	}
-	for _, notice := range r.Notices {
-		t.line(t.paint(yellow, notice))
-	}
+	t.notices(r.Notices)
 	old, new := whatWasRead(r.Old), whatWasRead(r.New)
 	switch {
 	case old == "" && new == "":

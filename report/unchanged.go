@@ -11,7 +11,7 @@ import (
 // report can be narrowed by flags, and has only so many of the paths to a change.
 type comparison struct {
 	old, new map[rootName][]definition
-	pairs    map[bothAPIs]*apiPair
+	pairs    map[[2]*schema.API]*apiPair
 }
 
 // rootName names a kind, or else a type.
@@ -25,7 +25,7 @@ type definition struct {
 
 func newComparison(r *compare.Report) *comparison {
 	return &comparison{
-		old: definitionsOf(r.Old.Release), new: definitionsOf(r.New.Release), pairs: map[bothAPIs]*apiPair{},
+		old: definitionsOf(r.Old.Release), new: definitionsOf(r.New.Release), pairs: map[[2]*schema.API]*apiPair{},
 	}
 }
 
@@ -84,9 +84,9 @@ func (c *comparison) shapesOf(root rootName) shapes {
 }
 
 func (c *comparison) pairOf(old, new *schema.API) *apiPair {
-	key := bothAPIs{old, new}
+	key := [2]*schema.API{old, new}
 	if c.pairs[key] == nil {
-		c.pairs[key] = &apiPair{bothAPIs: key}
+		c.pairs[key] = &apiPair{oldAPI: old, newAPI: new}
 	}
 	return c.pairs[key]
 }
@@ -133,13 +133,10 @@ func (s shape) differs() bool {
 	return slices.ContainsFunc(referencesOf(s.new), s.leadsToChange)
 }
 
-// bothAPIs is the two sides of one surface.
-type bothAPIs struct{ oldAPI, newAPI *schema.API }
-
-// apiPair knows which of their types are affected by a change.
+// apiPair is the two sides of one surface. It knows which of their types are affected by a change.
 type apiPair struct {
-	bothAPIs
-	affected map[string]bool // those that differ or lead to one that does; nil until it is needed
+	oldAPI, newAPI *schema.API
+	affected       map[string]bool // those that differ or lead to one that does; nil until it is needed
 }
 
 func (p *apiPair) leadsToChange(typeName string) bool {

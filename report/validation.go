@@ -20,9 +20,7 @@ func Validation(format string, r *validate.Result, o Options) (string, error) {
 	for _, p := range r.Problems {
 		t.line(t.paint(bold, schema.Position{File: p.File, Line: p.Line}.String()), ": ", t.paint("", p.Message), " ", t.paint(dim, "("+p.Check+")"))
 	}
-	for _, notice := range r.Notices {
-		t.line(t.paint(yellow, notice))
-	}
+	t.notices(r.Notices)
 	t.line(t.paint(bold, fmt.Sprintf("%s in %s", plain.Count(len(r.Problems), "problem"), plain.Count(r.Files, "file"))))
 	return t.String(), nil
 }

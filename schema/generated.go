@@ -9,13 +9,8 @@ import (
 
 // This file spells what a Go type and its CRD have in common in one way, so that a stale CRD shows.
 
-// The keywords under which AsGenerated gives what a Type holds in fields of its own.
-const (
-	GeneratedType     Keyword = "type"
-	GeneratedEnum     Keyword = "enum"
-	GeneratedNullable Keyword = "nullable"
-	GeneratedRules    Keyword = "x-kubernetes-validations"
-)
+// CELKeyword stands for a type's Rules, where a keyword is needed for them.
+const CELKeyword Keyword = "x-kubernetes-validations"
 
 var generatedKeywords = []Keyword{
 	Minimum, Maximum, ExclusiveMinimum, ExclusiveMaximum, MultipleOf, MinLength, MaxLength, Pattern, Format,
@@ -46,13 +41,13 @@ func (a *API) AsGenerated(t *Type) Keywords {
 		ks.Set(Format, format)
 	}
 	if t.Kinds != Any {
-		ks.Set(GeneratedType, Quote(t.Kinds.String()))
+		ks.Set(TypeKeyword, Quote(t.Kinds.String()))
 	}
 	if values := t.EnumValues(); len(values) > 0 && !t.Keywords.Has(EnumMarker) {
 		slices.Sort(values)
-		ks.Set(GeneratedEnum, ListOf(slices.Compact(values)))
+		ks.Set(EnumKeyword, ListOf(slices.Compact(values)))
 	}
-	ks.Flag(GeneratedNullable, t.Nullable)
+	ks.Flag(Nullable, t.Nullable)
 	rules := sets.Map(t.Rules, func(rule Validation) string {
 		// Releases of controller-gen differ in the CEL that they write for ExactlyOneOf and its like.
 		if strings.Contains(rule.Message, " one of the fields in [") {
@@ -60,7 +55,7 @@ func (a *API) AsGenerated(t *Type) Keywords {
 		}
 		return rule.String()
 	})
-	ks.Set(GeneratedRules, SetOf(rules))
+	ks.Set(CELKeyword, SetOf(rules))
 	return ks
 }
 

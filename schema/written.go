@@ -25,7 +25,7 @@ type LiteralSchema struct {
 	Written
 }
 
-// Keywords that only a Literal has. A Type has fields for what they say.
+// Keywords that a Literal has and a Type does not, since it has fields for what they say.
 const (
 	TypeKeyword Keyword = "type" // always a list
 	EnumKeyword Keyword = "enum"

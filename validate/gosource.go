@@ -79,7 +79,7 @@ func (g generation) value(path string, declared, made *schema.Type) {
 	}
 	for _, s := range keywords {
 		isPlainInt := s.Keyword == schema.Format && s.Value == `"int64"` && !inCRD.Has(schema.Format)
-		if !isPlainInt && (isWhole || s.Keyword != schema.GeneratedRules && s.Keyword != schema.GeneratedType) {
+		if !isPlainInt && (isWhole || s.Keyword != schema.CELKeyword && s.Keyword != schema.TypeKeyword) {
 			g.differsIn(declared.Pos, path, s.Keyword, inGo, inCRD)
 		}
 	}

@@ -17,9 +17,9 @@ type Access uint8
 // The kinds of access. Each says less of what becomes of the value than the one before.
 const (
 	Unseen     Access = iota // at most it counts towards the size or the keys of what holds it
-	ByPresence              // the rule asks whether it is there
-	ByItself                // the rule works on the value
-	InWhole                 // the rule works on a list or object that holds it, as self == oldSelf does
+	ByPresence               // the rule asks whether it is there
+	ByItself                 // the rule works on the value
+	InWhole                  // the rule works on a list or object that holds it, as self == oldSelf does
 )
 
 // AccessOf returns how a rule meets the value at a path from self. It errs towards seeing.
@@ -35,7 +35,7 @@ func AccessOf(rule string, path schema.Path) Access {
 
 // tracer follows a path through an expression. A depth is how many of its steps lead to a value.
 type tracer struct {
-	path  schema.Path
+	path   schema.Path
 	access Access
 }
 

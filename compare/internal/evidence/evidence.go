@@ -3,6 +3,8 @@
 package evidence
 
 import (
+	"slices"
+
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/message"
@@ -250,12 +252,8 @@ func (c *inquiry) isHarmless(q prove.Question, way pair.Way, climbs int) bool {
 	if climbs == 0 || len(users) == 0 || len(users) > mostUsers {
 		return false
 	}
-	for _, user := range users {
-		if !c.isHarmless(q, append(localWay(user), way...), climbs-1) {
-			return false
-		}
-	}
-	return true
+	mayHarm := func(user *pair.Place) bool { return !c.isHarmless(q, append(localWay(user), way...), climbs-1) }
+	return !slices.ContainsFunc(users, mayHarm)
 }
 
 // isProved asks more of a REST document than of a CRD, since few servers enforce one to the letter.
@@ -268,10 +266,7 @@ func (c *inquiry) isProved(q prove.Question) bool {
 		return true
 	}
 	q.Lenient = true
-	if c.prover.Decide(q).Proof != prove.Harmless {
-		return false
-	}
-	return c.prover.IsReachable(q)
+	return c.prover.Decide(q).Proof == prove.Harmless && c.prover.IsReachable(q)
 }
 
 func (c *inquiry) ask(q prove.Question, way pair.Way) Witness {

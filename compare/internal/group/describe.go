@@ -19,12 +19,11 @@ func Describe(g *pair.Graph, verdicts []verdict.Verdict) []*Cause {
 		return nil
 	}
 	inlinedBy := inlinedBy(g)
-	causes := make([]*Cause, len(verdicts))
-	for i, v := range verdicts {
-		causes[i] = describe(v)
-		causes[i].embedders = embeddersOf(causes[i].Type, inlinedBy)
-	}
-	return causes
+	return sets.Map(verdicts, func(v verdict.Verdict) *Cause {
+		c := describe(v)
+		c.embedders = embeddersOf(c.Type, inlinedBy)
+		return c
+	})
 }
 
 func describe(v verdict.Verdict) *Cause {

@@ -96,7 +96,7 @@ type repetition struct {
 func (c *Cause) repetitionAt(p *pair.Place) repetition {
 	f := p.Field()
 	switch own := f.Type.Element(); {
-	case c.Facts().Keyword == rules.CELKeyword && len(own.Fields) > 1:
+	case c.Facts().Keyword == schema.CELKeyword && len(own.Fields) > 1:
 		return repetition{names: fieldNames(own)}
 	case f.Type.Description != "":
 		return repetition{field: f.Name, description: schema.Wording(f.Type.Description)}

@@ -87,7 +87,7 @@ func Surfaces(r *schema.Release) []schema.Surface {
 }
 
 func ofFamily(r *schema.Release, family schema.Family) []*schema.API {
-	return slices.DeleteFunc(slices.Clone(r.APIs), func(api *schema.API) bool { return api.Family != family })
+	return sets.Filter(r.APIs, func(api *schema.API) bool { return api.Family == family })
 }
 
 // graph takes an API that one side lacks as empty there.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/apidelta/apidelta/internal/series"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -81,7 +82,7 @@ func (m *matching) matchInPlace() {
 		},
 	} {
 		for _, old := range m.withoutHeirs() {
-			places := slices.DeleteFunc(slices.Clone(m.fresh), func(new *schema.API) bool { return !isInPlace(old, new) })
+			places := sets.Filter(m.fresh, func(new *schema.API) bool { return isInPlace(old, new) })
 			if len(places) > 0 {
 				m.bequeath(old, likest(old, places))
 			}

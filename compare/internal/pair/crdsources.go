@@ -120,18 +120,18 @@ func aspectOf(m Match) (*Place, aspect) {
 	case Keyword:
 		keyword = m.Name
 	case Enum:
-		keyword = schema.GeneratedEnum
+		keyword = schema.EnumKeyword
 	case Null:
-		keyword = schema.GeneratedNullable
+		keyword = schema.Nullable
 	case CELRule:
-		keyword = schema.GeneratedRules
+		keyword = schema.CELKeyword
 	case Retype, Opaque:
 		if at := m.At(); at.Graph.NewAPI.Resolve(at.New).Ref != "" {
 			return nil, nil // a type that is not at hand may have the same shape
 		}
 		return m.At(), func(api *schema.API, t *schema.Type) schema.Value {
 			generated := api.AsGenerated(t)
-			return generated.Get(schema.GeneratedType) + generated.Get(schema.Format)
+			return generated.Get(schema.TypeKeyword) + generated.Get(schema.Format)
 		}
 	default:
 		return nil, nil

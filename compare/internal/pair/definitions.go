@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -44,7 +45,7 @@ func isStub(t *schema.Type) bool { return t.Role == schema.Extended && t.Wire.Pa
 func onlyExtensions(own, stub *schema.Type) *schema.Type {
 	cut := *stub
 	cut.Pos = own.Pos
-	cut.Fields = slices.DeleteFunc(slices.Clone(own.Fields), func(f *schema.Field) bool { return !f.Extension })
+	cut.Fields = sets.Filter(own.Fields, func(f *schema.Field) bool { return f.Extension })
 	return &cut
 }
 

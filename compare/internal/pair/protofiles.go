@@ -100,7 +100,6 @@ func (f *protoFiles) policyOf(module *schema.Module) schema.Policy {
 // LostProtoFile is a .proto file that has no heir.
 type LostProtoFile struct {
 	*Place
-	OldFile     *schema.ProtoFile
 	EndsPackage bool // no new file has its package
 }
 
@@ -144,7 +143,7 @@ func (w *walker) matchProtoFiles() {
 		old := files.olds[name]
 		new := files.heirOf(old)
 		if new == nil {
-			w.note(LostProtoFile{Place: w.filePlace(old, nil), OldFile: old, EndsPackage: !packages[old.Package]})
+			w.note(LostProtoFile{Place: w.filePlace(old, nil), EndsPackage: !packages[old.Package]})
 			continue
 		}
 		w.fileSettings(old, new)

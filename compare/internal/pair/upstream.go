@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -48,7 +49,7 @@ func (p *Place) embeddedType(release *schema.Release, own *schema.API) string {
 		return ""
 	}
 	// The struct lacks the field, so it can only be that of an inlined one which is not at hand.
-	inlined := slices.DeleteFunc(slices.Clone(holder.Fields), func(f *schema.Field) bool { return !f.Inline })
+	inlined := sets.Filter(holder.Fields, func(f *schema.Field) bool { return f.Inline })
 	if len(inlined) != 1 {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -61,7 +62,7 @@ func (w *walker) spread() {
 	if w.Directed && len(w.OldAPI.Operations)+len(w.NewAPI.Operations) > 0 {
 		alone = Unused
 	}
-	unreached := slices.DeleteFunc(slices.Clone(w.tops), func(p *Place) bool { return p.OuterUse != 0 })
+	unreached := sets.Filter(w.tops, func(p *Place) bool { return p.OuterUse == 0 })
 	for _, p := range unreached {
 		stability := cmp.Or(w.chosenFor(p), schema.StabilityOf(p.Owner))
 		switch role := cmp.Or(p.New, p.Old).Role; {

@@ -8,9 +8,6 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// CELKeyword is the keyword of findings about CEL rules.
-const CELKeyword schema.Keyword = "x-kubernetes-validations"
-
 // validation is a CEL rule that is new, gone or rewritten.
 type validation struct {
 	Facts
@@ -19,7 +16,7 @@ type validation struct {
 }
 
 func validationOf(c pair.CELRule) validation {
-	v := validation{Facts: Facts{Keyword: CELKeyword}}
+	v := validation{Facts: Facts{Keyword: schema.CELKeyword}}
 	if c.OldRule != nil {
 		v.Old, v.message = schema.Quote(c.OldRule.String()), c.OldRule.Message
 	}

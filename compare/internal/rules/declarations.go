@@ -149,9 +149,7 @@ var _ = define(Rule[fault]{
 // joinFaults leaves a refusal to the CRD itself, where that is at hand.
 func joinFaults(at *pair.Place, all []fault) (fault, bool) {
 	isRefused := !at.Graph.CRDSources && slices.ContainsFunc(all, func(f fault) bool { return f.refused })
-	var problems, fixes []string
-	for _, f := range all {
-		problems, fixes = append(problems, f.problem), append(fixes, f.fix)
-	}
+	problems := sets.Map(all, func(f fault) string { return f.problem })
+	fixes := sets.Map(all, func(f fault) string { return f.fix })
 	return fault{problem: strings.Join(problems, "; "), fix: strings.Join(sets.Unique(fixes), " "), refused: isRefused}, len(all) > 0
 }

@@ -56,7 +56,7 @@ var _ = define(Rule[restatement]{
 	Say: func(r restatement) Words {
 		declared := "declared required"
 		switch r.Keyword {
-		case EnumKeyword:
+		case schema.EnumKeyword:
 			declared = "declared one of " + showAll(r.New.Items())
 		case schema.ListType:
 			declared = "declares another list type"

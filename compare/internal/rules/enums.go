@@ -8,16 +8,13 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// EnumKeyword is the keyword of findings about a list of allowed values.
-const EnumKeyword schema.Keyword = "enum"
-
 func isMarked(e pair.Enum) bool {
 	return e.Was.Keywords.Has(schema.EnumMarker) || e.Now.Keywords.Has(schema.EnumMarker)
 }
 
 // enumFacts also reports whether the lists can be compared. The values of +enum are only in Go.
 func enumFacts(e pair.Enum) (Facts, bool) {
-	f := Facts{Keyword: EnumKeyword}
+	f := Facts{Keyword: schema.EnumKeyword}
 	if len(e.Was.Enum) > 0 {
 		f.Old = schema.ListOf(e.Was.EnumValues())
 	}

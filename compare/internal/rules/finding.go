@@ -131,5 +131,5 @@ func (r *About) edit(keyword schema.Keyword) Edit { return Edit{Changed, r.ID, k
 // NeedsGo reports whether files without Go sources or enums may be unable to show the finding.
 func (f *Finding) NeedsGo() bool {
 	stated := f.Facts()
-	return f.Rule == fieldRequired || stated.Keyword == EnumKeyword || stated.Tombstone != nil
+	return f.Rule == fieldRequired || stated.Keyword == schema.EnumKeyword || stated.Tombstone != nil
 }

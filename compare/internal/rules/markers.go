@@ -83,7 +83,7 @@ func (f *Finding) Restates() (Edit, bool) {
 		return fieldRequired.edit(""), true
 	case optionalKeyword:
 		return fieldOptional.edit(""), true
-	case EnumKeyword:
+	case schema.EnumKeyword:
 		return enumImposed.edit(keyword), true
 	case schema.Format:
 		return formatChanged.edit(keyword), true

@@ -134,7 +134,7 @@ func withoutSpans(routes schema.Value) schema.Value {
 func compareRoutes(olds, news []schema.Route) routeChanges {
 	var lost, swapped, rebound, recut, gained []string
 	for _, old := range olds {
-		heirs := slices.DeleteFunc(slices.Clone(news), func(new schema.Route) bool { return !new.Serves(old) })
+		heirs := sets.Filter(news, func(new schema.Route) bool { return new.Serves(old) })
 		fillsAlike := func(new schema.Route) bool { return slices.Equal(new.Variables, old.Variables) }
 		cutsAlike := func(new schema.Route) bool { return fillsAlike(new) && slices.Equal(new.Spans, old.Spans) }
 		switch {

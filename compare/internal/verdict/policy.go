@@ -192,7 +192,7 @@ func (v *Verdict) byStability() {
 	}
 	exposure := at.Exposure()
 	// The values of a Go enum are strings on the wire.
-	breaksWire := at.Graph.Numbered && v.Breaks&rules.Wire != 0 && v.Facts().Keyword != rules.EnumKeyword
+	breaksWire := at.Graph.Numbered && v.Breaks&rules.Wire != 0 && v.Facts().Keyword != schema.EnumKeyword
 	stability := at.Stability
 	// A field's own gate hides neither its number nor its absence from those who never turned it on.
 	if breaksWire || v.Rule.Topic == rules.Requiring {

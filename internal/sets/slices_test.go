@@ -1,0 +1,27 @@
+package sets_test
+
+import (
+	"reflect"
+	"strconv"
+	"testing"
+
+	"github.com/apidelta/apidelta/internal/sets"
+)
+
+func TestSliceOperations(t *testing.T) {
+	isOdd := func(n int) bool { return n%2 == 1 }
+	pointsToOdd := func(n *int) bool { return isOdd(*n) }
+	for name, c := range map[string]struct{ got, want any }{
+		"Map":            {sets.Map([]int{2, 1}, strconv.Itoa), []string{"2", "1"}},
+		"Map of none":    {sets.Map([]int{}, strconv.Itoa), []string(nil)},
+		"Filter":         {sets.Filter([]int{3, 2, 1}, isOdd), []int{3, 1}},
+		"Filter to none": {sets.Filter([]int{2}, isOdd), []int(nil)},
+		"Find":           {sets.Find([]*int{new(2), new(3), new(5)}, pointsToOdd), new(3)},
+		"Find none":      {sets.Find([]*int{new(2)}, pointsToOdd), (*int)(nil)},
+		"GroupBy":        {sets.GroupBy([]int{2, 1, 4, 3}, isOdd), [][]int{{2, 4}, {1, 3}}},
+	} {
+		if !reflect.DeepEqual(c.got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
+		}
+	}
+}
