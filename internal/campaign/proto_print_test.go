@@ -12,7 +12,7 @@ type protoPrinter struct {
 	file object
 }
 
-func (p *protoPrinter) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+func (p *protoPrinter) line(format string, args ...any) { fmt.Fprintf(&p.Buffer, format+"\n", args...) }
 
 func printProto(file object) []byte {
 	p := protoPrinter{file: file}

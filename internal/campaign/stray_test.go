@@ -64,7 +64,8 @@ func lacksImpliedType(value any, own, theirs []located) bool {
 	}
 	isObject := states("object") && anyHas(own, "properties", "required", "additionalProperties")
 	isList := states("array") && anyHas(own, "items")
-	return !anyHas(own, "type", "enum", "const") && (isObject || isList) && !(isObject && asObject(value) != nil || isList && asList(value) != nil)
+	fits := isObject && asObject(value) != nil || isList && asList(value) != nil
+	return !anyHas(own, "type", "enum", "const") && (isObject || isList) && !fits
 }
 
 func anyHas(schemas []located, keywords ...string) bool {

@@ -171,15 +171,15 @@ func (v *Verdict) byRoutine() {
 	switch {
 	case v.Severity < rules.Breaking:
 	case leavesKubernetesType(v.Finding):
-		v.atMost(rules.Warning, ByRoutine, "it leaves a type of Kubernetes' own, as only alpha fields do")
+		v.atMostWarning(ByRoutine, "it leaves a type of Kubernetes' own, as only alpha fields do")
 	case removesGatedAlphaField(v.Finding):
-		v.atMost(rules.Warning, ByRoutine, "it was alpha, and needed a feature gate")
+		v.atMostWarning(ByRoutine, "it was alpha, and needed a feature gate")
 	case declaresStatusField(v.Finding):
-		v.atMost(rules.Warning, ByRoutine, "only the controller writes the status")
+		v.atMostWarning(ByRoutine, "only the controller writes the status")
 	case widensWithinBounds(v.Finding):
-		v.atMost(rules.Warning, ByRoutine, "its bounds still fit the old type")
+		v.atMostWarning(ByRoutine, "its bounds still fit the old type")
 	case dropsIdleWebhook(v.Finding):
-		v.atMost(rules.Warning, ByRoutine, "one version leaves nothing to convert")
+		v.atMostWarning(ByRoutine, "one version leaves nothing to convert")
 	}
 }
 
@@ -200,16 +200,16 @@ func (v *Verdict) byStability() {
 	}
 	switch {
 	case exposure.Unserved && (!breaksWire || stability == schema.Alpha):
-		v.atMost(rules.Warning, ByServing, "its kind was not served")
+		v.atMostWarning(ByServing, "its kind was not served")
 	case stability != schema.Alpha, exposure.WorkInProgress, exposure.ChosenAlpha: // the last two are byDeclaredAlpha's
 	case exposure.Gated && exposure.HolderStability == schema.Alpha:
-		v.atMost(rules.Warning, ByGateAbove, "it lies below an alpha field")
+		v.atMostWarning(ByGateAbove, "it lies below an alpha field")
 	case exposure.Gated:
-		v.atMost(rules.Warning, ByOwnGate, "the field is alpha")
+		v.atMostWarning(ByOwnGate, "the field is alpha")
 	case at.Graph.Preview:
-		v.atMost(rules.Warning, ByAlpha, "only a preview has it")
+		v.atMostWarning(ByAlpha, "only a preview has it")
 	default:
-		v.atMost(rules.Warning, ByAlpha, "it counts as alpha")
+		v.atMostWarning(ByAlpha, "it counts as alpha")
 	}
 }
 
@@ -230,7 +230,7 @@ func (v *Verdict) byProtobufValidation() {
 	}
 	v.Breakage = 0 // the message decodes, and is then refused
 	if at.OuterUse.Has(pair.Answered) && !at.OuterUse.Has(pair.Called) {
-		v.atMost(rules.Warning, ByDirection, "it is only in responses")
+		v.atMostWarning(ByDirection, "it is only in responses")
 	}
 }
 
@@ -258,7 +258,7 @@ func (v *Verdict) byLevel() {
 		return
 	}
 	if v.Forbidden = firstForbidden(policy, file, failed); v.Forbidden == "" {
-		v.atMost(rules.Warning, ByLevel, "this level of compatibility allows it")
+		v.atMostWarning(ByLevel, "this level of compatibility allows it")
 		return
 	}
 	v.Breakage = cmp.Or(v.Breakage, rules.Code)
@@ -281,10 +281,10 @@ func (v *Verdict) byDeclaredAlpha() {
 	switch exposure := v.At().Exposure(); {
 	case exposure.WorkInProgress:
 		v.Forbidden = ""
-		v.atMost(rules.Warning, ByUnfinished, "it is marked as work in progress")
+		v.atMostWarning(ByUnfinished, "it is marked as work in progress")
 	case exposure.ChosenAlpha && !v.holdsInAlpha():
 		v.Forbidden = ""
-		v.atMost(rules.Warning, ByAlpha, "the settings make it alpha")
+		v.atMostWarning(ByAlpha, "the settings make it alpha")
 	}
 }
 

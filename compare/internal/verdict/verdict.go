@@ -142,8 +142,8 @@ func (v *Verdict) set(to rules.Severity, step Step, because string) {
 	v.each(func(rules.Severity) rules.Severity { return to }, step, because)
 }
 
-func (v *Verdict) atMost(most rules.Severity, step Step, because string) {
-	v.each(func(s rules.Severity) rules.Severity { return min(s, most) }, step, because)
+func (v *Verdict) atMostWarning(step Step, because string) {
+	v.each(func(s rules.Severity) rules.Severity { return min(s, rules.Warning) }, step, because)
 }
 
 // LastStep returns the step that gave the verdict its severity, or none if its rule did.

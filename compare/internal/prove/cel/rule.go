@@ -61,7 +61,7 @@ func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust 
 	isTransition := slices.Contains(celtree.Identifiers(e), "oldSelf")
 	// A rule that sees nothing of what the sides read differently has one verdict for both.
 	if before := self.Under(view.From); before != self && t.Schemas.Prunes() &&
-		!(isTransition && self.IsBelowNewDefault()) && !sees(rule, self.Reread(), celtree.ByPresence) {
+		(!isTransition || !self.IsBelowNewDefault()) && !sees(rule, self.Reread(), celtree.ByPresence) {
 		return t.Passes(rule, before, onTrust)
 	}
 	if !isTransition {

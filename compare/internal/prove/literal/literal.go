@@ -360,8 +360,11 @@ func (r *Reader) mayOverlap(union schema.Written) bool {
 			slices.ContainsFunc(r.literal(w).Subschemas, isUnder(schema.Properties))
 	}
 	offersOther := func(sub schema.LiteralSchema) bool {
-		return sub.Keyword == schema.OneOf && !(slices.ContainsFunc(r.literal(sub.Written).Subschemas, isUnder(schema.Reference)) &&
-			slices.ContainsFunc(r.conjuncts(sub.Written), isObject))
+		if sub.Keyword != schema.OneOf {
+			return false
+		}
+		isNamed := slices.ContainsFunc(r.literal(sub.Written).Subschemas, isUnder(schema.Reference))
+		return !isNamed || !slices.ContainsFunc(r.conjuncts(sub.Written), isObject)
 	}
 	isResponse := r.Withheld == schema.WriteOnly
 	return slices.ContainsFunc(l.Subschemas, isUnder(schema.OneOf)) && !slices.ContainsFunc(l.Subschemas, isUnder(schema.AnyOf)) &&

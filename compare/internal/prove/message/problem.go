@@ -117,10 +117,10 @@ func (p *problem) fitsSingle(v part, field protoreflect.FieldDescriptor) sat.For
 	}
 	least, greatest := pv.Range(field)
 	inRange := p.between(p.Number(v.Term), least, greatest)
-	switch {
-	case kind == pv.Float:
+	switch kind {
+	case pv.Float:
 		inRange = p.Or(inRange, p.isAmong(v.Term, pv.Infinity, "-"+pv.Infinity, pv.NaN))
-	case kind == pv.Integer: // Go lets even a closed enum hold any number
+	case pv.Integer: // Go lets even a closed enum hold any number
 		return p.And(p.Is(v.Term, schema.Integer), inRange)
 	}
 	return p.And(p.Is(v.Term, schema.Number), inRange)

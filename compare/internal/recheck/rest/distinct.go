@@ -82,6 +82,7 @@ func (o outline) excludes(other outline) bool {
 		a, b := o.tags[name], other.tags[name]
 		return a != nil && b != nil && len(sets.Without(a, b)) == len(a)
 	}
-	return !(o.nullable && other.nullable) && (common == 0 ||
+	shareNull := o.nullable && other.nullable
+	return !shareNull && (common == 0 ||
 		common == schema.Object && (slices.ContainsFunc(o.required, tagDiffers) || slices.ContainsFunc(other.required, tagDiffers)))
 }
