@@ -184,15 +184,15 @@ func (b bench) peerRows() []row {
 	groups.theirs = []string{"oasdiff", "changelog", "-c", v3[0] + "/*.json", v3[1] + "/*.json"}
 	rest := b.againstOasdiff("3 MB of REST in YAML", b.rest, "4 ×")
 	rest.lack = lacking("--rest", len(b.rest) == 2)
-	smallDocuments := b.sharedPair("cases/oas-readonly-required-added", "old/api.yaml", "new/api.yaml")
+	smallDocuments := b.sharedPair("peer-cases/oasdiff", "webhook_base.yaml", "webhook_revision.yaml")
 	return needing(nil, b.lacksShared(), []row{
 		groups, rest,
 		{
 			work: "prometheus-operator's CRDs", ours: b.on(b.operatorCRDs(), "diff"),
 			beside: "a bare YAML parse", theirs: bareParseOf(b.operatorCRDs()), target: "1.5",
 		},
-		b.againstOasdiff("1 KB of OpenAPI", smallDocuments, "faster"),
-		b.againstBuf("1 KB of protobuf", b.sharedPair("cases/proto-required-field-added", "old", "new"), "faster"),
+		b.againstOasdiff("A small OpenAPI document", smallDocuments, "faster"),
+		b.againstBuf("A few small protobuf files", b.sharedPair("peer-cases/buf/breaking_message_int", "old", "new"), "faster"),
 	})
 }
 
