@@ -29,6 +29,7 @@ type lane struct {
 	repeated            bool
 	file, newFile       string // of a further copy
 	install             string
+	twin                int // counts the earlier copies of that name in the same file
 }
 
 // withCopies returns the graphs that it takes to compare every copy in a graph's APIs with its own counterpart.
@@ -46,6 +47,7 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 		olds, news := whole.OldAPI.CopiesOf(name), whole.NewAPI.CopiesOf(name)
 		audiences := audiencesOf(slices.Concat(olds, news))
 		pairings := p.pairings(olds, news, audiences)
+		taken := map[lane]bool{}
 		for i, paired := range pairings {
 			key, scope := p.laneOf(paired, pairings, audiences)
 			if key != (lane{}) && paired.isOneCopy() {
@@ -57,6 +59,10 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 				}
 				continue
 			}
+			for taken[key] {
+				key.twin++
+			}
+			taken[key] = true
 			if lanes[key] == nil {
 				lanes[key] = p.graph(emptyLike(whole.OldAPI), emptyLike(whole.NewAPI))
 				lanes[key].Scope = scope
