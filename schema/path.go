@@ -109,6 +109,11 @@ func ParsePath(text string) Path {
 	return path
 }
 
+// StartsWith reports whether the path is another, or lies below it.
+func (p Path) StartsWith(outer Path) bool {
+	return len(outer) <= len(p) && slices.Equal(p[:len(outer)], outer)
+}
+
 // Fields returns the path without its steps into lists and maps.
 func (p Path) Fields() Path {
 	return slices.DeleteFunc(slices.Clone(p), func(s Step) bool { return s.Name == "" })

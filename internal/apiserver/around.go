@@ -208,7 +208,7 @@ func holderOf(field *lazySchema) *lazySchema {
 // depthOf returns how many steps lead to the first schema that can tell a difference.
 func (c *Change) depthOf(d Difference) int {
 	isScaled := func(path schema.Path) bool {
-		return len(d.Path) <= len(path) && slices.Equal(d.Path, path[:len(d.Path)])
+		return path.StartsWith(d.Path)
 	}
 	switch {
 	case d.In == Limits:

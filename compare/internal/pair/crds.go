@@ -215,7 +215,7 @@ func (l loss) liesIn(other loss) bool {
 	if other.keys {
 		return l.keys && slices.Equal(l.place, other.place)
 	}
-	return len(other.place) <= len(l.place) && slices.Equal(l.place[:len(other.place)], other.place)
+	return l.place.StartsWith(other.place)
 }
 
 func (d *definition) losses(api *schema.API, version string) []loss {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -13,6 +14,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -33,6 +35,7 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 	checks := make([][]*endpointCheck, len(g.ChangedCRDs))
 	parallel.Each(g.ChangedCRDs, func(i int, changed pair.ChangedCRD) {
 		var server apiserver.Server
+		refusals := sync.OnceValue(func() []apiserver.Refusal { return apiserver.NewRefusals(changed.Old, changed.New) })
 		for _, e := range changed.Endpoints() {
 			change, err := server.Change(
 				apiserver.Endpoint{CRD: changed.Old, Version: e.Kind.Version, Storage: e.OldStorage},
@@ -48,7 +51,7 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 				c.check(&checker, change, d)
 			}
 			c.checkMasked(&checker, change)
-			c.dropRefused(changed)
+			c.dropRefused(refusals)
 			checks[i] = append(checks[i], c)
 		}
 	})
@@ -146,14 +149,14 @@ func (c *endpointCheck) breakOf(change *apiserver.Change, d apiserver.Difference
 // add leaves out a break that another difference has shown. Two defaults that each fail by themselves
 // are two breaks, though one object shows both.
 func (c *endpointCheck) add(b Break, d apiserver.Difference, outcome crd.Outcome) {
-	isAbove := func(path schema.Path) bool { return len(path) < len(d.Path) && startsWith(d.Path, path) }
+	isAbove := func(path schema.Path) bool { return len(path) < len(d.Path) && d.Path.StartsWith(path) }
 	isRepeat := func(other Break) bool {
 		if d.In == apiserver.Scaling && b.Value != "" && other.Complaint == b.Complaint {
 			return true
 		}
 		return b.Value != "" && other.Example == b.Example &&
 			(b.Through != evidence.Defaulting || other.Through != evidence.Defaulting ||
-				startsWith(b.Path, other.Path) || startsWith(other.Path, b.Path) || slices.ContainsFunc(outcome.Break.Paths(), isAbove))
+				b.Path.StartsWith(other.Path) || other.Path.StartsWith(b.Path) || slices.ContainsFunc(outcome.Break.Paths(), isAbove))
 	}
 	if !slices.ContainsFunc(c.breaks, isRepeat) {
 		c.breaks = append(c.breaks, b)
@@ -161,11 +164,11 @@ func (c *endpointCheck) add(b Break, d apiserver.Difference, outcome crd.Outcome
 }
 
 // dropRefused takes back the breaks at which a server would refuse the CRD itself, so that no object ever meets them.
-func (c *endpointCheck) dropRefused(changed pair.ChangedCRD) {
+func (c *endpointCheck) dropRefused(refusals func() []apiserver.Refusal) {
 	if len(c.breaks) == 0 {
 		return
 	}
-	for _, refusal := range apiserver.NewRefusals(changed.Old, changed.New) {
+	for _, refusal := range refusals() {
 		c.breaks = slices.DeleteFunc(c.breaks, func(b Break) bool { return refusal.Path != nil && slices.Equal(b.Path, refusal.Path) })
 	}
 }
@@ -201,7 +204,7 @@ func complaintOf(d apiserver.Difference, e pair.Endpoint, found *judge.Break) st
 		complaint = found.Lost[0] + " is dropped"
 	} else {
 		// The object may have faults elsewhere too. The paths of the errors come in their order.
-		own := slices.IndexFunc(found.Paths(), func(path schema.Path) bool { return startsWith(path, d.Path) })
+		own := slices.IndexFunc(found.Paths(), func(path schema.Path) bool { return path.StartsWith(d.Path) })
 		err := found.Errors[0]
 		if own >= 0 && d.In == apiserver.Reading {
 			err = found.Errors[own]
@@ -230,7 +233,7 @@ type placed struct {
 
 // isInLineWith reports whether a finding lies at, above or below a path.
 func (f placed) isInLineWith(path schema.Path) bool {
-	return startsWith(f.path, path) || startsWith(path, f.path)
+	return f.path.StartsWith(path) || path.StartsWith(f.path)
 }
 
 // stops reports whether a finding fails the gate on its merits, or tells of a removal that policy excuses.
@@ -238,6 +241,9 @@ func (f placed) stops() bool {
 	field, isField := f.Match.(pair.Field)
 	return f.Effect.Object == rules.Breaking || isField && field.IsGone() && f.Exception != nil && f.Proving != rules.Decided
 }
+
+// stopsInSchema leaves out what a kind says of itself, such as its scope, which is no part of its schema.
+func (f placed) stopsInSchema() bool { return f.stops() && (f.At().Resource == nil || f.covers()) }
 
 // covers reports whether a finding is about all that lies below its place.
 func (f placed) covers() bool {
@@ -261,19 +267,13 @@ func (all findings) byPath() findingsByPath {
 }
 
 func (all findings) without(one placed) findings {
-	return slices.DeleteFunc(slices.Clone(all), func(f placed) bool { return f.Finding == one.Finding })
-}
-
-func startsWith(path, outer schema.Path) bool {
-	return len(outer) <= len(path) && slices.Equal(path[:len(outer)], outer)
+	return sets.Filter(all, func(f placed) bool { return f.Finding != one.Finding })
 }
 
 // stopping returns the findings that tell of a difference as a break.
 func (all findings) stopping(d apiserver.Difference) (stops findings) {
 	for _, f := range all {
-		// What a kind says of itself, such as its scope, is no part of its schema.
-		isOfSchema := f.At().Resource == nil || f.covers()
-		if f.stops() && isOfSchema && startsWith(d.Path, f.path) && (len(d.Path) == len(f.path) || f.covers()) {
+		if f.stopsInSchema() && d.Path.StartsWith(f.path) && (len(d.Path) == len(f.path) || f.covers()) {
 			stops = append(stops, f)
 		}
 	}
@@ -283,15 +283,15 @@ func (all findings) stopping(d apiserver.Difference) (stops findings) {
 // explain reports whether an outcome may be that of a finding at another place. The model moves what an
 // allOf says to the fields, and one break can stand in the way of any object that shows another.
 func (all findings) explain(d apiserver.Difference, outcome crd.Outcome) bool {
-	stops := slices.DeleteFunc(slices.Clone(all), func(f placed) bool { return !f.stops() || f.At().Resource != nil && !f.covers() })
+	stops := sets.Filter(all, placed.stopsInSchema)
 	if outcome.Break == nil {
 		return slices.ContainsFunc(stops, func(f placed) bool { return f.isInLineWith(d.Path) })
 	}
 	isNews := func(path schema.Path) bool {
 		return !slices.ContainsFunc(stops, func(f placed) bool {
 			// A default, a type or a lost field can break any schema above it, and an allOf any below.
-			isAbove := startsWith(f.path, path) && (f.Proving == rules.Illustrated || f.covers() || startsWith(f.path, d.Path))
-			return isAbove || startsWith(path, f.path) && (len(path) == len(f.path) || f.covers() || !startsWith(path, d.Path))
+			isAbove := f.path.StartsWith(path) && (f.Proving == rules.Illustrated || f.covers() || f.path.StartsWith(d.Path))
+			return isAbove || path.StartsWith(f.path) && (len(path) == len(f.path) || f.covers() || !path.StartsWith(d.Path))
 		})
 	}
 	return !slices.ContainsFunc(outcome.Break.Paths(), isNews)

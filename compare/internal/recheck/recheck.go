@@ -39,13 +39,7 @@ type Proofs = map[*rules.Finding]evidence.Evidence
 // proofs as they then stand: an example takes the place of a proof that it refutes.
 func Of(g *pair.Graph, known []Known, proofs Proofs) ([]*rules.Finding, Proofs) {
 	proofs = maps.Clone(proofs)
-	breaks := slices.Concat(
-		ofCRDs(g, known, proofs),
-
-		ofDocuments(g, known, proofs),
-
-		ofMessages(g, known),
-	)
+	breaks := slices.Concat(ofCRDs(g, known, proofs), ofDocuments(g, known, proofs), ofMessages(g, known))
 	if len(breaks) == 0 {
 		return nil, proofs
 	}
