@@ -42,6 +42,7 @@ type Options struct {
 	Terms
 
 	onlyObstacles bool
+	onlyKinds     map[string]bool // if set, the only CRDs to compare, by GroupKind
 }
 
 // Releases compares two releases. It is an error if they have no surface in common.
@@ -104,11 +105,26 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*group
 	found, _ := parallel.Map(slices.Concat(plan.Graphs, plan.Secondary), func(g *pair.Graph) ([]*group.Cause, error) {
 		return judge(g, options), nil
 	})
-	deferred, err := judgeDeferred(old, new, options)
+	kinds := plan.Kinds
+	if options.onlyKinds != nil {
+		kinds = sets.Filter(kinds, func(k pair.Kind) bool { return options.onlyKinds[k.Name] })
+	}
+	inKinds, err := parallel.Map(kinds, func(k pair.Kind) ([]*group.Cause, error) { return judgeKind(k, options) })
 	if err != nil {
 		return nil, nil, err
 	}
-	return plan, group.Merge(append(slices.Concat(found...), deferred...), old, new), nil
+	return plan, group.Merge(slices.Concat(append(found, inKinds...)...), old, new), nil
+}
+
+func judgeKind(kind pair.Kind, options Options) ([]*group.Cause, error) {
+	graphs, release, err := kind.Read()
+	if err != nil {
+		return nil, err
+	}
+	found, _ := parallel.Map(graphs, func(g *pair.Graph) ([]*group.Cause, error) { return judge(g, options), nil })
+	causes := slices.Concat(found...)
+	release(sets.Map(causes, (*group.Cause).At))
+	return causes, nil
 }
 
 func judge(g *pair.Graph, options Options) []*group.Cause {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -28,7 +29,7 @@ func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options O
 	excused := slices.DeleteFunc(slices.Clone(causes), func(c *group.Cause) bool {
 		return c.Severity <= Info || pair.IsWholeFile(c.Match)
 	})
-	options.Examples, options.Descriptions = false, false
+	options.Examples, options.Descriptions, options.onlyKinds = false, false, kindsOf(excused)
 	for _, released := range append([]*schema.Release{last}, options.AlsoReleased...) {
 		if len(excused) == 0 || !sharesAName(released, old) {
 			continue
@@ -43,6 +44,21 @@ func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options O
 		c.Verdict = verdict.Unreleased(c.Verdict, last.Label)
 	}
 	return len(excused), nil
+}
+
+// kindsOf returns the kinds in which some causes are met.
+func kindsOf(causes []*group.Cause) map[string]bool {
+	kinds := map[string]bool{}
+	for _, c := range causes {
+		if g := c.At().Graph; g.WrittenOut { // which compares one CRD
+			kinds[g.OldAPI.GroupKind()], kinds[g.NewAPI.GroupKind()] = true, true
+		}
+		for _, p := range c.Paths {
+			apiGroup, _, _ := strings.Cut(p.APIVersion, "/")
+			kinds[p.Kind+"."+apiGroup] = true
+		}
+	}
+	return kinds
 }
 
 // upgrade is what someone meets who goes from a release to the new side.

@@ -1,4 +1,4 @@
 package load
 
-// The tests' projects are small.
+// The tests' projects are small, and would never be read a second time.
 func init() { maxHeld = 0 }

@@ -1,11 +1,8 @@
 package load
 
 import (
-	"maps"
 	"slices"
 
-	"github.com/apidelta/apidelta/internal/files"
-	"github.com/apidelta/apidelta/internal/units"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -105,26 +102,4 @@ func goSurface(model *schema.API, roots map[string]bool) *schema.API {
 	slices.Sort(surface.Files)
 	surface.Files = slices.Compact(surface.Files)
 	return surface
-}
-
-// goUnits links each kind to the Go files that its types lie in, since its CRD should follow those.
-func (s *side) goUnits(r *reading) (all []units.Unit) {
-	if r.goModel == nil || len(r.installs) == 0 {
-		return nil
-	}
-	keys := map[string]string{} // by file
-	for _, kind := range r.goModel.Resources {
-		held, used := map[string]*schema.Type{}, map[string]bool{}
-		r.goModel.Reach(&schema.Type{Ref: kind.Type}, held)
-		for _, t := range held {
-			if name := t.Pos.File; name != "" && keys[name] == "" {
-				file, _ := s.tree.Read(name) // the model was made from it
-				keys[name] = "/" + s.relative(name)
-				all = append(all, units.Unit{Key: keys[name], Digest: files.Hash(file.Text)})
-			}
-			used[keys[t.Pos.File]] = true
-		}
-		all = append(all, units.Unit{Key: kind.GroupKind(), References: slices.Collect(maps.Keys(used))})
-	}
-	return all
 }

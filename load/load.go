@@ -112,8 +112,8 @@ func (l *Loader) read(all []*side) {
 	findBundlesOfOne(all)
 	keepEmptiedInstalls(all)
 	l.readGo(all)
-	l.readUnits(all, func(s *side) *reading { return s.fixtures }, false)
-	l.readUnits(all, func(s *side) *reading { return s.own }, true)
+	l.readUnits(all, func(s *side) *reading { return s.fixtures })
+	l.readUnits(all, func(s *side) *reading { return s.own })
 	forEach(all, (*side).assemble)
 	addGoSurface(all)
 }

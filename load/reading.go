@@ -63,6 +63,10 @@ func (l *Loader) scan(s *side, listed Listed, known common) *reading {
 	return r
 }
 
+// readAnyway is how much text a side's REST documents can have in all, and be read whether or not they changed.
+// That takes a few milliseconds, and lets the report name what is wrong with them.
+const readAnyway = 256 << 10
+
 // scanDocuments returns the units of some JSON and YAML files, by file. It notes those that have none.
 func (l *Loader) scanDocuments(s *side, r *reading, schemas, candidates []string, known unchanged) map[string][]unit {
 	outlines, isOutlined := make([][]openapi.Unit, len(candidates)), make([]bool, len(candidates))
@@ -74,10 +78,12 @@ func (l *Loader) scanDocuments(s *side, r *reading, schemas, candidates []string
 			outlines[i], isOutlined[i] = l.OpenAPI.Outline(s.tree, file)
 		}
 	})
+	isDocument := func(u unit) bool { return u.API.Standalone }
+	areFew := sizeOf(unitsOf(slices.Concat(outlines...)), isDocument) < readAnyway
 	units := map[string][]unit{}
 	var whole []string
 	for i, name := range candidates {
-		if !isOutlined[i] {
+		if !isOutlined[i] || areFew && slices.ContainsFunc(unitsOf(outlines[i]), isDocument) {
 			whole = append(whole, name)
 		} else if units[name] = unitsOf(outlines[i]); len(outlines[i]) == 0 {
 			r.others = append(r.others, name)

@@ -3,20 +3,19 @@ package load
 import (
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
-	"sync"
 
-	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/files"
-	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/internal/units"
 	"github.com/apidelta/apidelta/openapi"
-	"github.com/apidelta/apidelta/proto"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Each unit is first known by its outline and a digest. Package units says which of them have to be read in full.
+// Each unit is first known by its outline and a digest. Those that a change concerns are read here, so that
+// every fault in them is known before a comparison starts. That reads any other CRD if it comes to need it.
 
 // unit is a CRD or a document of one side.
 type unit struct {
@@ -26,8 +25,10 @@ type unit struct {
 
 func (u unit) file() string { return u.API.Files[0] }
 
+func (u unit) isCRD() bool { return u.API.Family == schema.CRDs }
+
 func (s *side) keyOf(u unit) string {
-	if u.API.Family == schema.CRDs {
+	if u.isCRD() {
 		return u.API.GroupKind()
 	}
 	return "/" + s.relative(u.file())
@@ -35,67 +36,124 @@ func (s *side) keyOf(u unit) string {
 
 // read returns the unit's APIs, each in the unit's install.
 func (u unit) read(reader *openapi.Reader) ([]*schema.API, error) {
-	if u.Read == nil {
-		return []*schema.API{u.API}, nil
-	}
 	apis, err := u.Read(reader)
-	if u.API.Install != nil {
-		apis = slices.Clone(apis)
-		for i, api := range apis {
-			apis[i] = api.In(u.API.Install, u.API.Delivery)
-		}
+	if err != nil || u.API.Install == nil {
+		return apis, err
 	}
-	return apis, err
+	return sets.Map(apis, func(api *schema.API) *schema.API { return api.In(u.API.Install, u.API.Delivery) }), nil
 }
 
-// digests returns a reading's units, each with a digest of all that decides how it compares.
-func (s *side) digests(r *reading) []units.Unit {
-	all := s.goUnits(r)
-	release := schema.Release{Root: s.Root, Installs: r.installs}
-	for _, u := range r.units {
-		signature := fmt.Sprintln(s.relative(u.file()), u.Digest)
-		if in := u.API.Install; in != nil {
-			signature += fmt.Sprintln(in.Sort, in.Path, in.Superseded, u.API.Delivery, u.API.Variant, release.ConverterOf(u.API.CRD()))
-			if in.Chart != nil {
-				signature += fmt.Sprint(in.Chart.OldestKubernetes)
-			}
-		}
-		all = append(all, units.Unit{Key: s.keyOf(u), Digest: files.Hash(signature)})
-	}
-	return all
-}
+// maxHeld is the most text of changed CRDs, on one side, whose models are kept for the comparison.
+// Past that, as when a new generator has changed thousands, it reads them again.
+var maxHeld = 16 << 20
 
 // readUnits reads those units of one reading on each side that a comparison needs.
-func (l *Loader) readUnits(all []*side, of func(*side) *reading, isOwn bool) {
-	read := func(wanted func(*side, unit) bool) { forEach(all, func(s *side) { l.readSome(s, of(s), wanted) }) }
-	if !l.OnlyChanges || len(all) < 2 {
-		read(func(*side, unit) bool { return true })
-		return
+func (l *Loader) readUnits(all []*side, of func(*side) *reading) {
+	isNeeded := func(*side, unit) bool { return true }
+	keeps := true
+	if l.OnlyChanges && len(all) > 1 {
+		needed := neededKeys(all, of)
+		isNeeded = func(s *side, u unit) bool { return needed[s.keyOf(u)] }
+		newest := newestOf(all)
+		keeps = sizeOf(of(newest).units, func(u unit) bool { return u.isCRD() && isNeeded(newest, u) }) < maxHeld
 	}
-	digests, _ := parallel.Map(all, func(s *side) ([]units.Unit, error) { return s.digests(of(s)), nil })
-	needs := units.Needs(digests...)
-	if isOwn && len(all) == 2 {
-		deferCRDs(all[0], all[1], needs)
-	}
-	read(func(s *side, u unit) bool { return needs[s.keyOf(u)] != units.None })
-	// What has been read may turn out to concern its whole family.
-	whole := map[schema.Family]bool{schema.REST: documentsAreLinked(all, of), schema.CRDs: addsRefusedCRD(all, of)}
-	if isOwn && whole[schema.CRDs] {
-		all[0].release.Deferred, all[1].release.Deferred = nil, nil
-	}
-	read(func(_ *side, u unit) bool { return whole[u.API.Family] })
+	forEach(all, func(s *side) {
+		l.readSome(s, of(s), func(u unit) bool { return isNeeded(s, u) }, keeps)
+		l.handOver(s, of(s))
+	})
 }
 
-func (l *Loader) readSome(s *side, r *reading, wanted func(*side, unit) bool) {
+func sizeOf(all []unit, counts func(unit) bool) (size int) {
+	for _, u := range all {
+		if counts(u) {
+			size += u.Size
+		}
+	}
+	return size
+}
+
+// neededKeys returns the keys of the units that differ. A source that is only consulted has a say in
+// the documents, since an operation may have moved between them, and none in the CRDs.
+func neededKeys(all []*side, of func(*side) *reading) map[string]bool {
+	documents, _ := parallel.Map(all, func(s *side) ([]units.Unit, error) { return s.documentUnits(of(s)), nil })
+	var crds [][]units.Unit
+	for _, s := range all {
+		if !s.Consulted {
+			crds = append(crds, sets.Map(sets.Filter(of(s).units, unit.isCRD), func(u unit) units.Unit {
+				return units.Unit{Key: s.keyOf(u), Digest: s.digestOfCRD(of(s), u)}
+			}))
+		}
+	}
+	needed := units.Needed(documents...)
+	maps.Copy(needed, units.Needed(crds...))
+	return needed
+}
+
+// digestOfCRD covers all that decides how a copy compares.
+func (s *side) digestOfCRD(r *reading, u unit) uint64 {
+	release, in := schema.Release{Root: s.Root, Installs: r.installs}, u.API.Install
+	signature := fmt.Sprintln(s.relative(u.file()), u.Digest, in.Sort, in.Path, in.Superseded,
+		u.API.Delivery, u.API.Variant, release.ConverterOf(u.API.CRD()))
+	if in.Chart != nil {
+		signature += fmt.Sprint(in.Chart.OldestKubernetes)
+	}
+	return files.Hash(signature)
+}
+
+// documentUnits gives each document a digest of all the files that it reaches. When one comes or goes,
+// any other may be its past or its future, so each digest also covers the names of all.
+func (s *side) documentUnits(r *reading) []units.Unit {
+	documents := sets.Filter(r.units, func(u unit) bool { return u.API.Standalone })
+	names := files.Hash(sets.Map(documents, s.keyOf)...)
+	parts := map[string]part{}
+	return sets.Map(documents, func(u unit) units.Unit {
+		digest := fmt.Sprintln(names, u.Digest)
+		reached := slices.Clone(u.References)
+		seen := map[string]bool{u.file(): true}
+		for i := 0; i < len(reached); i++ {
+			name := reached[i]
+			if seen[name] {
+				continue
+			}
+			if _, known := parts[name]; !known {
+				parts[name] = s.partAt(name)
+			}
+			seen[name], reached = true, append(reached, parts[name].references...)
+			digest = fmt.Sprintln(files.Hash(digest), parts[name].digest)
+		}
+		return units.Unit{Key: s.keyOf(u), Digest: files.Hash(digest)}
+	})
+}
+
+// part is a file that a document may refer to.
+type part struct {
+	digest     uint64
+	references []string
+}
+
+func (s *side) partAt(name string) part {
+	if !s.tree.Exists(name) {
+		return part{}
+	}
+	file, err := s.tree.Follow(name)
+	references, ok := openapi.ReferencesIn(file)
+	if err != nil || !ok {
+		return part{digest: rand.Uint64()} // there is no telling, so it counts as changed
+	}
+	return part{files.Hash(file.Text), references}
+}
+
+// readSome reads the wanted units. Unless it keeps the CRDs among them, it makes outlines of those again.
+func (l *Loader) readSome(s *side, r *reading, wanted func(unit) bool, keeps bool) {
 	read, faults := make([][]unit, len(r.units)), make([]error, len(r.units))
 	parallel.Each(r.units, func(i int, u unit) {
-		if u.Read == nil || !wanted(s, u) {
+		switch {
+		case u.Read == nil || !wanted(u):
 			read[i] = []unit{u}
-			return
-		}
-		var apis []*schema.API
-		if apis, faults[i] = u.read(&l.OpenAPI); faults[i] == nil {
-			read[i] = unitsOf(openapi.Whole(apis))
+		case keeps || !u.isCRD():
+			read[i], faults[i] = u.whole(&l.OpenAPI)
+		default:
+			read[i], faults[i] = u.checked(l.OpenAPI.Fresh())
 		}
 	})
 	for i, u := range r.units {
@@ -108,163 +166,49 @@ func (l *Loader) readSome(s *side, r *reading, wanted func(*side, unit) bool) {
 	r.units = slices.Concat(read...)
 }
 
-func unitsOf(found []openapi.Unit) []unit {
-	all := make([]unit, len(found))
-	for i, u := range found {
-		all[i].Unit = u
+// whole returns what the unit is once it has been read.
+func (u unit) whole(reader *openapi.Reader) ([]unit, error) {
+	apis, err := u.read(reader)
+	if err != nil {
+		return nil, err
 	}
-	return all
+	var found []unit
+	for _, api := range apis {
+		found = append(found, unit{Unit: openapi.Unit{API: api, Digest: u.Digest}})
+	}
+	return found, nil
 }
 
-// documentsAreLinked reports whether an unchanged document may bear on the comparison: another one came or went,
-// or refers to it.
-func documentsAreLinked(all []*side, of func(*side) *reading) bool {
-	var first map[string]bool
-	for _, s := range all {
-		unread := map[string]bool{}
-		for _, u := range of(s).units {
-			if u.API.Standalone {
-				unread[s.relative(u.file())] = u.Read != nil
-			}
-		}
-		if first == nil {
-			first = unread
-		}
-		refersToUnread := func(u unit) bool {
-			return slices.ContainsFunc(u.API.Files[1:], func(name string) bool { return unread[s.relative(name)] })
-		}
-		if !maps.Equal(first, unread) || slices.ContainsFunc(of(s).units, refersToUnread) {
-			return true
+// checked is whole that keeps only the outlines.
+func (u unit) checked(reader *openapi.Reader) ([]unit, error) {
+	found, err := u.whole(reader)
+	for i := range found {
+		found[i].API = openapi.OutlineOf(found[i].API)
+		found[i].Read = func(reader *openapi.Reader) ([]*schema.API, error) {
+			apis, err := u.Read(reader)
+			return apis[min(i, len(apis)):min(i+1, len(apis))], err
 		}
 	}
-	return false
+	return found, err
 }
 
-// addsRefusedCRD reports whether the newest side has a CRD in a file where another lacks it, and that some server would not install,
-// or one that has outgrown `kubectl apply`. That is excused where any other CRD had the same trouble.
-func addsRefusedCRD(all []*side, of func(*side) *reading) bool {
-	newest := newestOf(all)
-	return slices.ContainsFunc(all, func(s *side) bool {
-		known := map[string]*schema.CRD{}
-		for _, u := range of(s).units {
-			known[s.relative(u.file())+u.API.GroupKind()] = u.API.CRD()
-		}
-		return slices.ContainsFunc(of(newest).units, func(u unit) bool {
-			crd, before := u.API.CRD(), known[newest.relative(u.file())+u.API.GroupKind()]
-			switch {
-			case crd == nil || u.Read != nil || s == newest:
-				return false
-			case u.API.Delivery == schema.Applied && !crd.TakesClientSideApply() && (before == nil || before.TakesClientSideApply()):
-				return true
-			}
-			return before == nil && (len(apiserver.Refusals(crd)) > 0 || apiserver.NeededRelease(crd, 0) > 0)
-		})
-	})
-}
-
-// maxHeld is the most text of changed CRDs, on one side, whose models are held at once. They are several times its size.
-var maxHeld = 16 << 20
-
-// deferCRDs leaves it to the comparison to read the changed kinds one by one, where a new generator has changed
-// thousands. It takes those out of needs. A kind that is linked to a change in Go is needed at once.
-func deferCRDs(old, new *side, needs map[string]units.Need) {
-	olds, _ := old.changedCRDs(needs)
-	news, size := new.changedCRDs(needs)
-	if size < maxHeld {
-		return
-	}
-	old.release.Deferred = map[string]func() ([]*schema.API, error){}
-	new.release.Deferred = map[string]func() ([]*schema.API, error){}
-	// The sides of a kind share a reader, and so their equal parts, until the new one has been read.
-	readers := &memo.Map[string, *openapi.Reader]{}
-	readerOf := func(key string) *openapi.Reader {
-		reader, _ := readers.Do(key, func() (*openapi.Reader, error) { return &openapi.Reader{}, nil })
-		return reader
-	}
-	isRead := func(u unit) bool { return u.Read == nil }
-	sameFile := func(was, now unit) bool { return old.relative(was.file()) == new.relative(now.file()) }
-	for key := range news {
-		if !slices.EqualFunc(olds[key], news[key], sameFile) || slices.ContainsFunc(slices.Concat(olds[key], news[key]), isRead) {
+// handOver gives each copy of a CRD its digest, and each outline the means to read it.
+func (l *Loader) handOver(s *side, r *reading) {
+	for i, u := range r.units {
+		if !u.isCRD() {
 			continue
 		}
-		delete(needs, key)
-		old.release.Deferred[key] = func() ([]*schema.API, error) { return old.readAll(olds[key], readerOf(key)) }
-		new.release.Deferred[key] = func() ([]*schema.API, error) {
-			defer readers.Forget(key)
-			return new.readAll(news[key], readerOf(key))
+		crd := *u.API
+		if crd.Digest = s.digestOfCRD(r, u); u.Read != nil {
+			crd.Read = func() ([]*schema.API, error) {
+				apis, err := u.read(l.OpenAPI.Fresh())
+				return apis, s.explain(err)
+			}
 		}
+		r.units[i].API = &crd
 	}
 }
 
-func (s *side) changedCRDs(needs map[string]units.Need) (byKey map[string][]unit, size int) {
-	byKey = map[string][]unit{}
-	for _, u := range s.own.units {
-		if key := s.keyOf(u); needs[key] == units.Changed && u.API.Family == schema.CRDs {
-			byKey[key] = append(byKey[key], u)
-			size += u.Size
-		}
-	}
-	return byKey, size
-}
-
-func (s *side) readAll(copies []unit, reader *openapi.Reader) ([]*schema.API, error) {
-	var all []*schema.API
-	for _, u := range copies {
-		apis, err := u.read(reader)
-		if err != nil {
-			return nil, s.explain(err)
-		}
-		all = append(all, apis...)
-	}
-	return openapi.Combine(all), nil
-}
-
-// unchanged has the outlines of the files that all sides have, with the same name and text. Each is read only once.
-type unchanged struct {
-	documents map[string][]openapi.Unit
-	protos    proto.Outlines
-}
-
-func (l *Loader) outlineUnchanged(all []*side) unchanged {
-	if !l.OnlyChanges || len(all) < 2 {
-		return unchanged{}
-	}
-	var found unchanged
-	newest := newestOf(all)
-	found.documents = outlineShared(all, slices.Concat(newest.Own.Candidates, newest.Fixtures.Candidates), l.OpenAPI.Outline)
-	if slices.ContainsFunc(newest.Own.Protos, isGeneratedProto) {
-		return found // each is joined with Go and OpenAPI, which may differ
-	}
-	if protos := outlineShared(all, newest.Own.Protos, outlineProto); len(protos) > 0 {
-		var sources []proto.Source
-		for _, s := range all {
-			sources = append(sources, proto.Source{FS: s.FS, Names: s.Own.Protos})
-		}
-		found.protos = l.Proto.Unrelated(protos, sources...)
-	}
-	return found
-}
-
-func outlineProto(_ *files.Tree, file files.File) (proto.Outline, bool) { return proto.OutlineOf(file) }
-
-// outlineShared outlines those of the newest side's files that all sides have.
-func outlineShared[T any](all []*side, names []string, outline func(*files.Tree, files.File) (T, bool)) map[string]T {
-	newest := newestOf(all)
-	found := map[string]T{}
-	var adding sync.Mutex
-	parallel.Each(names, func(_ int, name string) {
-		if slices.ContainsFunc(all, func(s *side) bool { return !s.tree.Exists(name) || s.Dir != newest.Dir }) {
-			return
-		}
-		file, err := newest.tree.Read(name)
-		if err != nil || slices.ContainsFunc(all, func(s *side) bool { return s != newest && !s.tree.Holds(file, newest.tree) }) {
-			return
-		}
-		if made, ok := outline(newest.tree, file); ok {
-			adding.Lock()
-			defer adding.Unlock()
-			found[name] = made
-		}
-	})
-	return found
+func unitsOf(found []openapi.Unit) []unit {
+	return sets.Map(found, func(u openapi.Unit) unit { return unit{Unit: u} })
 }

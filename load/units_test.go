@@ -314,7 +314,7 @@ func TestOutlinesOfRealReleases(t *testing.T) {
 	}
 }
 
-// document is large enough to be left unread where it is unchanged.
+// Two such documents are large enough to be left unread where it is unchanged.
 func document(path, schema string) string {
 	return "openapi: 3.0.3\ninfo: {title: t, version: '1'}\npaths:\n  " + path + ":\n    get:\n      responses:\n" +
 		"        '200': {description: ok, content: {application/json: {schema: " + schema + "}}}\n" +
@@ -326,10 +326,18 @@ func TestUnchangedDocumentsHideNoChange(t *testing.T) {
 	old := project{
 		"a.yaml": text, "a.yml": text, "b.yaml": document("/b", "{$ref: '#/components/schemas/Name'}"),
 		"c.yaml": document("/c", "{$ref: 'id.yaml'}"), "id.yaml": "type: string\n",
+		"e.yaml": document("/e", "{$ref: 'parts/list'}"), "parts/list": "type: array\nitems:\n  $ref: the%20item#/x\n",
+		"parts/the item": "x: {type: string}\n",
+		"f.yaml":         document("/f", "{$ref: 'folded.yaml'}"), "folded.yaml": "$ref: >-\n  parts/other\n", "parts/other": "type: string\n",
+		"g.yaml": document("/g", "{discriminator: {propertyName: k, mapping: {a: ./cat.json}}}"), "cat.json": `{"properties": {"age": {"type": "string"}}}`,
 	}
 	for name, edit := range map[string]func(project){
 		"edited":      func(p project) { p["a.yaml"] = number },
 		"part edited": func(p project) { p["id.yaml"] = "type: integer\n" },
+		"far part":    func(p project) { p["parts/the item"] = "x: {type: integer}\n" },
+		"folded $ref": func(p project) { p["parts/other"] = "type: integer\n" },
+		"mapped part": func(p project) { p["cat.json"] = `{"properties": {"age": {"type": "integer"}}}` },
+		"part goes":   func(p project) { delete(p, "parts/the item") },
 		"twin goes":   func(p project) { delete(p, "a.yml") },
 		"moved":       func(p project) { delete(p, "a.yaml"); p["d.yaml"] = number },
 		"damaged":     func(p project) { p["a.yaml"] += "]" },
@@ -343,10 +351,10 @@ func TestUnchangedDocumentsHideNoChange(t *testing.T) {
 		}
 		_, want := fromSummary(false)
 		all, got := fromSummary(true)
-		if got != want {
+		if got != want || strings.Contains(name, "part") && strings.Contains(got, `"changes": []`) {
 			t.Errorf("%s: got %s\nwant %s", name, got, want)
 		}
-		if name == "edited" && !strings.Contains(all, `"unchanged": 2`) {
+		if name == "edited" && !strings.Contains(all, `"unchanged": 5`) {
 			t.Errorf("the unchanged documents were read: %s", all)
 		}
 	}

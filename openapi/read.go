@@ -21,8 +21,14 @@ type Reader struct {
 	fragments files.Cache[[]document.Node]
 	outlines  files.Cache[[]Unit]
 	sections  files.Cache[[]*schema.API]
-	pieces    document.Pieces
+	ownPieces document.Pieces
+	parent    *Reader
 }
+
+// Fresh returns a reader that shares parsed YAML with this one, and no model. What it reads can be let go of.
+func (r *Reader) Fresh() *Reader { return &Reader{parent: r} }
+
+func (r *Reader) pieces() *document.Pieces { return &cmp.Or(r.parent, r).ownPieces }
 
 // maxKeptDocument is the size of the largest REST document whose tree, several times that, is kept for the next call.
 const maxKeptDocument = 16 << 20
@@ -97,7 +103,7 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 	case found.rest != nil:
 		if len(file.Text) > maxKeptDocument {
 			r.contents.Forget(file)
-			r.pieces.Forget()
+			r.pieces().Forget()
 		}
 		api, err := readSpec(file.Name, found.rest, schema.REST, func(name string) (*document.Node, error) {
 			// A document that git ignores is no part of a change, and may have its parts next to it.
@@ -117,7 +123,7 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 }
 
 func (r *Reader) parse(file files.File) (content, error) {
-	arena := document.Arena{Pieces: &r.pieces}
+	arena := document.Arena{Pieces: r.pieces()}
 	docs, err := arena.Parse(file)
 	if err != nil {
 		return content{}, err

@@ -31,7 +31,7 @@ type Patch interface {
 // Abridged returns a manifest as JSON, with each schema left empty that a patch cannot reach.
 // Kustomize is slow on a large CRD, of which a patch names a few fields. ReadRendered puts the rest back.
 func (r *Reader) Abridged(source Section, patch Patch) (string, error) {
-	arena := document.Arena{Pieces: &r.pieces}
+	arena := document.Arena{Pieces: r.pieces()}
 	defer arena.Release()
 	doc, err := source.parse(&arena)
 	if doc == nil {
@@ -104,7 +104,7 @@ func isOtherManifest(text string) bool {
 func (r *Reader) ReadRendered(rendered Rendered) ([]*schema.API, error) {
 	source := rendered.Source
 	read := func() ([]*schema.API, error) {
-		arena := document.Arena{Pieces: &r.pieces}
+		arena := document.Arena{Pieces: r.pieces()}
 		defer arena.Release()
 		docs, err := arena.Parse(files.File{Name: source.Name, Text: rendered.Text})
 		if err != nil || len(docs) == 0 {

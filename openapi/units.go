@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"errors"
-	"path"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Unit is what can be read alone: a CRD, or a REST document that refers to no other file.
+// Unit is what can be read alone: a CRD or a REST document.
 type Unit struct {
 	// API is only an outline while Read is set: a CRD with empty schemas, or a document with nothing in it.
 	API *schema.API
@@ -21,6 +20,8 @@ type Unit struct {
 
 	Digest uint64 // equal for units that are written alike; good for one run
 	Size   int    // of its text
+
+	References []string // the files that a document may refer to, which its digest does not cover
 }
 
 // Whole returns the units of APIs that have been read.
@@ -44,14 +45,18 @@ func (r *Reader) Outline(tree *files.Tree, file files.File) ([]Unit, bool) {
 	case strings.Contains(file.Text, "ResourceDefinition"):
 		units, _ := r.outlines.Do(file, func() ([]Unit, error) { return outlineCRDs(tree, file), nil })
 		return units, units != nil
-	case len(file.Text) < worthOutlining || !isSelfContainedREST(tree, file):
+	case !isPlainlyREST(file):
+		return nil, false
+	}
+	references, ok := ReferencesIn(file)
+	if !ok {
 		return nil, false
 	}
 	name := file.Name
 	read := func(r *Reader) ([]*schema.API, error) { return r.readFile(tree, name, false) }
 	outline := schema.NewAPI(schema.REST, name)
 	outline.Unchanged = true // or else it will be read
-	return []Unit{{API: outline, Read: read, Digest: files.Hash(file.Text), Size: len(file.Text)}}, true
+	return []Unit{{API: outline, Read: read, Digest: files.Hash(file.Text), Size: len(file.Text), References: references}}, true
 }
 
 // UnitsOf returns the CRDs of a file that need lie in no tree.
@@ -156,7 +161,7 @@ func (s Section) unit(outline *schema.API, index int, tree *files.Tree) Unit {
 func (r *Reader) readSection(s Section) ([]*schema.API, error) {
 	key := files.File{Name: s.Name + "\x00" + strconv.Itoa(s.Offset), Text: s.Text}
 	return r.sections.Do(key, func() ([]*schema.API, error) {
-		arena := document.Arena{Pieces: &r.pieces}
+		arena := document.Arena{Pieces: r.pieces()}
 		defer arena.Release()
 		doc, err := s.parse(&arena)
 		if doc == nil {
@@ -177,32 +182,4 @@ func (s Section) parse(arena *document.Arena) (*document.Node, error) {
 		return nil, err
 	}
 	return &docs[0], nil
-}
-
-// worthOutlining is the size from which a REST document takes long enough to read.
-const worthOutlining = 128 << 10
-
-// isSelfContainedREST reports whether a file is plainly a REST document that no other file bears on.
-func isSelfContainedREST(tree *files.Tree, file files.File) bool {
-	text := file.Text
-	if !claimsSchema(text[:1<<10]) || strings.Contains(text, gvkKey) || strings.Contains(text, "io.k8s.") ||
-		strings.Contains(text[:1<<10], "Kubernetes") {
-		return false
-	}
-	for _, after := range strings.Split(text, "$ref")[1:] {
-		if !strings.HasPrefix(strings.TrimLeft(after, `"': `), "#") {
-			return false
-		}
-	}
-	// A discriminator can name a file without a $ref.
-	for _, extension := range []string{".json", ".yaml", ".yml"} {
-		parts := strings.Split(text, extension)
-		for _, before := range parts[:len(parts)-1] {
-			name := before[strings.LastIndexAny(before, "\"' \n")+1:] + extension
-			if !strings.Contains(name, "://") && tree.Exists(path.Join(path.Dir(file.Name), name)) {
-				return false
-			}
-		}
-	}
-	return true
 }

@@ -38,9 +38,9 @@ func (r *Reader) Unrelated(outlines Outlines, sources ...Source) Outlines {
 			sides[i] = append(sides[i], known[file.protoFile]...)
 		}
 	}
-	needs := units.Needs(sides...)
+	needs := units.Needed(sides...)
 	unrelated := maps.Clone(outlines)
-	maps.DeleteFunc(unrelated, func(_ string, o Outline) bool { return needs[o.key()] != units.None })
+	maps.DeleteFunc(unrelated, func(_ string, o Outline) bool { return needs[o.key()] })
 	return unrelated
 }
 

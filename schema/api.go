@@ -21,9 +21,6 @@ type Release struct {
 	Unread   []string        // the files that could not be read, and are the same on all sides
 	Gates    map[string]Gate // nil when the source has no feature list
 	Notices  []string        // what was seen and left out
-
-	// Deferred reads in full, by its GroupKind, the copies of a changed CRD that APIs has only in outline.
-	Deferred map[string]func() ([]*API, error)
 }
 
 // Relative spells a model's file name relative to the source that the user named.
@@ -119,6 +116,11 @@ type API struct {
 	Variant  Variant
 	Install  *Install // nil where no loader has placed it
 	Delivery Delivery
+	Digest   uint64 // equal for copies that compare alike; good for one run
+
+	// Read is set on a copy that has been left without its schemas. Each call gives a model that nobody else has.
+	// A patch can make that none, or several.
+	Read func() ([]*API, error)
 
 	KubernetesModule string // the version of k8s.io/api that the Go behind CRDs is built with; empty when unknown
 }

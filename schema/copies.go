@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -114,6 +115,19 @@ func (a *API) In(install *Install, delivery Delivery) *API {
 	placed := *a
 	placed.Install, placed.Delivery = install, delivery
 	return &placed
+}
+
+// WithSchemas returns some copies of CRDs in full. With an error, it returns those that could be read.
+func WithSchemas(copies ...*API) (whole []*API, err error) {
+	for _, c := range copies {
+		if c.Read == nil {
+			whole = append(whole, c)
+			continue
+		}
+		read, fault := c.Read()
+		whole, err = append(whole, read...), cmp.Or(err, fault)
+	}
+	return whole, err
 }
 
 // IsRelease reports whether the copy of a CRD lies under a release's number.

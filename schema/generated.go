@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -59,17 +60,19 @@ func (a *API) AsGenerated(t *Type) Keywords {
 	return ks
 }
 
-// CRDOf returns the API that has the CRD for a kind that Go declares, or nil.
+// CRDOf returns the CRD for a kind that Go declares, with the versions of all its current copies, or nil.
 func (r *Release) CRDOf(kind *Resource) *API {
 	for _, api := range r.APIs {
-		if api.Family != CRDs {
+		copies, _ := WithSchemas(Current(api.Copies[kind.GroupKind()])...) // a faulty one is no CRD to hold Go against
+		if api.Family != CRDs || len(copies) == 0 {
 			continue
 		}
-		for _, other := range api.Resources {
-			if other.GroupKind() == kind.GroupKind() {
-				return api
-			}
+		crd := NewAPI(CRDs)
+		for _, c := range slices.Backward(copies) {
+			maps.Copy(crd.Types, c.Types)
+			maps.Copy(crd.Resources, c.Resources)
 		}
+		return crd
 	}
 	return nil
 }

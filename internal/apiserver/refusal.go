@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"cmp"
+	"iter"
 	"context"
 	"fmt"
 	"slices"
@@ -53,15 +54,21 @@ func NewRefusals(old, new *schema.CRD) []Refusal {
 	if old.Manifest == new.Manifest || !old.Legacy && gainsNoRefusal(old, new) {
 		return nil
 	}
-	return RefusalsBeyond(new, old)
+	return RefusalsBeyond(new, slices.Values([]*schema.CRD{old}))
 }
 
 // RefusalsBeyond returns the refusals of a CRD that none of some others has.
-func RefusalsBeyond(crd *schema.CRD, others ...*schema.CRD) []Refusal {
+func RefusalsBeyond(crd *schema.CRD, others iter.Seq[*schema.CRD]) []Refusal {
 	found := Refusals(crd)
-	for i := 0; i < len(others) && len(found) > 0; i++ {
-		for _, known := range Refusals(others[i]) {
+	if len(found) == 0 {
+		return nil
+	}
+	for other := range others {
+		for _, known := range Refusals(other) {
 			found = slices.DeleteFunc(found, func(r Refusal) bool { return r.reason == known.reason })
+		}
+		if len(found) == 0 {
+			break
 		}
 	}
 	return found

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/apidelta/apidelta/internal/files"
 )
@@ -15,17 +16,22 @@ import (
 
 // Sizes, in bytes.
 const (
-	leastPiece   = 600     // smaller ones cost more to start than they save
-	worthCutting = 8 << 10 // of a file
+	leastPiece   = 600      // smaller ones cost more to start than they save
+	worthCutting = 8 << 10  // of a file
+	mostKept     = 12 << 20 // of the text of remembered pieces, whose nodes take three times as much
 )
 
 // Pieces remembers the YAML that has been parsed. The zero value is ready for use, also from several goroutines.
 type Pieces struct {
 	parsed files.Cache[[]Node]
+	size   atomic.Int64
 }
 
 // Forget frees the pieces. A file that is being parsed keeps those that it has met.
-func (p *Pieces) Forget() { p.parsed.Clear() }
+func (p *Pieces) Forget() {
+	p.parsed.Clear()
+	p.size.Store(0)
+}
 
 // errUncut says that the pieces did not fit together.
 var errUncut = errors.New("the document cannot be parsed in pieces")
@@ -47,6 +53,9 @@ func (a *Arena) parseInPieces(file files.File, least int) ([]Node, error) {
 func (p *Pieces) parse(text []byte) parsed {
 	source := files.Borrow("", text)
 	return p.parsed.Start(source, func() ([]Node, error) {
+		if p.size.Add(int64(len(text))) > mostKept {
+			p.Forget()
+		}
 		t := newYAMLTree(source, refuseDuplicates)
 		docs, err := t.parse()
 		// An alias could mean the anchor of another piece, and a merge puts lines out of order.

@@ -9,25 +9,15 @@ import (
 	"slices"
 )
 
-// Unit is a part of one side, such as a CRD, a REST document, or a file of protobuf or Go.
+// Unit is a part of one side, such as a CRD, a REST document, or a protobuf file.
 type Unit struct {
 	Key        string   // units that share one are read together, as the copies of a CRD are
 	Digest     uint64   // equal for units that compare alike
 	References []string // the keys of what it uses
 }
 
-// Need says why the units of a key have to be read.
-type Need uint8
-
-// The needs.
-const (
-	None    Need = iota
-	Changed      // they differ between the sides, and can be judged alone
-	Linked       // they use what differs, or are used by what is needed
-)
-
-// Needs returns the keys that differ between the sides, all that use those, and all that any of these use.
-func Needs(sides ...[]Unit) map[string]Need {
+// Needed returns the keys that differ between the sides, all that use those, and all that any of these use.
+func Needed(sides ...[]Unit) map[string]bool {
 	digests := map[string][][]uint64{} // by key and side
 	uses, users := links{}, links{}
 	for i, side := range sides {
@@ -45,10 +35,10 @@ func Needs(sides ...[]Unit) map[string]Need {
 			}
 		}
 	}
-	needs := map[string]Need{}
+	needs := map[string]bool{}
 	for key, bySide := range digests {
 		if len(slices.CompactFunc(bySide, slices.Equal)) > 1 {
-			needs[key] = Changed
+			needs[key] = true
 		}
 	}
 	users.spread(needs)
@@ -60,14 +50,13 @@ func Needs(sides ...[]Unit) map[string]Need {
 type links map[string][]string
 
 // spread marks all that the needed keys lead to.
-func (l links) spread(needs map[string]Need) {
+func (l links) spread(needs map[string]bool) {
 	queue := slices.Collect(maps.Keys(needs))
 	for i := 0; i < len(queue); i++ {
 		for _, next := range l[queue[i]] {
-			if needs[next] == None {
-				queue = append(queue, next)
+			if !needs[next] {
+				needs[next], queue = true, append(queue, next)
 			}
-			needs[next] = Linked
 		}
 	}
 }

@@ -22,7 +22,7 @@ func needsOf(crd pair.ChangedCRD, supported int) raisedNeeds {
 	}
 	past := []*schema.CRD{crd.Old}
 	if crd.Old == nil {
-		past = crd.OldCRDs() // whoever installs a new CRD has installed the project's others
+		past = slices.Collect(crd.OldCRDs) // whoever installs a new CRD has installed the project's others
 	}
 	before := 0
 	for _, old := range past {

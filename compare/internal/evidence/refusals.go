@@ -18,7 +18,7 @@ func AskServer(g *pair.Graph) (wait func() []pair.Match) {
 			if crd.Old != nil {
 				found[i] = apiserver.NewRefusals(crd.Old, crd.New)
 			} else {
-				found[i] = apiserver.RefusalsBeyond(crd.New, crd.OldCRDs()...)
+				found[i] = apiserver.RefusalsBeyond(crd.New, crd.OldCRDs)
 			}
 		})
 		answers <- found

@@ -3,6 +3,7 @@ package pair
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -12,9 +13,11 @@ import (
 type Plan struct {
 	Graphs    []*Graph // not walked yet
 	Secondary []*Graph // likewise, of what is no part of both sides' API: fixtures, and whole files
+	Kinds     []Kind   // the CRDs that differ, which no graph has
 	Gaps      []Gap
 
 	old, new *schema.Release
+	pastCRDs func() []*schema.API // see readPastCRDs; only a rare finding needs them
 }
 
 // Gap is something that cannot be compared.
@@ -47,7 +50,7 @@ func (p *Plan) IsBlind() bool {
 
 // Releases matches the APIs of two releases.
 func Releases(old, new *schema.Release) *Plan {
-	p := &Plan{old: old, new: new}
+	p := &Plan{old: old, new: new, pastCRDs: sync.OnceValue(func() []*schema.API { return readPastCRDs(old) })}
 	for _, surface := range []schema.Surface{schema.OpenAPI, schema.Proto, schema.Go} {
 		inOld := slices.Contains(Surfaces(old), surface)
 		inNew := slices.Contains(Surfaces(new), surface)
@@ -58,7 +61,7 @@ func Releases(old, new *schema.Release) *Plan {
 			p.Gaps = append(p.Gaps, Gap{Reason: LoneSurface, OldSide: inOld, Surface: surface})
 		case !inOld:
 		case surface == schema.Proto:
-			p.Graphs = append(p.Graphs, p.withCopies(p.protobuf())...)
+			p.Graphs = append(p.Graphs, p.withCopies(p.protobuf(), nil)...)
 			p.Secondary = append(p.Secondary, p.regenerated()...)
 		case surface == schema.Go:
 			p.Graphs = append(p.Graphs, p.family(schema.GoTypes)...)
@@ -68,16 +71,9 @@ func Releases(old, new *schema.Release) *Plan {
 	}
 	p.noteClashes()
 	p.noteOversizeCharts()
-	p.Secondary = slices.Concat(p.Secondary, p.crdSources(), p.fixtures())
+	p.Secondary = append(p.Secondary, p.crdSources()...)
+	p.addFixtures()
 	return p
-}
-
-func (p *Plan) crds() []*Graph {
-	graphs := p.family(schema.CRDs)
-	if graphs == nil {
-		return nil
-	}
-	return p.withCopies(graphs[0])
 }
 
 // Surfaces returns the surfaces that a release has.
@@ -97,7 +93,7 @@ func (p *Plan) graph(old, new *schema.API) *Graph {
 	return &Graph{
 		OldRelease: p.old, NewRelease: p.new,
 		OldAPI: cmp.Or(old, empty), NewAPI: cmp.Or(new, empty),
-		Traits: known.Traits,
+		Traits: known.Traits, pastCRDs: p.pastCRDs,
 	}
 }
 

@@ -33,7 +33,8 @@ type lane struct {
 }
 
 // withCopies returns the graphs that it takes to compare every copy in a graph's APIs with its own counterpart.
-func (p *Plan) withCopies(whole *Graph) []*Graph {
+// It leaves out the names that are compared elsewhere.
+func (p *Plan) withCopies(whole *Graph, elsewhere map[string]bool) []*Graph {
 	names := sets.Keys(whole.OldAPI.Copies, whole.NewAPI.Copies)
 	if len(names) == 0 {
 		return []*Graph{whole}
@@ -41,7 +42,7 @@ func (p *Plan) withCopies(whole *Graph) []*Graph {
 	graphs := []*Graph{p.graph(withoutCopies(whole.OldAPI, names), withoutCopies(whole.NewAPI, names))}
 	lanes := map[lane]*Graph{{}: graphs[0]}
 	for _, name := range names {
-		if p.new.Deferred[name] != nil {
+		if elsewhere[name] {
 			continue
 		}
 		olds, news := whole.OldAPI.CopiesOf(name), whole.NewAPI.CopiesOf(name)

@@ -27,18 +27,19 @@ type Refusal struct {
 type ChangedCRD struct {
 	Old, New *schema.CRD // Old is nil for a new kind
 
+	graph *Graph
 	new   *definition
 	olds  map[[2]string]*definition
 	roots map[string]*Place
 }
 
-// OldCRDs returns all that the old side has.
-func (c ChangedCRD) OldCRDs() []*schema.CRD {
-	var all []*schema.CRD
-	for _, old := range c.olds {
-		all = append(all, old.CRD)
+// OldCRDs yields the old side's CRDs that the users of this one may have installed. It has to read those that did not change.
+func (c ChangedCRD) OldCRDs(yield func(*schema.CRD) bool) {
+	for _, old := range c.graph.pastCRDs() {
+		if (c.graph.Preview || !old.Variant.IsPreview()) && !yield(old.CRD()) {
+			return
+		}
 	}
-	return all
 }
 
 // PlaceAt adds the place at a path in one of the new CRD's versions. Any other name stands for the storage version.
@@ -151,7 +152,7 @@ func (w *walker) crds(roots map[string]*Place) {
 	slices.SortFunc(changed, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	for _, key := range changed {
 		new := news[key]
-		crd := ChangedCRD{New: new.CRD, new: new, olds: olds, roots: roots}
+		crd := ChangedCRD{New: new.CRD, graph: w.Graph, new: new, olds: olds, roots: roots}
 		if old := olds[key]; old != nil {
 			crd.Old = old.CRD
 		}

@@ -39,6 +39,8 @@ type Graph struct {
 	lookups    lookups
 	protoFiles protoFiles
 
+	pastCRDs func() []*schema.API
+
 	repeats []*schema.API // further old copies of its CRDs, which changed in the same way and have no graph
 }
 

@@ -42,13 +42,6 @@ func (p *Plan) noteStaleCopies(matched []counterparts) {
 	}
 }
 
-// CRDs matches only the CRDs of two releases.
-func CRDs(old, new *schema.Release) *Plan {
-	p := &Plan{old: old, new: new}
-	p.Graphs = p.crds()
-	return p
-}
-
 // whatBecameOf returns the new side's version of an install, or nil. That of a chart, kustomization or bundle
 // which has moved is a new one of its sort: a chart of the same name, or else one with some of the same kinds.
 func (p *Plan) whatBecameOf(old *schema.Install) *schema.Install {

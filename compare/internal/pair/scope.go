@@ -22,12 +22,20 @@ type Scope struct {
 	CRDSources  bool // it compares the Go types that CRDs are made from, for what the CRDs do not show
 }
 
-// fixtures matches the schemas of tests and examples with each other. What it leaves out is not worth a word.
-func (p *Plan) fixtures() []*Graph {
+// addFixtures matches the schemas of tests and examples with each other. What it leaves out is not worth a word.
+func (p *Plan) addFixtures() {
 	if len(p.old.Fixtures) == 0 || len(p.new.Fixtures) == 0 {
-		return nil
+		return
 	}
-	graphs := Releases(fixturesOf(p.old, p.new), fixturesOf(p.new, p.old)).Graphs
+	fixtures := Releases(fixturesOf(p.old, p.new), fixturesOf(p.new, p.old))
+	p.Secondary = append(p.Secondary, asFixtures(fixtures.Graphs)...)
+	for _, kind := range fixtures.Kinds {
+		kind.isFixture = true
+		p.Kinds = append(p.Kinds, kind)
+	}
+}
+
+func asFixtures(graphs []*Graph) []*Graph {
 	for _, g := range graphs {
 		g.Fixture = true
 	}

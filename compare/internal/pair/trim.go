@@ -2,9 +2,9 @@ package pair
 
 import "github.com/apidelta/apidelta/schema"
 
-// Trim lets go of all that a judged graph of CRDs holds, but for some places and the ways to them.
-// It cuts down the types themselves, so no other graph may have those.
-func (g *Graph) Trim(kept []*Place) {
+// trim lets go of all that the judged graphs of a CRD hold, but for some places and the ways to them.
+// It cuts down the types themselves, so nothing else may have those.
+func trim(graphs []*Graph, kept []*Place) {
 	onWay := map[*Place]bool{}
 	for _, p := range Enclosing(kept...) {
 		onWay[p] = true
@@ -22,11 +22,18 @@ func (g *Graph) Trim(kept []*Place) {
 			dropFields(t, leads)
 		}
 	}
+	for _, g := range graphs {
+		g.keepOnly(onWay, leads)
+	}
+}
+
+func (g *Graph) keepOnly(onWay map[*Place]bool, leads map[*schema.Type]bool) {
 	for _, top := range g.tops {
 		top.forgetAllBut(onWay)
 	}
 	g.Matches, g.ChangedCRDs, g.lookups = nil, nil, lookups{}
 	for _, api := range []*schema.API{g.OldAPI, g.NewAPI} {
+		api.Copies = nil
 		for name, r := range api.Resources {
 			r.CRD.Manifest = ""
 			if t := api.Types[name]; t != nil && !leads[t] {

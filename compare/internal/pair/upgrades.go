@@ -118,17 +118,17 @@ func (p *Plan) outgrowsApply(c counterparts) bool {
 	if c.old != nil && c.old.CRD().Installed {
 		return c.old.CRD().TakesClientSideApply()
 	}
+	if c.old != nil && !c.old.CRD().TakesClientSideApply() {
+		return false
+	}
 	install := p.old.InstallLike(c.new.Install)
 	if c.old != nil {
 		install = c.old.Install
 	}
-	past := slices.DeleteFunc(p.old.CRDs(), func(old *schema.API) bool {
+	past := slices.DeleteFunc(slices.Clone(p.pastCRDs()), func(old *schema.API) bool {
 		return old.Delivery != schema.Applied || install != nil && !install.Is(old.Install)
 	})
-	if c.old != nil {
-		past = append(past, c.old)
-	}
-	return len(past) > 0 && !slices.ContainsFunc(past, func(old *schema.API) bool { return !old.CRD().TakesClientSideApply() })
+	return (c.old != nil || len(past) > 0) && !slices.ContainsFunc(past, func(old *schema.API) bool { return !old.CRD().TakesClientSideApply() })
 }
 
 // noteClashes notes the names that two CRDs newly ask for.
