@@ -12,6 +12,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -37,12 +38,10 @@ func (c *Change) Acceptances(reason string) []Acceptance {
 		Rule: c.Rule, Type: c.Type, Field: c.Field, Reason: reason,
 		Keyword: c.Keyword, Old: respelt(c.Old), New: respelt(c.New), Digest: c.digest, Exact: true,
 	}
-	var all []Acceptance
-	for _, document := range orUnnamed(c.Documents) {
+	return sets.Map(orUnnamed(c.Documents), func(document string) Acceptance {
 		a.Document = document
-		all = append(all, a)
-	}
-	return all
+		return a
+	})
 }
 
 func orUnnamed(documents []string) []string {
@@ -125,13 +124,13 @@ func Match(pattern, text string) bool {
 
 // accept marks the causes that are accepted in every document that has them, and returns the entries that match none.
 func accept(causes []*group.Cause, entries []Acceptance) (unmatched []Acceptance) {
-	used := make([]bool, len(entries))
+	used := map[Acceptance]bool{}
 	for _, c := range causes {
 		open := slices.Clone(orUnnamed(c.Documents))
 		reason := ""
-		for i, a := range entries {
+		for _, a := range entries {
 			if a.matches(c) && slices.ContainsFunc(orUnnamed(c.Documents), a.covers) {
-				used[i] = true
+				used[a] = true
 				open = slices.DeleteFunc(open, a.covers)
 				reason = cmp.Or(reason, a.Reason)
 			}
@@ -140,10 +139,5 @@ func accept(causes []*group.Cause, entries []Acceptance) (unmatched []Acceptance
 			c.Accepted, c.Excuse = true, reason
 		}
 	}
-	for i, a := range entries {
-		if !used[i] {
-			unmatched = append(unmatched, a)
-		}
-	}
-	return unmatched
+	return sets.Filter(entries, func(a Acceptance) bool { return !used[a] })
 }

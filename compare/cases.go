@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"strings"
+
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -11,30 +13,22 @@ func inCase(w rules.Words, step schema.Step) rules.Words {
 	if step.Keyword == "" {
 		return w
 	}
-	w.Detail += " " + sayCase(step.Keyword, step.Name)
+	say := func(name string) string { return " " + strings.Replace(caseWords[step.Keyword], "NAME", name, 1) }
+	w.Detail += say(step.Name)
 	for _, p := range []*plain.Phrase{&w.Note, &w.Advice} {
 		if *p != (plain.Phrase{}) {
-			*p = p.Then(" " + sayCase(step.Keyword, plain.Code(step.Name)))
+			*p = p.Then(say(plain.Code(step.Name)))
 		}
 	}
 	return w
 }
 
-func sayCase(keyword schema.Keyword, name string) string {
-	switch keyword {
-	case schema.IfEnabled:
-		return "while the gate " + name + " is on"
-	case schema.IfDisabled:
-		return "while the gate " + name + " is off"
-	case schema.IfMode:
-		return "in the mode " + name
-	case schema.Subfield:
-		return "for its field " + name
-	case schema.EachKey:
-		return "for its keys"
-	case schema.EachVal:
-		return "for its items"
-	default:
-		return "for the item with " + name
-	}
+var caseWords = map[schema.Keyword]string{
+	schema.IfEnabled:  "while the gate NAME is on",
+	schema.IfDisabled: "while the gate NAME is off",
+	schema.IfMode:     "in the mode NAME",
+	schema.Subfield:   "for its field NAME",
+	schema.Item:       "for the item with NAME",
+	schema.EachKey:    "for its keys",
+	schema.EachVal:    "for its items",
 }

@@ -89,7 +89,7 @@ type Batch = group.Batch
 type Prefix = group.Prefix
 
 // Many is how many changes of one Batch read as one edit.
-const Many = 5
+const Many = group.Many
 
 // Words is what is said of a change. It is for people; programs read the other fields.
 type Words struct {
@@ -182,6 +182,5 @@ func (c *Change) WorstPaths() []Path {
 func (c *Change) WorstRoots() []string { return rootsOf(c.WorstPaths()) }
 
 func rootsOf(paths []Path) []string {
-	roots := sets.Map(paths, func(p Path) string { return p.Kind + schema.ShortName(p.Operation) })
-	return sets.Unique(roots)
+	return sets.Unique(sets.Map(paths, func(p Path) string { return p.Kind + schema.ShortName(p.Operation) }))
 }

@@ -14,9 +14,7 @@ import (
 
 // notices tells of what was left out, and of the accepted changes that matched nothing.
 func notices(gaps []pair.Gap, unmatched []Acceptance) []string {
-	all := slices.Concat(sets.Map(gaps, sayGap), sets.Map(unmatched, sayUnmatched))
-	slices.Sort(all)
-	return all
+	return sets.Sorted(slices.Concat(sets.Map(gaps, sayGap), sets.Map(unmatched, sayUnmatched)))
 }
 
 func sayUnmatched(a Acceptance) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/group"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -38,10 +39,7 @@ func narrow(causes []*group.Cause, old, new *schema.Release, options Options) ([
 		}
 		return !wanted
 	})
-	for _, name := range options.Only {
-		if named[name] {
-			continue
-		}
+	for _, name := range sets.Filter(options.Only, func(name string) bool { return !named[name] }) {
 		if err := CheckName(name, old, new); err != nil {
 			return nil, err
 		}
@@ -73,7 +71,7 @@ func inGroup(name, apiVersion string) bool {
 		return false
 	}
 	group, version, ok := strings.Cut(apiVersion, "/")
-	if _, isVersion := schema.VersionStability(apiVersion); !ok && isVersion {
+	if !ok && schema.IsVersion(apiVersion) {
 		group, version = "core", apiVersion
 	}
 	word, _, _ := strings.Cut(group, ".")

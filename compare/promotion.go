@@ -16,12 +16,8 @@ import (
 func Versions(release *schema.Release, from, to string, options Options) (*Report, error) {
 	old := &schema.Release{Label: from, Dir: release.Dir, Root: release.Root, Notices: release.Notices}
 	new := &schema.Release{Label: to, Dir: release.Dir, Root: release.Root}
-	var known []string
 	for _, api := range release.APIs {
 		before, after := resourcesIn(api, from), resourcesIn(api, to)
-		for _, r := range api.Resources {
-			known = append(known, r.APIVersion())
-		}
 		if len(before) > 0 && len(after) > 0 {
 			old.APIs = append(old.APIs, project(api, before, after[0]))
 			new.APIs = append(new.APIs, project(api, after, after[0]))
@@ -30,6 +26,7 @@ func Versions(release *schema.Release, from, to string, options Options) (*Repor
 	if len(old.APIs) > 0 {
 		return Releases(old, new, options)
 	}
+	known := sets.Map(release.Resources(), (*schema.Resource).APIVersion)
 	for _, version := range []string{from, to} {
 		if !slices.ContainsFunc(known, func(other string) bool { return inGroup(version, other) && isVersioned(version) }) {
 			return nil, fmt.Errorf("%s has no API version %q%s", release.Label, version, suggest.Hint(version, known))
@@ -39,8 +36,7 @@ func Versions(release *schema.Release, from, to string, options Options) (*Repor
 }
 
 func isVersioned(name string) bool {
-	_, ok := schema.VersionStability(name[strings.LastIndexByte(name, '/')+1:])
-	return ok
+	return schema.IsVersion(name[strings.LastIndexByte(name, '/')+1:])
 }
 
 func resourcesIn(api *schema.API, apiVersion string) []*schema.Resource {

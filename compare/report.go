@@ -41,19 +41,9 @@ func (r *Report) Failures(line Severity) []*Change {
 }
 
 func summarize(changes []*Change) Summary {
-	var s Summary
-	for _, c := range changes {
-		switch c.Severity {
-		case Breaking:
-			s.Breaking++
-		case Warning:
-			s.Warning++
-		default:
-			s.Info++
-		}
-		if c.Accepted {
-			s.Accepted++
-		}
+	bySeverity := sets.ByKey(changes, func(c *Change) Severity { return c.Severity })
+	accepted := sets.Filter(changes, func(c *Change) bool { return c.Accepted })
+	return Summary{
+		Breaking: len(bySeverity[Breaking]), Warning: len(bySeverity[Warning]), Info: len(bySeverity[Info]), Accepted: len(accepted),
 	}
-	return s
 }

@@ -1,10 +1,6 @@
 package compare
 
 import (
-	"slices"
-	"strings"
-	"sync"
-
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
 	"github.com/apidelta/apidelta/internal/sets"
@@ -71,15 +67,8 @@ const (
 	Installing   = rules.Installing   // the upgrade itself fails, or deletes data
 )
 
-// Rule is one sort of change: what it is called, why it matters and how severe it is.
-type Rule struct {
-	ID         string      `json:"id"`
-	Doc        string      `json:"doc"`
-	Kind       Kind        `json:"kind"`
-	Effect     Effect      `json:"severity"`             // for a beta or stable API
-	Always     bool        `json:"always"`               // breaking in alpha too
-	Exceptions []Exception `json:"exceptions,omitempty"` // the first that applies takes the place of Effect
-}
+// Rule is one sort of change: its ID, a Doc that says why it matters, its Kind, its Effect and the Exceptions to that.
+type Rule = rules.About
 
 // Reason is why a change's severity is not its rule's own: a Step of the policy, the Severity after it, and Because.
 type Reason = verdict.Reason
@@ -87,25 +76,16 @@ type Reason = verdict.Reason
 // Exception is another Effect that holds Where something is so.
 type Exception = rules.ExceptionDoc
 
-var allRules = sync.OnceValue(func() []Rule {
-	return sets.Map(rules.All(), func(r *rules.About) Rule {
-		return Rule{r.ID, r.Doc, r.Kind, r.Effect, r.Always, r.Exceptions}
-	})
-})
-
 // Rules returns every rule, sorted by ID.
-func Rules() []Rule { return slices.Clone(allRules()) }
+func Rules() []Rule { return sets.Map(RuleIDs(), func(id string) Rule { return *rules.Named(id) }) }
 
 // RuleIDs returns the ID of every rule, sorted.
-func RuleIDs() []string {
-	return sets.Map(allRules(), func(r Rule) string { return r.ID })
-}
+func RuleIDs() []string { return rules.IDs() }
 
 // RuleNamed returns the rule with an ID.
 func RuleNamed(id string) (Rule, bool) {
-	i, found := slices.BinarySearchFunc(allRules(), id, func(r Rule, id string) int { return strings.Compare(r.ID, id) })
-	if !found {
-		return Rule{}, false
+	if rule := rules.Named(id); rule != nil {
+		return *rule, true
 	}
-	return allRules()[i], true
+	return Rule{}, false
 }

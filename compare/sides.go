@@ -6,6 +6,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -28,30 +29,26 @@ type Reading struct {
 	GoSources  bool           `json:"goSources,omitzero"`
 }
 
-func sidesOf(plan *pair.Plan, oldRelease, newRelease *schema.Release) (old, new Side) {
-	old = Side{Source: oldRelease.Label, Release: oldRelease}
-	new = Side{Source: newRelease.Label, Release: newRelease}
-	for _, g := range plan.Graphs {
-		old.addFamily(g.OldAPI.Family)
-		new.addFamily(g.NewAPI.Family)
-	}
-	return old, new
+func sidesOf(plan *pair.Plan, old, new *schema.Release) (Side, Side) {
+	return sideOf(old, sets.Map(plan.Graphs, func(g *pair.Graph) schema.Family { return g.OldAPI.Family })),
+		sideOf(new, sets.Map(plan.Graphs, func(g *pair.Graph) schema.Family { return g.NewAPI.Family }))
 }
 
-// addFamily counts a family's APIs once, however many graphs share them out.
-func (s *Side) addFamily(family schema.Family) {
-	if slices.ContainsFunc(s.Read, func(r Reading) bool { return r.Family == family }) {
-		return
-	}
-	total := Reading{Surface: family.Surface(), Family: family}
-	for _, api := range s.Release.APIs {
-		if api.Family == family && len(api.Files) > 0 {
-			total.add(api)
+// sideOf counts each family's APIs once, however many graphs share them out.
+func sideOf(release *schema.Release, compared []schema.Family) Side {
+	side := Side{Source: release.Label, Release: release}
+	for _, family := range sets.Unique(compared) {
+		total := Reading{Surface: family.Surface(), Family: family}
+		for _, api := range release.APIs {
+			if api.Family == family && len(api.Files) > 0 {
+				total.add(api)
+			}
+		}
+		if total.Files > 0 {
+			side.Read = append(side.Read, total)
 		}
 	}
-	if total.Files > 0 {
-		s.Read = append(s.Read, total)
-	}
+	return side
 }
 
 func (r *Reading) add(api *schema.API) {

@@ -94,9 +94,8 @@ func (r *Report) KeepKeys(s Stabilities, matchesElsewhere func(key string) bool)
 }
 
 func mayNameURL(key string) bool {
-	_, isVersion := schema.VersionStability(key)
 	isVersionGlob := strings.HasPrefix(key, "v") && strings.Contains(key, "*")
-	return isVersion || isVersionGlob || strings.HasPrefix(key, "/") || strings.HasPrefix(key, "*")
+	return schema.IsVersion(key) || isVersionGlob || strings.HasPrefix(key, "/") || strings.HasPrefix(key, "*")
 }
 
 // alphaNotices explains why changes to an alpha version of a kind are breaking.

@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -34,8 +35,8 @@ func factsOf(c *group.Cause) *Change {
 		Type: c.Type, Field: c.Field, Number: c.Number, ProtoName: c.ProtoName,
 		APIVersion: c.APIVersion, Stability: at.Stability, Gates: c.Gates,
 		Keyword: stated.Keyword, Old: stated.Old, New: stated.New, RuleMessage: stated.Message,
-		Breaks: breaksOf(c.Broken), Direction: c.Direction,
-		Surfaces: c.Surfaces, Also: c.Also,
+		Breaks:    sets.Filter([]Break{Wire, JSON, Code}, func(b Break) bool { return c.Broken&breakages[b] != 0 }),
+		Direction: c.Direction, Surfaces: c.Surfaces, Also: c.Also,
 		Paths: append([]Path{}, c.Paths...), Locations: append([]Location{}, c.Locations...),
 		Accepted: c.Accepted, Reason: c.Excuse, Extent: c.Extent,
 		Context: Context{
@@ -50,19 +51,7 @@ func factsOf(c *group.Cause) *Change {
 	}
 }
 
-func breaksOf(broken rules.Breakage) []Break {
-	var breaks []Break
-	if broken&rules.Wire != 0 {
-		breaks = append(breaks, Wire)
-	}
-	if broken&rules.JSON != 0 {
-		breaks = append(breaks, JSON)
-	}
-	if broken&rules.Code != 0 {
-		breaks = append(breaks, Code)
-	}
-	return breaks
-}
+var breakages = map[Break]rules.Breakage{Wire: rules.Wire, JSON: rules.JSON, Code: rules.Code}
 
 // tell asks the rule for the change's words, and adds those of its qualifiers.
 func (c *Change) tell(from *group.Cause, options Options) {
@@ -88,7 +77,7 @@ func (c *Change) tell(from *group.Cause, options Options) {
 	} else {
 		remarks, proof = remarksOn(from), sayProof(from.Evidence.Witness, c.Severity)
 	}
-	brief := clauses(w.Detail, clauses(remarks...))
+	brief := plain.Join("; ", append([]string{w.Detail}, remarks...)...)
 	detail := brief
 	if w.FollowsKind {
 		detail = strings.TrimSpace(string(c.Kind) + " " + brief)
@@ -96,7 +85,7 @@ func (c *Change) tell(from *group.Cause, options Options) {
 	var help []string
 	if from.IsUnreleased() {
 		excuse := "not released in " + options.Released.Label
-		detail, brief = clauses(detail, excuse), clauses(brief, excuse)
+		detail, brief = plain.Join("; ", detail, excuse), plain.Join("; ", brief, excuse)
 	} else if remedy := cmp.Or(from.Remedy.Help(), helpWithGrowth(from)); remedy != "" {
 		help = append(help, remedy)
 	}
@@ -108,7 +97,7 @@ func (c *Change) tell(from *group.Cause, options Options) {
 		if text == "" {
 			return ""
 		}
-		return clauses(text, proof)
+		return plain.Join("; ", text, proof)
 	}
 	c.Words = Words{
 		Detail: withProof(detail), Brief: withProof(brief), BriefSeveral: withProof(cmp.Or(w.Several, brief)),
@@ -144,11 +133,6 @@ func helpWithGrowth(c *group.Cause) string {
 }
 
 const regenerateHelp = "This edit is only in Go. Run the generators again, as `make manifests` or `make update` does."
-
-// clauses joins the texts that are not empty.
-func clauses(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "; ")
-}
 
 // heading is what a message starts with.
 func (c *Change) heading() string {

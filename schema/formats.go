@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // The formats that JSON Schema or OpenAPI define. Validators may ignore any other.
 var (
@@ -26,16 +29,11 @@ func (t *Type) TypeByFormat() string {
 // IsTypingFormat reports whether a format can give a string another type in a CRD's rules.
 func IsTypingFormat(format string) bool { return celTypes[format] != "" }
 
+// dashedFormats has the formats whose usual spelling has dashes.
+var dashedFormats = map[string]string{"datetime": "date-time", "k8sshortname": "k8s-short-name", "k8slongname": "k8s-long-name"}
+
 // UsualFormat returns the usual spelling of a format in a CRD, whose server takes no notice of dashes.
 func UsualFormat(format string) string {
-	switch bare := strings.ReplaceAll(format, "-", ""); bare {
-	case "datetime":
-		return "date-time"
-	case "k8sshortname":
-		return "k8s-short-name"
-	case "k8slongname":
-		return "k8s-long-name"
-	default:
-		return bare
-	}
+	bare := strings.ReplaceAll(format, "-", "")
+	return cmp.Or(dashedFormats[bare], bare)
 }

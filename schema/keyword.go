@@ -3,6 +3,8 @@ package schema
 import (
 	"slices"
 	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Keyword names one fact about a type, resource or operation. Readers keep keywords that
@@ -232,9 +234,16 @@ func Strategies(declared string) Value {
 	if len(names) == 0 {
 		return ""
 	}
-	slices.Sort(names)
-	return Quote(strings.Join(slices.Compact(names), ","))
+	return Quote(strings.Join(sets.Sorted(names), ","))
 }
 
 // OptionPrefix starts the keyword of a protobuf option that has no meaning of its own here.
 const OptionPrefix Keyword = "option "
+
+// IsOption reports whether the keyword starts with OptionPrefix.
+func (k Keyword) IsOption() bool { return strings.HasPrefix(string(k), string(OptionPrefix)) }
+
+// IsExtension reports whether the keyword is a vendor extension, and not one of Kubernetes' own.
+func (k Keyword) IsExtension() bool {
+	return strings.HasPrefix(string(k), "x-") && !strings.HasPrefix(string(k), "x-kubernetes-")
+}

@@ -1,8 +1,11 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // maxInlining bounds how deep one struct is looked for inside another.
@@ -54,4 +57,9 @@ func FoldPath(path string) string { return strings.ToLower(strings.ReplaceAll(pa
 // Has reports whether any surface of the release has a type, or with a path a field of it.
 func (r *Release) Has(typeName string, path ...Step) bool {
 	return slices.ContainsFunc(r.APIs, func(api *API) bool { return api.At(api.Types[typeName], path) != nil })
+}
+
+// Resources returns the kinds of all the release's surfaces. Those of one surface are in no fixed order.
+func (r *Release) Resources() []*Resource {
+	return sets.FlatMap(r.APIs, func(api *API) []*Resource { return slices.Collect(maps.Values(api.Resources)) })
 }

@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/internal/sets"
+)
 
 // Keywords that only Kubernetes' validation markers set.
 const (
@@ -52,9 +56,7 @@ func (ks *Keywords) Restrict(s Setting) {
 			s.Value = earlier
 		}
 	case earlier.Kinds() == Array:
-		items := append(earlier.Items(), s.Value.Items()...)
-		slices.Sort(items)
-		s.Value = ListOf(slices.Compact(items))
+		s.Value = ListOf(sets.Sorted(append(earlier.Items(), s.Value.Items()...)))
 	}
 	ks.Put(s)
 }

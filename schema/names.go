@@ -53,6 +53,12 @@ func VersionStability(word string) (Stability, bool) {
 	return "", false
 }
 
+// IsVersion reports whether a word is a version such as v1.
+func IsVersion(word string) bool {
+	_, ok := VersionStability(word)
+	return ok
+}
+
 // SplitName splits a full type name into its package and its own name. Nested protobuf
 // types keep their parents: "a.v1.Outer.Inner" gives "a.v1" and "Outer.Inner".
 func SplitName(name string) (pkg, short string) {
@@ -71,7 +77,7 @@ func SplitName(name string) (pkg, short string) {
 func Unversioned(name string) string {
 	pkg, _ := SplitName(name)
 	cut := strings.LastIndexAny(pkg, "./")
-	if _, isVersion := VersionStability(pkg[cut+1:]); isVersion && cut >= 0 {
+	if cut >= 0 && IsVersion(pkg[cut+1:]) {
 		return pkg[:cut]
 	}
 	return pkg

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -21,4 +22,9 @@ func CompareNames(a, b string) int {
 		}
 	}
 	return strings.Compare(a[shared:], b[shared:])
+}
+
+// SortedNames returns the names without repeats, in the order of CompareNames.
+func SortedNames(names []string) []string {
+	return slices.Compact(slices.SortedFunc(slices.Values(names), CompareNames))
 }

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -32,16 +31,7 @@ func Quote(s string) Value {
 
 // ListOf returns the Value of a list.
 func ListOf(items []Value) Value {
-	var b strings.Builder
-	b.WriteByte('[')
-	for i, item := range items {
-		if i > 0 {
-			b.WriteByte(',')
-		}
-		b.WriteString(string(item))
-	}
-	b.WriteByte(']')
-	return Value(b.String())
+	return Value("[" + strings.Join(sets.Map(items, func(item Value) string { return string(item) }), ",") + "]")
 }
 
 // SetOf returns the strings as a sorted list, or the empty Value for none.
@@ -49,9 +39,7 @@ func SetOf(items []string) Value {
 	if len(items) == 0 {
 		return ""
 	}
-	values := sets.Map(items, Quote)
-	slices.Sort(values)
-	return ListOf(slices.Compact(values))
+	return ListOf(sets.Sorted(sets.Map(items, Quote)))
 }
 
 // NumberOf returns the Value of a number as JSON, YAML or protobuf spells it.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // isHidden reports whether a terminal would act on a character, or reorder text around it.
@@ -38,13 +40,7 @@ func Line(text string) string {
 }
 
 // Lines is Line for text whose line breaks are meant.
-func Lines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = Line(line)
-	}
-	return strings.Join(lines, "\n")
-}
+func Lines(text string) string { return strings.Join(sets.Map(strings.Split(text, "\n"), Line), "\n") }
 
 // JSON returns a value as indented JSON in which no control character stands raw.
 func JSON[T any](value T) (string, error) {
@@ -113,11 +109,19 @@ func Clip(text string, most int) string {
 }
 
 // Count spells a number of things, as in "1 file" and "2 files".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+func Count(n int, noun string) string { return strconv.Itoa(n) + " " + Plural(n, noun) }
+
+// Plural returns a noun as it goes with a number of things.
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return noun
 	}
-	return strconv.Itoa(n) + " " + noun
+	return noun + "s"
+}
+
+// Join joins the texts that are not empty.
+func Join(separator string, texts ...string) string {
+	return strings.Join(sets.Filter(texts, func(text string) bool { return text != "" }), separator)
 }
 
 // List joins words as "a, b and c".
@@ -137,10 +141,4 @@ func Some(words []string, most int) string {
 }
 
 // CodeList sets each name in backticks, and lists at most ten of them.
-func CodeList(names []string) string {
-	spans := make([]string, len(names))
-	for i, name := range names {
-		spans[i] = Code(name)
-	}
-	return Some(spans, 10)
-}
+func CodeList(names []string) string { return Some(sets.Map(names, Code), 10) }

@@ -6,6 +6,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -74,9 +75,7 @@ func (c *Cause) Edits() []Edit {
 	edits := c.editsAt(c.Type)
 	// OpenAPI shows an inlined struct's fields in each type that holds it.
 	if c.Field != "" {
-		for _, name := range c.embedders {
-			edits = append(edits, c.editsAt(name)...)
-		}
+		edits = append(edits, sets.FlatMap(c.embedders, c.editsAt)...)
 	}
 	for _, site := range c.Also {
 		edits = append(edits, Edit{site, c.Edit()})

@@ -145,6 +145,5 @@ func embeddersOf(name string, inlinedBy map[string][]string) []string {
 	for i := 0; i < len(all); i++ {
 		all = append(all, sets.Without(inlinedBy[all[i]], all)...)
 	}
-	slices.Sort(all)
-	return all
+	return sets.Sorted(all)
 }

@@ -35,7 +35,7 @@ func extentOf(scope pair.Scope) Extent {
 	return e
 }
 
-// with returns the extent of a change that is in both. That a fixture or a further copy has it too goes without saying.
+// with returns the extent of a change that is in both. Fixtures and further copies count only where nothing else has it.
 func (e Extent) with(other Extent) Extent {
 	switch {
 	case other.Fixture && !e.Fixture, other.inCopy && !e.inCopy:

@@ -1,7 +1,6 @@
 package group
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -17,7 +16,7 @@ func Fold(causes []*Cause) []*Cause {
 	for _, c := range causes {
 		groups[c.Group()]++
 	}
-	keyOf := func(c *Cause) (foldKey, bool) { return c.foldKey(groups[c.Group()] >= many) }
+	keyOf := func(c *Cause) (foldKey, bool) { return c.foldKey(groups[c.Group()] >= Many) }
 	causes = mergeBy(causes, keyOf, func(first, other *Cause) {
 		first.Also = append(first.Also, other.Site)
 		if first.Rule == rules.ValidationDeclared {
@@ -38,9 +37,9 @@ func Fold(causes []*Cause) []*Cause {
 	return causes
 }
 
-// many is how large a Group must be for its values to be given up. A few are worth their lines,
-// and so is each that breaks.
-const many = 5
+// Many is how many findings read as one edit. A Group of that size is folded even where its values differ,
+// except for those that are breaking.
+const Many = 5
 
 // foldKey is equal for the causes that are folded into one.
 type foldKey struct {
@@ -109,7 +108,5 @@ func (c *Cause) repetitionAt(p *pair.Place) repetition {
 
 // fieldNames returns a text that is equal for objects with the same fields.
 func fieldNames(t *schema.Type) string {
-	names := sets.Map(t.Fields, func(f *schema.Field) string { return f.Name })
-	slices.Sort(names)
-	return strings.Join(names, ",")
+	return strings.Join(sets.Sorted(sets.Map(t.Fields, func(f *schema.Field) string { return f.Name })), ",")
 }

@@ -76,8 +76,7 @@ func Sort(causes []*Cause) {
 
 // Tidy puts the cause's lists in order, without repeats.
 func (c *Cause) Tidy() {
-	slices.Sort(c.Surfaces)
-	c.Surfaces = slices.Compact(c.Surfaces)
+	c.Surfaces = sets.Sorted(c.Surfaces)
 	c.Locations = sets.Unique(c.Locations)
 	slices.SortStableFunc(c.Locations, func(a, b Location) int { return strings.Compare(b.Side, a.Side) })
 	c.keepMilder()

@@ -37,7 +37,7 @@ func (p Path) String() string {
 
 // pathsTo gives each path its severity, which Tidy keeps only where it is milder.
 func pathsTo(v verdict.Verdict, ways []pair.Way) []Path {
-	// That a field is no longer sent is met just where it was.
+	// A field that has become readOnly or writeOnly matters on the very ways where it is no longer sent.
 	if v.Rule != rules.AccessChanged {
 		if sent := slices.DeleteFunc(slices.Clone(ways), isNeverSent); len(sent) > 0 {
 			ways = sent
@@ -45,7 +45,7 @@ func pathsTo(v verdict.Verdict, ways []pair.Way) []Path {
 	}
 	return sets.Map(ways, func(way pair.Way) Path {
 		p := pathOf(way)
-		p.Severity, p.Internal = severityAlong(way, v), slices.ContainsFunc(way, visibilityOf(v.Finding).hides)
+		p.Severity, p.Internal = v.Along(way), slices.ContainsFunc(way, visibilityOf(v.Finding).hides)
 		return p
 	})
 }
@@ -57,34 +57,11 @@ func pathOf(way pair.Way) Path {
 	return Path{Operation: way[0].Owner, Path: way.Path().String()}
 }
 
-// directionOf returns pair.InRequest or pair.InResponse for a way through a REST operation's
-// parameter, body or response, and nothing for any other.
-func directionOf(way pair.Way) pair.Use {
-	if len(way) < 2 || way[1].Step.Kind != schema.MemberStep {
-		return 0
-	}
-	return way[1].Seed & (pair.InRequest | pair.InResponse)
-}
-
 // isNeverSent reports whether a request's way passes a readOnly field, or a response's a writeOnly one.
 func isNeverSent(way pair.Way) bool {
-	direction := directionOf(way)
-	return !slices.ContainsFunc(way, (*pair.Place).Negates) &&
+	direction := way.Direction()
+	return !way.IsNegated() &&
 		slices.ContainsFunc(way, func(p *pair.Place) bool { return p.OuterUse.Has(direction) && !p.Use.Has(direction) })
-}
-
-// severityAlong picks the verdict's severity for the direction of one way. Under a not, the two are not told apart.
-func severityAlong(way pair.Way, v verdict.Verdict) rules.Severity {
-	isAnswer := len(way) > 1 && way[1].Seed.Has(pair.Answered)
-	switch direction := directionOf(way); {
-	case isAnswer && v.Breakage == 0 && v.Effect().Response < rules.Breaking:
-		return min(v.Severity, rules.Warning) // a server validates only what an RPC is sent
-	case direction == 0 || v.ByDirection.Object != rules.Ignore || slices.ContainsFunc(way, (*pair.Place).Negates):
-		return v.Severity
-	case direction == pair.InRequest:
-		return max(v.ByDirection.Request, rules.Info)
-	}
-	return max(v.ByDirection.Response, rules.Info)
 }
 
 // keepMilder leaves a severity only on the paths where the change is not at its worst.
@@ -114,12 +91,14 @@ func exampleRootOf(v verdict.Verdict, ways []pair.Way) ExampleRoot {
 	for _, way := range ways {
 		// A value starts at a kind, or right below an operation's member.
 		start := 0
-		if direction := directionOf(way); direction != 0 && len(way) > 2 && (direction == pair.InResponse) == found.InResponse {
+		if direction := way.Direction(); direction != 0 && len(way) > 2 && (direction == pair.InResponse) == found.InResponse {
 			start = 2
 		} else if way[0].Resource == nil {
 			continue
 		}
-		if found.Root != way[start] && (found.Root != nil || !leadsAlong(way[start:].Path(), found.Path)) {
+		path := way[start:].Path()
+		liesOnTheWay := found.Root == nil && (path.StartsWith(found.Path) || found.Path.StartsWith(path))
+		if found.Root != way[start] && !liesOnTheWay {
 			continue
 		}
 		if kind := way[0].Resource; kind != nil {
@@ -129,10 +108,4 @@ func exampleRootOf(v verdict.Verdict, ways []pair.Way) ExampleRoot {
 		return ExampleRoot{Path: pathOf(way[:start])}
 	}
 	return ExampleRoot{}
-}
-
-// leadsAlong reports whether one path starts with the other.
-func leadsAlong(a, b schema.Path) bool {
-	shared := min(len(a), len(b))
-	return slices.Equal(a[:shared], b[:shared])
 }

@@ -33,18 +33,16 @@ func (v visibility) hides(p *pair.Place) bool {
 	return new
 }
 
+// internalOptions are those with which Google's protobuf APIs restrict a field, an RPC or an enum's value.
+var internalOptions = []schema.Keyword{
+	schema.OptionPrefix + "(google.api.field_visibility).restriction",
+	schema.OptionPrefix + "(google.api.method_visibility).restriction",
+	schema.OptionPrefix + "(google.api.value_visibility).restriction",
+}
+
 func isMarkedInternal(t *schema.Type) bool {
-	if t == nil {
-		return false
-	}
-	return slices.ContainsFunc(t.Keywords, func(s schema.Setting) bool {
-		switch s.Keyword {
-		case schema.OptionPrefix + "(google.api.field_visibility).restriction",
-			schema.OptionPrefix + "(google.api.method_visibility).restriction",
-			schema.OptionPrefix + "(google.api.value_visibility).restriction":
-			return s.Value.Text() == "INTERNAL"
-		}
-		return s.Keyword == schema.Internal
+	return t != nil && slices.ContainsFunc(t.Keywords, func(s schema.Setting) bool {
+		return s.Keyword == schema.Internal || slices.Contains(internalOptions, s.Keyword) && s.Value.Text() == "INTERNAL"
 	})
 }
 

@@ -3,8 +3,8 @@ package inventory
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -55,19 +55,16 @@ func describe(api *schema.API, use *schema.Type) Field {
 		f.Gates = use.Gates()
 	}
 	f.ListType = t.Keywords.Get(schema.ListType).Text()
-	for _, key := range t.Keywords.Get(schema.ListMapKeys).Items() {
-		f.ListMapKeys = append(f.ListMapKeys, key.Text())
-	}
+	f.ListMapKeys = sets.Map(t.Keywords.Get(schema.ListMapKeys).Items(), schema.Value.Text)
 	return f
 }
 
 func (l Limits) add(prefix string, t *schema.Type) {
 	for _, s := range t.Keywords {
-		name := string(s.Keyword)
-		isExtension := strings.HasPrefix(name, "x-") && !strings.HasPrefix(name, "x-kubernetes-") && s.Keyword != schema.ExtensibleEnum
+		isExtension := s.Keyword.IsExtension() && s.Keyword != schema.ExtensibleEnum
 		isInTypeName := s.Keyword == schema.Format && s.Value.Text() == t.String()
 		if !isExtension && !isInTypeName && !slices.Contains(notLimits, s.Keyword) {
-			l[prefix+name] = s.Value
+			l[prefix+string(s.Keyword)] = s.Value
 		}
 	}
 	if len(t.Enum) > 0 {
@@ -76,12 +73,8 @@ func (l Limits) add(prefix string, t *schema.Type) {
 	if t.Nullable {
 		l[prefix+"nullable"] = schema.True
 	}
-	var rules []schema.Value
-	for _, rule := range t.Rules {
-		rules = append(rules, schema.Quote(rule.String()))
-	}
-	if rules != nil {
-		l[prefix+"rules"] = schema.ListOf(rules)
+	if rules := sets.Map(t.Rules, schema.Validation.String); rules != nil {
+		l[prefix+"rules"] = schema.ListOf(sets.Map(rules, schema.Quote))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/group"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -58,15 +59,11 @@ func (l *lister) list(c *group.Cause) []Field {
 		l.expand(queue[0])
 		queue = append(queue, queue[0].below...)
 	}
-	return root.appendTo(nil)
+	return root.lines()
 }
 
-func (n *node) appendTo(fields []Field) []Field {
-	fields = append(fields, n.Field)
-	for _, child := range n.below {
-		fields = child.appendTo(fields)
-	}
-	return fields
+func (n *node) lines() []Field {
+	return append([]Field{n.Field}, sets.FlatMap(n.below, (*node).lines)...)
 }
 
 // root returns the line of the thing that the cause adds, or nil.
@@ -94,11 +91,8 @@ func (l *lister) root() *node {
 		}
 	case pair.Operation:
 		if m.Old == nil && hasOwnOperations {
-			operation := &node{Field: Field{Summary: schema.OpeningSentence(m.Operation.Description)}}
-			for _, member := range m.Operation.Members {
-				operation.below = append(operation.below, l.member(member))
-			}
-			return operation
+			summary := schema.OpeningSentence(m.Operation.Description)
+			return &node{Field: Field{Summary: summary}, below: sets.Map(m.Operation.Members, l.member)}
 		}
 	case pair.Member:
 		if m.OldMember == nil && hasOwnOperations {
@@ -159,7 +153,7 @@ func (l *lister) expand(n *node) {
 	_, isKind := l.cause.Match.(pair.Resource)
 	l.addFields(n, object, path, isKind && n.Path == "")
 	if l.graph.Prunes {
-		return // there, alternatives only restrict the fields that stand beside them
+		return // there, alternatives only restrict the object's own fields
 	}
 	for _, variant := range object.Variants {
 		if l.graph.NewAPI.Resolve(variant).HasBody() {
@@ -219,11 +213,7 @@ func keyOf(object *schema.Type) string {
 	if object.Name != "" {
 		return object.Name
 	}
-	var names strings.Builder
-	for _, f := range object.Fields {
-		names.WriteString(" " + f.Name)
-	}
-	return names.String()
+	return strings.Join(sets.Map(object.Fields, func(f *schema.Field) string { return " " + f.Name }), "")
 }
 
 func (l *lister) note(object *schema.Type, path string) {

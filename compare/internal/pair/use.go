@@ -43,11 +43,22 @@ func (p *Place) Negates() bool {
 		p.Step.Keyword == schema.Contains && p.Parent.New.Keywords.Has(schema.MaxContains)
 }
 
-// IsNegated reports whether some way to a place passes one that Negates.
+// IsNegated reports whether the way passes a place that Negates.
+func (w Way) IsNegated() bool { return slices.ContainsFunc(w, (*Place).Negates) }
+
+// Direction returns InRequest or InResponse for a way through a REST operation's parameter, body or
+// response, and nothing for any other.
+func (w Way) Direction() Use {
+	if len(w) < 2 || w[1].Step.Kind != schema.MemberStep {
+		return 0
+	}
+	return w[1].Seed & (InRequest | InResponse)
+}
+
+// IsNegated reports whether some way to the place is.
 func (p *Place) IsNegated() bool {
 	_, local := anchorOf(p)
-	hasNegation := func(way Way) bool { return slices.ContainsFunc(way, (*Place).Negates) }
-	return hasNegation(local) || slices.ContainsFunc(p.Ways(), hasNegation)
+	return local.IsNegated() || slices.ContainsFunc(p.Ways(), Way.IsNegated)
 }
 
 // spread works out how each place is used and how stable it is, from the roots that reach it.

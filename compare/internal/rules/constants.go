@@ -8,7 +8,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// These rules are about the constants of a named string. They leave to the rules about enums what those tell of.
+// These rules are about the constants of a named string. They skip a value that a rule about enums already reports.
 
 // constants is some values of a named string.
 type constants struct {
@@ -24,14 +24,9 @@ func isMarkedEnum(c pair.Constants) bool {
 
 // lostNames returns the constants that are gone, though their values stay under other names.
 func lostNames(c pair.Constants) []string {
-	var lost []string
-	for name, value := range c.Was.Names {
-		if c.Now.Names[name] == "" && slices.Contains(c.Now.All, value) && c.Was.Type == c.Now.Type {
-			lost = append(lost, name)
-		}
-	}
-	slices.Sort(lost)
-	return lost
+	return sets.Filter(sets.Keys(c.Was.Names, nil), func(name string) bool {
+		return c.Now.Names[name] == "" && slices.Contains(c.Now.All, c.Was.Names[name]) && c.Was.Type == c.Now.Type
+	})
 }
 
 var _ = define(Rule[constants]{

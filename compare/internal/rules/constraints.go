@@ -14,7 +14,7 @@ var constraintKeywords = []schema.Keyword{
 type constraint struct {
 	Facts
 	part      schema.Step  // the subschema, where it is one
-	partAdded bool         // that subschema is new, whichever way it works
+	isNew     bool         // that subschema, or a whole union, is new; this says nothing of which way it works
 	minItems  schema.Value // of a parameter that became a list
 	mapValues string       // the type that the undeclared keys of an object may now hold
 	content   string       // a digest of the subschema, or of the alternatives
@@ -24,9 +24,12 @@ func (c constraint) pin() []string {
 	return []string{c.part.Name, c.content, string(c.minItems), c.mapValues}
 }
 
-// wholeUnion returns the condition that some alternatives make.
-func wholeUnion(variants []*schema.Type) constraint {
-	return constraint{Facts: Facts{Keyword: schema.AnyOf}, content: schema.Digest(variants...)}
+// wholeUnion returns the condition that one side's alternatives make, if the other side has none.
+func wholeUnion(u pair.Union, with, without *schema.Type) (constraint, bool) {
+	if len(without.Variants) > 0 {
+		return constraint{}, false
+	}
+	return constraint{Facts: Facts{Keyword: schema.AnyOf}, isNew: with == u.New, content: schema.Digest(with.Variants...)}, true
 }
 
 // isWholeUnion reports whether oneOf came or went with the alternatives as a whole, which is told as that.
@@ -56,15 +59,15 @@ func onPart(narrowing bool) finders[constraint] {
 	return on(func(p pair.Part) (constraint, bool) {
 		part := p.Subschema()
 		c := constraint{
-			Facts:     Facts{Keyword: part.Keyword},
-			part:      schema.Step{Kind: schema.PartStep, Keyword: part.Keyword, Name: part.Name},
-			partAdded: p.OldPart == nil,
-			content:   schema.Digest(part.Type),
+			Facts:   Facts{Keyword: part.Keyword},
+			part:    schema.Step{Kind: schema.PartStep, Keyword: part.Keyword, Name: part.Name},
+			isNew:   p.OldPart == nil,
+			content: schema.Digest(part.Type),
 		}
 		// In a closed object, a pattern lets keys in.
 		isClosed := p.Old.Keywords.Has(schema.Closed) && p.New.Keywords.Has(schema.Closed)
 		letsIn := part.Keyword == schema.PatternProperties && isClosed
-		narrows := c.partAdded != letsIn
+		narrows := c.isNew != letsIn
 		return c, part.Keyword != schema.Mapping && narrows == narrowing
 	})
 }
@@ -77,11 +80,16 @@ const (
 )
 
 func sayConstraint(c constraint) Words {
+	const matchOne = " match one of several alternatives"
 	switch {
-	case c.part.Kind == schema.PartStep && c.partAdded:
+	case c.part.Kind == schema.PartStep && c.isNew:
 		return Words{Detail: c.part.String() + " added", Note: phrase("Added "+plain.Code(c.part.String())+" to ", "")}
 	case c.part.Kind == schema.PartStep:
 		return Words{Detail: c.part.String() + " removed", Note: phrase("Removed "+plain.Code(c.part.String())+" from ", "")}
+	case c.Keyword == schema.AnyOf && c.isNew:
+		return Words{Detail: "must now" + matchOne, Note: phrase("Required ", " to"+matchOne)}
+	case c.Keyword == schema.AnyOf:
+		return Words{Detail: "no longer has to" + matchOne, Note: phrase("Stopped requiring ", " to"+matchOne)}
 	case c.minItems != "":
 		return sayKeyword(Facts{Keyword: schema.MinItems, New: c.minItems})
 	case c.mapValues != "":
@@ -104,12 +112,7 @@ var _ = define(Rule[constraint]{
 		on(func(k pair.Keyword) (constraint, bool) {
 			return constraint{Facts: factsOf(k)}, imposes(k, k.NewValue, k.OldValue)
 		}),
-		on(func(u pair.Union) (constraint, bool) {
-			if len(u.Old.Variants) > 0 {
-				return constraint{}, false
-			}
-			return wholeUnion(u.New.Variants), true
-		}),
+		on(func(u pair.Union) (constraint, bool) { return wholeUnion(u, u.New, u.Old) }),
 		on(func(l pair.Listed) (constraint, bool) {
 			least := l.Now.Keywords.Get(schema.MinItems)
 			return constraint{minItems: least}, least != "" && least != "1"
@@ -121,15 +124,7 @@ var _ = define(Rule[constraint]{
 	Except: []Exception[constraint]{
 		where(prefixItemCaveat, isPrefixItem, Effect{Breaking, Breaking, Warning}).because(prefixItemReason),
 	},
-	Say: func(c constraint) Words {
-		if c.Keyword != schema.AnyOf {
-			return sayConstraint(c)
-		}
-		return Words{
-			Detail: "must now match one of several alternatives",
-			Note:   phrase("Required ", " to match one of several alternatives"),
-		}
-	},
+	Say: sayConstraint,
 })
 
 var _ = define(Rule[constraint]{
@@ -141,12 +136,7 @@ var _ = define(Rule[constraint]{
 		on(func(k pair.Keyword) (constraint, bool) {
 			return constraint{Facts: factsOf(k)}, imposes(k, k.OldValue, k.NewValue)
 		}),
-		on(func(u pair.Union) (constraint, bool) {
-			if len(u.New.Variants) > 0 {
-				return constraint{}, false
-			}
-			return wholeUnion(u.Old.Variants), true
-		}),
+		on(func(u pair.Union) (constraint, bool) { return wholeUnion(u, u.Old, u.New) }),
 		on(func(m pair.MapValues) (constraint, bool) {
 			if m.New.Values == nil {
 				return constraint{}, false
@@ -159,21 +149,13 @@ var _ = define(Rule[constraint]{
 	Except: []Exception[constraint]{
 		where(prefixItemCaveat, isPrefixItem, Effect{Warning, Warning, Breaking}).because(prefixItemReason),
 	},
-	Say: func(c constraint) Words {
-		if c.Keyword != schema.AnyOf {
-			return sayConstraint(c)
-		}
-		return Words{
-			Detail: "no longer has to match one of several alternatives",
-			Note:   phrase("Stopped requiring ", " to match one of several alternatives"),
-		}
-	},
+	Say: sayConstraint,
 })
 
 // pruning is an object that no longer keeps unknown fields.
 type pruning struct {
 	Facts
-	unmodelled bool // it is Go, of which the prover does not know that its CRD prunes
+	unmodelled bool // it is a Go type, and the prover does not know that the CRD made from it prunes
 }
 
 var _ = define(Rule[pruning]{

@@ -29,10 +29,7 @@ var _ = define(Rule[refusal]{
 	}),
 	Pin: func(r refusal) []string { return []string{r.key, r.message} },
 	Say: func(r refusal) Words {
-		reason := r.message
-		if r.key != "" {
-			reason = r.key + ": " + reason
-		}
+		reason := plain.Join(": ", r.key, r.message)
 		return Words{
 			Detail:  "the server refuses the CRD: " + reason,
 			OwnLine: true,

@@ -85,11 +85,7 @@ var _ = define(Rule[Facts]{
 })
 
 func sayValues(verb string, values []schema.Value, preposition string) Phrase {
-	noun := " the value "
-	if len(values) > 1 {
-		noun = " the values "
-	}
-	return phrase(verb+noun+codeAll(values)+" "+preposition+" ", "")
+	return phrase(verb+" the "+plain.Plural(len(values), "value")+" "+codeAll(values)+" "+preposition+" ", "")
 }
 
 // newValue is an enum that gained values, or a protobuf enum's value that is new.
@@ -261,7 +257,7 @@ func nullFacts(n pair.Null) Facts {
 	return Facts{}
 }
 
-const nullBesideRef = "`nullable` stands beside a `$ref` before OpenAPI 3.1"
+const nullableWithRef = "`nullable` stands beside a `$ref` before OpenAPI 3.1"
 
 func isNullUnenforced(f Facts) bool { return f.Keyword == schema.NullUnenforced }
 
@@ -288,7 +284,7 @@ var _ = define(Rule[Facts]{
 	Find:   on(func(n pair.Null) (Facts, bool) { return nullFacts(n), n.Now.Nullable && isStated(n) }),
 	Unless: isNullUnenforced,
 	Quiet:  quietAbout(schema.NullUnenforced),
-	Except: []Exception[Facts]{where(nullBesideRef, isNullUnenforced, Effect{Warning, Info, Warning})},
+	Except: []Exception[Facts]{where(nullableWithRef, isNullUnenforced, Effect{Warning, Info, Warning})},
 	Say: always(Words{
 		Detail: "may now be null",
 		Note:   phrase("Allowed ", " to be null"),
@@ -310,7 +306,7 @@ var _ = define(Rule[Facts]{
 	// People mean nullable to lift an enum that lacks null, so listing null says nothing new.
 	Quiet:  quietAbout(schema.NullListed),
 	Unless: isNullUnenforced,
-	Except: []Exception[Facts]{where(nullBesideRef, isNullUnenforced, mayNarrow)},
+	Except: []Exception[Facts]{where(nullableWithRef, isNullUnenforced, mayNarrow)},
 	Say: func(f Facts) Words {
 		w := Words{
 			Detail: "may no longer be null",

@@ -29,7 +29,7 @@ const readersMayFail = "its object was closed, or can now match two alternatives
 // riskToReaders says why a client that checks responses by the old schema may refuse a new field, if it may.
 func riskToReaders(f pair.Field) string {
 	switch {
-	case f.Graph.NewAPI.Family != schema.REST || !f.Use.Has(pair.InResponse):
+	case !f.Graph.Directed || !f.Use.Has(pair.InResponse):
 		return ""
 	case f.OpensClosedObject():
 		return ", where clients were promised no other field"
@@ -114,7 +114,6 @@ func additionOf(f pair.Field) addition {
 
 // removal is a field that is gone.
 type removal struct {
-	Facts
 	lapse
 	moved   bool  // an alternative of the object, or a schema around it, declares the name
 	missing guard // the tombstone that it needs, where one would have been seen
@@ -133,8 +132,8 @@ var _ = define(Rule[removal]{
 		if !f.IsGone() || f.NewParent.TombstoneOf(f.OldField) != nil {
 			return removal{}, false
 		}
-		r := removal{Facts: Facts{Old: schema.Quote(f.Old.String())}, moved: f.IsDeclaredNearby()}
-		r.lapse = lapseAt(f.Place)
+		r := removal{lapse: lapseAt(f.Place), moved: f.IsDeclaredNearby()}
+		r.Old = schema.Quote(f.Old.String())
 		// Generated protobuf has its tombstones only in Go.
 		if wire := f.NewParent.Wire; wire != nil && (wire.GoSources || !wire.Generated) && f.OldField.Number != 0 {
 			r.missing = guardFor(f)

@@ -99,7 +99,7 @@ func (f *Finding) Group() schema.Keyword {
 	if o, isOption := f.Statement.(statement[option]); isOption {
 		return o.facts.whole()
 	}
-	if f.Rule == extensionChanged {
+	if f.Rule == ExtensionChanged {
 		return f.Facts().Keyword
 	}
 	return ""

@@ -24,7 +24,7 @@ var _ = define(Rule[Facts]{
 	Find: on(func(k pair.Keyword) (Facts, bool) {
 		return Facts{}, isAbout(k, schema.PresenceMarker) && k.NewValue == schema.Forbidden
 	}),
-	// What else the marker says of a field is its presence, and +k8s:optional only what holds without it.
+	// On a field, the marker's other values show as its presence. Elsewhere, +k8s:optional means the same as no marker.
 	Quiet: func(k pair.Keyword) bool {
 		return k.Name == schema.PresenceMarker && (k.NewField != nil || k.OldValue == `"optional"`)
 	},

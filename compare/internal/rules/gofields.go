@@ -131,10 +131,7 @@ var _ = define(Rule[goEdit]{
 	},
 	Pin: func(e goEdit) []string { return []string{string(e.now), string(e.losesZero), e.source} },
 	Say: func(e goEdit) Words {
-		detail := e.sayJSON()
-		if e.source != "" {
-			detail = e.source + "; " + detail
-		}
+		detail := plain.Join("; ", e.source, e.sayJSON())
 		return Words{Detail: detail, Note: phrase("Changed how Go writes ", ": "+plain.Markdown(detail))}
 	},
 })

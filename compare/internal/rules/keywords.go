@@ -121,43 +121,28 @@ func keywordNote(f Facts) Phrase {
 // unclaimed is a difference in a keyword that no other rule has found or is quiet about.
 type unclaimed struct{ pair.Keyword }
 
-func (u unclaimed) isOption() bool {
-	return strings.HasPrefix(string(u.Name), string(schema.OptionPrefix))
-}
-
-func (u unclaimed) isExtension() bool {
-	return strings.HasPrefix(string(u.Name), "x-") && !strings.HasPrefix(string(u.Name), "x-kubernetes-")
-}
-
 var _ = define(Rule[Facts]{
 	ID:     "keyword-changed",
 	Doc:    "A keyword that has no rule of its own differs. It is shown so that no difference passes in silence.",
 	Effect: doubtful,
 	Breaks: JSON,
 	Find: on(func(u unclaimed) (Facts, bool) {
-		return factsOf(u.Keyword), !u.isOption() && !u.isExtension()
+		return factsOf(u.Keyword), !u.Name.IsOption() && !u.Name.IsExtension()
 	}),
 	Say:   sayKeyword,
 	Alike: sameGainsAndLosses,
 })
 
-var extensionChanged = define(Rule[Facts]{
+// ExtensionChanged is about the extensions that have no meaning of their own here.
+var ExtensionChanged = define(Rule[Facts]{
 	ID: "extension-changed",
 	Doc: "A schema's vendor extension (`x-…`) differs. " +
 		"Extensions that only serve documentation, such as examples, are not compared.",
 	Effect: doubtful,
 	Topic:  Housekeeping,
-	Find:   on(func(u unclaimed) (Facts, bool) { return factsOf(u.Keyword), u.isExtension() }),
+	Find:   on(func(u unclaimed) (Facts, bool) { return factsOf(u.Keyword), u.Name.IsExtension() }),
 	Say:    sayKeyword,
 })
-
-// Extension returns the name of the vendor extension that a finding is about, if that has no meaning of its own here.
-func (f *Finding) Extension() string {
-	if f.Rule != extensionChanged {
-		return ""
-	}
-	return string(f.Facts().Keyword)
-}
 
 // SayVaried tells of a keyword that changed in several ways, so that no one pair of values speaks for all.
 func SayVaried(keyword schema.Keyword) Words {

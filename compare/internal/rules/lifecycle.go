@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -18,6 +19,7 @@ func daysUntil(sunset schema.Value, g *pair.Graph) (int, bool) {
 
 // lapse is the sunset of something that is gone.
 type lapse struct {
+	Facts
 	sunset string // empty where it had none
 	isDue  bool
 }
@@ -31,7 +33,7 @@ func lapseAt(p *pair.Place) lapse {
 	if !isDate {
 		return lapse{}
 	}
-	return lapse{sunset.Text(), days <= 0}
+	return lapse{sunset: sunset.Text(), isDue: days <= 0}
 }
 
 const sunsetHasCome = "its `x-sunset` has come"
@@ -48,11 +50,21 @@ func (l lapse) say() string {
 }
 
 // after adds the sunset to some words.
-func (l lapse) after(detail string) string {
-	if l.sunset == "" {
-		return detail
+func (l lapse) after(detail string) string { return plain.Join(", ", detail, l.say()) }
+
+// saySchedule tells of a day or a release that is set for something, such as its sunset. Verb is said of a first one.
+func saySchedule(name, verb string, f Facts) Words {
+	w := Words{
+		Detail: name + " " + f.Old.Text() + " → " + f.New.Text(),
+		Note:   phrase("Set the "+name+" of ", " to "+code(f.New)),
+		Advice: phrase("Stop using ", " before "+code(f.New)),
 	}
-	return detail + ", " + l.say()
+	if f.removed() {
+		w.Detail, w.Note = name+" "+f.Old.Text()+" withdrawn", phrase("Withdrew the "+name+" of ", "")
+	} else if f.added() {
+		w.Detail = name + " " + f.New.Text() + " " + verb
+	}
+	return w
 }
 
 // sunset is a date of removal that comes, goes or moves.
@@ -89,17 +101,7 @@ var _ = define(Rule[sunset]{
 			because("it is no future date"),
 	},
 	Say: func(s sunset) Words {
-		w := Words{
-			Detail: "sunset " + s.Old.Text() + " → " + s.New.Text(),
-			Note:   phrase("Set the sunset of ", " to "+code(s.New)),
-			Advice: phrase("Stop using ", " before "+code(s.New)),
-		}
-		switch {
-		case s.removed():
-			w.Detail, w.Note = "sunset "+s.Old.Text()+" withdrawn", phrase("Withdrew the sunset of ", "")
-		case s.added():
-			w.Detail = "sunset " + s.New.Text() + " announced"
-		}
+		w := saySchedule("sunset", "announced", s.Facts)
 		if s.notice > 0 {
 			w.Detail += fmt.Sprintf(", with less than %d days' notice", s.notice)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -30,9 +31,7 @@ func isFirstMarker(k pair.Keyword) bool {
 
 // excludesOnlyNewValues reports whether all that an enum now excludes are values that it never had.
 func excludesOnlyNewValues(f Facts, enum *schema.Type) bool {
-	return !f.lost() && !slices.ContainsFunc(f.gains(), func(v schema.Value) bool {
-		return slices.Contains(enum.EnumValues(), v)
-	})
+	return !f.lost() && !sets.Overlap(f.gains(), enum.EnumValues())
 }
 
 // isRespelled reports whether a limit was there under another keyword.
@@ -93,14 +92,8 @@ func (f *Finding) Restates() (Edit, bool) {
 
 // SayMarkers says which markers some places declare for the first time.
 func SayMarkers(keywords []schema.Keyword, places int) string {
-	var names []schema.Value
-	for _, keyword := range keywords {
-		if name := markerName(keyword); name != "" {
-			names = append(names, schema.Quote(name))
-		}
-	}
-	slices.Sort(names)
-	list := showAll(slices.Compact(names))
+	names := sets.Map(keywords, func(keyword schema.Keyword) schema.Value { return schema.Quote(markerName(keyword)) })
+	list := showAll(sets.Sorted(names))
 	if places == 1 {
 		return "gains its first marker for " + list
 	}

@@ -12,7 +12,6 @@ func isResponse(m pair.Member) bool { return cmp.Or(m.NewMember, m.OldMember).Ro
 
 // member is a parameter, body, header or response that comes, goes or changes its presence.
 type member struct {
-	Facts
 	lapse
 	isNew     bool
 	wasNeeded bool // it was required, or was a response that meant success

@@ -14,24 +14,18 @@ var _ = define(Rule[Facts]{
 	Say:    always(Words{Detail: "new operation", Several: "new operations", Note: named("Added", "operation").With("to")}),
 })
 
-// withdrawal is an operation that is gone.
-type withdrawal struct {
-	Facts
-	lapse
-}
-
-var _ = define(Rule[withdrawal]{
+var _ = define(Rule[lapse]{
 	ID:     "operation-removed",
 	Doc:    "An operation, callback, webhook or RPC is gone. Renaming a placeholder in its path is no change.",
 	Kind:   Removed,
 	Effect: breaks,
 	Breaks: Wire | JSON,
-	Find:   on(func(o pair.Operation) (withdrawal, bool) { return withdrawal{lapse: lapseAt(o.Place)}, o.New == nil }),
-	Except: []Exception[withdrawal]{
-		where(sunsetHasCome, func(w withdrawal) bool { return w.isDue }, harmless),
+	Find:   on(func(o pair.Operation) (lapse, bool) { return lapseAt(o.Place), o.New == nil }),
+	Except: []Exception[lapse]{
+		where(sunsetHasCome, func(l lapse) bool { return l.isDue }, harmless),
 	},
-	Say: func(w withdrawal) Words {
-		return Words{Detail: w.say(), FollowsKind: true, Note: named("Removed", "operation").With("from"), Advice: stopUsing}
+	Say: func(l lapse) Words {
+		return Words{Detail: l.say(), FollowsKind: true, Note: named("Removed", "operation").With("from"), Advice: stopUsing}
 	},
 })
 

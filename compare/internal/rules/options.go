@@ -65,7 +65,7 @@ var _ = define(Rule[option]{
 		if o.requotes = requotes(u.Keyword); o.requotes {
 			o.Breaks = JSON
 		}
-		return o, u.isOption()
+		return o, u.Name.IsOption()
 	}),
 	Except: []Exception[option]{
 		where("a file option only comes or goes", func(o option) bool { return o.ofFile && !o.rewritten() }, harmless).
@@ -127,8 +127,7 @@ func withoutSpans(routes schema.Value) schema.Value {
 		route.Spans = nil
 		return route.Value()
 	})
-	slices.Sort(values)
-	return schema.ListOf(slices.Compact(values))
+	return schema.ListOf(sets.Sorted(values))
 }
 
 func compareRoutes(olds, news []schema.Route) routeChanges {

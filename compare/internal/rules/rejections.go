@@ -14,12 +14,7 @@ type rejection struct {
 // Rejection returns the finding for a break that the second look found, and that no other rule explains.
 func Rejection(r pair.Rejection) *Finding { return apply(r, false)[0] }
 
-func (r rejection) after(what string) string {
-	if r.complaint == "" {
-		return what
-	}
-	return what + ": " + r.complaint
-}
+func (r rejection) pin() []string { return []string{r.complaint} }
 
 func (r rejection) inBrackets() string {
 	if r.complaint == "" {
@@ -37,10 +32,10 @@ var _ = define(Rule[rejection]{
 	Find: on(func(r pair.Rejection) (rejection, bool) {
 		return rejection{complaint: r.Complaint}, !r.InResponse
 	}),
-	Pin: func(r rejection) []string { return []string{r.complaint} },
+	Pin: rejection.pin,
 	Say: func(r rejection) Words {
 		return Words{
-			Detail:  r.after("no longer takes a value that was valid"),
+			Detail:  plain.Join(": ", "no longer takes a value that was valid", r.complaint),
 			OwnLine: true,
 			Note:    phrase("Tightened the validation of ", r.inBrackets()),
 			Advice:  phrase("Check the values that you set in ", ""),
@@ -57,10 +52,10 @@ var _ = define(Rule[rejection]{
 	Find: on(func(r pair.Rejection) (rejection, bool) {
 		return rejection{complaint: r.Complaint}, r.InResponse
 	}),
-	Pin: func(r rejection) []string { return []string{r.complaint} },
+	Pin: rejection.pin,
 	Say: func(r rejection) Words {
 		return Words{
-			Detail:  r.after("may hold a value that was not valid"),
+			Detail:  plain.Join(": ", "may hold a value that was not valid", r.complaint),
 			OwnLine: true,
 			Note:    phrase("Allowed new values in ", r.inBrackets()),
 			Advice:  phrase("Handle the new values of ", ""),

@@ -46,19 +46,7 @@ var _ = define(Rule[schedule]{
 		where("the removal is within three releases of the deprecation", func(s schedule) bool { return s.hasty }, doubtful),
 	},
 	Say: func(s schedule) Words {
-		name := string(s.Keyword)
-		s.Old, s.New = spellReplacement(s.Old), spellReplacement(s.New)
-		w := Words{
-			Detail: name + " " + s.Old.Text() + " → " + s.New.Text(),
-			Note:   phrase("Set the "+name+" of ", " to "+code(s.New)),
-			Advice: phrase("Stop using ", " before "+code(s.New)),
-		}
-		if s.removed() {
-			w.Detail, w.Note = name+" "+s.Old.Text()+" withdrawn", phrase("Withdrew the "+name+" of ", "")
-		} else if s.added() {
-			w.Detail = name + " " + s.New.Text() + " declared"
-		}
-		return w
+		return saySchedule(string(s.Keyword), "declared", Facts{Old: spellReplacement(s.Old), New: spellReplacement(s.New)})
 	},
 })
 

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/schema"
@@ -93,11 +94,9 @@ func departureOf(r pair.Resource) departure {
 
 // declaredRemoval returns the release that a kind's lifecycle markers give for its removal.
 func declaredRemoval(release *schema.Release, typeName string) int {
-	for _, api := range release.APIs {
-		for _, resource := range api.Resources {
-			if resource.Type == typeName && resource.Removal > 0 {
-				return resource.Removal
-			}
+	for _, resource := range release.Resources() {
+		if resource.Type == typeName && resource.Removal > 0 {
+			return resource.Removal
 		}
 	}
 	return 0
@@ -214,12 +213,10 @@ var _ = define(Rule[Facts]{
 		if r.OldResource != nil || !r.NewResource.Keywords.Has(schema.Storage) {
 			return Facts{}, false
 		}
-		for _, older := range VersionsOf(r.Graph.OldAPI, r.NewResource) {
-			if kept := r.Graph.NewAPI.Resources[older.ID()]; kept != nil && kept.Served {
-				return Facts{}, true
-			}
-		}
-		return Facts{}, false
+		return Facts{}, slices.ContainsFunc(VersionsOf(r.Graph.OldAPI, r.NewResource), func(older *schema.Resource) bool {
+			kept := r.Graph.NewAPI.Resources[older.ID()]
+			return kept != nil && kept.Served
+		})
 	}),
 	Say: always(Words{Detail: "is new, and already the storage version", Note: phrase("Started storing ", "")}),
 })

@@ -4,11 +4,12 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Rule is one sort of change. F is what the rule finds out: Facts, or a struct that embeds it.
@@ -81,12 +82,13 @@ func (e Exception[F]) unknownToBuf() Exception[F] {
 
 // About is what a rule says of itself, whatever its facts.
 type About struct {
-	ID, Doc    string
-	Kind       Kind
-	Effect     Effect
-	Always     bool
-	Exceptions []ExceptionDoc
-	Topic      Topic
+	ID         string         `json:"id"`
+	Doc        string         `json:"doc"`
+	Kind       Kind           `json:"kind"`
+	Effect     Effect         `json:"severity"`             // for a beta or stable API
+	Always     bool           `json:"always"`               // breaking in alpha too
+	Exceptions []ExceptionDoc `json:"exceptions,omitempty"` // the first that applies takes the place of Effect
+	Topic      Topic          `json:"-"`
 }
 
 // finder is a predicate for one sort of match.
@@ -113,7 +115,7 @@ type predicate struct {
 
 // The rule book. Only define writes to it, while the package is initialized.
 var (
-	book       []*About
+	book       = map[string]*About{}
 	predicates = map[reflect.Type][]predicate{}
 	quiets     []func(pair.Keyword) bool
 )
@@ -122,9 +124,7 @@ var (
 func define[F facts](r Rule[F]) *About {
 	about := &About{
 		ID: r.ID, Doc: r.Doc, Kind: cmp.Or(r.Kind, Changed), Effect: r.Effect, Always: r.Always, Topic: r.Topic,
-	}
-	for _, e := range r.Except {
-		about.Exceptions = append(about.Exceptions, e.ExceptionDoc)
+		Exceptions: sets.Map(r.Except, func(e Exception[F]) ExceptionDoc { return e.ExceptionDoc }),
 	}
 	if r.Proof == Decided {
 		about.Exceptions = append(about.Exceptions, provedHarmless(r.Effect))
@@ -142,7 +142,7 @@ func define[F facts](r Rule[F]) *About {
 	if r.Quiet != nil {
 		quiets = append(quiets, r.Quiet)
 	}
-	book = append(book, about)
+	book[r.ID] = about
 	return about
 }
 
@@ -162,7 +162,8 @@ func (r *Rule[F]) finding(about *About, m pair.Match, found F) *Finding {
 	return f
 }
 
-// All returns every rule, sorted by ID.
-func All() []*About {
-	return slices.SortedFunc(slices.Values(book), func(a, b *About) int { return strings.Compare(a.ID, b.ID) })
-}
+// IDs returns the ID of every rule, sorted.
+func IDs() []string { return slices.Sorted(maps.Keys(book)) }
+
+// Named returns the rule with an ID, or nil.
+func Named(id string) *About { return book[id] }

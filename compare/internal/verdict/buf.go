@@ -243,33 +243,32 @@ func isSameEnumElsewhere(was, now *schema.Type) bool {
 	return len(was.Enum) > 0 && ownName(was) == ownName(now) && !slices.ContainsFunc(was.Enum, isLost)
 }
 
-func keywordChecks(k pair.Keyword) (checks, bool) {
-	switch k.Name {
-	case schema.Default:
-		return checks{"FIELD_SAME_DEFAULT"}, true
-	case schema.ExplicitPresence:
-		return checks{"FIELD_SAME_CARDINALITY"}, true
-	case schema.Delimited:
-		return anyType, true
-	case schema.UncheckedUTF8:
-		return checks{"FIELD_SAME_UTF8_VALIDATION"}, true
-	case schema.ClosedEnum:
-		return checks{"ENUM_SAME_TYPE"}, true
-	case schema.Streaming:
-		if k.Use.Has(pair.Called) {
-			return checks{"RPC_SAME_CLIENT_STREAMING"}, true
-		}
-		return checks{"RPC_SAME_SERVER_STREAMING"}, true
-	case schema.Routes:
-		return nil, false
-	}
-	return settingChecks(k)
+// checksByKeyword has the keywords and options of which any change fails the same checks.
+var checksByKeyword = map[schema.Keyword]checks{
+	schema.Default:          {"FIELD_SAME_DEFAULT"},
+	schema.ExplicitPresence: {"FIELD_SAME_CARDINALITY"},
+	schema.Delimited:        anyType,
+	schema.UncheckedUTF8:    {"FIELD_SAME_UTF8_VALIDATION"},
+	schema.ClosedEnum:       {"ENUM_SAME_TYPE"},
+
+	schema.OptionPrefix + "jstype":                             {"FIELD_SAME_JSTYPE"},
+	schema.OptionPrefix + "ctype":                              {"FIELD_SAME_CPP_STRING_TYPE"},
+	schema.OptionPrefix + "features.(pb.cpp).string_type":      {"FIELD_SAME_CPP_STRING_TYPE"},
+	schema.OptionPrefix + "java_string_check_utf8":             {"FIELD_SAME_JAVA_UTF8_VALIDATION"},
+	schema.OptionPrefix + "features.(pb.java).utf8_validation": {"FIELD_SAME_JAVA_UTF8_VALIDATION"},
+	schema.OptionPrefix + "idempotency_level":                  {"RPC_SAME_IDEMPOTENCY_LEVEL"},
 }
 
-// settingChecks is for the keywords of which only one direction fails, and for options.
-func settingChecks(k pair.Keyword) (checks, bool) {
+// keywordChecks first tries the keywords whose checks depend on where they stand, or on the way in which they change.
+func keywordChecks(k pair.Keyword) (checks, bool) {
 	const accessor = schema.OptionPrefix + "no_standard_descriptor_accessor"
 	switch isNew := k.OldValue == ""; {
+	case k.Name == schema.Routes:
+		return nil, false
+	case k.Name == schema.Streaming && k.Use.Has(pair.Called):
+		return checks{"RPC_SAME_CLIENT_STREAMING"}, true
+	case k.Name == schema.Streaming:
+		return checks{"RPC_SAME_SERVER_STREAMING"}, true
 	case k.Name == schema.BestEffortJSON && isNew && len(k.Was.Enum) > 0:
 		return checks{"ENUM_SAME_JSON_FORMAT"}, true
 	case k.Name == schema.BestEffortJSON && isNew:
@@ -281,22 +280,8 @@ func settingChecks(k pair.Keyword) (checks, bool) {
 	case k.Now.Role == schema.Settings:
 		return nil, true // each file has a finding of its own
 	}
-	isOption := strings.HasPrefix(string(k.Name), string(schema.OptionPrefix))
-	return optionChecks(k.Name), isOption || k.Name == schema.BestEffortJSON || k.Name == schema.ExtensionRanges
-}
-
-func optionChecks(option schema.Keyword) checks {
-	switch strings.TrimPrefix(string(option), string(schema.OptionPrefix)) {
-	case "jstype":
-		return checks{"FIELD_SAME_JSTYPE"}
-	case "ctype", "features.(pb.cpp).string_type":
-		return checks{"FIELD_SAME_CPP_STRING_TYPE"}
-	case "java_string_check_utf8", "features.(pb.java).utf8_validation":
-		return checks{"FIELD_SAME_JAVA_UTF8_VALIDATION"}
-	case "idempotency_level":
-		return checks{"RPC_SAME_IDEMPOTENCY_LEVEL"}
-	}
-	return nil
+	failed, isListed := checksByKeyword[k.Name]
+	return failed, isListed || k.Name.IsOption() || k.Name == schema.BestEffortJSON || k.Name == schema.ExtensionRanges
 }
 
 func lostFileChecks(f pair.LostProtoFile) checks {
@@ -309,7 +294,7 @@ func lostFileChecks(f pair.LostProtoFile) checks {
 // fileSettingChecks goes by buf's way of naming them: go_package has FILE_SAME_GO_PACKAGE.
 func fileSettingChecks(s pair.FileSetting) checks {
 	name := strings.TrimPrefix(string(s.Name), string(schema.OptionPrefix))
-	return append(optionChecks(s.Name), schema.Check("FILE_SAME_"+strings.ToUpper(name)))
+	return slices.Concat(checksByKeyword[s.Name], checks{schema.Check("FILE_SAME_" + strings.ToUpper(name))})
 }
 
 func departureChecks(d pair.Departure) checks {

@@ -12,15 +12,15 @@ import (
 )
 
 // This file has every way in which a severity can move. First decide judges each finding by itself.
-// Where several files then show one edit, Outranks and AcrossSurfaces say whose verdict stands.
-// Unreleased comes last. An accepted change keeps its severity, and only stops failing the gate.
+// Along says where it is milder. Where several files show one edit, Outranks and AcrossSurfaces say whose
+// verdict stands. Unreleased comes last. An accepted change keeps its severity, and only stops failing the gate.
 
 // decide starts from the rule's own severity. Below is the worst verdict inside a swapped type, if any.
 func decide(f *rules.Finding, proof evidence.Evidence, below *Verdict, settings Settings) Verdict {
 	if f.At().OuterUse == 0 || isAboutFilesOnly(f) {
 		return Verdict{Finding: f, Severity: rules.Ignore} // nothing uses the place, or no level promises it
 	}
-	if name := f.Extension(); name != "" && settings.IgnoresExtension(name) {
+	if f.Rule == rules.ExtensionChanged && settings.IgnoresExtension(string(f.Facts().Keyword)) {
 		return Verdict{Finding: f, Severity: rules.Ignore}
 	}
 	v := OnItsMerits(f, proof)
@@ -70,7 +70,7 @@ func (v *Verdict) byDirection() {
 	}
 }
 
-// use is how the place is used. That a field is readOnly does not excuse its becoming so.
+// use is how the place is used. A field that has just become readOnly still counts as part of requests.
 func (v *Verdict) use() pair.Use {
 	if v.Rule == rules.AccessChanged {
 		return v.At().OuterUse
@@ -194,7 +194,7 @@ func (v *Verdict) byStability() {
 	// The values of a Go enum are strings on the wire.
 	breaksWire := at.Graph.Numbered && v.Breaks&rules.Wire != 0 && v.Facts().Keyword != schema.EnumKeyword
 	stability := at.Stability
-	// A field's own gate hides neither its number nor its absence from those who never turned it on.
+	// A broken number or a newly required field also hurts those who never turned the field's own gate on.
 	if breaksWire || v.Rule.Topic == rules.Requiring {
 		stability = cmp.Or(exposure.HolderStability, stability)
 	}
@@ -234,10 +234,10 @@ func (v *Verdict) byProtobufValidation() {
 	}
 }
 
-// byLevel applies --compat and buf.yaml. What that file ignores is info. A level takes the place of the
-// verdicts about structure, in alpha too, as it does in buf: what it forbids is breaking, and the rest is
-// at most a warning. It says nothing of validation, nor of a break on the wire that buf has no check for,
-// nor of such a one in JSON unless it leaves JSON out.
+// byLevel applies --compat and buf.yaml. What that file ignores is info. For a change of structure the level
+// decides, in alpha too, as it does in buf: what it forbids is breaking, and the rest is at most a warning.
+// It leaves alone validation rules, and the breaks that buf has no check for, such as a lost HTTP route.
+// The exception is a level that ignores JSON: that one also excuses such a break if only JSON suffers.
 func (v *Verdict) byLevel() {
 	policy, file := v.At().Policy()
 	if file == nil {
@@ -276,7 +276,7 @@ func IsAllowedByLevel(f *rules.Finding) bool {
 }
 
 // byDeclaredAlpha lowers to a warning, at any level, the protobuf that its authors or the settings call unfinished.
-// Work in progress promises nothing, so not even its numbers.
+// In work in progress, that holds even for a number that is used again.
 func (v *Verdict) byDeclaredAlpha() {
 	switch exposure := v.At().Exposure(); {
 	case exposure.WorkInProgress:
@@ -328,6 +328,21 @@ func (v *Verdict) byStaleCRD() {
 	if v.Severity == rules.Info && v.At().Graph.CRDSources && pair.IsUngenerated(v.Match) {
 		v.set(rules.Warning, ByStaleCRD, "its CRD was not regenerated")
 	}
+}
+
+// Along returns the severity on one way to the change, which goes by that way's direction.
+// Under a not, the two directions are not told apart.
+func (v *Verdict) Along(way pair.Way) rules.Severity {
+	isAnswer := len(way) > 1 && way[1].Seed.Has(pair.Answered)
+	switch direction := way.Direction(); {
+	case isAnswer && v.Breakage == 0 && v.Effect().Response < rules.Breaking:
+		return min(v.Severity, rules.Warning) // a server validates only what an RPC is sent
+	case direction == 0 || v.ByDirection.Object != rules.Ignore || way.IsNegated():
+		return v.Severity
+	case direction == pair.InRequest:
+		return max(v.ByDirection.Request, rules.Info)
+	}
+	return max(v.ByDirection.Response, rules.Info)
 }
 
 // Outranks reports whether the verdict stands in place of another, where files of one surface show one edit.
