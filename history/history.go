@@ -112,15 +112,11 @@ type change struct {
 
 // compareEach returns the changes of all releases, oldest first, and keeps their notices.
 func (h *History) compareEach(releases []*schema.Release) ([]change, error) {
-	type step struct{ old, new *schema.Release }
-	var steps []step
-	for i, release := range releases[1:] {
-		steps = append(steps, step{releases[i], release})
-	}
-	reports, err := parallel.Map(steps, func(s step) (*compare.Report, error) {
-		return compare.Releases(s.old, s.new, compare.Options{Unfolded: true})
+	reports, errs := make([]*compare.Report, len(releases)-1), make([]error, len(releases)-1)
+	parallel.Each(releases[1:], func(i int, next *schema.Release) {
+		reports[i], errs[i] = compare.Releases(releases[i], next, compare.Options{Unfolded: true})
 	})
-	if err != nil {
+	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
 	var changes []change
@@ -132,8 +128,7 @@ func (h *History) compareEach(releases []*schema.Release) ([]change, error) {
 			}
 		}
 	}
-	slices.Sort(h.Notices)
-	h.Notices = slices.Compact(h.Notices)
+	h.Notices = sets.Sorted(h.Notices)
 	return changes, nil
 }
 

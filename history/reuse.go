@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -24,21 +25,12 @@ type Reuse struct {
 }
 
 func findReuses(releases []*schema.Release, changes []change, only []string) []Reuse {
-	reuses := reusedNumbers(releases)
-
 	// A field that takes both a number and a name is told of once.
-	type comeback struct{ typeName, field, release string }
-	told := map[comeback]bool{}
-	for _, r := range reuses {
-		told[comeback{r.Type, r.Field, r.Reused}] = true
-	}
-	for _, r := range reusedNames(releases, changes) {
-		if !told[comeback{r.Type, r.Field, r.Reused}] {
-			reuses = append(reuses, r)
-		}
-	}
-
-	reuses = wantedReuses(reuses, changes, only)
+	comebackOf := func(r Reuse) [3]string { return [3]string{r.Type, r.Field, r.Reused} }
+	numbers := reusedNumbers(releases)
+	told := sets.ByKey(numbers, comebackOf)
+	names := sets.Filter(reusedNames(releases, changes), func(r Reuse) bool { return told[comebackOf(r)] == nil })
+	reuses := wantedReuses(append(numbers, names...), changes, only)
 	slices.SortFunc(reuses, func(a, b Reuse) int {
 		return cmp.Or(
 			cmp.Compare(b.Severity, a.Severity),
@@ -83,8 +75,7 @@ func reusedNames(releases []*schema.Release, changes []change) []Reuse {
 
 // shareVariant reports whether some user meets both changes. One without Variants is in them all.
 func shareVariant(a, b change) bool {
-	isInB := func(variant string) bool { return slices.Contains(b.Variants, variant) }
-	return len(a.Variants) == 0 || len(b.Variants) == 0 || slices.ContainsFunc(a.Variants, isInB)
+	return len(a.Variants) == 0 || len(b.Variants) == 0 || sets.Overlap(a.Variants, b.Variants)
 }
 
 func nameReuse(drop, comeback change, releases []*schema.Release) Reuse {

@@ -10,8 +10,8 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// swaps is the series of named types that one field has had. To users a field of those types is one
-// and the same, though it is declared by the old type, then compared below the holder, then declared by the new.
+// swaps is the series of named types that one field, the holder, has had. Say that Pod.spec goes from A to B.
+// Changes then name one and the same field A.size, Pod.spec.size and B.size, and its life has to join them.
 type swaps struct {
 	holder  address
 	changes []change // oldest first; Old and New name the types

@@ -41,11 +41,10 @@ type thread struct {
 
 // threadsOf sorts changes by what they happened to.
 func threadsOf(changes []change, known *census) []*thread {
-	var threads []*thread
-	for _, own := range sets.GroupBy(sets.Filter(changes, change.isEvent), change.address) {
+	threads := sets.Map(sets.GroupBy(sets.Filter(changes, change.isEvent), change.address), func(own []change) *thread {
 		slices.SortStableFunc(own, inOrderOfLife)
-		threads = append(threads, &thread{address: own[0].address(), changes: own, paths: pathsOf(own)})
-	}
+		return &thread{address: own[0].address(), changes: own, paths: pathsOf(own)}
+	})
 	return joinAcrossSwaps(threads, swapsIn(changes), known)
 }
 
@@ -76,11 +75,7 @@ func (c change) isEvent() bool {
 }
 
 func pathsOf(changes []change) []compare.Path {
-	var paths []compare.Path
-	for _, c := range changes {
-		paths = append(paths, c.Paths...)
-	}
-	return sets.Unique(paths)
+	return sets.Unique(sets.FlatMap(changes, func(c change) []compare.Path { return c.Paths }))
 }
 
 // standIn returns one of the thread's changes as if it had happened at a site and some paths.
@@ -235,14 +230,11 @@ func (c change) event(release *schema.Release) Event {
 
 // impliedEvent tells of a coming or going that is no change of its own.
 func impliedEvent(releases []*schema.Release, release int, comes bool) Event {
-	event := Event{Release: releases[release].Label, Kind: compare.Removed, Severity: compare.Info}
+	event := Event{Release: releases[release].Label, Kind: compare.Removed, Severity: compare.Info, Detail: "with its parent"}
 	if release == 0 {
-		event.Kind = Present
-		return event
-	}
-	if comes {
+		event.Kind, event.Detail = Present, ""
+	} else if comes {
 		event.Kind = compare.Added
 	}
-	event.Detail = "with its parent"
 	return event
 }

@@ -3,17 +3,16 @@ package notes
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -43,7 +42,7 @@ func (w Written) pullAmong(history []PullRequest) PullRequest {
 	return PullRequest{Number: number}
 }
 
-var pullReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:#|/pull/)(\d{1,9})\b`) })
+var pullReference = memo.Regexp(`(?:#|/pull/)(\d{1,9})\b`)
 
 // ReadWritten reads a changelog in Markdown, whose notes are its list items, or the release team's JSON draft.
 func ReadWritten(name string, data []byte) ([]Written, error) {
@@ -118,16 +117,16 @@ func Check(report *compare.Report, sources Sources, written []Written) *Audit {
 	audit := &Audit{Traced: sources.History != nil}
 	// A note on gates alone tells of no schema.
 	audit.Uncovered = sets.Filter(slices.Concat(draft.APIChanges, draft.Deprecations), func(n Note) bool { return n.Changes != nil })
-	reverted := map[int]bool{}
+	var reverted []int
 	for _, pull := range sources.History {
 		if note, ok := unshipped(pull, written, report); ok {
-			audit.Unshipped, reverted[pull.Number] = append(audit.Unshipped, note), true
+			audit.Unshipped, reverted = append(audit.Unshipped, note), append(reverted, pull.Number)
 		}
 	}
 	known := vocabularyOf(report, sources.History)
 	for _, w := range written {
 		missing := known.missingFrom(w)
-		if len(missing) > 0 && !slices.ContainsFunc(w.Pulls, func(number int) bool { return reverted[number] }) {
+		if len(missing) > 0 && !sets.Overlap(w.Pulls, reverted) {
 			text := w.quote() + " It names " + plain.CodeList(missing) + ", which " + plain.Markdown(report.New.Source) + " does not have."
 			audit.Unshipped = append(audit.Unshipped, Note{PullRequest: w.pullAmong(sources.History), Text: text})
 		}
@@ -192,9 +191,7 @@ func hasWord(text, word string) bool {
 // shipped reports whether one pull request's change can still be seen in the new release.
 func shipped(c *compare.Change, report *compare.Report) bool {
 	old, new := report.Old.Release, report.New.Release
-	if slices.ContainsFunc(report.Changes, func(final *compare.Change) bool {
-		return slices.ContainsFunc(final.Context.Edits, func(edit compare.Edit) bool { return slices.Contains(c.Context.Edits, edit) })
-	}) {
+	if slices.ContainsFunc(report.Changes, func(final *compare.Change) bool { return sets.Overlap(final.Context.Edits, c.Context.Edits) }) {
 		return true
 	}
 	// The report does not list what lies inside a type that is new or gone.
@@ -212,12 +209,9 @@ func shipped(c *compare.Change, report *compare.Report) bool {
 // movedOn reports whether a field lives on in another version of a type whose own version is gone.
 func movedOn(c *compare.Change, release *schema.Release) bool {
 	return slices.ContainsFunc(release.APIs, func(api *schema.API) bool {
-		for name, t := range api.Types {
-			if schema.ShortName(name) == schema.ShortName(c.Type) && api.At(t, c.Context.Path) != nil {
-				return true
-			}
-		}
-		return false
+		return sets.Any(api.Types, func(name string, t *schema.Type) bool {
+			return schema.ShortName(name) == schema.ShortName(c.Type) && api.At(t, c.Context.Path) != nil
+		})
 	})
 }
 
@@ -236,16 +230,10 @@ func (a *Audit) Markdown() string {
 
 // JSON returns the audit's two lists.
 func (a *Audit) JSON() (string, error) {
-	entries := func(notes []Note) []entry {
-		all := make([]entry, len(notes))
-		for i, n := range notes {
-			all[i] = n.entry("api-change")
-		}
-		return all
-	}
+	asEntry := func(n Note) entry { return n.entry("api-change") }
 	return plain.JSON(struct {
 		Uncovered []entry `json:"uncovered"`
 		Unshipped []entry `json:"unshipped"`
 		Traced    bool    `json:"traced"`
-	}{entries(a.Uncovered), entries(a.Unshipped), a.Traced})
+	}{sets.Map(a.Uncovered, asEntry), sets.Map(a.Unshipped, asEntry), a.Traced})
 }

@@ -15,28 +15,15 @@ func editsIn(changes []*compare.Change) [][]*compare.Change {
 		batch                   compare.Batch
 		apiVersion, description string
 	}
-	keys, batches := map[*compare.Change]key{}, map[key][]*compare.Change{}
-	for _, c := range changes {
+	return sets.GroupMany(changes, compare.Many, func(c *compare.Change) (key, bool) {
 		k := key{batch: c.Context.Batch, apiVersion: c.APIVersion}
 		if !isRenaming(c) && c.Context.After != nil {
 			k.description = c.Context.After.Description // which the note quotes for all of them
 		}
 		// Users need the whole path of a field in a kind, and of one that breaks.
 		isInKind := slices.ContainsFunc(c.Paths, func(p compare.Path) bool { return p.Kind != "" })
-		if isRenaming(c) || k.batch != (compare.Batch{}) && c.Severity == compare.Info && !isInKind && !c.Context.Operation {
-			keys[c], batches[k] = k, append(batches[k], c)
-		}
-	}
-	var edits [][]*compare.Change
-	for _, c := range changes {
-		switch batch := batches[keys[c]]; {
-		case len(batch) < compare.Many:
-			edits = append(edits, []*compare.Change{c})
-		case batch[0] == c:
-			edits = append(edits, batch)
-		}
-	}
-	return edits
+		return k, isRenaming(c) || k.batch != (compare.Batch{}) && c.Severity == compare.Info && !isInKind && !c.Context.Operation
+	})
 }
 
 func isRenaming(c *compare.Change) bool { return c.Context.Batch.Prefix != compare.Prefix{} }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -74,31 +75,16 @@ func (c creditor) ofChange(change *compare.Change) *PullRequest {
 	return c.touched[swap]
 }
 
-// splitByPull takes apart each change that several pull requests made alike, in different operations or kinds.
-func (c creditor) splitByPull(changes []*compare.Change) []*compare.Change {
-	if len(c.touched) == 0 {
-		return changes
-	}
-	var split []*compare.Change
-	for _, change := range changes {
-		split = append(split, c.partsOf(change)...)
-	}
-	return split
-}
-
-func (c creditor) partsOf(change *compare.Change) []*compare.Change {
+// splitByPull takes apart a change that several pull requests made alike, in different operations or kinds.
+func (c creditor) splitByPull(change *compare.Change) []*compare.Change {
 	whole := []*compare.Change{change}
-	if len(change.Also) == 0 {
+	if len(change.Also) == 0 || len(c.touched) == 0 {
 		return whole
 	}
-	edits, paths := map[compare.Site][]compare.Edit{}, map[compare.Site][]compare.Path{}
-	for _, edit := range change.Context.Edits {
-		edits[edit.Site] = append(edits[edit.Site], edit)
-	}
-	for _, p := range change.Paths {
-		site := compare.Site{Type: cmp.Or(p.Operation, p.APIVersion+"."+p.Kind), Field: p.Path}
-		paths[site] = append(paths[site], p)
-	}
+	edits := sets.ByKey(change.Context.Edits, func(edit compare.Edit) compare.Site { return edit.Site })
+	paths := sets.ByKey(change.Paths, func(p compare.Path) compare.Site {
+		return compare.Site{Type: cmp.Or(p.Operation, p.APIVersion+"."+p.Kind), Field: p.Path}
+	})
 	var parts []*compare.Change
 	byPull := map[*PullRequest]*compare.Change{}
 	for _, site := range change.Sites() {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -142,22 +143,12 @@ func sortNotes(notes []Note) {
 	})
 }
 
-func layoutFor(releases ...*schema.Release) Layout {
-	for _, release := range releases {
-		for _, api := range release.APIs {
-			if len(api.Resources) > 0 || api.ListsServed || hasGeneratedTypes(api) {
-				return Kubernetes
-			}
+func layoutFor(old, new *schema.Release) Layout {
+	isGenerated := func(_ string, t *schema.Type) bool { return t.Wire != nil && t.Wire.Generated }
+	for _, api := range slices.Concat(old.APIs, new.APIs) {
+		if len(api.Resources) > 0 || api.ListsServed || sets.Any(api.Types, isGenerated) {
+			return Kubernetes
 		}
 	}
 	return General
-}
-
-func hasGeneratedTypes(api *schema.API) bool {
-	for _, t := range api.Types {
-		if t.Wire != nil && t.Wire.Generated {
-			return true
-		}
-	}
-	return false
 }

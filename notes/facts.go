@@ -7,6 +7,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -29,9 +30,7 @@ func factsOf(changes []*compare.Change) []*fact {
 		onlyMarker              bool
 		newVersion              string // each new version of a kind is news by itself
 	}
-	var facts []*fact
-	index := map[key]*fact{}
-	for _, edit := range editsIn(changes) {
+	keyOf := func(edit []*compare.Change) key {
 		c := edit[0]
 		k := key{rule: c.Rule, name: c.Name(), pkg: schema.Unversioned(c.Type), reason: c.Reason, onlyMarker: c.Context.OnlyMarker}
 		switch {
@@ -40,11 +39,20 @@ func factsOf(changes []*compare.Change) []*fact {
 		case c.Kind != compare.Added && !c.Kind.IsGone(): // a note tells no more of those than that they came or went
 			k.gist = c.Context.Line.Gist
 		}
-		if index[k] == nil {
-			index[k] = &fact{Change: c}
-			facts = append(facts, index[k])
-		}
-		f := index[k]
+		return k
+	}
+	facts := sets.Map(sets.GroupBy(editsIn(changes), keyOf), factOf)
+	slices.SortStableFunc(facts, func(a, b *fact) int {
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Subject(), b.Subject()))
+	})
+	return facts
+}
+
+// factOf joins the same edit in several API versions.
+func factOf(edits [][]*compare.Change) *fact {
+	f := &fact{Change: edits[0][0]}
+	for _, edit := range edits {
+		c := edit[0]
 		if len(edit) > 1 {
 			f.batch = edit
 		}
@@ -54,14 +62,8 @@ func factsOf(changes []*compare.Change) []*fact {
 		}
 		f.pathsDiffer = f.pathsDiffer || f.Subject() != c.Subject()
 	}
-	for _, f := range facts {
-		slices.SortFunc(f.apiVersions, schema.CompareNames)
-		f.apiVersions = slices.Compact(f.apiVersions)
-	}
-	slices.SortStableFunc(facts, func(a, b *fact) int {
-		return cmp.Or(cmp.Compare(a.rank(), b.rank()), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Subject(), b.Subject()))
-	})
-	return facts
+	f.apiVersions = schema.SortedNames(f.apiVersions)
+	return f
 }
 
 // groupOf returns the API group that a change is listed under, or else its package.
@@ -118,20 +120,12 @@ func (w writer) versions(f *fact) string {
 }
 
 // soleVersions returns the API versions whose group has no other.
-func soleVersions(releases ...*schema.Release) map[string]bool {
-	byGroup := map[string][]string{}
-	for _, release := range releases {
-		for _, api := range release.APIs {
-			for _, r := range api.Resources {
-				// A built-in group has versions that no file here shows.
-				if r.CRD != nil && !slices.Contains(byGroup[r.Group], r.APIVersion()) {
-					byGroup[r.Group] = append(byGroup[r.Group], r.APIVersion())
-				}
-			}
-		}
-	}
+func soleVersions(old, new *schema.Release) map[string]bool {
+	// A built-in group has versions that no file here shows.
+	custom := sets.Filter(slices.Concat(old.Resources(), new.Resources()), func(r *schema.Resource) bool { return r.CRD != nil })
 	sole := map[string]bool{}
-	for _, versions := range byGroup {
+	for _, kinds := range sets.GroupBy(custom, func(r *schema.Resource) string { return r.Group }) {
+		versions := sets.Unique(sets.Map(kinds, (*schema.Resource).APIVersion))
 		sole[versions[0]] = len(versions) == 1
 	}
 	return sole

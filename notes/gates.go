@@ -86,13 +86,10 @@ func moveOf(old, new schema.Gate) gateMove {
 
 // remarkedFields returns the fields that gained or lost the marker of a gate.
 func remarkedFields(gate string, changes []*compare.Change) []string {
-	var fields []string
-	for _, c := range changes {
-		if c.Context.Topic == compare.Gating && slices.Contains(slices.Concat(c.Old.Items(), c.New.Items()), schema.Quote(gate)) {
-			fields = append(fields, c.Subject())
-		}
-	}
-	return sets.Unique(fields)
+	remarked := sets.Filter(changes, func(c *compare.Change) bool {
+		return c.Context.Topic == compare.Gating && slices.Contains(slices.Concat(c.Old.Items(), c.New.Items()), schema.Quote(gate))
+	})
+	return sets.Unique(sets.Map(remarked, (*compare.Change).Subject))
 }
 
 func (g gateStep) phrase() plain.Phrase {
@@ -134,8 +131,5 @@ func sayState(g schema.GateStage) string {
 }
 
 func sayGates(gates []string) string {
-	if len(gates) > 1 {
-		return "the " + plain.CodeList(gates) + " feature gates"
-	}
-	return "the " + plain.CodeList(gates) + " feature gate"
+	return "the " + plain.CodeList(gates) + plain.Plural(len(gates), " feature gate")
 }

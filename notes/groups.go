@@ -27,10 +27,7 @@ func newGrouper(report *compare.Report) grouper {
 		g.versions = nil
 	}
 	for _, api := range slices.Concat(report.Old.Release.APIs, report.New.Release.APIs) {
-		inURLs := map[string]string{}
-		for _, op := range api.Operations {
-			inURLs[op.URLVersion] = op.URLVersion
-		}
+		inURLs := sets.ByKey(slices.Collect(maps.Values(api.Operations)), func(op *schema.Operation) string { return op.URLVersion })
 		for _, op := range api.Operations {
 			g.operations[op.Name] = firstTag(op)
 			if len(inURLs) > 1 {
@@ -52,10 +49,9 @@ func (g grouper) of(c *compare.Change) string {
 	default:
 		groups = sets.Map(c.WorstPaths(), func(p compare.Path) string { return g.operations[p.Operation] })
 	}
-	if groups = sets.Unique(groups); len(groups) > mostGroups || slices.Contains(groups, "") {
+	if groups = schema.SortedNames(groups); len(groups) > mostGroups || slices.Contains(groups, "") {
 		return ""
 	}
-	slices.SortFunc(groups, schema.CompareNames)
 	return strings.Join(groups, ", ")
 }
 

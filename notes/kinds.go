@@ -6,6 +6,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -69,14 +70,13 @@ func (w writer) servingOf(kind *schema.Resource) serving {
 	state := served
 	for _, api := range w.old.APIs {
 		for _, r := range api.Resources {
-			isPrerelease := schema.StabilityOf(r.Version) != schema.Stable
 			switch {
 			case r.Type != kind.Type:
 			case !r.Served:
 				state = unserved
 			case api.ListsServed || r.CRD != nil:
 				return served
-			case isPrerelease && r.Removal > 0 && r.Removal <= w.old.KnownMinor():
+			case r.IsPastRemoval(w.old):
 				state = unserved
 			case r.Removal == 0 && w.isSuperseded(r, api.Types[r.Type]):
 				state = superseded
@@ -95,14 +95,7 @@ func (w writer) isSuperseded(r *schema.Resource, t *schema.Type) bool {
 }
 
 func serves(release *schema.Release, kind *schema.Resource) bool {
-	for _, api := range release.APIs {
-		for _, r := range api.Resources {
-			if r.Type == kind.Type && r.Served {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(release.Resources(), func(r *schema.Resource) bool { return r.Type == kind.Type && r.Served })
 }
 
 func (w writer) adviseOnKind(p plain.Phrase, f *fact) plain.Phrase {
@@ -133,15 +126,10 @@ func defines(release *schema.Release, r *schema.Resource) bool {
 
 // successor returns the most stable and newest version in which a release serves a kind, or nil.
 func successor(release *schema.Release, r *schema.Resource) *schema.Resource {
-	var served []*schema.Resource
-	for _, api := range release.APIs {
-		for _, other := range api.Resources {
-			sameGroup := other.Group == r.Group || schema.Unversioned(other.Type) == schema.Unversioned(r.Type)
-			if other.Kind == r.Kind && other.Served && sameGroup {
-				served = append(served, other)
-			}
-		}
-	}
+	served := sets.Filter(release.Resources(), func(other *schema.Resource) bool {
+		return other.Kind == r.Kind && other.Served &&
+			(other.Group == r.Group || schema.Unversioned(other.Type) == schema.Unversioned(r.Type))
+	})
 	if len(served) == 0 {
 		return nil
 	}

@@ -53,8 +53,6 @@ func ReadMetrics(fsys fs.FS, dir string) (Metrics, error) {
 		if text("name") == "" {
 			return nil, file.Pos(int(entry.Line)).Errorf("a metric needs a `name`")
 		}
-		parts := []string{text("namespace"), text("subsystem"), text("name")}
-		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 		metric := Metric{
 			Type: strings.ToLower(text("type")), Stability: strings.ToLower(text("stabilityLevel")),
 			DeprecatedIn: text("deprecatedVersion"), Labels: schema.SetOf(entry.Get("labels").Strings()),
@@ -62,7 +60,7 @@ func ReadMetrics(fsys fs.FS, dir string) (Metrics, error) {
 		if buckets := entry.Get("buckets"); buckets.Len() > 0 {
 			metric.Buckets = buckets.Value()
 		}
-		metrics[strings.Join(parts, "_")] = metric
+		metrics[plain.Join("_", text("namespace"), text("subsystem"), text("name"))] = metric
 	}
 	return metrics, nil
 }
@@ -135,9 +133,5 @@ func sayOfMetric(name string, old, new Metrics) []plain.Phrase {
 }
 
 func sayLabels(labels []schema.Value) string {
-	names := sets.Map(labels, schema.Value.Text)
-	if len(names) > 1 {
-		return "the labels " + plain.CodeList(names)
-	}
-	return "the label " + plain.CodeList(names)
+	return plain.Plural(len(labels), "the label") + " " + plain.CodeList(sets.Map(labels, schema.Value.Text))
 }

@@ -1,12 +1,11 @@
 package notes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
@@ -18,9 +17,7 @@ func (f *fact) isSettable() bool {
 		len(f.Paths) > 0 && f.Paths[0].Kind != "" && strings.HasPrefix(f.Paths[0].Path, "spec.")
 }
 
-var prohibition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:cannot|can't|must not|may not) (?:be )?set\b|\bread-only\b`)
-})
+var prohibition = memo.Regexp(`(?i)\b(?:cannot|can't|must not|may not) (?:be )?set\b|\bread-only\b`)
 
 // isOffLimits reports whether a field's description may forbid setting it, as those of ephemeral containers do.
 func isOffLimits(field *schema.Type) bool {
@@ -92,7 +89,6 @@ func (w writer) listNewFields(fields []*fact) (lead string, items []string) {
 // versions of all if those are of one group.
 func sharedBy(fields []*fact) *fact {
 	shared := &fact{Change: new(*fields[0].Change)}
-	var groups []string
 	for _, f := range fields {
 		if !slices.Equal(f.Gates, shared.Gates) {
 			shared.Gates = nil
@@ -100,13 +96,9 @@ func sharedBy(fields []*fact) *fact {
 		if f.Context.After.Stage() != shared.Context.After.Stage() {
 			shared.Context.After = &schema.Type{}
 		}
-		shared.apiVersions = append(shared.apiVersions, f.apiVersions...)
-		groups = append(groups, groupOf(f.Change))
 	}
-	slices.SortFunc(shared.apiVersions, schema.CompareNames)
-	shared.apiVersions = slices.Compact(shared.apiVersions)
-	if len(sets.Unique(groups)) > 1 {
-		shared.apiVersions = nil
+	if len(sets.GroupBy(fields, func(f *fact) string { return groupOf(f.Change) })) == 1 {
+		shared.apiVersions = schema.SortedNames(sets.FlatMap(fields, func(f *fact) []string { return f.apiVersions }))
 	}
 	return shared
 }
@@ -142,7 +134,7 @@ func (w writer) itemSubjects(namesakes []*fact, leadVersions []string) []subject
 		}
 		s := fieldSubject(f, versions)
 		if more > 0 {
-			s.remark = strings.TrimPrefix(s.remark+"; also at "+plain.Count(more, "more path"), "; ")
+			s.remark = plain.Join("; ", s.remark, "also at "+plain.Count(more, "more path"))
 		}
 		return s
 	})

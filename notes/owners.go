@@ -10,6 +10,7 @@ import (
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -47,8 +48,7 @@ func (o owners) sigs(changes []*compare.Change) []string {
 			}
 		}
 	}
-	slices.Sort(sigs)
-	return slices.Compact(sigs)
+	return sets.Sorted(sigs)
 }
 
 // nearestSIGs returns the SIGs of the nearest OWNERS file that names any. One that cannot be read names none.

@@ -16,7 +16,7 @@ const (
 	itemMark         = "\n  - "
 )
 
-// room returns how long the note's first paragraph may be, beside its bullet and its credit.
+// room returns how long the note's first paragraph may be, with room for its bullet and its credit.
 func (n Note) room() int { return longestParagraph - len("- ") - len(n.attribution()) }
 
 // sentences collects phrases in the order in which they first appear. Subjects of which the same is said share one.
@@ -74,12 +74,10 @@ func clip(text string, most int) string {
 
 // fits reports whether some sentences can be one paragraph.
 func fits(texts []string, room int) bool {
-	return len(texts) <= mostInParagraph && len(joinSentences(texts)) <= room
+	return len(texts) <= mostInParagraph && len(strings.Join(texts, " ")) <= room
 }
 
 // nest puts a list below a lead sentence.
 func nest(lead string, items []string, room int) string {
 	return strings.Join(slices.Concat([]string{clip(lead, room)}, items), itemMark)
 }
-
-func joinSentences(texts []string) string { return strings.Join(texts, " ") }

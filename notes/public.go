@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // changesOf returns the changes of a report that get a note.
 func (s Sources) changesOf(report *compare.Report, credit creditor) []*compare.Change {
-	changes := credit.splitByPull(worthANote(report.Changes))
+	changes := sets.FlatMap(worthANote(report.Changes), credit.splitByPull)
 	if s.Internal {
 		return changes
 	}
@@ -19,16 +20,12 @@ func (s Sources) changesOf(report *compare.Report, credit creditor) []*compare.C
 // withoutInternal leaves out the changes to internal API, and the internal operations that share the others.
 func withoutInternal(changes []*compare.Change) []*compare.Change {
 	isInternal := func(p compare.Path) bool { return p.Internal }
-	var public []*compare.Change
-	for _, c := range changes {
-		if c.Internal {
-			continue
-		}
+	public := sets.Filter(changes, func(c *compare.Change) bool { return !c.Internal })
+	for i, c := range public {
 		if slices.ContainsFunc(c.Paths, isInternal) {
-			c = new(*c)
-			c.Paths = slices.DeleteFunc(slices.Clone(c.Paths), isInternal)
+			public[i] = new(*c)
+			public[i].Paths = slices.DeleteFunc(slices.Clone(c.Paths), isInternal)
 		}
-		public = append(public, c)
 	}
 	return public
 }

@@ -1,13 +1,12 @@
 package notes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -126,14 +125,12 @@ func isIdentifier(word string) bool {
 	return strings.ContainsFunc(word[size:], unicode.IsUpper)
 }
 
-var boilerplate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\bis the schema for\b|^this (?:is an? |field is )(?:alpha|beta)|^deprecated\b|^todo\b|^note\b`)
-})
+var boilerplate = memo.Regexp(`(?i)\bis the schema for\b|^this (?:is an? |field is )(?:alpha|beta)|^deprecated\b|^todo\b|^note\b`)
 
 // isBoilerplate reports whether a sentence says nothing of what a thing is for.
 func isBoilerplate(sentence string) bool { return boilerplate().MatchString(sentence) }
 
-var link = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\]]+)\]\([^)]*\)`) })
+var link = memo.Regexp(`\[([^\]]+)\]\([^)]*\)`)
 
 // markdown keeps a description's code spans, and the text of its links. The rest is only text.
 func markdown(text string) string {

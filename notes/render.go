@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -58,11 +59,8 @@ func (n Note) attribution() string {
 
 // Markdown returns the note with its credit, which ends its first paragraph.
 func (n Note) Markdown() string {
-	paragraph, list, hasList := strings.Cut(n.Text, "\n")
-	if !hasList {
-		return paragraph + n.attribution()
-	}
-	return paragraph + n.attribution() + "\n" + list
+	paragraph, _, _ := strings.Cut(n.Text, "\n")
+	return paragraph + n.attribution() + n.Text[len(paragraph):]
 }
 
 func section[T interface{ Markdown() string }](b *strings.Builder, heading string, entries []T) {
@@ -143,10 +141,7 @@ func (d *Draft) ReleaseNote() string {
 	for _, n := range d.Urgent {
 		lines = append(lines, "ACTION REQUIRED: "+n.Text)
 	}
-	if lines == nil {
-		lines = []string{"NONE"}
-	}
-	return plain.Fence("release-note", strings.Join(lines, "\n")) + "\n"
+	return plain.Fence("release-note", cmp.Or(strings.Join(lines, "\n"), "NONE")) + "\n"
 }
 
 // entry is a note in the release team's JSON draft.

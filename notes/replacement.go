@@ -1,12 +1,12 @@
 package notes
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -30,10 +30,8 @@ func deprecationReason(f *fact) string {
 	return markdown(mapFirst(reason, unicode.ToUpper))
 }
 
-var replacement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)\\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|use|renamed to|moved to)" +
-		"(?: the)?(?: new)?(?: field)? [`\"']?([\\w.]+)")
-})
+var replacement = memo.Regexp("(?i)\\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|use|renamed to|moved to)" +
+	"(?: the)?(?: new)?(?: field)? [`\"']?([\\w.]+)")
 
 // replacementOf names the field that takes over from one that is gone or deprecated, given evidence:
 // its tombstone or deprecation names a sibling, or one pull request swapped it for exactly one other.
@@ -53,8 +51,10 @@ func replacementOf(f *fact, swaps swaps) string {
 			return name
 		}
 	}
-	if traded := swaps[holderOf(f.Change)]; len(traded.gone) == 1 && len(traded.added) == 1 {
-		return traded.added[0]
+	siblings := swaps[holderOf(f.Change)]
+	added := sets.Filter(siblings, func(c *compare.Change) bool { return c.Kind == compare.Added })
+	if len(siblings) == 2 && len(added) == 1 {
+		return added[0].Context.Path.Last()
 	}
 	return ""
 }
@@ -76,7 +76,7 @@ func siblingCalled(f *fact, written string) string {
 }
 
 // swaps is the fields that one pull request added to each object, and took from it.
-type swaps map[compare.Site]struct{ added, gone []string }
+type swaps map[compare.Site][]*compare.Change
 
 func holderOf(c *compare.Change) compare.Site {
 	return compare.Site{Type: c.Type, Field: c.Context.Path.Holder().String()}
@@ -86,15 +86,6 @@ func swapsIn(s *story) swaps {
 	if s.pull.Number == 0 {
 		return nil
 	}
-	all := swaps{}
-	for _, c := range s.changes {
-		traded := all[holderOf(c)]
-		if f := (&fact{Change: c}); f.isNewField() {
-			traded.added = append(traded.added, c.Context.Path.Last())
-		} else if f.Kind.IsGone() && c.Field != "" {
-			traded.gone = append(traded.gone, c.Context.Path.Last())
-		}
-		all[holderOf(c)] = traded
-	}
-	return all
+	comesOrGoes := func(c *compare.Change) bool { return c.Field != "" && (c.Kind == compare.Added || c.Kind.IsGone()) }
+	return sets.ByKey(sets.Filter(s.changes, comesOrGoes), holderOf)
 }

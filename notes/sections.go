@@ -154,8 +154,7 @@ func touchedBy(edit []*compare.Change) []string {
 			}
 		}
 	}
-	slices.SortFunc(owners, schema.CompareNames)
-	return slices.Compact(owners)
+	return schema.SortedNames(owners)
 }
 
 // serviceOf returns the short name of an RPC's service.

@@ -16,16 +16,10 @@ func (w writer) describe(s *story, room int) string {
 	facts := factsOf(s.changes)
 	texts := w.tell(facts, s)
 	if fits(texts, room) {
-		return joinSentences(texts)
+		return strings.Join(texts, " ")
 	}
-	var fields, others []*fact
-	for _, f := range facts {
-		if f.isNewField() && f.Severity == compare.Info {
-			fields = append(fields, f)
-		} else {
-			others = append(others, f)
-		}
-	}
+	fields := sets.Filter(facts, func(f *fact) bool { return f.isNewField() && f.Severity == compare.Info })
+	others := sets.Without(facts, fields)
 	isGone := func(f *fact) bool { return f.Kind.IsGone() }
 	switch {
 	case len(facts) > 0 && facts[0].isWholeKind() && len(texts[0]) <= room:
@@ -40,7 +34,7 @@ func (w writer) describe(s *story, room int) string {
 	return nest("Changed "+sayNames(ownersOf(facts))+":", s.listed(texts), room)
 }
 
-// listed keeps the list of a pull request short. Any other is all that is said of its changes.
+// listed cuts the list short where a pull request has the rest. Without one, the list is all that readers get.
 func (s *story) listed(items []string) []string {
 	if s.pull.Number == 0 || len(items) <= mostItems+1 {
 		return items
@@ -49,9 +43,7 @@ func (s *story) listed(items []string) []string {
 }
 
 func ownersOf(facts []*fact) []string {
-	owners := sets.Map(facts, func(f *fact) string { return ownerOf(f.Change) })
-	slices.Sort(owners)
-	return sets.Unique(owners)
+	return sets.Sorted(sets.Map(facts, func(f *fact) string { return ownerOf(f.Change) }))
 }
 
 // tell returns the sentences for some facts of a story, and for its gates.
@@ -135,7 +127,7 @@ func (w writer) advise(s *story, room int) string {
 	}
 	texts := all.texts()
 	if fits(texts, room) {
-		return joinSentences(texts)
+		return strings.Join(texts, " ")
 	}
 	return nest("Before you upgrade, update your use of "+sayNames(ownersOf(broken))+":", texts, room)
 }

@@ -53,7 +53,7 @@ func fieldSubject(f *fact, versions string) subject {
 	return subject{plain.Code(name), strings.Join(remarks, "; ")}
 }
 
-// spell sets each remark beside its subject, or one that all share after the last.
+// spell puts each remark after its subject. One that all of them share stands only after the last.
 func spell(subjects []subject) []string {
 	shared := !slices.ContainsFunc(subjects, func(s subject) bool { return s.remark != subjects[0].remark })
 	names := make([]string, len(subjects))

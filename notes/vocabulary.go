@@ -1,12 +1,11 @@
 package notes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -17,7 +16,8 @@ type vocabulary struct {
 	kinds    map[string][]*schema.Resource
 	versions map[string][]string // by group
 	fields   map[string]bool     // every field's name, folded
-	proposed map[int][]string    // the fields that each pull request added
+
+	proposedBy map[string][]int // the pull requests that added a field of each folded name
 }
 
 type definition struct {
@@ -26,7 +26,7 @@ type definition struct {
 }
 
 func vocabularyOf(report *compare.Report, history []PullRequest) vocabulary {
-	v := vocabulary{map[string][]definition{}, map[string][]*schema.Resource{}, map[string][]string{}, map[string]bool{}, map[int][]string{}}
+	v := vocabulary{map[string][]definition{}, map[string][]*schema.Resource{}, map[string][]string{}, map[string]bool{}, map[string][]int{}}
 	for _, api := range slices.Concat(report.Old.Release.APIs, report.New.Release.APIs) {
 		seen := map[*schema.Type]bool{}
 		for name, t := range api.Types {
@@ -49,7 +49,8 @@ func vocabularyOf(report *compare.Report, history []PullRequest) vocabulary {
 	for _, pull := range history {
 		for _, c := range pull.Changes {
 			if c.Kind == compare.Added && c.Field != "" {
-				v.proposed[pull.Number] = append(v.proposed[pull.Number], c.Context.Path.Last())
+				name := schema.FoldName(c.Context.Path.Last())
+				v.proposedBy[name] = append(v.proposedBy[name], pull.Number)
 			}
 		}
 	}
@@ -82,18 +83,16 @@ func namesOf(f *schema.Field) []string {
 }
 
 var (
-	decoration  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://\S+|\[SIG [^\]]*\]`) })
-	writtenName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w(?:[\w./-]|\[\w*\*?\])*`) })
-	subscript   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[[^\]]*\]`) })
+	decoration  = memo.Regexp(`https?://\S+|\[SIG [^\]]*\]`)
+	writtenName = memo.Regexp(`\w(?:[\w./-]|\[\w*\*?\])*`)
+	subscript   = memo.Regexp(`\[[^\]]*\]`)
 )
 
 // missingFrom returns the fields and versions that a note names, and that neither release has. A changelog also
 // tells of flags and of other APIs, so a name counts only where the note ties it to a type or group of this one.
 func (v vocabulary) missingFrom(w Written) []string {
 	words := writtenName().FindAllString(decoration().ReplaceAllString(w.Text, ""), -1)
-	for i := range words {
-		words[i] = strings.TrimRight(words[i], "./-")
-	}
+	words = sets.Map(words, func(word string) string { return strings.TrimRight(word, "./-") })
 	var missing []string
 	for i, name := range words {
 		if v.lacksVersion(words, i) || v.lacksPath(name, words) || v.lacksField(words, i, w.Pulls) {
@@ -109,9 +108,9 @@ func (v vocabulary) lacksVersion(words []string, i int) bool {
 	if hasGroup {
 		version, _, _ = strings.Cut(version, "/")
 		known := v.versionsOf(group)
-		return isVersion(version) && known != nil && !slices.Contains(known, version)
+		return schema.IsVersion(version) && known != nil && !slices.Contains(known, version)
 	}
-	if !isVersion(words[i]) {
+	if !schema.IsVersion(words[i]) {
 		return false
 	}
 	for _, before := range slices.Backward(words[:i]) {
@@ -135,11 +134,6 @@ func (v vocabulary) versionsOf(group string) []string {
 		}
 	}
 	return known
-}
-
-func isVersion(word string) bool {
-	_, ok := schema.VersionStability(word)
-	return ok
 }
 
 // lacksPath checks "Pod.spec.overhead", and "spec.overhead" in a note that names a kind.
@@ -182,10 +176,8 @@ func (v vocabulary) lacksField(words []string, i int, pulls []int) bool {
 	if v.fields[name] || v.types[words[i]] != nil || !isIdentifier(words[i]) || strings.ContainsAny(words[i], "./-") {
 		return false
 	}
-	for _, number := range pulls {
-		if slices.ContainsFunc(v.proposed[number], func(field string) bool { return schema.FoldName(field) == name }) {
-			return true
-		}
+	if sets.Overlap(v.proposedBy[name], pulls) {
+		return true
 	}
 	isCalledField := slices.Contains(words[max(i-1, 0):min(i+2, len(words))], "field")
 	isOfType := func(word string) bool { return v.kinds[word] != nil || isIdentifier(word) && v.types[word] != nil }

@@ -25,27 +25,27 @@ type articleKey struct {
 
 // book sorts changes into articles.
 type book struct {
-	chapters   map[string]*chapter
-	articles   map[articleKey]*article
+	articles   []*article
+	byKey      map[articleKey]*article
 	operations map[string][]string // the documents that have an operation of each name
 }
 
 func chaptersOf(cards []*card, r *compare.Report) []*chapter {
-	b := book{chapters: map[string]*chapter{}, articles: map[articleKey]*article{}, operations: operationsOf(r)}
+	b := book{byKey: map[articleKey]*article{}, operations: operationsOf(r)}
 	for _, c := range cards {
 		b.enter(c)
 	}
 	sides := newComparison(r)
-	for key, a := range b.articles {
+	for key, a := range b.byKey {
 		a.finish(sides.shapesOf(key.root), "", a.touched)
 	}
+	slices.SortStableFunc(b.articles, func(x, y *article) int {
+		// The operations of one URL stand together.
+		return cmp.Or(compareArticles(x, y), cmp.Compare(urlOf(x.Name), urlOf(y.Name)), cmp.Compare(x.Name, y.Name))
+	})
 	var chapters []*chapter
-	for _, c := range b.chapters {
-		slices.SortStableFunc(c.Articles, func(x, y *article) int {
-			// The operations of one URL stand together.
-			return cmp.Or(compareArticles(x, y), cmp.Compare(urlOf(x.Name), urlOf(y.Name)), cmp.Compare(x.Name, y.Name))
-		})
-		chapters = append(chapters, c)
+	for heading, articles := range sets.ByKey(b.articles, func(a *article) string { return a.heading }) {
+		chapters = append(chapters, &chapter{anchor("group", heading), heading, articles})
 	}
 	slices.SortFunc(chapters, func(x, y *chapter) int {
 		return cmp.Or(compareArticles(x.Articles[0], y.Articles[0]), schema.CompareNames(x.Heading, y.Heading))
@@ -145,15 +145,10 @@ func urlOf(operation string) string {
 }
 
 func (b *book) article(key articleKey) *article {
-	if a := b.articles[key]; a != nil {
-		return a
+	if b.byKey[key] == nil {
+		id := anchor(key.sort.String(), key.heading, cmp.Or(key.root.typeName, key.name))
+		b.byKey[key] = &article{branch: branch{Name: key.name}, ID: id, Sort: key.sort, heading: key.heading, touched: map[string]bool{}}
+		b.articles = append(b.articles, b.byKey[key])
 	}
-	if b.chapters[key.heading] == nil {
-		b.chapters[key.heading] = &chapter{ID: anchor("group", key.heading), Heading: key.heading}
-	}
-	id := anchor(key.sort.String(), key.heading, cmp.Or(key.root.typeName, key.name))
-	a := &article{branch: branch{Name: key.name}, ID: id, Sort: key.sort, touched: map[string]bool{}}
-	b.articles[key] = a
-	b.chapters[key.heading].Articles = append(b.chapters[key.heading].Articles, a)
-	return a
+	return b.byKey[key]
 }

@@ -31,27 +31,14 @@ func byBatch(r *row) (bulkKey, bool) {
 }
 
 func joinMany(rows []*row, keyOf func(*row) (bulkKey, bool)) []*row {
-	keys, counts := map[*row]bulkKey{}, map[bulkKey]int{}
-	for _, r := range rows {
-		if key, ok := keyOf(r); ok && !r.isBulk && !r.Words.OwnLine && !r.Context.Widespread {
-			keys[r] = key
-			counts[key]++
-		}
-	}
-	firsts := map[bulkKey]*row{}
-	return slices.DeleteFunc(rows, func(r *row) bool {
-		key, ok := keys[r]
-		if !ok || counts[key] < compare.Many {
-			return false
-		}
-		first := firsts[key]
-		if first == nil {
-			firsts[key], r.isBulk = r, true
-			return false
-		}
-		first.join(r)
-		return true
+	edits := sets.GroupMany(rows, compare.Many, func(r *row) (bulkKey, bool) {
+		key, ok := keyOf(r)
+		return key, ok && !r.isBulk && !r.Words.OwnLine && !r.Context.Widespread
 	})
+	for _, alike := range edits {
+		alike[0].isBulk = alike[0].isBulk || len(alike) > 1
+	}
+	return sets.Map(edits, joinRows)
 }
 
 // isRenaming reports whether the row stands for many names that get another prefix.
@@ -69,12 +56,9 @@ func sayPrefix(p compare.Prefix) string {
 
 // bulkReach counts a bulk edit's fields, and says where they are met.
 func (r *row) bulkReach() string {
-	var roots []string
-	for _, c := range r.changes {
-		roots = append(roots, c.WorstRoots()...)
-	}
 	fields := plain.Count(len(r.changes), "field")
-	switch roots = sets.Unique(roots); {
+	roots := sets.Unique(sets.FlatMap(r.changes, (*compare.Change).WorstRoots))
+	switch {
 	case len(roots) == 0:
 		return fields
 	case len(roots) > 4:
@@ -85,11 +69,7 @@ func (r *row) bulkReach() string {
 
 // documents returns the REST documents that the row's changes are in.
 func (r *row) documents() []string {
-	var documents []string
-	for _, c := range r.changes {
-		documents = append(documents, c.Documents...)
-	}
-	return sets.Unique(documents)
+	return sets.Unique(sets.FlatMap(r.changes, func(c *compare.Change) []string { return c.Documents }))
 }
 
 // spansDocuments reports whether the row's changes belong under the headings of several documents.

@@ -72,10 +72,7 @@ func (c *card) Names() string {
 // siteNames leaves out the sites that are also paths. A search for one of those finds only the entry there.
 func (c *card) siteNames() []string {
 	sites := sets.Map(c.Sites(), func(site compare.Site) string { return schema.JoinPath(site.Type, site.Field) })
-	var paths []string
-	for _, p := range c.Paths {
-		paths = append(paths, schema.JoinPath(p.Operation, p.Path), fullPath(p))
-	}
+	paths := sets.FlatMap(c.Paths, func(p compare.Path) []string { return []string{schema.JoinPath(p.Operation, p.Path), fullPath(p)} })
 	return sets.Without(sites, paths)
 }
 

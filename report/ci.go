@@ -21,20 +21,11 @@ type ciReport struct {
 
 type ciRule struct{ id, doc, help string }
 
-// ciLevel is how loudly a CI system tells of an entry.
-type ciLevel uint8
-
-const (
-	ciError ciLevel = iota
-	ciWarning
-	ciNote
-)
-
 // ciEntry is one finding. Its texts are already harmless.
 type ciEntry struct {
 	rule           string
-	severity       string // in the command's own words, where the rule does not say it
-	level          ciLevel
+	severity       string           // in the command's own words, where the rule does not say it
+	level          compare.Severity // how loudly a CI system tells of it
 	fails          bool
 	excuse         string // why it is accepted
 	group, subject string
@@ -56,16 +47,16 @@ func forCI(render func(ciReport) (string, error)) func(*compare.Report, Options)
 
 func ciEntryOf(c *compare.Change, o Options) ciEntry {
 	e := ciEntry{
-		rule: c.Rule, severity: c.Severity.String(), level: ciNote,
+		rule: c.Rule, severity: c.Severity.String(), level: compare.Info,
 		fails: c.Fails(o.line()), excuse: plain.Line(c.Reason),
 		group: plain.Line(headingOf(c)), subject: plain.Line(c.Name()),
 		brief: plain.Line(c.Message), message: fullMessage(c),
 		fingerprint: fingerprint(c),
 	}
 	if c.Fails(min(o.line(), compare.Breaking)) {
-		e.level = ciError
+		e.level = compare.Breaking
 	} else if c.Fails(compare.Warning) {
-		e.level = ciWarning
+		e.level = compare.Warning
 	}
 	place, _ := placeOf(c)
 	e.file = place.Path

@@ -21,12 +21,8 @@ func sayExtent(e compare.Extent) []string {
 	if e.Derived {
 		remarks = append(remarks, "generated from the protobuf")
 	}
-	switch len(e.Variants) {
-	case 0:
-	case 1:
-		remarks = append(remarks, "variant "+e.Variants[0])
-	default:
-		remarks = append(remarks, "variants "+plain.Some(e.Variants, 3))
+	if len(e.Variants) > 0 {
+		remarks = append(remarks, plain.Plural(len(e.Variants), "variant")+" "+plain.Some(e.Variants, 3))
 	}
 	if others := otherDocuments(e.Documents); len(others) > 0 {
 		remarks = append(remarks, "also in "+plain.Some(others, 1))

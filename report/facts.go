@@ -11,7 +11,7 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// factSheet sets what the old side says of a changed thing beside what the new side says.
+// factSheet is a table of what each side says of a changed thing.
 type factSheet struct {
 	Differing []factRow
 	Other     []factRow // with only New, for what both sides say, or the one side that has the thing
@@ -165,14 +165,12 @@ func spellPart(part schema.Subschema) string {
 }
 
 func pairFacts(old, new []fact) []factPair {
-	var names []string
+	names := sets.Map(slices.Concat(new, old), func(f fact) string { return f.name })
 	byName := map[string]factPair{}
 	for _, f := range new {
-		names = append(names, f.name)
 		byName[f.name] = factPair{new: f}
 	}
 	for _, f := range old {
-		names = append(names, f.name)
 		byName[f.name] = factPair{old: f, new: byName[f.name].new}
 	}
 	return sets.Map(sets.Unique(names), func(name string) factPair { return byName[name] })

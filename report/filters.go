@@ -65,11 +65,7 @@ func choices[T comparable](order, occurring []T) []string {
 }
 
 // Groups returns the API groups of the headings, sorted and each once.
-func (f filters) Groups() []string {
-	groups := sets.Map(f.headings, apiGroup)
-	slices.SortFunc(groups, schema.CompareNames)
-	return slices.Compact(groups)
-}
+func (f filters) Groups() []string { return schema.SortedNames(sets.Map(f.headings, apiGroup)) }
 
 // apiGroup returns a heading without its version.
 func apiGroup(heading string) string {

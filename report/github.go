@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // githubLimit is how many annotations of one level GitHub shows for a step. It drops the rest in silence.
@@ -18,22 +20,20 @@ const longestAnnotation = 4_000
 func withoutLogCommands(text string) string { return strings.ReplaceAll(text, "##[", `#\x23[`) }
 
 var (
-	githubLevels   = [...]string{ciError: "error", ciWarning: "warning", ciNote: "notice"}
+	githubLevels   = map[compare.Severity]string{compare.Breaking: "error", compare.Warning: "warning", compare.Info: "notice"}
 	githubData     = strings.NewReplacer("%", "%25", "\n", "%0A")
 	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
 // github prints workflow commands, which GitHub Actions shows as annotations.
 func (r ciReport) github() (string, error) {
-	var byLevel [len(githubLevels)][]ciEntry
-	for _, notice := range r.notices {
-		byLevel[ciNote] = append(byLevel[ciNote], ciEntry{rule: "apidelta", level: ciNote, message: plain.Line(notice)})
-	}
-	for _, e := range r.entries {
-		byLevel[e.level] = append(byLevel[e.level], e)
-	}
+	notices := sets.Map(r.notices, func(notice string) ciEntry {
+		return ciEntry{rule: "apidelta", level: compare.Info, message: plain.Line(notice)}
+	})
+	byLevel := sets.ByKey(append(notices, r.entries...), func(e ciEntry) compare.Severity { return e.level })
 	var b strings.Builder
-	for _, entries := range byLevel {
+	for _, level := range severityOrder {
+		entries := byLevel[level]
 		if len(entries) > githubLimit {
 			entries = append(entries[:githubLimit-1], gather(entries[githubLimit-1:]))
 		}

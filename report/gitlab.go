@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 )
 
@@ -20,7 +21,7 @@ type gitlabIssue struct {
 	} `json:"location"`
 }
 
-var gitlabSeverities = [...]string{ciError: "critical", ciWarning: "minor", ciNote: "info"}
+var gitlabSeverities = map[compare.Severity]string{compare.Breaking: "critical", compare.Warning: "minor", compare.Info: "info"}
 
 func (r ciReport) gitlab() (string, error) {
 	issues := make([]gitlabIssue, len(r.entries))

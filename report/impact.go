@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/impact"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -67,12 +69,8 @@ func impactText(r *impact.Report, o Options) string {
 	t := terminal{color: o.Color}
 	t.obstacles(r)
 	for _, cause := range byCause(r.Findings) {
-		first, style := cause[0], yellow
-		if first.Outcome.Breaks() {
-			style = red
-		}
-		t.line(t.paint(style, fmt.Sprintf("%-10s", first.Outcome)), "  ", t.paint(bold, causeSubject(first)), "  ",
-			t.paint("", first.Cause))
+		first := cause[0]
+		t.outcome(string(first.Outcome), first.Outcome.Breaks(), causeSubject(first), first.Cause)
 		shown, more := cause.shown()
 		for _, f := range shown {
 			name, place := t.paint("", objectName(f)), t.paint(dim, objectPlace(f))
@@ -93,6 +91,15 @@ func impactText(r *impact.Report, o Options) string {
 		t.line(t.paint(green, "PASS"))
 	}
 	return t.String()
+}
+
+// outcome prints the line of a cause or of an obstacle.
+func (t *terminal) outcome(label string, fails bool, subject, message string) {
+	style := yellow
+	if fails {
+		style = red
+	}
+	t.line(t.paint(style, fmt.Sprintf("%-10s", label)), "  ", t.paint(bold, subject), "  ", t.paint("", message))
 }
 
 func impactMarkdown(r *impact.Report) string {
@@ -172,10 +179,7 @@ func impactSummary(s impact.Summary) string {
 			counts = append(counts, fmt.Sprintf("%d %s", n, outcome))
 		}
 	}
-	if len(counts) == 0 {
-		counts = []string{"none affected"}
-	}
-	text := plain.Count(s.Objects, "object") + ": " + strings.Join(counts, ", ")
+	text := plain.Count(s.Objects, "object") + ": " + cmp.Or(strings.Join(counts, ", "), "none affected")
 	if s.Blocked > 0 {
 		text = "Blocked by " + plain.Count(s.Blocked, "obstacle") + ". " + text
 	}
@@ -206,9 +210,7 @@ func impactNotices(r *impact.Report) []string {
 
 func impactForCI(r *impact.Report, o Options) ciReport {
 	ci := ciReport{notices: impactNotices(r), summary: impactSummary(r.Summary), version: o.Version}
-	for _, outcome := range impact.Outcomes {
-		ci.rules = append(ci.rules, ciRule{string(outcome), outcome.Meaning(), outcome.Meaning()})
-	}
+	ci.rules = sets.Map(impact.Outcomes, func(o impact.Outcome) ciRule { return ciRule{string(o), o.Meaning(), o.Meaning()} })
 	ci.addObstacles(r.Obstacles)
 	for _, f := range r.Findings {
 		subject := strings.TrimSpace(f.Kind + " " + objectName(f) + " " + f.Path)
@@ -218,7 +220,7 @@ func impactForCI(r *impact.Report, o Options) ciReport {
 		}
 		e := ciEntry{
 			rule:        string(f.Outcome),
-			level:       ciWarning,
+			level:       compare.Warning,
 			group:       plain.Line(f.APIVersion),
 			subject:     plain.Line(subject),
 			brief:       plain.Line(f.Message),
@@ -226,7 +228,7 @@ func impactForCI(r *impact.Report, o Options) ciReport {
 			fingerprint: fingerprintOf(string(f.Outcome), f.APIVersion, subject, f.Cause),
 		}
 		if f.Outcome.Breaks() {
-			e.level, e.fails = ciError, true
+			e.level, e.fails = compare.Breaking, true
 		}
 		if f.Line > 0 {
 			e.file, e.line = f.File, f.Line

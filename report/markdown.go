@@ -17,6 +17,8 @@ const (
 	longestItem   = 6_000
 )
 
+const didNotFit = "\n_%s did not fit in a comment. `--format json` and `--format html` have them all._\n"
+
 func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## API changes from %s to %s\n\n**%s**\n",
@@ -54,7 +56,7 @@ func renderMarkdown(r *compare.Report, _ Options) (string, error) {
 		}
 	}
 	if left > 0 {
-		fmt.Fprintf(&b, "\n_%s did not fit in a comment. `--format json` and `--format html` have them all._\n", plain.Count(left, "more change"))
+		fmt.Fprintf(&b, didNotFit, plain.Count(left, "more change"))
 	}
 	markdownNewAPI(&b, r)
 	fmt.Fprintf(&b, "\n<sub>Read: %s.</sub>\n", whatWasRead(r.New))
@@ -86,10 +88,10 @@ func markdownItem(r *row, given advice) string {
 	}
 	if r.Accepted {
 		blocks = append(blocks, "Accepted: "+plain.Markdown(r.Reason))
-	} else if help := given.fresh(r.Change); help != "" {
-		blocks = append(blocks, markdownBlock("", help))
-	}
-	if !r.Accepted {
+	} else {
+		if help := given.fresh(r.Change); help != "" {
+			blocks = append(blocks, markdownBlock("", help))
+		}
 		blocks = append(blocks, markdownExample(r.Change)...)
 	}
 	subject := r.subject(func(name string) string { return plain.Code(plain.Clip(name, 500)) })
@@ -137,8 +139,5 @@ func markdownBlock(language, text string) string {
 		return plain.Fence(language, text)
 	}
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	for i, line := range lines {
-		lines[i] = plain.Markdown(strings.TrimSpace(line))
-	}
-	return strings.Join(lines, "<br>")
+	return strings.Join(sets.Map(lines, func(line string) string { return plain.Markdown(strings.TrimSpace(line)) }), "<br>")
 }

@@ -49,7 +49,7 @@ func sayNewField(f compare.NewField, withNumber bool) string {
 	}
 	add(f.Gates != nil, "feature gate "+plain.List(f.Gates))
 	add(f.SameAs != "", "with the fields of "+f.SameAs)
-	return strings.TrimPrefix(strings.Join(facts, ", "), ", ")
+	return plain.Join(", ", facts...)
 }
 
 func sayLimit(keyword string, value schema.Value) string {
@@ -127,8 +127,7 @@ func markdownNewAPI(b *strings.Builder, r *compare.Report) {
 	}
 	b.WriteString("\n### New API\n" + text)
 	if left > 0 {
-		fmt.Fprintf(b, "\n_%s did not fit in a comment. `--format json` and `--format html` have them all._\n",
-			plain.Count(left, "more field"))
+		fmt.Fprintf(b, didNotFit, plain.Count(left, "more field"))
 	}
 }
 

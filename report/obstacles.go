@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/impact"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
@@ -40,11 +41,7 @@ func (t *terminal) obstacles(r *impact.Report) {
 		t.line(t.paint(green, noObstacle))
 	}
 	for _, o := range r.Obstacles {
-		style := yellow
-		if o.Blocks {
-			style = red
-		}
-		t.line(t.paint(style, fmt.Sprintf("%-10s", obstacleLabel(o))), "  ", t.paint(bold, o.Subject), "  ", t.paint("", o.Message))
+		t.outcome(obstacleLabel(o), o.Blocks, o.Subject, o.Message)
 		t.block(dim, plain.Line(obstaclePlace(o)))
 		t.block("", o.Help)
 	}
@@ -76,13 +73,13 @@ func (ci *ciReport) addObstacles(obstacles []*impact.Obstacle) {
 			ci.rules = append(ci.rules, ciRule{o.Rule, meaning, meaning})
 		}
 		e := ciEntry{
-			rule: o.Rule, level: ciWarning, fails: o.Blocks, file: o.File, line: o.Line,
+			rule: o.Rule, level: compare.Warning, fails: o.Blocks, file: o.File, line: o.Line,
 			group: "CRDs", subject: plain.Line(o.Subject), brief: plain.Line(o.Message),
 			message:     strings.TrimSpace(plain.Line(o.Subject+": "+o.Message) + "\n" + plain.Lines(o.Help)),
 			fingerprint: fingerprintOf(o.Rule, o.Subject, o.Message),
 		}
 		if o.Blocks {
-			e.level = ciError
+			e.level = compare.Breaking
 		}
 		ci.entries = append(ci.entries, e)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -26,9 +27,14 @@ type row struct {
 	isBulk   bool              // it is one edit to many fields
 }
 
-func (r *row) join(other *row) {
-	r.changes = append(r.changes, other.changes...)
-	r.count += other.count
+// joinRows lets the first of some rows stand for them all.
+func joinRows(rows []*row) *row {
+	first := rows[0]
+	for _, other := range rows[1:] {
+		first.changes = append(first.changes, other.changes...)
+		first.count += other.count
+	}
+	return first
 }
 
 func (r *row) heading() string {
@@ -40,7 +46,7 @@ func (r *row) heading() string {
 
 // versionHeading spells out the core group, whose API version has no name before it.
 func versionHeading(apiVersion string) string {
-	if _, bare := schema.VersionStability(apiVersion); bare {
+	if schema.IsVersion(apiVersion) {
 		return "core/" + apiVersion
 	}
 	return apiVersion
@@ -65,16 +71,17 @@ func headingOf(c *compare.Change) string {
 // splitHeading parts a heading into its group and its version.
 func splitHeading(heading string) (group, version string) {
 	i := strings.LastIndexAny(heading, "/.")
-	if _, ok := schema.VersionStability(heading[i+1:]); !ok || i < 0 {
+	if i < 0 || !schema.IsVersion(heading[i+1:]) {
 		return heading, ""
 	}
 	return heading[:i], heading[i+1:]
 }
 
-// rowKey is equal for the changes that share a row.
+// rowKey is equal for the changes that share a row. It holds only what must agree.
 type rowKey struct {
-	line                       compare.Line
-	heading, subject, versions string // as far as they must agree
+	line                                  compare.Line
+	heading, subject, versions, direction string
+	reach                                 reach
 }
 
 // outline groups changes by API version, and folds the same change in several versions, then
@@ -94,32 +101,14 @@ func outline(changes []*compare.Change) []*section {
 		acrossVersions[key] = &row{Change: c, changes: []*compare.Change{c}, count: 1}
 		rows = append(rows, acrossVersions[key])
 	}
-	var sections []*section
-	byHeading, alike := map[string]*section{}, map[rowKey]*row{}
-	for _, r := range joinBulkEdits(rows) {
-		heading := r.heading()
-		if byHeading[heading] == nil {
-			byHeading[heading] = &section{heading: heading}
-			sections = append(sections, byHeading[heading])
-		}
-		key := rowKey{r.Context.Line, heading, r.family(), fmt.Sprint(r.foldedVersions())}
-		if first := alike[key]; first != nil && r.joinsOthers() {
-			first.join(r)
-			continue
-		}
-		if r.joinsOthers() {
-			alike[key] = r
-		}
-		byHeading[heading].rows = append(byHeading[heading].rows, r)
-	}
-	for _, s := range sections {
-		slices.SortStableFunc(s.rows, func(a, b *row) int {
-			return cmp.Or(
-				cmp.Compare(b.urgency(), a.urgency()),
-				cmp.Compare(a.rank(), b.rank()),
-				strings.Compare(a.Subject(), b.Subject()))
-		})
-	}
+	rows = sets.Map(sets.GroupMany(joinBulkEdits(rows), 2, (*row).lineKey), joinRows)
+	slices.SortStableFunc(rows, func(a, b *row) int {
+		return cmp.Or(
+			cmp.Compare(b.urgency(), a.urgency()),
+			cmp.Compare(a.rank(), b.rank()),
+			strings.Compare(a.Subject(), b.Subject()))
+	})
+	sections := sets.Map(sets.GroupBy(rows, (*row).heading), func(rows []*row) *section { return &section{rows[0].heading(), rows} })
 	slices.SortStableFunc(sections, func(a, b *section) int {
 		return cmp.Or(cmp.Compare(b.rows[0].urgency(), a.rows[0].urgency()), schema.CompareNames(a.heading, b.heading))
 	})
@@ -141,12 +130,13 @@ func (r *row) urlPath() string {
 	return ""
 }
 
-// family is what the rows that share a line have in common, besides the change itself.
-func (r *row) family() string {
-	if r.Context.Operation || r.Kind != compare.Changed || r.Severity == compare.Info {
-		return r.urlPath()
+// lineKey returns what the rows that differ only in their subject have in common, and whether the row joins those.
+func (r *row) lineKey() (rowKey, bool) {
+	key := rowKey{line: r.Context.Line, heading: r.heading(), subject: r.urlPath(), versions: fmt.Sprint(r.foldedVersions())}
+	if !r.Context.Operation && r.Kind == compare.Changed && r.Severity > compare.Info {
+		key.subject, key.direction, key.reach = parentOf(r.Subject()), r.Direction, reachOf(r.Change)
 	}
-	return parentOf(r.Subject()) + fmt.Sprint(r.Direction, reachOf(r.Change, nil))
+	return key, r.joinsOthers()
 }
 
 func parentOf(subject string) string { return subject[:strings.LastIndexByte(subject, '.')+1] }
@@ -214,11 +204,11 @@ func (r *row) detail() string {
 	case len(r.changes) == 1:
 		text, remarks = cmp.Or(r.Words.Rewrite, r.Words.Brief), remarksOn(r.Change, versions)
 	case r.isRenaming():
-		text, remarks = sayPrefix(r.Context.Batch.Prefix), append(sayEffects(r.Change), reachOf(r.Change, versions)...)
+		text, remarks = sayPrefix(r.Context.Batch.Prefix), append(sayEffects(r.Change), sayReach(r.Change, versions)...)
 	case r.isBulk:
 		remarks = slices.Concat(sayDirection(r.Change), []string{r.bulkReach()}, alsoIn(versions))
 	case r.Kind == compare.Changed && r.Severity > compare.Info:
-		remarks = append(sayDirection(r.Change), reachOf(r.Change, versions)...)
+		remarks = append(sayDirection(r.Change), sayReach(r.Change, versions)...)
 	default:
 		remarks = alsoIn(versions)
 	}

@@ -13,11 +13,7 @@ import (
 
 // withWhy joins some remarks, and then says why the change has its severity.
 func withWhy(remarks []string, c *compare.Change) string {
-	text := strings.Join(remarks, ", ")
-	if text != "" && c.Words.Why != "" {
-		text += "; "
-	}
-	return text + c.Words.Why
+	return plain.Join("; ", strings.Join(remarks, ", "), c.Words.Why)
 }
 
 // remarksOn qualifies a change. Versions are the other API versions that its line stands for.
@@ -29,12 +25,10 @@ func remarksOn(c *compare.Change, versions []string) []string {
 	if c.Number != 0 && (c.Severity > compare.Info && c.Kind != compare.Changed || c.Context.PlainProto) && !c.Words.StatesNumber {
 		remarks = append(remarks, sayNumber(c))
 	}
-	if len(c.Gates) == 1 {
-		remarks = append(remarks, "behind the feature gate "+c.Gates[0])
-	} else if len(c.Gates) > 1 {
-		remarks = append(remarks, "behind the feature gates "+plain.List(c.Gates))
+	if len(c.Gates) > 0 {
+		remarks = append(remarks, "behind the feature "+plain.Plural(len(c.Gates), "gate")+" "+plain.List(c.Gates))
 	}
-	return slices.Concat(remarks, sayEffects(c), sayDirection(c), reachOf(c, versions))
+	return slices.Concat(remarks, sayEffects(c), sayDirection(c), sayReach(c, versions))
 }
 
 func sayNumber(c *compare.Change) string {
@@ -70,36 +64,68 @@ func rootNoun(c *compare.Change) string {
 	return "operation"
 }
 
-// reachOf says where else users meet a change at its full severity.
-func reachOf(c *compare.Change, versions []string) []string {
+// reach is where else users meet a change at its full severity.
+type reach struct {
+	further bool      // the kinds or operations are others than the one that its subject starts with
+	names   [2]string // of those, where they are few enough to be named
+	count   int       // of those, where they are not
+	noun    string
+
+	versions string // the other versions of its kind that have it at the same path, with spaces between
+	places   int    // the other places that repeat it
+}
+
+func reachOf(c *compare.Change) reach {
+	roots, noun := c.WorstRoots(), rootNoun(c)
+	if len(roots) == 0 {
+		return reach{}
+	}
+	var r reach
+	isFew := len(roots) == 1 || len(roots) == 2 && noun == "kind"
+	if c.Context.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+".") {
+		roots = roots[1:]
+		r.further = len(roots) > 0
+	}
+	if isFew {
+		copy(r.names[:], roots)
+	} else {
+		r.count, r.noun = len(roots), noun
+	}
+	versions, places := repeatsOf(c)
+	slices.Sort(versions)
+	r.versions, r.places = strings.Join(versions, " "), places
+	return r
+}
+
+// sayReach puts a change's reach into words. Versions are the other API versions that its line stands for.
+func sayReach(c *compare.Change, versions []string) []string {
 	if c.Context.Widespread {
 		return append([]string{"also at " + plain.Count(len(c.Also), "more place")}, alsoIn(versions)...)
 	}
-	roots, noun := c.WorstRoots(), rootNoun(c)
-	if len(roots) == 0 {
+	if len(c.WorstPaths()) == 0 {
 		return alsoIn(versions)
 	}
-	var remarks, others []string
-	switch named := c.Context.Operation || strings.HasPrefix(c.Subject()+".", roots[0]+"."); {
-	case !named && (len(roots) == 1 || len(roots) == 2 && noun == "kind"):
-		remarks = []string{"in " + plain.List(roots)}
-	case !named:
-		remarks = []string{"in " + plain.Count(len(roots), noun)}
-	case len(roots) == 2 && noun == "kind":
-		others = []string{roots[1]}
-	case len(roots) > 1:
-		others = []string{plain.Count(len(roots)-1, "more "+noun)}
+	r := reachOf(c)
+	in, also := plain.Join(" and ", r.names[:]...), ""
+	switch {
+	case r.further && r.count > 0:
+		also = plain.Count(r.count, "more "+r.noun)
+	case r.further:
+		in, also = "", in
+	case r.count > 0:
+		in = plain.Count(r.count, r.noun)
 	}
-	repeats, places := repeatsOf(c)
-	if versions = slices.Concat(repeats, versions); len(versions) > 0 {
-		slices.SortFunc(versions, schema.CompareNames)
-		others = append(others, plain.List(versions))
+	var remarks []string
+	if in != "" {
+		remarks = append(remarks, "in "+in)
 	}
-	if len(others) > 0 {
-		remarks = append(remarks, "also in "+strings.Join(others, " and in "))
+	versions = append(strings.Fields(r.versions), versions...)
+	slices.SortFunc(versions, schema.CompareNames)
+	if also = plain.Join(" and in ", also, plain.List(versions)); also != "" {
+		remarks = append(remarks, "also in "+also)
 	}
-	if places > 0 {
-		remarks = append(remarks, "repeated at "+plain.Count(places, "more place"))
+	if r.places > 0 {
+		remarks = append(remarks, "repeated at "+plain.Count(r.places, "more place"))
 	}
 	return remarks
 }

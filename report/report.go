@@ -106,8 +106,7 @@ func whatWasRead(side compare.Side) string {
 		if r.Unchanged == r.Files {
 			sizes = []string{plain.Count(r.Files, "unchanged file")}
 		} else if r.Unchanged > 0 {
-			sizes = slices.Insert(sizes, 0, plain.Count(r.Unchanged, "unchanged file"))
-			sizes[1] = plain.Count(r.Files-r.Unchanged, "other file")
+			sizes[0] = plain.Count(r.Unchanged, "unchanged file") + ", " + plain.Count(r.Files-r.Unchanged, "other file")
 		}
 		if r.GoSources {
 			name += " with Go sources"
@@ -122,13 +121,10 @@ func whatWasRead(side compare.Side) string {
 
 // placeOf returns the line that an author should look at: one of the new side, where there is one.
 func placeOf(c *compare.Change) (compare.Location, bool) {
-	if i := slices.IndexFunc(c.Locations, func(l compare.Location) bool { return l.Side == "new" }); i >= 0 {
-		return c.Locations[i], true
+	if len(c.Locations) == 0 {
+		return compare.Location{}, false
 	}
-	if len(c.Locations) > 0 {
-		return c.Locations[0], true
-	}
-	return compare.Location{}, false
+	return c.Locations[max(slices.IndexFunc(c.Locations, func(l compare.Location) bool { return l.Side == "new" }), 0)], true
 }
 
 // fullMessage is all that a format with one text for each change has to say of it.

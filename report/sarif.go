@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/internal/sets"
 )
@@ -75,7 +76,7 @@ type (
 	}
 )
 
-var sarifLevels = [...]string{ciError: "error", ciWarning: "warning", ciNote: "note"}
+var sarifLevels = map[compare.Severity]string{compare.Breaking: "error", compare.Warning: "warning", compare.Info: "note"}
 
 func (r ciReport) sarif() (string, error) {
 	run := sarifRun{Invocations: []sarifInvocation{{Successful: true}}}

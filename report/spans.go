@@ -2,10 +2,10 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/apidelta/apidelta/internal/memo"
 )
 
 // span is a stretch of a text, or an item of a list.
@@ -40,7 +40,7 @@ func diffItems(items, other []string, mostShared int) []span {
 }
 
 // A token is a word or a sign, with the spaces before it.
-var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s) *(?:[\pL\pN_]+|.)`) })
+var token = memo.Regexp(`(?s) *(?:[\pL\pN_]+|.)`)
 
 // diffText marks the tokens that one text has and the other lacks. Each side's spans add up to its text.
 func diffText(old, new string) (before, after []span) {

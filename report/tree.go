@@ -18,6 +18,7 @@ type article struct {
 	Worst compare.Severity
 	Count int
 
+	heading   string           // of its chapter
 	worstCard compare.Severity // of the entries that are no echoes
 	touched   map[string]bool  // every path on the way to a change, as its field names with dots between
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/sets"
 )
 
@@ -18,17 +19,13 @@ func Wording(description string) string {
 }
 
 // Only a statement about the thing itself counts, not "replaces the deprecated foo field".
-var deprecation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[.!)] |\n) *[*(\[]*(?:Deprecated|DEPRECATED)\b|\bDEPRECATED\b|\bDeprecated:|` +
-		`(?i:\b(?:this (?:field|type|api|kind|resource|version|group version of \w+) |^\w+ )` +
-		`(?:is|has been|was) (?:now )?deprecated)`)
-})
+var deprecation = memo.Regexp(`(?:^|[.!)] |\n) *[*(\[]*(?:Deprecated|DEPRECATED)\b|\bDEPRECATED\b|\bDeprecated:|` +
+	`(?i:\b(?:this (?:field|type|api|kind|resource|version|group version of \w+) |^\w+ )` +
+	`(?:is|has been|was) (?:now )?deprecated)`)
 
 // valueItem matches an item of a list of values, as in "* FQDN: A domain name. (Deprecated)".
 // Kubernetes' OpenAPI joins such items into one line.
-var valueItem = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?:^|\\s)[*-] +[`\"']?[\\w./-]+[`\"']?(?::| -| \\(| is | means ).*(?:\n[^\n].*)*")
-})
+var valueItem = memo.Regexp("(?:^|\\s)[*-] +[`\"']?[\\w./-]+[`\"']?(?::| -| \\(| is | means ).*(?:\n[^\n].*)*")
 
 // Deprecation reports whether the type is deprecated, by keyword or in its description, and
 // returns the description from that statement on.

@@ -62,6 +62,11 @@ func (r *Release) KnownMinor() int {
 	return cmp.Or(r.Minor, proved)
 }
 
+// IsPastRemoval reports whether a kind was declared to be gone by some release. A server goes on serving a stable one.
+func (r *Resource) IsPastRemoval(in *Release) bool {
+	return r.Removal > 0 && r.Removal <= in.KnownMinor() && StabilityOf(r.Version) != Stable
+}
+
 // Latest returns the gate's last state. That of a gate which the list lacks is the zero value.
 func (gate Gate) Latest() GateStage {
 	if len(gate) == 0 {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // GoStruct is what only the Go declaration of an object says.
@@ -161,15 +163,7 @@ func (t *Type) HasUnknownFields() bool {
 
 // IsAllCustom reports whether the API is Go, and all of its structs were read as controller-gen reads them.
 func (a *API) IsAllCustom() bool {
-	if a.Family != GoTypes {
-		return false
-	}
-	for _, t := range a.Types {
-		if t.Kinds == Object && !t.IsCustom() {
-			return false
-		}
-	}
-	return true
+	return a.Family == GoTypes && !sets.Any(a.Types, func(_ string, t *Type) bool { return t.Kinds == Object && !t.IsCustom() })
 }
 
 // IsCustom reports whether the type is a Go struct that was read as controller-gen reads it.

@@ -1,15 +1,13 @@
 package schema
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/apidelta/apidelta/internal/memo"
 )
 
-var preamble = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:[(\[]?(?:optional|required|alpha|beta|experimental|output only)[.:)\]]+ )+`)
-})
+var preamble = memo.Regexp(`(?i)^(?:[(\[]?(?:optional|required|alpha|beta|experimental|output only)[.:)\]]+ )+`)
 
 // OpeningSentence returns a description's first sentence, without its full stop.
 func OpeningSentence(description string) string {

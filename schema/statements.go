@@ -7,28 +7,24 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/apidelta/apidelta/internal/memo"
 )
 
 // This file reads the rules that a description states in words. For a type whose validation is
 // written by hand, they are all that the files show of it.
 
-var requirement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\n|[.!)"] )(?:Required|REQUIRED)(?:[.:]|\n|$)|[a-z] Required\.|` +
-		`(?:^|\n|\. )(?:This field|This|It|\w+) is (?:required|a required field)(?:\.|$)`)
-})
+var requirement = memo.Regexp(`(?:^|\n|[.!)"] )(?:Required|REQUIRED)(?:[.:]|\n|$)|[a-z] Required\.|` +
+	`(?:^|\n|\. )(?:This field|This|It|\w+) is (?:required|a required field)(?:\.|$)`)
 
-var requiredAsValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:is|are|be|to|or|and|not|if|when) Required\b`)
-})
+var requiredAsValue = memo.Regexp(`\b(?:is|are|be|to|or|and|not|if|when) Required\b`)
 
 // SaysRequired reports whether the description calls the field required, with no condition.
 func (t *Type) SaysRequired() bool {
 	return requirement().MatchString(requiredAsValue().ReplaceAllString(t.Description, ""))
 }
 
-var mutability = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:This field|This|It) (?:is mutable|(?:can|may) be (?:updated|changed|modified))\.`)
-})
+var mutability = memo.Regexp(`(?:This field|This|It) (?:is mutable|(?:can|may) be (?:updated|changed|modified))\.`)
 
 // SaysMutable reports whether the description lets the field be changed, with no condition.
 func (t *Type) SaysMutable() bool { return mutability().MatchString(Wording(t.Description)) }
@@ -86,9 +82,7 @@ var (
 )
 
 func limitPattern(lead string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|\s)(?:` + lead + `) ?(-?\d+(?:,\d{3})*)(?:[.,;)]?$|[.,;)] | (\w+))`)
-	})
+	return memo.Regexp(`(?i)(?:^|\s)(?:` + lead + `) ?(-?\d+(?:,\d{3})*)(?:[.,;)]?$|[.,;)] | (\w+))`)
 }
 
 // SaidLimits returns the numbers that the description gives for a bound such as MaxItems.

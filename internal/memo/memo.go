@@ -1,7 +1,10 @@
 // Package memo does a piece of work once, however many goroutines ask for it.
 package memo
 
-import "sync"
+import (
+	"regexp"
+	"sync"
+)
 
 // Map remembers results by key. The zero value is ready for use.
 type Map[K comparable, V any] struct {
@@ -44,4 +47,9 @@ func (m *Map[K, V]) Start(key K, work func() (V, error)) (result func() (V, erro
 		_, _ = result() // it remembers them
 	}
 	return result
+}
+
+// Regexp compiles a pattern when it is first used, which keeps start-up cheap.
+func Regexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -46,6 +46,16 @@ func Keys[V any](a, b map[string]V) []string {
 	return keys
 }
 
+// Any reports whether some entry of a map passes a test.
+func Any[K comparable, V any](entries map[K]V, passes func(K, V) bool) bool {
+	for key, value := range entries {
+		if passes(key, value) {
+			return true
+		}
+	}
+	return false
+}
+
 // Map returns what a function makes of each item. It is nil for no items.
 func Map[T, U any](items []T, convert func(T) U) []U {
 	converted := slices.Grow([]U(nil), len(items))

@@ -23,6 +23,8 @@ func TestSliceOperations(t *testing.T) {
 		"Sorted":         {sets.Sorted([]int{2, 1, 2}), []int{1, 2}},
 		"Overlap":        {sets.Overlap([]int{1, 2}, []int{3, 2}), true},
 		"No overlap":     {sets.Overlap([]int{1, 1}, []int{3}), false},
+		"Any":            {sets.Any(map[int]int{1: 2, 3: 3}, func(key, value int) bool { return key == value }), true},
+		"Any of none":    {sets.Any(map[int]int{1: 2}, func(key, value int) bool { return key == value }), false},
 		"FlatMap":        {sets.FlatMap([]int{2, 1}, twice), []int{2, 2, 1, 1}},
 		"ByKey":          {sets.ByKey([]int{2, 1, 4}, isOdd), map[bool][]int{false: {2, 4}, true: {1}}},
 		"GroupMany":      {sets.GroupMany([]int{0, 1, 2, 3, 4, 0, 5}, 3, oddUnlessZero), [][]int{{0}, {1, 3, 5}, {2}, {4}, {0}}},

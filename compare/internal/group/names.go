@@ -1,9 +1,7 @@
 package group
 
 import (
-	"regexp"
-	"sync"
-
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -52,7 +50,7 @@ func (c *Cause) namesInHolder() []Name {
 	return []Name{byName, byNumber}
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}`) })
+var placeholder = memo.Regexp(`\{[^{}]*\}`)
 
 // anonymous returns an operation's name without those of its placeholders, which are never sent.
 func anonymous(name string) string { return placeholder().ReplaceAllString(name, "{}") }

@@ -35,11 +35,7 @@ func audiencesOf(copies []*schema.API) []audience {
 }
 
 func valuesOn(axis schema.Axis, copies []*schema.API) []string {
-	var values []string
-	for _, c := range copies {
-		values = append(values, c.Variant[axis]...)
-	}
-	values = sets.Unique(values)
+	values := sets.Unique(sets.FlatMap(copies, func(c *schema.API) []string { return c.Variant[axis] }))
 	usual, ok := axis.Usual()
 	if !ok || len(values) == 0 {
 		return values
@@ -50,12 +46,7 @@ func valuesOn(axis schema.Axis, copies []*schema.API) []string {
 // gets returns the copies that are meant for the audience, first those that say so most particularly.
 func (a audience) gets(copies []*schema.API) []*schema.API {
 	meant := slices.DeleteFunc(slices.Clone(copies), func(c *schema.API) bool {
-		for axis, values := range c.Variant {
-			if !slices.Contains(values, a[axis]) {
-				return true
-			}
-		}
-		return false
+		return sets.Any(c.Variant, func(axis schema.Axis, values []string) bool { return !slices.Contains(values, a[axis]) })
 	})
 	slices.SortStableFunc(meant, func(x, y *schema.API) int { return len(y.Variant) - len(x.Variant) })
 	return meant
@@ -74,14 +65,7 @@ func (a audience) formerly(olds []*schema.API) audience {
 	return before
 }
 
-func (a audience) isStable() bool {
-	for axis, value := range a {
-		if axis.IsPreview(value) {
-			return false
-		}
-	}
-	return true
-}
+func (a audience) isStable() bool { return !sets.Any(a, schema.Axis.IsPreview) }
 
 func (a audience) upgrades() bool { return !schema.NeverUpgrades(a[schema.ByFeatureSet]) }
 

@@ -167,8 +167,7 @@ func (g *Graph) wasUnserved(kind *schema.Resource) bool {
 	if !g.GuessesKinds || old == nil || g.OldAPI.Types[old.Type].Field("metadata") == nil {
 		return false // a kind without metadata, such as AdmissionReview, is sent and never served
 	}
-	isDue := old.Removal > 0 && old.Removal <= g.OldRelease.KnownMinor()
-	return !old.Served && !kind.Served || isDue && schema.StabilityOf(old.Version) != schema.Stable
+	return !old.Served && !kind.Served || old.IsPastRemoval(g.OldRelease)
 }
 
 // OldGating returns what the old release shows of the stage of the place's own field.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -14,10 +15,7 @@ import (
 func (p *Plan) byFile(olds, news []*schema.API, likeness func(old, new *schema.API) int) map[*schema.API]*schema.API {
 	found := map[*schema.API]*schema.API{}
 	taken := map[*schema.API]bool{}
-	inFile := map[string][]*schema.API{}
-	for _, new := range news {
-		inFile[p.newFile(new)] = append(inFile[p.newFile(new)], new)
-	}
+	inFile := sets.ByKey(news, p.newFile)
 	var gone []*schema.API
 	for _, old := range olds {
 		same := inFile[p.oldFile(old)]
@@ -65,13 +63,7 @@ func (p *Plan) newFile(api *schema.API) string { return p.new.Relative(api.Files
 // nearness counts the names that two paths share, an extension among them.
 func nearness(a, b string) int {
 	others := pathNames(b)
-	shared := 0
-	for _, name := range pathNames(a) {
-		if slices.Contains(others, name) {
-			shared++
-		}
-	}
-	return shared
+	return len(sets.Filter(pathNames(a), func(name string) bool { return slices.Contains(others, name) }))
 }
 
 func pathNames(file string) []string {

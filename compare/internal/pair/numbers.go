@@ -3,6 +3,7 @@ package pair
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -17,10 +18,7 @@ func (w *walker) enumValues(p *Place) {
 	}
 	isKnown := func(f *schema.Field) bool { return w.Named(olds, f.Name) != nil }
 	added := slices.DeleteFunc(slices.Clone(news.Fields), isKnown)
-	heirs := map[int32][]*schema.Field{}
-	for _, new := range added {
-		heirs[new.Number] = append(heirs[new.Number], new)
-	}
+	heirs := sets.ByKey(added, func(f *schema.Field) int32 { return f.Number })
 	inherits := map[*schema.Field]bool{}
 	for _, old := range olds.Fields {
 		switch new, waiting := w.Named(news, old.Name), heirs[old.Number]; {

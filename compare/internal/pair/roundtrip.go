@@ -160,12 +160,7 @@ func (t *trip) explainBy(spare []gap) {
 		}
 	}
 	hasMoved := func(f *schema.Field) bool {
-		for name := range newNames {
-			if AddsWord(name, f.Name) || AddsWord(f.Name, name) {
-				return true
-			}
-		}
-		return names[f.Name]
+		return names[f.Name] || sets.Any(newNames, func(name string, _ bool) bool { return AddsWord(name, f.Name) || AddsWord(f.Name, name) })
 	}
 	for i, g := range t.gaps {
 		if g.theirs != nil || g.isOld || g.isExplained {

@@ -96,14 +96,12 @@ func (w *walker) placeAlong(root *Place, way []hop) *Place {
 
 // servedSiblings returns the served versions of each stored kind, in the order in which a server prefers them.
 func servedSiblings(release *schema.Release, api *schema.API) map[string][]*schema.Resource {
-	minor := release.KnownMinor()
 	byKind := map[string][]*schema.Resource{}
 	for _, r := range api.Resources {
 		t := api.Types[r.Type]
 		// A kind without either, such as a component's configuration, is only ever read.
 		isStored := t != nil && (r.Keywords.Has(schema.Scope) || t.Field("metadata") != nil)
-		isPastRemoval := r.Removal > 0 && r.Removal <= minor && schema.StabilityOf(r.Version) != schema.Stable
-		if r.Served && isStored && !isPastRemoval && !t.IsPlainProto() {
+		if r.Served && isStored && !r.IsPastRemoval(release) && !t.IsPlainProto() {
 			byKind[r.GroupKind()] = append(byKind[r.GroupKind()], r)
 		}
 	}

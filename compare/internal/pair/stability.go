@@ -54,7 +54,7 @@ func versionedOperation(op *schema.Operation) Versioned {
 func versionedName(name string) Versioned {
 	pkg, _ := schema.SplitName(name)
 	dot := strings.LastIndexByte(pkg, '.')
-	if _, isVersion := schema.VersionStability(pkg[dot+1:]); isVersion && dot > 0 {
+	if dot > 0 && schema.IsVersion(pkg[dot+1:]) {
 		return Versioned{Group: pkg[:dot], Version: pkg[dot+1:]}
 	}
 	return Versioned{Group: pkg}

@@ -38,10 +38,7 @@ func (w *walker) variants(p *Place) bool {
 		wasKept[old], isKept[new] = true, true
 		matched = append(matched, candidate{old: old, new: new})
 	}
-	alike := map[outward][]*schema.Type{}
-	for _, new := range news {
-		alike[outwardOf(new)] = append(alike[outwardOf(new)], new)
-	}
+	alike := sets.ByKey(news, outwardOf)
 	for _, old := range slices.Backward(olds) {
 		for _, new := range alike[outwardOf(old)] {
 			if !wasKept[old] && (old.Ref != "" || schema.Equal(old, new)) {
@@ -129,13 +126,10 @@ func (w *walker) likest(olds, news []*schema.Type) []candidate {
 
 // differences counts where two types differ in more than their wording.
 func (w *walker) differences(old, new *schema.Type) int {
-	count := 0
-	for _, m := range w.trial(old, new).Matches {
-		if _, onlyWording := m.(Wording); !onlyWording && !respellsBound(m) {
-			count++
-		}
-	}
-	return count
+	return len(sets.Filter(w.trial(old, new).Matches, func(m Match) bool {
+		_, onlyWording := m.(Wording)
+		return !onlyWording && !respellsBound(m)
+	}))
 }
 
 // respellsBound reports whether an integer's bound only became inclusive or exclusive, as `< 2` is `<= 1`.

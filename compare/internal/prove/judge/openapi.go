@@ -43,7 +43,7 @@ func Values(from, to Schema, value schema.Value, withheld schema.Keyword, steps 
 	if after.accepts(to.Type, decoded) {
 		// A Kubernetes server decodes its own kinds into structs, which drops what they lack.
 		verdict, after.closesStructs = Pruned, true
-		if !to.API.Family.Traits().ListsServed || after.accepts(to.Type, decoded) {
+		if !to.API.ListsServed || after.accepts(to.Type, decoded) {
 			return Refuted
 		}
 	}
