@@ -105,26 +105,11 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*group
 	found, _ := parallel.Map(slices.Concat(plan.Graphs, plan.Secondary), func(g *pair.Graph) ([]*group.Cause, error) {
 		return judge(g, options), nil
 	})
-	kinds := plan.Kinds
-	if options.onlyKinds != nil {
-		kinds = sets.Filter(kinds, func(k pair.Kind) bool { return options.onlyKinds[k.Name] })
-	}
-	inKinds, err := parallel.Map(kinds, func(k pair.Kind) ([]*group.Cause, error) { return judgeKind(k, options) })
+	inKinds, err := judgeKinds(plan.Kinds, old, new, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	return plan, group.Merge(slices.Concat(append(found, inKinds...)...), old, new), nil
-}
-
-func judgeKind(kind pair.Kind, options Options) ([]*group.Cause, error) {
-	graphs, release, err := kind.Read()
-	if err != nil {
-		return nil, err
-	}
-	found, _ := parallel.Map(graphs, func(g *pair.Graph) ([]*group.Cause, error) { return judge(g, options), nil })
-	causes := slices.Concat(found...)
-	release(sets.Map(causes, (*group.Cause).At))
-	return causes, nil
+	return plan, group.Merge(append(slices.Concat(found...), inKinds...), old, new), nil
 }
 
 func judge(g *pair.Graph, options Options) []*group.Cause {
@@ -136,7 +121,7 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 	findings := rules.Find(g.Matches, options.Descriptions)
 	places := sets.Map(findings, (*rules.Finding).At)
 	g.ShareSearch(places)
-	proofs := evidence.Of(g, findings, options.Examples)
+	proofs := gatherEvidence(g, findings, options)
 	known := sets.Map(findings, func(f *rules.Finding) recheck.Known {
 		return recheck.Known{
 			Finding: f, Effect: verdict.OnItsMerits(f, proofs[f]).ByDirection, AllowedByLevel: verdict.IsAllowedByLevel(f),

@@ -29,7 +29,7 @@ func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options O
 	excused := slices.DeleteFunc(slices.Clone(causes), func(c *group.Cause) bool {
 		return c.Severity <= Info || pair.IsWholeFile(c.Match)
 	})
-	options.Examples, options.Descriptions, options.onlyKinds = false, false, kindsOf(excused)
+	options.Examples, options.Descriptions, options.Unfolded, options.onlyKinds = false, false, true, kindsOf(excused)
 	for _, released := range append([]*schema.Release{last}, options.AlsoReleased...) {
 		if len(excused) == 0 || !sharesAName(released, old) {
 			continue

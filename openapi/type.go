@@ -133,25 +133,23 @@ func (b *builder) readFields(d *draft, n *document.Node) {
 	if !b.expect(d.in, n, document.Map) {
 		return
 	}
-	fields := make([]schema.Field, n.Len())
 	d.Fields = slices.Grow(d.Fields, n.Len())
-	for i := range fields {
-		property := &n.Items[i]
+	for property := range n.Each {
 		// A property may be called $ref. With a string, it is a file's way to share a set of properties.
 		if property.Key == "$ref" && property.Kind == document.String {
 			d.addPart(schema.Also, "", &schema.Type{Ref: b.propertiesName(d.in, property), Pos: d.in.pos(property)})
 			continue
 		}
-		fields[i] = schema.Field{Name: property.Key, Type: b.readType(d.in, property)}
+		f := &schema.Field{Name: property.Key, Type: b.readType(d.in, property)}
 		// A whole schema that is marked as internal is only hidden from the documentation's index.
 		if b.api.Family == schema.REST {
-			readLifecycle(&fields[i].Type.Keywords, nil, statedStability(property))
+			readLifecycle(&f.Type.Keywords, nil, statedStability(property))
 		}
 		// JSON Schema's draft 3 said it this way, and people still do.
 		if required := property.Get("required"); required.Is(document.Bool) && required.True() {
-			fields[i].Presence = schema.Required
+			f.Presence = schema.Required
 		}
-		d.Fields = append(d.Fields, &fields[i])
+		d.Fields = append(d.Fields, f)
 	}
 }
 

@@ -17,17 +17,7 @@ func Fold(causes []*Cause) []*Cause {
 		groups[c.Group()]++
 	}
 	keyOf := func(c *Cause) (foldKey, bool) { return c.foldKey(groups[c.Group()] >= Many) }
-	causes = mergeBy(causes, keyOf, func(first, other *Cause) {
-		first.Also = append(first.Also, other.Site)
-		if first.Rule == rules.ValidationDeclared {
-			first.Keywords = append(first.Keywords, other.Facts().Keyword)
-		}
-		first.Varied = first.Varied || first.Group() != "" && first.Facts() != other.Facts()
-		if first.Operation != nil && first.APIVersion != other.APIVersion {
-			first.APIVersion = ""
-		}
-		first.absorb(other)
-	})
+	causes = mergeBy(causes, keyOf, (*Cause).addRepeat)
 	for _, c := range causes {
 		c.Also = sets.Without(c.Also, []Site{c.Site})
 		if c.Rule == rules.ValidationDeclared {
@@ -40,6 +30,18 @@ func Fold(causes []*Cause) []*Cause {
 // Many is how many findings read as one edit. A Group of that size is folded even where its values differ,
 // except for those that are breaking.
 const Many = 5
+
+func (c *Cause) addRepeat(other *Cause) {
+	c.Also = append(append(c.Also, other.Site), other.Also...)
+	if c.Rule == rules.ValidationDeclared {
+		c.Keywords = append(c.Keywords, other.Facts().Keyword)
+	}
+	c.Varied = c.Varied || c.Group() != "" && c.Facts() != other.Facts()
+	if c.Operation != nil && c.APIVersion != other.APIVersion {
+		c.APIVersion = ""
+	}
+	c.absorb(other)
+}
 
 // foldKey is equal for the causes that are folded into one.
 type foldKey struct {

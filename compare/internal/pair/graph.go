@@ -60,12 +60,14 @@ type arena struct {
 
 func (g *Graph) newPlace() *Place {
 	a := &g.arena
+	if a.used++; g.WrittenOut {
+		return &Place{Graph: g} // trim keeps a few, which would each hold a block
+	}
 	if len(a.free) == 0 {
 		a.free = make([]Place, min(a.used+8, 512))
 	}
 	p := &a.free[0]
 	a.free = a.free[1:]
-	a.used++
 	p.Graph = g
 	return p
 }

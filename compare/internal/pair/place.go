@@ -117,8 +117,8 @@ func (w Way) Path() schema.Path {
 }
 
 // steps leaves out the steps into a list or map at the end, and returns the last of them.
-func (w Way) steps() (path schema.Path, within schema.StepKind) {
-	path = make(schema.Path, 0, (len(w)+1)/2) // every other place is a type, and adds no step
+func (w Way) steps() (_ schema.Path, within schema.StepKind) {
+	path := make(schema.Path, 0, 16) // on the stack, since findings keep only a copy of the right size
 	end := 0
 	for i, p := range w {
 		// A case adds nothing to a path, nor does an inlined struct unless it is itself the subject.
@@ -130,5 +130,5 @@ func (w Way) steps() (path schema.Path, within schema.StepKind) {
 			end, within = len(path), schema.NoStep
 		}
 	}
-	return path[:end], within
+	return append(schema.Path{}, path[:end]...), within
 }

@@ -2,6 +2,7 @@ package pair
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/schema"
 )
@@ -33,6 +34,7 @@ func (p *Plan) addFixtures() {
 		kind.isFixture = true
 		p.Kinds = append(p.Kinds, kind)
 	}
+	slices.SortStableFunc(p.Kinds, func(a, b Kind) int { return strings.Compare(a.Name, b.Name) })
 }
 
 func asFixtures(graphs []*Graph) []*Graph {

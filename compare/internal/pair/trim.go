@@ -1,72 +1,83 @@
 package pair
 
-import "github.com/apidelta/apidelta/schema"
+import (
+	"slices"
+
+	"github.com/apidelta/apidelta/schema"
+)
 
 // trim lets go of all that the judged graphs of a CRD hold, but for some places and the ways to them.
 // It cuts down the types themselves, so nothing else may have those.
 func trim(graphs []*Graph, kept []*Place) {
-	onWay := map[*Place]bool{}
+	t := trimmer{map[*Place]bool{}, map[*schema.Type]keeping{}}
 	for _, p := range Enclosing(kept...) {
-		onWay[p] = true
+		t.onWay[p] = true
+		t.keep(p, theWay)
 	}
-	whole := map[*schema.Type]bool{}
 	for _, p := range kept {
-		whole[p.Old], whole[p.New] = true, true
-	}
-	leads := map[*schema.Type]bool{}
-	for p := range onWay {
-		leads[p.Old], leads[p.New] = true, true
-	}
-	for t := range leads {
-		if t != nil && !whole[t] {
-			dropFields(t, leads)
+		t.keep(p, everything)
+		if field := p.NearestField(); field != nil {
+			t.keep(field.Parent, theNames)
 		}
 	}
+	for object := range t.types {
+		t.cutDown(object)
+	}
 	for _, g := range graphs {
-		g.keepOnly(onWay, leads)
-	}
-}
-
-func (g *Graph) keepOnly(onWay map[*Place]bool, leads map[*schema.Type]bool) {
-	for _, top := range g.tops {
-		top.forgetAllBut(onWay)
-	}
-	g.Matches, g.ChangedCRDs, g.lookups = nil, nil, lookups{}
-	for _, api := range []*schema.API{g.OldAPI, g.NewAPI} {
-		api.Copies = nil
-		for name, r := range api.Resources {
-			r.CRD.Manifest = ""
-			if t := api.Types[name]; t != nil && !leads[t] {
-				dropFields(t, leads)
+		for _, top := range g.tops {
+			t.unlinkBelow(top)
+		}
+		g.Matches, g.ChangedCRDs, g.lookups = nil, nil, lookups{}
+		for _, api := range []*schema.API{g.OldAPI, g.NewAPI} {
+			api.Copies = nil
+			for name, r := range api.Resources {
+				r.CRD.Manifest = ""
+				t.cutDown(api.Types[name])
 			}
 		}
 	}
 }
 
-// dropFields leaves an object the fields of some types, and only the names of the others.
-// They share a block of memory anyway, and a note may name one as a field's successor.
-func dropFields(object *schema.Type, kept map[*schema.Type]bool) {
-	keepsAny := false
-	for _, f := range object.Fields {
-		if kept[f.Type] {
-			keepsAny = true
-		} else {
-			f.Type = anything
-		}
-	}
-	if !keepsAny {
-		object.Fields = nil
-	}
+// keeping is how much of a type is kept.
+type keeping uint8
+
+const (
+	theWay     keeping = iota + 1 // the fields that lead to a kept place
+	theNames                      // and the names of the others, since a note may name one as a field's successor
+	everything                    // a finding is about it
+)
+
+type trimmer struct {
+	onWay map[*Place]bool
+	types map[*schema.Type]keeping
 }
 
-// forgetAllBut clears the places from here down, which share blocks of memory too.
-func (p *Place) forgetAllBut(kept map[*Place]bool) {
-	for child := p.child; child != nil; {
-		next := child.older
-		child.forgetAllBut(kept)
-		child = next
+func (t trimmer) keep(p *Place, how keeping) {
+	t.types[p.Old], t.types[p.New] = max(t.types[p.Old], how), max(t.types[p.New], how)
+}
+
+func (t trimmer) cutDown(object *schema.Type) {
+	if object == nil || object == anything || t.types[object] == everything {
+		return
 	}
-	if !kept[p] {
-		*p = Place{}
+	var fields []*schema.Field
+	for _, f := range object.Fields {
+		if t.types[f.Type] > 0 {
+			fields = append(fields, f)
+		} else if t.types[object] == theNames {
+			fields = append(fields, &schema.Field{Name: f.Name, Type: anything})
+		}
+	}
+	object.Fields = slices.Clip(fields)
+}
+
+func (t trimmer) unlinkBelow(p *Place) {
+	for link := &p.child; *link != nil; {
+		if child := *link; t.onWay[child] {
+			t.unlinkBelow(child)
+			link = &child.older
+		} else {
+			*link = child.older
+		}
 	}
 }
