@@ -186,7 +186,7 @@ func (c *inquiry) decide(q prove.Question, directly, indirectly bool) Witness {
 	if !indirectly {
 		return harmless
 	}
-	for _, way := range indirectWays(c.place, c.wholeWays(q), q.Reversed) {
+	for _, way := range c.indirectWays(c.wholeWays(q), q.Reversed) {
 		q, c := q, *c
 		q.Typical, c.oneOf = c.At().Graph.Directed && way.oneOf != nil, way.oneOf
 		answer := c.ask(q, way.inner)

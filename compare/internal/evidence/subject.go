@@ -53,6 +53,10 @@ func aboutKeyword(k pair.Keyword) subject {
 	if !k.Graph.Directed || k.Now.Kinds.Overlaps(accept.KindOf(k.Name)) {
 		s.Concern = prove.Keywords(rules.Spellings(k.Name)...)
 	}
+	// A float has fewer digits than another number, which no validator checks. That is as plain as another type.
+	if k.Graph.Directed && k.Name == schema.Format && (k.OldValue.Text() == "float" || k.NewValue.Text() == "float") {
+		s.Concern = nil
+	}
 	if k.Name == schema.FormatUntyped {
 		s.Concern = prove.Keywords(schema.Format)
 	}

@@ -89,13 +89,25 @@ func (c *inquiry) wholeWays(q prove.Question) []pair.Way {
 // It does not where a discriminator decides, nor between the kinds of object that a server sends:
 // it sent them already, whatever else they matched.
 func mayOverlap(p *pair.Place, inResponse bool) bool {
-	union := p.New
-	if inResponse {
-		union = p.Old
-	}
+	union := receiver(p, inResponse)
 	isObject := func(t *schema.Type) bool { return t.Ref != "" || t.Kinds == schema.Object }
 	return len(union.Variants) > 0 && pair.IsOneOf(union) &&
 		(!inResponse || !slices.ContainsFunc(union.Variants, isObject))
+}
+
+// receiver returns the schema of the side that judges a value.
+func receiver(p *pair.Place, inResponse bool) *schema.Type {
+	if inResponse {
+		return p.Old
+	}
+	return p.New
+}
+
+// isDistinct reports whether an alternative plainly shares no value with the others of its union.
+func (c *inquiry) isDistinct(alternative *pair.Place, inResponse bool) bool {
+	union := receiver(alternative.Parent, inResponse)
+	i := slices.Index(union.Variants, receiver(alternative, inResponse))
+	return i >= 0 && c.prover.Distinct(union, inResponse)[i]
 }
 
 // indirectWay leads through a oneOf or a not, where letting more values in can keep some out.
@@ -106,14 +118,15 @@ type indirectWay struct {
 }
 
 // indirectWays returns one way for each such schema around a place.
-func indirectWays(to *pair.Place, ways []pair.Way, inResponse bool) []indirectWay {
+func (c *inquiry) indirectWays(ways []pair.Way, inResponse bool) []indirectWay {
 	const most = 16
+	to := c.place
 	var found []indirectWay
 	seen := map[*pair.Place]bool{}
 	for _, way := range ways {
 		for i, p := range way {
 			var oneOf *pair.Place
-			if p.Step.Kind == schema.VariantStep && mayOverlap(p.Parent, inResponse) {
+			if p.Step.Kind == schema.VariantStep && mayOverlap(p.Parent, inResponse) && !c.isDistinct(p, inResponse) {
 				oneOf = p.Parent
 			}
 			if oneOf == nil && !p.Negates() || seen[p] || len(found) == most {
@@ -128,7 +141,7 @@ func indirectWays(to *pair.Place, ways []pair.Way, inResponse bool) []indirectWa
 			found = append(found, indirect)
 		}
 	}
-	if mayOverlap(to, inResponse) && !to.IsNegated() {
+	if mayOverlap(to, inResponse) && !to.IsNegated() && slices.Contains(c.prover.Distinct(receiver(to, inResponse), inResponse), false) {
 		found = append(found, indirectWay{whole: ways[0], inner: localWay(to), oneOf: to})
 	}
 	return found

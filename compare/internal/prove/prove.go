@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/compare/internal/prove/cel"
 	"github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/apiserver"
@@ -46,6 +47,8 @@ type Prover struct {
 	rules             cel.Library
 	server            *apiserver.Server
 	wide              wideBudget
+	distinct          map[*schema.Type][]bool // by union
+	readers           map[schema.Keyword]*literal.Reader
 	steps             int // that are left of its share of runSteps
 }
 
@@ -157,7 +160,7 @@ func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader
 		side := func(side view.Side) judge.Schema {
 			return judge.Schema{API: reader.Schemas.APIs[side], Type: q.schema(q.Way[0], side).Type}
 		}
-		return example, judge.Values(side(view.From), side(view.To), example.Value, q.Withheld, reader.Steps)
+		return example, judge.Values(side(view.From), side(view.To), example.Value, p.readerFor(q.Withheld), reader.Steps)
 	}
 	if q.Old == nil || q.New == nil || q.Old.CRD == nil || q.New.CRD == nil {
 		return example, judge.Refuted
@@ -166,4 +169,15 @@ func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader
 		return judge.Objects(p.server, q.New, q.Old, example)
 	}
 	return judge.Objects(p.server, q.Old, q.New, example)
+}
+
+// readerFor returns the reader of REST schemas that all examples of one direction share.
+func (p *Prover) readerFor(withheld schema.Keyword) *literal.Reader {
+	if p.readers == nil {
+		p.readers = map[schema.Keyword]*literal.Reader{}
+	}
+	if p.readers[withheld] == nil {
+		p.readers[withheld] = &literal.Reader{Withheld: withheld}
+	}
+	return p.readers[withheld]
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/compare/internal/recheck/rest"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -63,22 +64,51 @@ type located struct {
 }
 
 func (d *direction) check() []Break {
-	found, _ := d.search(d.values, literal.Reader{}, true)
+	found, checker := d.search(d.values, literal.Reader{}, true)
 	var breaks []Break
 	type repeat struct { // of one schema's break, in each value that holds it
 		at        *pair.Place
 		complaint string
 	}
 	told := map[repeat]bool{}
-	for _, b := range found {
+	for _, b := range append(found, d.inTexts(checker)...) {
 		at := d.placeOf(b)
-		if key := (repeat{at, b.Message}); !told[key] && !d.answers(b) && d.use != pair.Unused {
-			told[key] = true
-			breaks = append(breaks, Break{Place: at, Witness: d.witness(b), Keyword: b.Keyword, Complaint: b.Message})
+		key := repeat{at, b.Message}
+		if !told[key] && !d.answers(b) && d.use != pair.Unused {
+			breaks = append(breaks, Break{Place: at, Witness: d.witness(b), Keyword: b.Keyword, Complaint: b.Message, IsFurther: b.IsFurther})
 		}
+		told[key] = true
 	}
 	d.acquit()
 	return breaks
+}
+
+// inTexts returns the breaks in those parameters and headers of another type in which no finding tells of one.
+func (d *direction) inTexts(checker *rest.Checker) (found []located) {
+	for _, k := range d.known {
+		if checker == nil || !changesText(k.Match) || !k.At().Use.Has(d.use) {
+			continue
+		}
+		places := []*pair.Place{k.At()}
+		from, to := d.sides(k.At())
+		_, becameList := k.Match.(pair.Listed)
+		isTold := slices.ContainsFunc(d.known, func(other Known) bool { return other.At().Textual && d.isStoppedBy(other) && liesIn(other, places) })
+		if from == nil || to == nil || isTold || becameList && d.use == pair.InResponse {
+			continue
+		}
+		if b := checker.CheckTexts(from, to, becameList); b != nil {
+			found = append(found, located{*b, places, places, places})
+		}
+	}
+	return found
+}
+
+// sides returns the schemas of the sender and the receiver at a place.
+func (d *direction) sides(p *pair.Place) (from, to schema.Written) {
+	if d.use == pair.InResponse {
+		return written(p.New), written(p.Old)
+	}
+	return written(p.Old), written(p.New)
 }
 
 // search returns the breaks in some values, and the checker that found them, if any was needed.
@@ -94,6 +124,7 @@ func (d *direction) search(values []pair.WholeValue, reader literal.Reader, only
 		}
 		if checker == nil {
 			checker = rest.NewChecker(reader, d.comparer)
+			checker.FindsAll = onlyNew
 			d.excuse(checker, onlyNew)
 		}
 		if d.use == pair.InResponse {
@@ -160,8 +191,11 @@ func (d *direction) excuse(checker *rest.Checker, alsoBreaks bool) {
 		switch {
 		case alsoBreaks && (d.isStoppedBy(k) || changesText(k.Match)):
 			reported = append(reported, k.At())
+			if old, new := written(k.At().Old), written(k.At().New); !isField && (old == nil) != (new == nil) {
+				checker.ReportedAlone(cmp.Or(old, new))
+			}
 			for _, at := range schemasOf(k) {
-				checker.ReportedAt(written(at.Old), written(at.New))
+				checker.ReportedAt(written(at.Old), written(at.New), topicsOf(k, at)...)
 			}
 		case k.Facts().Keyword == schema.Discriminator:
 			checker.LetOverlap(written(k.At().Old))
@@ -190,6 +224,40 @@ func schemasOf(k Known) []*pair.Place {
 		}
 	}
 	return places
+}
+
+// topicsOf returns what a finding tells of at one of its schemasOf.
+func topicsOf(k Known, at *pair.Place) []rest.Topic {
+	keywords := func(names ...schema.Keyword) []rest.Topic {
+		return sets.Map(names, func(name schema.Keyword) rest.Topic { return rest.Topic{Keyword: name} })
+	}
+	if field, isField := k.Match.(pair.Field); isField {
+		return []rest.Topic{{Keyword: schema.Properties, Field: field.Field().Name}}
+	}
+	if at != k.At() || at.IsNegated() {
+		return []rest.Topic{rest.Everything}
+	}
+	switch m := k.Match.(type) {
+	case pair.Enum:
+		return keywords(schema.EnumKeyword, schema.Const, schema.Nullable, schema.AnyOf, schema.OneOf) // a union of constants is an enum
+	case pair.Null:
+		return keywords(schema.Nullable)
+	case pair.Keyword:
+		switch m.Name {
+		case schema.Closed:
+			return keywords(schema.AdditionalProperties, schema.UnevaluatedProperties)
+		case schema.MinContains, schema.MaxContains:
+			return keywords(schema.Contains)
+		case schema.Exclusive, schema.Discriminator, schema.ReadOnly, schema.WriteOnly:
+		default:
+			return keywords(rules.Spellings(m.Name)...)
+		}
+	case pair.Part:
+		if keyword := m.Subschema().Keyword; keyword == schema.Not || keyword == schema.PropertyNames || keyword == schema.Contains {
+			return keywords(keyword)
+		}
+	}
+	return []rest.Topic{rest.Everything}
 }
 
 func written(t *schema.Type) schema.Written {

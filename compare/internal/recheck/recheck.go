@@ -30,6 +30,7 @@ type Break struct {
 	evidence.Witness                // Undecided, with no value, where a difference could not be settled
 	Keyword          schema.Keyword // that refuses it, if that is known
 	Complaint        string         // in the validator's words
+	IsFurther        bool           // it is none that a finding which stops tells of
 }
 
 // Proofs holds the evidence for those findings that have any.
@@ -44,14 +45,18 @@ func Of(g *pair.Graph, known []Known, proofs Proofs) ([]*rules.Finding, Proofs) 
 		return nil, proofs
 	}
 	knownAt := map[*pair.Place][]*rules.Finding{}
+	stopsBy := map[*rules.Finding]rules.Effect{}
 	for _, k := range known {
+		stopsBy[k.Finding] = k.Effect
 		if !k.AllowedByLevel {
 			knownAt[k.At()] = append(knownAt[k.At()], k.Finding)
 		}
 	}
 	var unexplained []*rules.Finding
 	for _, b := range breaks {
-		f := b.cause(knownAt[b.Place])
+		f := b.cause(slices.DeleteFunc(slices.Clone(knownAt[b.Place]), func(f *rules.Finding) bool {
+			return b.IsFurther && b.isStoppedBy(stopsBy[f], proofs[f])
+		}))
 		if f == nil {
 			f = rules.Rejection(pair.Rejection{Place: b.Place, InResponse: b.InResponse, Complaint: b.Complaint})
 			unexplained = append(unexplained, f)
@@ -61,9 +66,17 @@ func Of(g *pair.Graph, known []Known, proofs Proofs) ([]*rules.Finding, Proofs) 
 	return unexplained, proofs
 }
 
+// isStoppedBy reports whether a finding already stops the break's direction, by its effect or by an earlier break.
+func (b Break) isStoppedBy(effect rules.Effect, e evidence.Evidence) bool {
+	if b.InResponse {
+		return e.Read == prove.ByExample || effect.Response == rules.Breaking && e.Read != prove.Undecided
+	}
+	return e.Written == prove.ByExample || max(effect.Request, effect.Object) == rules.Breaking && e.Written != prove.Undecided
+}
+
 // cause returns the one finding at the break's place that can be its cause, or nil.
 func (b Break) cause(here []*rules.Finding) *rules.Finding {
-	suspects := slices.DeleteFunc(slices.Clone(here), func(f *rules.Finding) bool {
+	suspects := slices.DeleteFunc(here, func(f *rules.Finding) bool {
 		keyword := f.Facts().Keyword
 		return f.Proving == 0 || keyword != "" && b.Keyword != "" && keyword != b.Keyword
 	})

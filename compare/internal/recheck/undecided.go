@@ -21,15 +21,11 @@ const mostUndecided = 50
 
 // isUndecided reports whether a finding is undecided in this direction, and about nothing but which values are valid.
 func (d *direction) isUndecided(k Known) bool {
-	proof := d.proofs[k.Finding].Written
-	if d.use == pair.InResponse {
-		proof = d.proofs[k.Finding].Read
-	}
-	if proof != prove.Undecided || changesText(k.Match) {
+	if d.proofOf(k) != prove.Undecided || changesText(k.Match) {
 		return false
 	}
 	switch m := k.Match.(type) {
-	case pair.Enum, pair.Null, pair.Union, pair.Regrouping, pair.Part, pair.Retype:
+	case pair.Enum, pair.Null, pair.Union, pair.Regrouping, pair.Part, pair.Retype, pair.MapValues:
 		return true
 	case pair.Field:
 		return !m.IsGone()
@@ -38,6 +34,13 @@ func (d *direction) isUndecided(k Known) bool {
 		return accept.Understands(m.Name) && (m.Name != schema.Format || isRead(m.OldValue) && isRead(m.NewValue))
 	}
 	return false
+}
+
+func (d *direction) proofOf(k Known) prove.Proof {
+	if d.use == pair.InResponse {
+		return d.proofs[k.Finding].Read
+	}
+	return d.proofs[k.Finding].Written
 }
 
 // liesIn reports whether a finding is at or below one of some places.
@@ -49,7 +52,7 @@ func liesIn(k Known, places []*pair.Place) bool {
 func (d *direction) answers(b located) bool {
 	for _, places := range [][]*pair.Place{b.atFault, b.differing, b.unchecked} {
 		for _, k := range d.undecided {
-			if liesIn(k, places) {
+			if liesIn(k, places) && (!b.IsFurther || b.Value == "" || d.proofOf(k) == prove.Undecided) {
 				if b.Value != "" {
 					d.proofs[k.Finding] = Break{Witness: d.witness(b)}.refute(d.proofs[k.Finding])
 				}
@@ -63,9 +66,13 @@ func (d *direction) answers(b located) bool {
 // acquit proves those undecided findings harmless that lie only in schemas without a break. Few servers
 // enforce a document to the letter, so there must be none in a lenient reading either.
 func (d *direction) acquit() {
+	if len(d.undecided) == mostUndecided {
+		return
+	}
+	d.undecided = slices.DeleteFunc(d.undecided, func(k Known) bool { return d.proofOf(k) != prove.Undecided })
 	var checker *rest.Checker
 	for _, reader := range []literal.Reader{{}, {Lenient: true}} {
-		if len(d.undecided) == 0 || len(d.undecided) == mostUndecided {
+		if len(d.undecided) == 0 {
 			return
 		}
 		var found []located
@@ -104,8 +111,9 @@ func (d *direction) valuesWithUndecided() []pair.WholeValue {
 func (d *direction) isContradictory(k Known, checker *rest.Checker) bool {
 	at := schemasOf(k)[0]
 	_, isEnum := k.Match.(pair.Enum)
-	return !at.IsNegated() && checker.IsContradictory(written(at.New)) &&
-		(isEnum && d.use == pair.InResponse && len(at.Old.Enum) > 0 || checker.IsContradictory(written(at.Old)))
+	isMistaken := func(t *schema.Type) bool { return checker.IsMistaken(written(t), isEnum) }
+	return d.use != pair.Unused && !at.IsNegated() && isMistaken(at.New) &&
+		(isEnum && d.use == pair.InResponse && len(at.Old.Enum) > 0 || isMistaken(at.Old))
 }
 
 // keepClear drops the undecided findings that a search has not cleared.
@@ -121,6 +129,9 @@ func (d *direction) keepClear(found []located, checker *rest.Checker) {
 		}
 	}
 	d.undecided = slices.DeleteFunc(d.undecided, func(k Known) bool {
+		if from, to := d.sides(k.At()); isAboutNull(k) && checker != nil && from != nil && to != nil && checker.KeepsNull(from, to) {
+			return false
+		}
 		around := pair.Enclosing(k.At())
 		isInDoubt := func(p *pair.Place) bool {
 			return inDoubt[p] || checker != nil &&
@@ -130,11 +141,15 @@ func (d *direction) keepClear(found []located, checker *rest.Checker) {
 	})
 }
 
+// isAboutNull is false for a null that an outer oneOf or not may then refuse.
+func isAboutNull(k Known) bool {
+	_, isNull := k.Match.(pair.Null)
+	isAlternative := func(p *pair.Place) bool { return p.Step.Kind == schema.VariantStep }
+	return isNull && !k.At().IsNegated() && !slices.ContainsFunc(pair.Enclosing(k.At()), isAlternative)
+}
+
 func (d *direction) mayBreakAlone(p *pair.Place, checker *rest.Checker) bool {
-	from, to := written(p.Old), written(p.New)
-	if d.use == pair.InResponse {
-		from, to = to, from
-	}
+	from, to := d.sides(p)
 	return from == nil || to == nil || len(checker.Check(from, to)) > 0
 }
 

@@ -24,6 +24,7 @@ type Encoder struct {
 	rules    *cel.Translator
 	accepted map[shelf][]verdict
 	asked    map[question]sat.Formula // spares searching a shelf again
+	named    map[string]sat.Formula
 }
 
 type question struct {
@@ -59,6 +60,9 @@ type Reading struct {
 
 	// Literal says that the schemas are as they were written, so each alternative has its own say on null.
 	Literal bool
+
+	// ImpliesNoType lets a schema without a type take any, even where it has fields or items.
+	ImpliesNoType bool
 }
 
 // NewEncoder returns an encoder for the reader's present problem.
@@ -66,6 +70,7 @@ func NewEncoder(reader *view.Reader, library *cel.Library, reading Reading) *Enc
 	return &Encoder{
 		Reader: reader, Reading: reading,
 		rules: cel.NewTranslator(library, reader), accepted: map[shelf][]verdict{}, asked: map[question]sat.Formula{},
+		named: map[string]sat.Formula{},
 	}
 }
 

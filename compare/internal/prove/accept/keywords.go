@@ -189,12 +189,28 @@ func (e *Encoder) hasFormat(name string, v view.Value) sat.Formula {
 			return e.Matches(v.Term, language)
 		}
 		e.Suggest(schema.Quote(known.Sample))
-		conditions := []sat.Formula{e.Passes(v.Term, "format "+name, known.Check), e.Matches(v.Term, language)}
+		passes := e.And(e.Passes(v.Term, "format "+name, known.Check), e.Matches(v.Term, language))
+		if known.Plain != "" && v.Fixed == "" {
+			passes = e.Or(passes, e.lazyOnce("plain "+name, v, func() sat.Formula {
+				plain, _ := e.Library.Language(known.Plain)
+				return e.Matches(v.Term, plain)
+			}))
+		}
+		conditions := []sat.Formula{passes}
 		for _, wider := range known.Wider {
 			conditions = append(conditions, e.hasFormat(wider, v))
 		}
 		return e.And(conditions...)
 	})
+}
+
+// lazyOnce is Lazy, with the same atom for each condition of one name on one value.
+func (e *Encoder) lazyOnce(name string, v view.Value, build func() sat.Formula) sat.Formula {
+	name += " on " + v.Term.Name()
+	if _, known := e.named[name]; !known {
+		e.named[name] = e.Lazy(build)
+	}
+	return e.named[name]
 }
 
 func (e *Encoder) inRange(name string, v view.Value) sat.Formula {

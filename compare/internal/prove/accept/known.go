@@ -44,6 +44,9 @@ func (e *Encoder) setsKnownFields(from, to []guarded, v view.Value) sat.Formula 
 // hasImpliedType takes a schema with fields and no type for an object, where the other side says so.
 // Likewise one with items is a list.
 func (e *Encoder) hasImpliedType(from, to []guarded, v view.Value) sat.Formula {
+	if e.ImpliesNoType {
+		return sat.True
+	}
 	holdsOfSome := func(schemas []guarded, test func(*schema.Type) bool) sat.Formula {
 		var options []sat.Formula
 		for _, s := range schemas {

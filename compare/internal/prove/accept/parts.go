@@ -57,7 +57,7 @@ func (e *Encoder) meets(s Schema, part schema.Subschema, v view.Value) sat.Formu
 	case schema.PrefixItems:
 		index, _ := strconv.Atoi(part.Name) // the reader numbers them
 		return e.OfKind(schema.Array, v, func() sat.Formula {
-			return e.Every(v.At(index), func(item view.Value) sat.Formula { return e.Accepts(sub, item) })
+			return e.Every(v.InPrefix(index), func(item view.Value) sat.Formula { return e.Accepts(sub, item) })
 		})
 	case schema.UnevaluatedItems:
 		return e.unevaluatedItems(s, part.Type, v)
@@ -167,7 +167,7 @@ func (e *Encoder) SomeLaterItem(s Schema, v view.Value, test func(view.Value) sa
 func (e *Encoder) onlyAt(indexes []sat.Formula, v view.Value, test func(view.Value) sat.Formula) sat.Formula {
 	var early, conditions []sat.Formula
 	for index, allowed := range indexes {
-		early = append(early, e.And(allowed, e.Some(v.At(index), test)))
+		early = append(early, e.And(allowed, e.Some(v.InPrefix(index), test)))
 	}
 	// No more items pass in all than do at those indexes.
 	for n := 1; n <= len(early)+1; n++ {

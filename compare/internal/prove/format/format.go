@@ -15,6 +15,7 @@ type Text struct {
 	Sample  string            // a string that has the format
 	Pattern string            // matches every such string; empty if none is known
 	Exact   bool              // and no other
+	Plain   string            // matches only such strings, and some of each length; empty if none is known
 	Check   func(string) bool // nil for a format that is not known
 	Wider   []string          // the formats that every such string has too
 }

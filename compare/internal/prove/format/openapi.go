@@ -13,6 +13,8 @@ const (
 	hostLabel = `[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?`
 	octet     = `(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
 	timeOfDay = `\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d)$`
+	plainDate = `^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])`
+	plainHost = `([a-z]{1,60}\.){0,2}[a-z]{1,60}$`
 	scheme    = `^[a-zA-Z][-+.a-zA-Z0-9]*:`
 )
 
@@ -26,7 +28,7 @@ var standard = map[string]Text{
 	"hostname":              {Sample: "example.com", Pattern: `^` + hostLabel + `(\.` + hostLabel + `)*\.?$`, Wider: []string{"idn-hostname"}},
 	"ip":                    {Sample: "192.0.2.1", Pattern: `[.:]`},
 	"ipv4":                  {Sample: "192.0.2.1", Pattern: `^` + octet + `(\.` + octet + `){3}$`, Wider: []string{"ip"}},
-	"ipv6":                  {Sample: "2001:db8::1", Pattern: `:.*:`, Wider: []string{"ip"}},
+	"ipv6":                  {Sample: "2001:db8::1", Pattern: `^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*$`, Wider: []string{"ip"}},
 	"iri":                   {Sample: "https://example.com/é", Pattern: scheme, Wider: []string{"iri-reference"}},
 	"iri-reference":         {Sample: "/é"},
 	"json-pointer":          {Sample: "/a", Pattern: `^(/([^~]|~[01])*)?$`, Exact: true},
@@ -38,12 +40,25 @@ var standard = map[string]Text{
 	"uuid":                  {Sample: texts["uuid"].Sample, Pattern: `^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`, Exact: true},
 }
 
+// plain lets the prover build a string of a format that also has some length or pattern.
+var plain = map[string]string{
+	"byte":          `^([a-zA-Z0-9]{4})+$`,
+	"date":          plainDate + `$`,
+	"date-time":     plainDate + `T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[-+]0\d:00)$`,
+	"email":         `^[a-zA-Z0-9]{1,64}@` + plainHost,
+	"hostname":      `^([a-zA-Z0-9]{1,60}\.)?` + plainHost,
+	"ipv6":          `^(([0-9a-f]{1,4}:){7}|([0-9a-f]{1,4}:){1,6}:|::)[0-9a-f]{1,4}$`,
+	"uri":           `^[a-z]+:(//[a-z]+(\.[a-z]+)*/)?[a-zA-Z0-9]*$`,
+	"uri-reference": `^/?[a-zA-Z0-9]*$`,
+}
+
 // inOpenAPI returns a format as a validator of JSON Schema checks it, or else as Kubernetes does.
 func inOpenAPI(name string) Text {
 	text, isStandard := standard[name]
 	if !isStandard {
 		return inKubernetes(name)
 	}
+	text.Plain = plain[name]
 	text.Check = func(s string) bool {
 		return isValid(name, s) && !slices.ContainsFunc(text.Wider, func(wider string) bool {
 			check := inOpenAPI(wider).Check

@@ -22,6 +22,9 @@ type Complaint struct {
 	Message string
 }
 
+// NoAlternative is the message for a union. It does not say what the nearest alternative has against the value.
+const NoAlternative = "matches no alternative"
+
 var limits = []schema.Keyword{
 	schema.MinLength, schema.MaxLength, schema.Pattern, schema.Format, schema.MultipleOf,
 	schema.MinItems, schema.MaxItems, schema.UniqueItems, schema.MinProperties, schema.MaxProperties,
@@ -52,9 +55,9 @@ func complaintOf(err *jsonschema.ValidationError, value any) *Complaint {
 			c.Message = "not allowed by " + path.Base(err.SchemaURL)
 		}
 	case *kind.AnyOf:
-		c.Message = "matches no alternative"
+		c.Message = NoAlternative
 	case *kind.OneOf:
-		c.Message = "matches no alternative"
+		c.Message = NoAlternative
 		if len(reason.Subschemas) > 0 {
 			c.Message = "matches two alternatives of a oneOf"
 		}

@@ -22,9 +22,9 @@ type Schema struct {
 	Type *schema.Type
 }
 
-// Values judges a value by two schemas. Withheld marks the fields that it must not have, if any.
-func Values(from, to Schema, value schema.Value, withheld schema.Keyword, steps *budget.Steps) Verdict {
-	if before, after := literal.Of(from.Type, withheld), literal.Of(to.Type, withheld); before != nil && after != nil {
+// Values judges a value by two schemas. The reader says which fields it must not have, if any.
+func Values(from, to Schema, value schema.Value, reader *literal.Reader, steps *budget.Steps) Verdict {
+	if before, after := reader.Of(from.Type), reader.Of(to.Type); before != nil && after != nil {
 		if Breaks(before, after, value, steps) != nil {
 			return Rejected
 		}
@@ -34,8 +34,8 @@ func Values(from, to Schema, value schema.Value, withheld schema.Keyword, steps 
 	if json.Unmarshal([]byte(value), &decoded) != nil {
 		return Refuted
 	}
-	before := converter{api: from.API, withheld: withheld, steps: steps}
-	after := converter{api: to.API, withheld: withheld, steps: steps}
+	before := converter{api: from.API, withheld: reader.Withheld, steps: steps}
+	after := converter{api: to.API, withheld: reader.Withheld, steps: steps}
 	if !before.accepts(from.Type, decoded) {
 		return Refuted
 	}

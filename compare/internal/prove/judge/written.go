@@ -43,7 +43,8 @@ func validate(s *literal.Schema, values []schema.Value, steps *budget.Steps) ([]
 	}
 	b := bundler{compiler: newCompiler(steps), steps: steps}
 	document := b.write(s, decoded, 0)
-	const name = "urn:schema"
+	// Under this prefix the library does not hold a schema against the metaschema, which costs more than all the rest.
+	const name = "https://json-schema.org/written"
 	if b.unreliable || b.compiler.AddResource(name, document) != nil {
 		return nil, false
 	}
@@ -112,7 +113,7 @@ func (b *bundler) write(s *literal.Schema, values []any, inPlace int) any {
 		return true
 	case s.Keywords().Has(schema.Never):
 		return false
-	case b.unreliable || s.Keywords().Has(schema.Unknown) || inPlace > mostInPlace || !b.steps.Spend(schemaCost+len(values)):
+	case b.unreliable || s.Keywords().Has(schema.Unknown) || isMalformed(s) || inPlace > mostInPlace || !b.steps.Spend(schemaCost+len(values)):
 		b.unreliable = true
 		return true
 	}
@@ -129,11 +130,46 @@ func (b *bundler) write(s *literal.Schema, values []any, inPlace int) any {
 	return object
 }
 
+// isMalformed reports whether a schema has a size that is no count, or a multipleOf that divides nothing.
+func isMalformed(s *literal.Schema) bool {
+	return slices.ContainsFunc(s.Keywords(), func(setting schema.Setting) bool {
+		switch setting.Keyword {
+		case schema.MultipleOf:
+			return setting.Value.Rat().Sign() <= 0
+		case schema.MinLength, schema.MaxLength, schema.MinItems, schema.MaxItems, schema.MinProperties, schema.MaxProperties,
+			schema.MinContains, schema.MaxContains:
+			return setting.Value.Rat().Sign() < 0 || !setting.Value.Rat().IsInt()
+		}
+		return false
+	})
+}
+
+// plainlyRefuses reports whether a value is no object where a schema demands one, or has another string for a tag.
+// Most alternatives of a large union do, and need not be compiled.
+func plainlyRefuses(s *literal.Schema, value any) bool {
+	s = s.Target()
+	object, isObject := value.(map[string]any)
+	if !isObject {
+		return value != nil && s.Keywords().Get(schema.TypeKeyword) == `["object"]`
+	}
+	for name, field := range object {
+		if text, isText := field.(string); isText && s.Part(schema.Properties, name) != nil {
+			listed := s.Part(schema.Properties, name).Target().Keywords().Get(schema.EnumKeyword).Items()
+			if len(listed) > 0 && !slices.ContainsFunc(listed, func(v schema.Value) bool { return v.Text() == text }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (b *bundler) writeParts(object map[string]any, s *literal.Schema, values []any, inPlace int) {
 	items, entries := held(values)
 	for _, p := range s.Parts() {
 		var sub any
 		switch {
+		case p.IsAlternative() && !slices.ContainsFunc(values, func(v any) bool { return !plainlyRefuses(p.Schema, v) }):
+			sub = false
 		case p.IsInPlace():
 			sub = b.write(p.Schema, values, inPlace+1)
 		case p.Keyword == schema.Properties && entries[p.Name] == nil:

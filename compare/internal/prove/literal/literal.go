@@ -23,6 +23,9 @@ type Reader struct {
 	// Lenient reads them as a lax server does: each oneOf as an anyOf, and each object as open.
 	Lenient bool
 
+	// Without has further keywords to leave out.
+	Without []schema.Keyword
+
 	tolerated   map[schema.Written][]string
 	overlapping map[schema.Written]bool
 	unions      map[schema.Written]union
@@ -220,6 +223,9 @@ func (s *Schema) read() *Schema {
 		s.keywords.Flag(schema.Nullable, true)
 	}
 	for _, keyword := range []schema.Keyword{schema.ReadOnly, schema.WriteOnly, schema.Discriminator, schema.MeantNull, schema.NullUnenforced} {
+		s.keywords.Set(keyword, "")
+	}
+	for _, keyword := range r.Without {
 		s.keywords.Set(keyword, "")
 	}
 	if r.ForVerdict && !IsEnforced(s.keywords.Get(schema.Format).Text()) {

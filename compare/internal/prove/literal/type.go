@@ -114,12 +114,12 @@ type origin struct {
 }
 
 // Of returns the schema that a type was made from or read from, or nil if there is none.
-func Of(t *schema.Type, withheld schema.Keyword) *Schema {
+func (r *Reader) Of(t *schema.Type) *Schema {
 	switch written := t.Written.(type) {
 	case nil:
 		return nil
 	case origin:
 		return written.Schema
 	}
-	return (&Reader{Withheld: withheld}).Read(t.Written)
+	return r.Read(t.Written)
 }

@@ -29,6 +29,7 @@ type Collection struct {
 	tests   map[testName]*Test
 	inOrder *sat.Formula
 
+	pinned    int // how many of the first slots hold the items at their positions
 	witnesses int // how many slots were made for tests
 }
 
@@ -169,6 +170,16 @@ func (c *Collection) WithIndex(index *Term) (Element, bool) {
 		}
 	}
 	return Element{}, false
+}
+
+// Pin makes the slots up to one hold the items at their positions, and reports whether it could.
+// It cannot once a slot is taken to be whichever element passes some test.
+func (c *Collection) Pin(i int) bool {
+	if c.witnesses == 0 && c.result == nil {
+		c.Slot(i)
+		c.pinned = max(c.pinned, i+1)
+	}
+	return i < c.pinned
 }
 
 // InOrder holds if the slots are in the order of the list. Only examples can rely on that.

@@ -130,6 +130,15 @@ func (e Elements) isSlot(member Entry) sat.Formula {
 	return r.Or(options...)
 }
 
+// InPrefix is At for the items of prefixItems. Those are also counted among all items, so each must be a slot if it can.
+func (v Value) InPrefix(index int) []Case {
+	if items := v.Items(); v.Fixed == "" && items.rest.Pin(index) {
+		slot := items.entry(items.rest.Slot(index))
+		return []Case{{slot.Present, slot.Value}}
+	}
+	return v.At(index)
+}
+
 // At returns a list's item at an index.
 func (v Value) At(index int) []Case {
 	r, items := v.r, v.Items()

@@ -23,7 +23,7 @@ func (c *Checker) ask(p pair, actual *literal.Schema, origin pair) []Break {
 		if b == nil {
 			return nil
 		}
-		b.origin = origin
+		b.origin, b.demand = origin, actual
 		return []Break{*b}
 	}
 	if all := listedValues(p.from); all != nil {
@@ -31,17 +31,14 @@ func (c *Checker) ask(p pair, actual *literal.Schema, origin pair) []Break {
 			return found(b)
 		}
 	}
-	answer := c.decide(p)
-	if answer.Proof == prove.ByExample && actual != p.to && confirmed(answer.Value, whole) == nil {
-		answer = c.decide(whole)
+	proof, b := c.decideFor(p, whole)
+	if proof == prove.ByExample && b == nil {
+		proof, b = c.decideFor(whole, whole)
 	}
-	var b *Break
-	if answer.Proof == prove.ByExample {
-		b = confirmed(answer.Value, whole)
-	} else if !c.onlyProves() {
+	if proof != prove.ByExample && !c.onlyProves() {
 		b, _ = c.try(c.poolFor(p), whole)
 	}
-	if b == nil && answer.Proof != prove.Harmless {
+	if b == nil && proof != prove.Harmless {
 		b = &Break{}
 	}
 	return found(b)
@@ -49,7 +46,7 @@ func (c *Checker) ask(p pair, actual *literal.Schema, origin pair) []Break {
 
 // listedValues returns all that a schema can accept if it has an enum or a const, and else nil.
 func listedValues(s *literal.Schema) []schema.Value {
-	for _, conjunct := range literal.Closure(schemas{s}, literal.Part.AlwaysApplies) {
+	for _, conjunct := range conjuncts(s) {
 		if values := constants(conjunct); len(values) > 0 {
 			return append(values, schema.Null)
 		}
@@ -85,23 +82,44 @@ func confirmed(value schema.Value, p pair) *Break {
 // mostVetoes bounds the values of a pool that break only because they are of a sort that nobody sends.
 const mostVetoes = 24
 
-func (c *Checker) decide(p pair) prove.Answer {
+func (c *Checker) decide(p pair) prove.Answer { return c.prover.Decide(c.question(p)) }
+
+// decideFor also returns the break that an example shows of the actual schemas, if it does.
+func (c *Checker) decideFor(p, actual pair) (prove.Proof, *Break) {
+	var b *Break
+	q := c.question(p)
+	q.Judge = func(example judge.Example) judge.Verdict {
+		if b = confirmed(example.Value, actual); b == nil && (p == actual || confirmed(example.Value, p) == nil) {
+			return judge.Refuted
+		}
+		return judge.Rejected
+	}
+	proof := c.prover.Decide(q).Proof
+	return proof, b
+}
+
+func (c *Checker) question(p pair) prove.Question {
 	from, to := p.from.Type(), p.to.Type()
-	return c.prover.Decide(prove.Question{
+	return prove.Question{
 		Way:       []prove.Pair{{Old: from, New: to}},
 		ProofOnly: c.onlyProves(),
-		Reading:   accept.Reading{Literal: true},
+		Reading:   c.reading(),
 		Concern: func(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
 			return e.Implies(e.MayBeSent(from, to, v), e.Accepts(s, v))
 		},
-	})
+	}
+}
+
+// reading implies no type for the mirror: an alternative that loses its type now also matches the values of the others.
+func (c *Checker) reading() accept.Reading {
+	return accept.Reading{Literal: true, ImpliesNoType: c.onlyProves()}
 }
 
 // isNeverSent reports whether proofs assume that a value is not sent. It does not ask what either side accepts.
 func (c *Checker) isNeverSent(value schema.Value, p pair) bool {
 	return c.prover.IsPlainlyHarmless(prove.Question{
 		Way:     []prove.Pair{{Old: anything, New: anything}},
-		Reading: accept.Reading{Literal: true},
+		Reading: c.reading(),
 		Concern: func(e *accept.Encoder, _ accept.Schema, _ view.Value) sat.Formula {
 			return e.MayBeSent(p.from.Type(), p.to.Type(), e.Plain(e.Constant(value))).Not()
 		},

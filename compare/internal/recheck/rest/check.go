@@ -23,26 +23,33 @@ type Break struct {
 	Depth int // how many steps of Path lead to the schemas that differ
 	Scope int // and how many to the schema in which it may hide other breaks
 
-	origin pair // those schemas, which many others may hold
-	isPart bool // no whole value could be built around Value
+	IsFurther bool // it was looked for because another is known there
+
+	origin pair            // those schemas, which many others may hold
+	demand *literal.Schema // as little of To as is known to refuse Value
+	isPart bool            // no whole value could be built around Value
 }
 
 // Checker checks the requests of one document, or its responses. It is not safe for concurrent use.
 type Checker struct {
+	// FindsAll makes it go on where one break could hide another.
+	FindsAll bool
+
 	reader   *literal.Reader
 	comparer *literal.Comparer
 	prover   *prove.Prover
 
 	// The schemas, of either version, in which a break is known: in their own keywords, or anywhere below.
-	reportedAt, reportedWithin map[schema.Written]bool
-	skipped                    map[schema.Written]bool // those that are not at hand
+	reportedAt     map[schema.Written]*topics
+	reportedAlone  map[schema.Written]bool // the model has nothing for the other version
+	reportedWithin map[schema.Written]bool
+	skipped        map[schema.Written]bool // those that are not at hand
 
 	mirror *Checker // asks the other way round, and only whether there is a proof; nil in that one itself
 
 	breaks   memo
 	harmless map[string]bool
 	least    map[*literal.Schema]schema.Value
-	outlines map[*literal.Schema]outline
 }
 
 // NewChecker returns a checker for the values that a reader is for.
@@ -51,22 +58,17 @@ func NewChecker(reader literal.Reader, comparer *literal.Comparer) *Checker {
 	reader.ForVerdict = true
 	mirror := Checker{
 		reader: &reader, comparer: comparer, prover: prove.Team(noTypes, noTypes, 1)[0],
-		skipped: map[schema.Written]bool{}, harmless: map[string]bool{}, outlines: map[*literal.Schema]outline{},
+		skipped: map[schema.Written]bool{}, harmless: map[string]bool{},
 	}
 	c := mirror
 	c.mirror, c.least, c.harmless = &mirror, map[*literal.Schema]schema.Value{}, map[string]bool{}
-	c.reportedAt, c.reportedWithin, c.skipped = map[schema.Written]bool{}, map[schema.Written]bool{}, map[schema.Written]bool{}
+	c.reportedAt, c.reportedWithin, c.skipped = map[schema.Written]*topics{}, map[schema.Written]bool{}, map[schema.Written]bool{}
+	c.reportedAlone = map[schema.Written]bool{}
 	return &c
 }
 
 // onlyProves reports whether all that matters of the breaks is whether there may be one.
 func (c *Checker) onlyProves() bool { return c.mirror == nil }
-
-// ReportedAt says that a finding already tells of a break between two schemas' own keywords.
-func (c *Checker) ReportedAt(old, new schema.Written) { c.mark(c.reportedAt, old, new) }
-
-// ReportedWithin says that one tells of a break there, or in schemas that they hold.
-func (c *Checker) ReportedWithin(old, new schema.Written) { c.mark(c.reportedWithin, old, new) }
 
 // Skipped reports whether two schemas went unchecked, because one is not at hand.
 func (c *Checker) Skipped(old, new schema.Written) bool { return c.skipped[old] && c.skipped[new] }
@@ -91,19 +93,33 @@ func (c *Checker) LetOverlap(union schema.Written) {
 	}
 }
 
-// IsContradictory reports whether a schema is proved to take no value at all.
-func (c *Checker) IsContradictory(s schema.Written) bool {
-	nothing := literal.New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}})
-	return s != nil && c.decide(pair{c.reader.Read(s), nothing}).Proof == prove.Harmless
+// IsMistaken reports whether a schema is proved to take no value at all, and is so by the slips that authors make:
+// a type, pattern or format that does not fit its other keywords. With anyCause, whatever makes it so will do.
+func (c *Checker) IsMistaken(w schema.Written, anyCause bool) bool {
+	takesNothing := func(s *literal.Schema) bool {
+		return c.decide(pair{s, literal.New(schema.Keywords{{Keyword: schema.Never, Value: schema.True}})}).Proof == prove.Harmless
+	}
+	if w == nil || !takesNothing(c.reader.Read(w)) {
+		return false
+	}
+	return anyCause || !takesNothing((&literal.Reader{Withheld: c.reader.Withheld, Lenient: true, Without: slips}).Read(w))
+}
+
+var slips = []schema.Keyword{schema.TypeKeyword, schema.Pattern, schema.Format}
+
+// KeepsNull reports whether null is plainly no break: From refuses it, or To takes it.
+func (c *Checker) KeepsNull(from, to schema.Written) bool {
+	b, sure := c.try([]schema.Value{schema.Null}, pair{c.reader.Read(from), c.reader.Read(to)})
+	return b == nil && sure
 }
 
 // pair asks whether To accepts all that From does.
 type pair struct{ from, to *literal.Schema }
 
-// task is a pair, and whether a break is reported of it or of the references that led to it.
+// task is a pair, and what is reported of it.
 type task struct {
 	pair
-	reportedAt bool
+	told       *topics
 	onlyOthers bool // it is composed, and a break is reported somewhere in it
 }
 
@@ -117,11 +133,14 @@ func (c *Checker) same(p pair) bool {
 	return p.from == p.to || from != nil && to != nil && c.comparer.Same(from, to)
 }
 
-func (c *Checker) check(p pair) []Break {
+func (c *Checker) check(p pair) []Break { return c.checkBut(p, nil) }
+
+// checkBut takes some more topics for reported.
+func (c *Checker) checkBut(p pair, told *topics) []Break {
 	if c.same(p) || p.to.IsWithheld() || p.from.IsWithheld() {
 		return nil
 	}
-	t := task{pair: pair{p.from.Target(), p.to.Target()}, reportedAt: p.isIn(c.reportedAt)}
+	t := task{pair: pair{p.from.Target(), p.to.Target()}, told: c.toldOf(p).and(told)}
 	if c.takesMeantNull(p) {
 		t.to = t.to.OrNull()
 	}
@@ -134,15 +153,10 @@ func (c *Checker) check(p pair) []Break {
 		if isComposed {
 			return nil
 		}
-		t.reportedAt = true
+		t.told = allTold
 	}
-	t.onlyOthers = isComposed && p.isIn(c.reportedWithin)
+	t.onlyOthers = isComposed && (t.told != nil || c.isReportedWithin(p))
 	return c.breaks.of(t, c.run)
-}
-
-func (p pair) isIn(marks map[schema.Written]bool) bool {
-	isMarked := func(s *literal.Schema) bool { return marks[s.Source()] }
-	return slices.ContainsFunc(p.from.Aliases(), isMarked) && slices.ContainsFunc(p.to.Aliases(), isMarked)
 }
 
 // takesMeantNull reports whether To takes null by a nullable that validators ignore. An old client has read
@@ -156,22 +170,30 @@ func (c *Checker) run(t task) []Break {
 	case c.same(t.pair):
 		return nil
 	case t.onlyOthers:
-		return c.otherBreaks(t)
-	case len(t.from.Parts())+len(t.to.Parts()) == 0 && !t.reportedAt:
-		return c.asLeaves(t.pair)
+		return c.withOthers(t, nil)
+	case len(t.from.Parts())+len(t.to.Parts()) == 0 && t.told == nil:
+		return c.asLeaves(t)
 	case isPlain(t.from) && isPlain(t.to):
 		return c.byParts(t)
 	}
-	return c.asWhole(t.pair)
+	return c.andOthers(t, c.asWhole(t.pair))
+}
+
+// andOthers looks for more breaks if there is one.
+func (c *Checker) andOthers(t task, breaks []Break) []Break {
+	if len(breaks) == 0 {
+		return nil
+	}
+	return c.withOthers(t, breaks)
 }
 
 // asLeaves checks two schemas that hold no others. A generator makes the same harmless edit in thousands of those.
-func (c *Checker) asLeaves(p pair) []Break {
-	edit := fmt.Sprint(p.from.Keywords(), p.to.Keywords())
+func (c *Checker) asLeaves(t task) []Break {
+	edit := fmt.Sprint(t.from.Keywords(), t.to.Keywords())
 	if c.harmless[edit] {
 		return nil
 	}
-	breaks := c.ask(p, p.to, p)
+	breaks := c.andOthers(t, c.ask(t.pair, t.to, t.pair))
 	c.harmless[edit] = len(breaks) == 0
 	return breaks
 }
@@ -202,7 +224,7 @@ func (c *Checker) byParts(t task) (breaks []Break) {
 			if c.onlyProves() {
 				return []Break{b}
 			}
-			isRepeat := slices.ContainsFunc(breaks, func(other Break) bool { return other.origin == b.origin })
+			isRepeat := slices.ContainsFunc(breaks, b.hasCauseOf)
 			if len(rest) > wide && len(breaks) >= mostExamples {
 				b.Value, b.Message = "", ""
 			}
@@ -211,16 +233,25 @@ func (c *Checker) byParts(t task) (breaks []Break) {
 			}
 		}
 	}
-	if own := (pair{t.from, literal.New(t.to.Keywords(), rest...)}); !t.reportedAt && !onlyOptionalFieldsDiffer(own) {
-		breaks = append(breaks, c.ask(own, own.to, t.pair)...)
+	own := task{pair: pair{t.from, literal.New(t.to.Keywords(), rest...)}, told: t.told}
+	switch {
+	case t.told != nil:
+		return append(breaks, c.withOthers(own, nil)...)
+	case onlyOptionalFieldsDiffer(own.pair):
+		return breaks
 	}
-	return breaks
+	return append(breaks, c.andOthers(own, c.ask(own.pair, own.to, t.pair))...)
+}
+
+// hasCauseOf reports whether two breaks are one of a schema that several parts share.
+func (b Break) hasCauseOf(other Break) bool {
+	return b.origin == other.origin && (b.Value == "" || other.Value == "" ||
+		b.Message == other.Message && slices.Equal(b.Path[b.Depth:], other.Path[other.Depth:]))
 }
 
 // onlyOptionalFieldsDiffer spares the commonest edit a question: fields come or go in an open object.
 func onlyOptionalFieldsDiffer(p pair) bool {
-	namesKeys := slices.ContainsFunc(namingKeywords, p.from.Keywords().Has)
-	return !namesKeys && slices.Equal(p.from.Keywords(), p.to.Keywords()) && !slices.ContainsFunc(p.to.Parts(), func(to literal.Part) bool {
+	return !namesKeys(p.from) && slices.Equal(p.from.Keywords(), p.to.Keywords()) && !slices.ContainsFunc(p.to.Parts(), func(to literal.Part) bool {
 		from := p.from.Part(to.Keyword, to.Name)
 		if to.Keyword == schema.Properties {
 			return from == nil && (limitsOtherKeys(p.from) || slices.Contains(p.from.Required(), to.Name))
@@ -243,6 +274,8 @@ const deepest = 32
 // where that takes no value with such a part.
 func (c *Checker) lift(b Break, holder *literal.Schema, part literal.Part) []Break {
 	b.Path, b.Depth, b.Scope = slices.Concat(schema.Path{stepTo(part)}, b.Path), b.Depth+1, b.Scope+1
+	part.Schema = b.demand
+	b.demand = demandBy(holder, part)
 	if b.isPart = b.isPart || b.Value != "" && b.Depth > deepest; b.Value == "" || b.isPart {
 		return []Break{b}
 	}

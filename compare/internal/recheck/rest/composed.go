@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/literal"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -91,6 +92,17 @@ func (s *substitution) in(p pair, around setting) *literal.Schema {
 	return literal.New(p.to.Keywords(), parts...)
 }
 
+// distinct reports, for each part of a schema, whether it is an alternative of a oneOf that plainly shares
+// no value with any other.
+func (c *Checker) distinct(s *literal.Schema) []bool {
+	distinct := make([]bool, len(s.Parts()))
+	if first := slices.IndexFunc(s.Parts(), func(p literal.Part) bool { return p.Keyword == schema.OneOf }); first >= 0 {
+		union := &schema.Type{Variants: sets.Map(s.Under(schema.OneOf), literal.Part.Type)}
+		copy(distinct[first:], c.prover.Distinct(union, false)) // they stand together
+	}
+	return distinct
+}
+
 // splitOneOf says in two parts what To's oneOf does: that some alternative matches, for which it is safe
 // to take less, and that no two do.
 func (s *substitution) splitOneOf(p pair, parts, counterparts []literal.Part, settings *settings) []literal.Part {
@@ -142,6 +154,10 @@ func (s *substitution) inPart(from, to literal.Part, inner setting) *literal.Sch
 	}
 	// That nobody sets a new field is no longer so if another schema for this part knows it.
 	isShared := slices.ContainsFunc(inner.others, func(other *literal.Schema) bool { return describes(other, from) })
+	// Nor is a type implied where another states one.
+	isShared = isShared || gainsType(p) && slices.ContainsFunc(inner.others, func(other *literal.Schema) bool {
+		return describesBy(other, from, statesType)
+	})
 	if !isShared && s.mayReplace(p, inner.exact, schema.Path{stepTo(to)}) {
 		return p.from
 	}
@@ -154,7 +170,8 @@ func isCondition(part literal.Part) bool {
 }
 
 func (s *substitution) inPlace(p pair, inner setting) *literal.Schema {
-	if !slices.ContainsFunc(inner.others, hasContents) && s.mayReplace(p, inner.exact, nil) {
+	isShared := slices.ContainsFunc(inner.others, hasContents) || gainsType(p) && slices.ContainsFunc(inner.others, statesType)
+	if !isShared && s.mayReplace(p, inner.exact, nil) {
 		return p.from
 	}
 	if replaced := s.in(p, inner); replaced != p.from.Target() {
@@ -184,17 +201,35 @@ func companions(holder *literal.Schema, part literal.Part) schemas {
 // hasContents reports whether a schema speaks of what a value holds.
 func hasContents(s *literal.Schema) bool {
 	return slices.ContainsFunc(s.Parts(), func(p literal.Part) bool { return !p.IsInPlace() || p.Keyword == schema.DependentSchemas }) ||
-		slices.ContainsFunc(namingKeywords, s.Keywords().Has) || s.Keywords().Has(schema.RequiredSet)
+		namesKeys(s) || s.Keywords().Has(schema.RequiredSet)
 }
 
-// namingKeywords can name an object's keys without requiring or declaring them.
-var namingKeywords = []schema.Keyword{schema.EnumKeyword, schema.Const, schema.DependentRequired}
+func statesType(s *literal.Schema) bool {
+	return s.Keywords().Has(schema.TypeKeyword) || len(constants(s)) > 0
+}
+
+func gainsType(p pair) bool {
+	return !slices.ContainsFunc(conjuncts(p.from), statesType) && slices.ContainsFunc(literal.Closure(schemas{p.to}, literal.Part.IsInPlace), statesType)
+}
+
+// namesKeys reports whether a schema may name an object's keys without requiring or declaring them.
+func namesKeys(s *literal.Schema) bool {
+	holdsSomething := func(v schema.Value) bool {
+		return v.Kinds()&(schema.Object|schema.Array) != 0 && v != "{}" && v != "[]"
+	}
+	return s.Keywords().Has(schema.DependentRequired) || slices.ContainsFunc(constants(s), holdsSomething)
+}
 
 // describes reports whether a schema may speak of the contents of the same field or item as a part does.
 func describes(s *literal.Schema, part literal.Part) bool {
-	return slices.ContainsFunc(namingKeywords, s.Keywords().Has) || slices.ContainsFunc(s.Parts(), func(p literal.Part) bool {
+	return namesKeys(s) || describesBy(s, part, hasContents)
+}
+
+// describesBy reports whether a schema has a subschema that passes a test, for what may be the same field or item as a part's.
+func describesBy(s *literal.Schema, part literal.Part, test func(*literal.Schema) bool) bool {
+	return slices.ContainsFunc(s.Parts(), func(p literal.Part) bool {
 		isOtherField := p.Keyword == schema.Properties && part.Keyword == schema.Properties && p.Name != part.Name
-		return !p.IsInPlace() && !isOtherField && slices.ContainsFunc(literal.Closure(schemas{p.Schema}, literal.Part.IsInPlace), hasContents)
+		return !p.IsInPlace() && !isOtherField && slices.ContainsFunc(literal.Closure(schemas{p.Schema}, literal.Part.IsInPlace), test)
 	})
 }
 
