@@ -29,6 +29,7 @@ var edits = []edit{
 	{"wrap in", inREST, 2, grammar.wrap},
 	{"extract a component", inREST, 1, grammar.extract},
 	{"inline a component", inREST, 6, grammar.inline},
+	{"retag", inREST, 20, grammar.retag},
 	{"add a default", inCRD, 4, grammar.addDefault},
 	{"rewrite a rule", inCRD, 20, grammar.rewriteRule},
 	{"move a rule up", inCRD, 10, grammar.moveRuleUp},

@@ -2,10 +2,12 @@ package campaign
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"github.com/apidelta/apidelta/compare"
@@ -137,6 +139,7 @@ func (p pair) kind() string { return strings.Join(slices.Sorted(slices.Values(p.
 // An answer is what apidelta says of a pair.
 type answer struct {
 	passes    bool
+	isSilent  bool   // it has no warning either
 	undecided string // the message of such a change
 	err       error
 }
@@ -154,7 +157,7 @@ func (p pair) ask() answer {
 	if err != nil {
 		return answer{err: err}
 	}
-	said := answer{passes: report.Summary.Breaking == 0}
+	said := answer{passes: report.Summary.Breaking == 0, isSilent: report.Summary.Breaking+report.Summary.Warning == 0}
 	for _, change := range report.Changes {
 		if change.Proof == compare.Undecided {
 			said.undecided = change.Message
@@ -172,11 +175,25 @@ func (p pair) ends() (sender, receiver *side) {
 
 // breaks says why the receiver refuses a value that is valid for the sender. It is nil for any other value.
 func (p pair) breaks(value any) error {
-	sender, receiver := p.ends()
-	if !sender.accepts(value) {
+	if sender, _ := p.ends(); !sender.accepts(value) {
 		return nil
 	}
-	return receiver.check(value, sender.validator)
+	return p.refusals()(value)
+}
+
+// errNeedsWarning marks a refusal that is no break, provided that the report warns.
+var errNeedsWarning = errors.New("no warning tells of it")
+
+// refusals returns the receiver's check of the sender's values.
+func (p pair) refusals() func(value any) error {
+	sender, receiver := p.ends()
+	said := sync.OnceValue(p.ask)
+	return func(value any) error {
+		if err := receiver.check(value, sender.validator); !errors.Is(err, errNeedsWarning) || said().isSilent {
+			return err
+		}
+		return nil
+	}
 }
 
 // explain tells how the least part of a witness breaks.
@@ -197,7 +214,8 @@ func (p pair) findBreak(d dice) (witness any, found bool) {
 	if sender.valid == nil {
 		count = *poolSize
 	}
-	isRefused := func(value any) bool { return receiver.check(value, sender.validator) != nil }
+	refusal := p.refusals()
+	isRefused := func(value any) bool { return refusal(value) != nil }
 	if i := slices.IndexFunc(sender.valid, isRefused); i >= 0 {
 		return sender.valid[i], true
 	}

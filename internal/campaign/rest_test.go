@@ -2,6 +2,9 @@ package campaign
 
 import (
 	"errors"
+	"fmt"
+	"maps"
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -28,6 +31,24 @@ func drawREST(d dice) object {
 		"components": object{"schemas": object{}},
 	}
 	g := restGrammar(d, doc)
+	var body object
+	if d.chance(textShare) {
+		body, doc[layoutKey] = g.parameter(), pick(d, textLayouts...)
+	} else {
+		body, doc[layoutKey] = g.body(), pick(d, "body", "body", "body", "swagger", "swagger", "header")
+	}
+	content := object{"application/json": object{"schema": body}}
+	operation := object{"requestBody": object{"required": true, "content": content}, "responses": object{"204": object{"description": "ok"}}}
+	if d.chance(35) && !strings.HasPrefix(asString(doc[layoutKey]), "query") {
+		operation = object{"responses": object{"200": object{"description": "ok", "content": content}}}
+	}
+	doc["paths"] = object{"/p": object{"post": operation}}
+	return doc
+}
+
+// body draws a body, and the components that it uses.
+func (g grammar) body() object {
+	d := g.dice
 	for range pick(d, 0, 0, 1, 2) {
 		component := g.typed(pick(d, "object", "object", "string", "integer", "array"), 1)
 		if self := g.addComponent(component); has(component, "properties") && d.chance(15) {
@@ -37,7 +58,7 @@ func drawREST(d dice) object {
 	body := g.typed(pick(d, "object", "object", "object", "object", "array", "any"), pick(d, 1, 1, 2))
 	for _, name := range keys(g.components) {
 		switch component := at(g.components, name); {
-		case strings.Contains(compact(body), componentPrefix+name):
+		case strings.Contains(compact(body), componentPrefix+name), has(at(component, "properties"), tagName):
 		case typeOf(body) == typeOf(component) && d.chance(70):
 			push(body, pick(d, "allOf", "allOf", "anyOf", "oneOf"), reference(name))
 		case typeOf(body) == "object":
@@ -46,14 +67,7 @@ func drawREST(d dice) object {
 			body = object{"type": "object", "properties": object{"a": body, "b": reference(name)}}
 		}
 	}
-	content := object{"application/json": object{"schema": body}}
-	operation := object{"requestBody": object{"required": true, "content": content}, "responses": object{"204": object{"description": "ok"}}}
-	if d.chance(35) {
-		operation = object{"responses": object{"200": object{"description": "ok", "content": content}}}
-	}
-	doc["paths"] = object{"/p": object{"post": operation}}
-	doc[layoutKey] = pick(d, "body", "body", "body", "swagger", "swagger", "header")
-	return doc
+	return body
 }
 
 func restGrammar(d dice, doc object) grammar {
@@ -88,6 +102,10 @@ func editREST(d dice, doc object) string {
 		upgrade(doc, restPlaces(g, doc))
 		return "upgrade to 3.1"
 	}
+	if layout := asString(doc[layoutKey]); strings.HasPrefix(layout, "query") && d.chance(5) {
+		doc[layoutKey] = pick(d, "query", "query, with commas")
+		return "set explode"
+	}
 	return g.edit(restPlaces(g, doc))
 }
 
@@ -110,13 +128,19 @@ func upgrade(doc object, places []place) {
 // layoutKey says how a document is shown to apidelta. The validators get it with a body, in OpenAPI 3.
 const layoutKey = "x-layout"
 
-// printREST writes a document as Swagger 2.0 if that is its layout and it can be, or with its body as a header of JSON.
+// printREST writes a document as Swagger 2.0 if that is its layout and it can be, or with its body as a parameter or header.
 func printREST(doc object) []byte {
 	doc = clone(doc)
 	operation, path := at(doc, "paths", "/p", "post"), bodyPath(doc)
 	body, response := at(doc, path...), at(operation, "responses", "200")
 	switch layout := take(doc, layoutKey); {
 	case body == nil:
+	case isText(layout) && response != nil:
+		delete(response, "content")
+		response["headers"] = object{parameterName: object{"required": true, "schema": body}}
+	case isText(layout):
+		delete(operation, "requestBody")
+		operation["parameters"] = list{parameterOf(layout, body)}
 	case layout == "header" && response != nil:
 		response["headers"] = object{"X-A": object{"content": take(response, "content")}}
 	case layout == "header":
@@ -137,14 +161,14 @@ func printREST(doc object) []byte {
 	return printJSON(doc)
 }
 
-var beyondSwagger = regexp.MustCompile(`"(anyOf|oneOf|not|writeOnly)"`)
+var beyondSwagger = regexp.MustCompile(`"(anyOf|oneOf|not|writeOnly|discriminator)"`)
 
 // A document judges bodies: in OpenAPI 3.0 by kin-openapi, and in 3.1 by jsonschema, with formats asserted.
 type document struct {
 	grammar
-	body     located
-	response bool
-	hasNot   bool
+	body      located
+	response  bool
+	isSkipped bool // it has a not or a oneOf that kin-openapi may take for an empty schema
 
 	kin      *openapi3.Schema // nil in 3.1
 	compiler func() *jsonschema.Compiler
@@ -173,9 +197,16 @@ func (l located) at(steps ...string) located {
 const documentURL = "mem:///openapi.json"
 
 func openREST(doc object, _ []byte) (validator, error) {
+	d, err := openDocument(doc)
+	if err == nil && isText(doc[layoutKey]) {
+		return openParameter(doc, d)
+	}
+	return d, err
+}
+
+func openDocument(doc object) (*document, error) {
 	path := bodyPath(doc)
 	d := &document{grammar: restGrammar(dice{}, doc), body: located{doc, documentURL + "#"}.at(path...), response: slices.Equal(path, responsePath)}
-	d.hasNot = strings.Contains(compact(doc), `"not"`)
 	if err := d.checkForm(doc); err != nil {
 		return nil, err
 	}
@@ -185,7 +216,7 @@ func openREST(doc object, _ []byte) (validator, error) {
 		d.compiled, err = d.compiler().Compile(d.body.pointer)
 		return d, err
 	}
-	loaded, err := openapi3.NewLoader().LoadFromData(printJSON(doc))
+	loaded, err := openapi3.NewLoader().LoadFromData(printJSON(withImpliedTags(doc)))
 	if err != nil {
 		return nil, err
 	}
@@ -194,7 +225,19 @@ func openREST(doc object, _ []byte) (validator, error) {
 	} else {
 		d.kin = operation.RequestBody.Value.Content.Get("application/json").Schema.Value
 	}
+	d.isSkipped = strings.Contains(compact(doc), `"not"`) || hasEmptyOneOf(d.kin, map[*openapi3.Schema]bool{})
 	return d, nil
+}
+
+// hasEmptyOneOf finds what kin-openapi lets every value pass, though each matches twice: oneOf: [{}, {}].
+func hasEmptyOneOf(s *openapi3.Schema, seen map[*openapi3.Schema]bool) bool {
+	if seen[s] {
+		return false
+	}
+	seen[s] = true
+	below := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, slices.Collect(maps.Values(s.Properties)), openapi3.SchemaRefs{s.Items, s.AdditionalProperties.Schema})
+	return len(s.OneOf) > 1 && s.IsEmpty() ||
+		slices.ContainsFunc(below, func(ref *openapi3.SchemaRef) bool { return ref != nil && hasEmptyOneOf(ref.Value, seen) })
 }
 
 // checkForm refuses what is no valid document, and what a validator would never finish.
@@ -212,6 +255,8 @@ func (d *document) checkForm(doc object) error {
 			return errors.New("a schema is a part of itself")
 		case has(s, "$ref") && referenced(s, d.components) == nil:
 			return errors.New("a reference leads nowhere")
+		case has(s, "discriminator") && !isSoundDiscriminator(s):
+			return errors.New("a discriminator needs a union of references, and maps only to those")
 		case d.dialect == in31:
 		case s["type"] == "array" && !has(s, "items"), s["readOnly"] == true && s["writeOnly"] == true,
 			has(s, "exclusiveMinimum") && !has(s, "minimum"), has(s, "exclusiveMaximum") && !has(s, "maximum"):
@@ -229,7 +274,13 @@ func (d *document) leadsToItself(s object, refsLeft int) bool {
 }
 
 // newCompiler reads 3.0 as the draft that it extends, with nullable as its 3.0.3 edition defines it.
+// JSON Schema has no discriminator to pick an alternative, so where there is one, a value may match several.
 func (d *document) newCompiler(doc object) *jsonschema.Compiler {
+	for _, p := range restPlaces(restGrammar(dice{}, doc), doc) {
+		if s := p.schema; has(s, "discriminator") && has(s, "oneOf") {
+			s["anyOf"] = take(s, "oneOf")
+		}
+	}
 	compiler := assertingFormats()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	if d.dialect == in30 {
@@ -257,19 +308,23 @@ func (d *document) check(value any, from validator) error {
 		return err
 	}
 	// kin-openapi has its own ideas of null: an empty schema refuses it, and a nullable one skips its allOf.
-	// It skips an empty not, rounds long integers, and reads some formats unlike the judge of 3.1.
+	// It skips an empty not or oneOf, rounds long integers, checks int32 only next to a type,
+	// and reads some formats unlike the judge of 3.1.
 	// So such a break counts only if the specification's reading has it too.
-	mayDisagree := d.dialect != sender.dialect || d.kin != nil && (d.hasNot || sender.hasNot || nullOrLong.MatchString(compact(value)))
+	mayDisagree := d.dialect != sender.dialect || d.kin != nil && (d.isSkipped || sender.isSkipped || nullOrLong.MatchString(compact(value)))
 	if mayDisagree && (!sender.matches(sender.body, value) || d.matches(d.body, value)) {
 		return nil
 	}
-	if sender.isNeverSent(value, []located{sender.body}, d, []located{d.body}) {
+	switch sender.excuse(value, []located{sender.body}, d, []located{d.body}) {
+	case neverSent:
 		return nil
+	case byWarning:
+		return fmt.Errorf("%w: %w", errNeedsWarning, err)
 	}
 	return err
 }
 
-var nullOrLong = regexp.MustCompile(`null|\d{16}`)
+var nullOrLong = regexp.MustCompile(`null|\d{10}`)
 
 func (d *document) validate(value any) error {
 	if d.kin == nil {
@@ -282,7 +337,7 @@ func (d *document) validate(value any) error {
 	return d.kin.VisitJSON(value, direction, openapi3.WithStringFormatValidators(moreFormats()), openapi3.SetSchemaErrorMessageCustomizer(reasonOnly))
 }
 
-// assertingFormats returns a compiler that holds URIs to RFC 3986. Its own check is Go's parser of URLs,
+// assertingFormats returns a compiler that knows int32, and holds URIs to RFC 3986. Its own check is Go's parser of URLs,
 // which lets spaces and accents through.
 func assertingFormats() *jsonschema.Compiler {
 	compiler := jsonschema.NewCompiler()
@@ -297,6 +352,12 @@ func assertingFormats() *jsonschema.Compiler {
 			return nil
 		}})
 	}
+	compiler.RegisterFormat(&jsonschema.Format{Name: "int32", Validate: func(value any) error {
+		if n, isInteger := value.(int64); isInteger && (n < math.MinInt32 || n > math.MaxInt32) {
+			return errors.New("it is out of range")
+		}
+		return nil
+	}})
 	return compiler
 }
 

@@ -145,6 +145,11 @@ func (s sampler) object(parts []object, depth int) object {
 			value[asString(name)] = other()
 		}
 	}
+	for _, part := range parts {
+		if has(part, "discriminator") && s.chance(70) {
+			value[asString(at(part, "discriminator")["propertyName"])] = pick(s.dice, append(keys(tagsOf(part)), "a")...)
+		}
+	}
 	if isOpen && (len(fields) == 0 || s.chance(60)) {
 		for i := range s.count() {
 			name := pick(s.dice, "a", "b", "c", "x-a", "xz", "z", "z"+strconv.Itoa(i))

@@ -150,8 +150,7 @@ func (g grammar) setKeyword(p place) string {
 // keywords is filled in by init, since drawing one can draw others.
 var keywords []keyword
 
-// Left out: readOnly and writeOnly in 3.1, where they only annotate; nullable in 3.1, which has none;
-// and discriminator, which JSON Schema does not know and kin-openapi reads in its own way.
+// Left out: readOnly and writeOnly in 3.1, where they only annotate, and nullable in 3.1, which has none.
 func init() {
 	const numbers = "integer number"
 	keywords = []keyword{
@@ -212,6 +211,7 @@ func init() {
 		{"oneOf", inAll, "", 1, nested(grammar.parts)},
 		{"anyOf", inREST, "any object", 2, nested(grammar.parts)},
 		{"oneOf", inREST, "any object", 2, nested(grammar.parts)},
+		{"discriminator", inREST, "object", 2, nested(grammar.discriminator)},
 		{"not", inAll, "", 1, nested(func(g grammar, p place) any { return g.part(p) })},
 		{"if", in31, "", 2, nested(func(g grammar, p place) any {
 			p.schema[pick(g.dice, "then", "then", "else")] = g.part(p)

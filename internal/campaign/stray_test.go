@@ -7,47 +7,72 @@ import (
 	"strings"
 )
 
-// isNeverSent reports whether docs/proofs.md assumes that a sender has no such value. A part of it then has
-// another type than its schemas imply, or a field that they say nothing of, and either:
+// An excuse is what docs/proofs.md says of a value that the receiver refuses. A later one goes further.
+type excuse int
+
+const (
+	noExcuse  excuse = iota
+	byWarning        // readers are taken to bear it, and the report must warn of that
+	neverSent
+)
+
+// excuse returns neverSent where a part of a value has another type than its schemas imply, or a field that
+// they say nothing of, and either:
 //   - the receiver declares it. Otherwise every new optional field of an open object would be a break.
-//   - its object matches an alternative of a oneOf. A client sends only the fields of the one that it means.
+//   - its object now matches two alternatives of a oneOf. A client sends only the fields of the one that it means.
 //
-// A closed object of a response may also gain fields, which its readers are taken to ignore.
-// So are readOnly fields in a request, and writeOnly ones in a response.
-func (d *document) isNeverSent(value any, own []located, receiver *document, theirs []located) bool {
+// It returns byWarning for a new field in a closed object of a response, and for a field that a request's
+// receiver has as readOnly, or a response's as writeOnly.
+func (d *document) excuse(value any, own []located, receiver *document, theirs []located) excuse {
 	if value == nil && receiver.meansNull(theirs) {
-		return true
+		return neverSent
 	}
 	own, theirs = d.expand(own, value, true), receiver.expand(theirs, value, false)
 	if lacksImpliedType(value, own, theirs) {
-		return true
+		return neverSent
 	}
-	inOneOf := anyHas(own, "oneOf")
-	isClosed := slices.ContainsFunc(theirs, func(l located) bool {
-		return l.schema["additionalProperties"] == false || l.schema["unevaluatedProperties"] == false
-	})
+	found := noExcuse
 	for name, field := range asObject(value) {
 		ownFields, theirFields := fieldSchemas(own, name), fieldSchemas(theirs, name)
 		isKnown := len(ownFields) > 0 || slices.ContainsFunc(own, func(l located) bool { return demands(l.schema, name) })
-		isStray := !isKnown && (declares(theirs, name) || inOneOf)
-		isGained := d.response && isClosed && declares(own, name) && len(theirFields) == 0
+		if !isKnown && (declares(theirs, name) || anyHas(own, "oneOf") && receiver.matchesTwice(theirs, value)) {
+			return neverSent
+		}
+		isGained := d.response && declares(own, name) && !declares(theirs, name) &&
+			slices.ContainsFunc(theirs, func(l located) bool { return receiver.shutsOut(l, name, value) })
 		isWithheld := slices.ContainsFunc(receiver.expand(theirFields, field, false), func(l located) bool {
 			return l.schema[map[bool]string{false: "readOnly", true: "writeOnly"}[d.response]] == true
 		})
-		if isStray || isGained || isWithheld || d.isNeverSent(field, ownFields, receiver, theirFields) {
-			return true
+		if isGained || isWithheld {
+			found = max(found, byWarning)
 		}
+		found = max(found, d.excuse(field, ownFields, receiver, theirFields))
 	}
 	for i, item := range asList(value) {
-		if d.isNeverSent(item, itemSchemas(own, i), receiver, itemSchemas(theirs, i)) {
-			return true
-		}
+		found = max(found, d.excuse(item, itemSchemas(own, i), receiver, itemSchemas(theirs, i)))
 	}
-	return false
+	return found
+}
+
+func (d *document) matchesTwice(schemas []located, value any) bool {
+	return slices.ContainsFunc(schemas, func(l located) bool {
+		others := func(part subschema) bool { return part.keyword != "oneOf" || !d.matches(part.located, value) }
+		return len(slices.DeleteFunc(subschemas(l), others)) > 1
+	})
+}
+
+// shutsOut reports whether a schema is closed, and no pattern that it heeds lets in a field which nothing declares.
+func (d *document) shutsOut(l located, name string, value any) bool {
+	heeded := []located{l}
+	if l.schema["additionalProperties"] != false {
+		heeded = d.expand(heeded, value, true)
+	}
+	isClosed := l.schema["additionalProperties"] == false || l.schema["unevaluatedProperties"] == false
+	return isClosed && !slices.ContainsFunc(heeded, func(l located) bool { return len(namedSchemas(l, name)) > 0 })
 }
 
 // meansNull reports whether a schema says nullable next to a $ref, or an old response in a part of its allOf.
-// Validators ignore both, and the first gets a warning.
+// Validators ignore both.
 func (d *document) meansNull(schemas []located) bool {
 	return d.dialect == in30 && slices.ContainsFunc(schemas, func(l located) bool {
 		addsNull := func(part any) bool { return asObject(part)["nullable"] == true && !has(asObject(part), "type") }
@@ -85,14 +110,23 @@ func demands(s object, name string) bool {
 // A subschema judges the same value as its parent.
 type subschema struct {
 	located
-	isAlternative bool
+	keyword string
+}
+
+// isChoice reports whether a sender means either this alternative or another: it is of a oneOf, or has a name.
+func (s subschema) isChoice() bool {
+	return s.keyword == "oneOf" || s.keyword == "anyOf" && has(s.schema, "$ref")
 }
 
 func subschemas(l located) []subschema {
 	var all []subschema
 	for _, key := range []string{"allOf", "anyOf", "oneOf"} {
 		for i := range asList(l.schema[key]) {
-			all = append(all, subschema{l.at(key, strconv.Itoa(i)), key != "allOf"})
+			part := subschema{l.at(key, strconv.Itoa(i)), key}
+			if key == "oneOf" && has(l.schema, "discriminator") {
+				part.pointer, part.keyword = l.at("anyOf").pointer+"/"+strconv.Itoa(i), "anyOf" // as newCompiler has it
+			}
+			all = append(all, part)
 		}
 	}
 	for _, key := range []string{"not", "if", "then", "else"} {
@@ -106,7 +140,7 @@ func subschemas(l located) []subschema {
 	return all
 }
 
-// expand adds to some schemas all that judge the same value, perhaps without the alternatives that it does not match.
+// expand adds to some schemas all that judge the same value, perhaps without the choices that it does not match.
 func (d *document) expand(schemas []located, value any, onlyMatching bool) []located {
 	var all []located
 	for _, l := range schemas {
@@ -117,7 +151,7 @@ func (d *document) expand(schemas []located, value any, onlyMatching bool) []loc
 		if len(parts) == 0 || d.dialect == in31 { // 3.0 ignores what stands beside a reference
 			all = append(all, l)
 			for _, part := range subschemas(l) {
-				if !part.isAlternative || !onlyMatching || d.matches(part.located, value) {
+				if !part.isChoice() || !onlyMatching || d.matches(part.located, value) {
 					parts = append(parts, part.located)
 				}
 			}
@@ -127,21 +161,27 @@ func (d *document) expand(schemas []located, value any, onlyMatching bool) []loc
 	return all
 }
 
+// namedSchemas returns what one schema has for a field under properties, patternProperties or additionalProperties.
+func namedSchemas(l located, name string) []located {
+	var named []located
+	if has(at(l.schema, "properties"), name) {
+		named = append(named, l.at("properties", name))
+	}
+	for pattern := range at(l.schema, "patternProperties") {
+		if regexp.MustCompile(pattern).MatchString(name) {
+			named = append(named, l.at("patternProperties", pattern))
+		}
+	}
+	if len(named) == 0 && len(at(l.schema, "additionalProperties")) > 0 {
+		named = append(named, l.at("additionalProperties"))
+	}
+	return named
+}
+
 func fieldSchemas(schemas []located, name string) []located {
 	var named, unevaluated []located
 	for _, l := range schemas {
-		before := len(named)
-		if has(at(l.schema, "properties"), name) {
-			named = append(named, l.at("properties", name))
-		}
-		for pattern := range at(l.schema, "patternProperties") {
-			if regexp.MustCompile(pattern).MatchString(name) {
-				named = append(named, l.at("patternProperties", pattern))
-			}
-		}
-		if len(named) == before && len(at(l.schema, "additionalProperties")) > 0 {
-			named = append(named, l.at("additionalProperties"))
-		}
+		named = append(named, namedSchemas(l, name)...)
 		if len(at(l.schema, "unevaluatedProperties")) > 0 {
 			unevaluated = append(unevaluated, l.at("unevaluatedProperties"))
 		}
