@@ -127,8 +127,8 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 			Finding: f, Effect: verdict.OnItsMerits(f, proofs[f]).ByDirection, AllowedByLevel: verdict.IsAllowedByLevel(f),
 		}
 	})
-	unexplained, proofs := recheck.Of(g, known, proofs)
-	findings = slices.Concat(findings, unexplained, rules.Find(refusals(), options.Descriptions))
+	unexplained, proofs := recheck.Of(g, known, proofs, refusals)
+	findings = slices.Concat(findings, unexplained, rules.Find(refusals.Matches(), options.Descriptions))
 	causes := group.Describe(g, verdict.All(findings, proofs, options.settings()))
 	if options.RequireBump {
 		shortfall := rules.FindShortfall(g, bumpFor(causes))

@@ -34,7 +34,7 @@ func Obstacles(old, new *schema.Release, terms Terms) ([]*Change, error) {
 
 // obstaclesIn judges a graph that has been walked by the rules about installing alone.
 func obstaclesIn(g *pair.Graph, options Options) []*group.Cause {
-	findings := rules.Find(slices.Concat(g.Matches, evidence.AskServer(g)()), false)
+	findings := rules.Find(slices.Concat(g.Matches, evidence.AskServer(g).Matches()), false)
 	findings = slices.DeleteFunc(findings, func(f *rules.Finding) bool { return f.Rule.Topic != rules.Installing })
 	return group.Describe(g, verdict.All(findings, nil, options.settings()))
 }

@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -17,8 +18,9 @@ var ErrNoLongerServed = errors.New("the server cannot read a default, and fails 
 
 // Around returns both endpoints without the optional fields that cannot matter to a difference.
 // They lack the same fields, and judge an object that sets none of those as the whole would.
-func (c *Change) Around(d Difference) (old, new *Version, err error) {
-	start := surroundings{path: d.Path, onPath: true, rereads: d.In >= Reading}
+// They also keep what the rules at some other places read.
+func (c *Change) Around(d Difference, others ...schema.Path) (old, new *Version, err error) {
+	start := surroundings{onPath: true, rereads: d.In >= Reading}
 	if c.outlines[0] != nil {
 		start.needsDefaults = true
 		start.above = fmt.Append(nil, HeaderFields, c.bare[0].ScalePaths(), c.bare[1].ScalePaths())
@@ -27,7 +29,9 @@ func (c *Change) Around(d Difference) (old, new *Version, err error) {
 		start.above = fmt.Append(start.above, statusPath)
 	}
 	kept := fieldSet{}
-	kept.fill(slices.Compact([]*lazySchema{c.served[0], c.stored[0], c.served[1], c.stored[1]}), start)
+	for _, start.path = range append([]schema.Path{d.Path}, others...) {
+		kept.fill(slices.Compact([]*lazySchema{c.served[0], c.stored[0], c.served[1], c.stored[1]}), start)
+	}
 	var versions [2]*Version
 	for i, e := range c.endpoints {
 		if versions[i], err = c.version(i, e.Version, c.served[i], kept); err == nil && c.isStoredApart(i) {
@@ -73,7 +77,9 @@ func (f fieldSet) fill(schemas []*lazySchema, s surroundings) {
 		next := s.below(step)
 		isDefaulted := s.needsDefaults && slices.ContainsFunc(parts, func(part *lazySchema) bool { return part.hasDefault() })
 		if step.Kind != schema.FieldStep || keepsAll || isDefaulted || below[schema.ToValues] != nil || next.needs(step.Name) {
-			f[step] = fieldSet{}
+			if f[step] == nil {
+				f[step] = fieldSet{}
+			}
 			f[step].fill(parts, next)
 		}
 	}
@@ -108,7 +114,7 @@ type surroundings struct {
 
 	above         mentions
 	readers       []reader
-	compared      bool // it lies in an item of a set, where every field counts
+	needsAll      bool // every field counts here and below, as in an item of a set
 	keepsUnknown  bool
 	needsDefaults bool // the fields that an object gets without asking count
 	mayBeLost     bool // it is what the place of the difference holds, which one side may have no schema for
@@ -133,7 +139,7 @@ func (s surroundings) with(l *lazySchema) surroundings {
 	if !s.onPath || !s.rereads && len(s.path) > 0 {
 		return s
 	}
-	s.compared = s.compared || own.isSet()
+	s.needsAll = s.needsAll || own.isSet()
 	for _, rule := range l.rules() {
 		// What changes under `self == oldSelf` shows without the other fields.
 		if !celtree.IsImmutability(rule) {
@@ -144,13 +150,15 @@ func (s surroundings) with(l *lazySchema) surroundings {
 }
 
 func (s surroundings) below(step schema.Step) surroundings {
-	next := surroundings{rereads: s.rereads, above: s.above, compared: s.compared, needsDefaults: s.needsDefaults}
+	next := surroundings{rereads: s.rereads, above: s.above, needsAll: s.needsAll, needsDefaults: s.needsDefaults}
 	next.keepsUnknown = s.keepsUnknown && step == schema.ToItems
 	next.mayBeLost = step.Kind != schema.FieldStep && (s.mayBeLost || s.rereads && s.onPath && len(s.path) == 0)
 	// On one side a field may be among the values of a map.
 	if len(s.path) > 0 && (s.path[0] == step || step == schema.ToValues) {
 		next.path, next.onPath = s.path[1:], true
 	}
+	// A resource has its metadata whether or not a side declares that, so nothing in it can be left out.
+	next.needsAll = next.needsAll || next.onPath && len(next.path) == 0 && step == schema.ToField("metadata")
 	for _, r := range s.readers {
 		r.path = slices.Concat(r.path, schema.Path{step})
 		if celtree.AccessOf(r.rule, r.path) != celtree.Unseen {
@@ -161,7 +169,7 @@ func (s surroundings) below(step schema.Step) surroundings {
 }
 
 func (s surroundings) needs(field string) bool {
-	return s.onPath || s.compared || len(s.readers) > 0 || s.above.include(field)
+	return s.onPath || s.needsAll || len(s.readers) > 0 || s.above.include(field)
 }
 
 // PartKey is equal for parts that have the same difference in the same schemas.
@@ -211,6 +219,8 @@ func (c *Change) depthOf(d Difference) int {
 		return path.StartsWith(d.Path)
 	}
 	switch {
+	case c.bare[0].HasStatus && d.Path.StartsWith(statusPath) && c.served[0].at(statusPath).embedsResource():
+		return 0 // only as a status may that be without its kind
 	case d.In == Limits:
 		return len(d.Path)
 	case d.In == Requirement:
@@ -244,3 +254,8 @@ func (l *lazySchema) tells(part schema.Path) bool {
 
 // wholeValueKeywords may look at any part of a value.
 var wholeValueKeywords = []string{"enum", "allOf", "anyOf", "oneOf", "not"}
+
+// embedsResource errs towards yes. It may be called on nil.
+func (l *lazySchema) embedsResource() bool {
+	return l != nil && bytes.Contains(l.text, []byte(embeddedKey))
+}

@@ -11,7 +11,6 @@ import (
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	celtypes "k8s.io/apiserver/pkg/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
@@ -135,15 +134,4 @@ func sizesIn(t *celtypes.DeclType, rules mentions) string {
 		}
 	}
 	return "(" + strings.Join(parts, " ") + ")"
-}
-
-// MayCostTooMuch reports whether one of a schema's own rules could pass the limit on its cost at run time,
-// which is a tenth of what the estimate may be.
-func (s *Schema) MayCostTooMuch() bool {
-	declared := model.SchemaDeclType(s.structure, s.isRoot || s.structure.XEmbeddedResource)
-	if declared == nil {
-		return false
-	}
-	results, _ := estimate(s.structure.XValidations, &validation.CELTypeInfo{Schema: s.structure, DeclType: declared})
-	return slices.ContainsFunc(results, func(r cel.CompilationResult) bool { return r.MaxCost > celconfig.PerCallLimit })
 }

@@ -97,7 +97,7 @@ var (
 	}
 
 	// typeKeywords also give a value its type in CEL. A storage version takes no notice of either sort.
-	typeKeywords = []string{"type", "format", "x-kubernetes-int-or-string", listTypeKey, listKeysKey}
+	typeKeywords = []string{"type", "format", intOrStringKey, listTypeKey, listKeysKey}
 )
 
 // Differences returns all that could matter to an object which the old endpoint keeps whole. So a new field

@@ -7,6 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apidelta/apidelta/internal/celtree"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -21,6 +23,7 @@ type KnownBreak struct {
 	Rule     string // the text of one of its CEL rules, which is dropped
 	Required bool   // the field becomes optional
 	Declared bool   // the old side kept the field without a schema, and now no object sets it
+	Restored bool   // the value is retyped or gone, and the new side gets its old schema back
 }
 
 // exclusiveKeywords has the flags that belong to a bound.
@@ -28,6 +31,9 @@ var exclusiveKeywords = map[string]string{"minimum": "exclusiveMinimum", "maximu
 
 // CanIsolate reports whether a break is written where it is said to be, and nowhere else.
 func (c *Change) CanIsolate(b KnownBreak) bool {
+	if b.Restored {
+		return c.canRestore(b.Path)
+	}
 	for depth := range len(b.Path) + 1 {
 		if l := c.served[1].at(b.Path[:depth]); l == nil || l.hasAny("allOf") {
 			return false
@@ -47,12 +53,68 @@ func (c *Change) CanIsolate(b KnownBreak) bool {
 	return b.Required
 }
 
+// canRestore reports whether the schemas above a place would take its old values, but for their rules.
+func (c *Change) canRestore(path schema.Path) bool {
+	if len(path) == 0 || c.served[0].at(path) == nil {
+		return false
+	}
+	for depth, step := range path {
+		l := c.served[1].at(path[:depth])
+		if l == nil || l.hasAny("allOf", "enum") || l.hasAny("default") && mentions(l.open().keywords["default"]).include(step.Name) {
+			return false
+		}
+	}
+	// A field that is gone no longer counts, and a map has no room for one.
+	holder := c.served[1].at(path[:len(path)-1])
+	return c.served[1].at(path) != nil ||
+		path[len(path)-1].Kind == schema.FieldStep && !holder.hasAny("maxProperties") && !holder.open().takesAnyKey()
+}
+
+// restore also drops the new rules above the place that work on its value, since they may need its new type.
+func (c *Change) restore(path schema.Path) []schemaEdit {
+	was, last := c.served[0].at(path), path[len(path)-1]
+	edits := []schemaEdit{{path[:len(path)-1], func(s *openSchema) {
+		switch last.Kind {
+		case schema.ItemStep:
+			s.items = was
+		case schema.ValueStep:
+			s.values = was
+		default:
+			s.fields[last.Name] = was
+		}
+	}}}
+	for depth := range path {
+		for _, rule := range sets.Without(c.served[1].at(path[:depth]).rules(), c.served[0].at(path[:depth]).rules()) {
+			if celtree.AccessOf(rule, path[depth:]) >= celtree.ByItself {
+				_, drop := c.editFor(KnownBreak{Path: path[:depth], Rule: rule})
+				edits = append(edits, drop)
+			}
+		}
+	}
+	return edits
+}
+
 // Without returns the rest of the change.
 func (c *Change) Without(breaks []KnownBreak) *Change {
 	var edits [2][]schemaEdit
+	restored := map[string]bool{}
 	for _, b := range breaks {
-		side, e := c.editFor(b)
-		edits[side] = append(edits[side], e)
+		restored[b.Path.String()] = restored[b.Path.String()] || b.Restored
+	}
+	for _, b := range breaks {
+		// What has its old schema back needs no other edit.
+		liesInRestored := !b.Restored && !b.Required && restored[b.Path.String()]
+		for depth := range b.Path {
+			liesInRestored = liesInRestored || restored[b.Path[:depth].String()]
+		}
+		switch {
+		case liesInRestored:
+		case b.Restored:
+			edits[1] = append(edits[1], c.restore(b.Path)...)
+		default:
+			side, e := c.editFor(b)
+			edits[side] = append(edits[side], e)
+		}
 	}
 	rest := *c
 	for side := range edits {
@@ -67,7 +129,7 @@ func (c *Change) Without(breaks []KnownBreak) *Change {
 // schemaEdit changes a copy of the schema at a path.
 type schemaEdit struct {
 	path  schema.Path
-	apply func(openSchema)
+	apply func(*openSchema)
 }
 
 // unsettable is the schema of a field that no valid object has.
@@ -76,19 +138,19 @@ const unsettable = `{"not":{},"x-kubernetes-preserve-unknown-fields":true}`
 func (c *Change) editFor(b KnownBreak) (side int, e schemaEdit) {
 	switch {
 	case b.Keyword != "":
-		return 1, schemaEdit{b.Path, func(s openSchema) {
+		return 1, schemaEdit{b.Path, func(s *openSchema) {
 			delete(s.keywords, b.Keyword)
 			delete(s.keywords, exclusiveKeywords[b.Keyword])
 		}}
 	case b.Adopted != "":
-		return 0, schemaEdit{b.Path, func(s openSchema) {
+		return 0, schemaEdit{b.Path, func(s *openSchema) {
 			delete(s.keywords, b.Adopted)
 			if now := c.served[1].at(b.Path); now.hasAny(b.Adopted) {
 				s.keywords[b.Adopted] = now.open().keywords[b.Adopted]
 			}
 		}}
 	case b.Rule != "":
-		return 1, schemaEdit{b.Path, func(s openSchema) {
+		return 1, schemaEdit{b.Path, func(s *openSchema) {
 			s.keywords.dropItems(rulesKey, func(rule jsontext.Value) bool {
 				return schema.Value(scan(rule).object()["rule"]).Text() == b.Rule
 			})
@@ -96,9 +158,9 @@ func (c *Change) editFor(b KnownBreak) (side int, e schemaEdit) {
 	}
 	holder, name := b.Path[:len(b.Path)-1], b.Path[len(b.Path)-1].Name
 	if b.Declared {
-		return 0, schemaEdit{holder, func(s openSchema) { s.fields[name] = newLazySchema(jsontext.Value(unsettable)) }}
+		return 0, schemaEdit{holder, func(s *openSchema) { s.fields[name] = newLazySchema(jsontext.Value(unsettable)) }}
 	}
-	return 1, schemaEdit{holder, func(s openSchema) {
+	return 1, schemaEdit{holder, func(s *openSchema) {
 		s.keywords.dropItems("required", func(field jsontext.Value) bool { return schema.Value(field).Text() == name })
 	}}
 }
@@ -125,7 +187,7 @@ func (l *lazySchema) edited(edits []schemaEdit) *lazySchema {
 	below := map[schema.Step][]schemaEdit{}
 	for _, e := range edits {
 		if len(e.path) == 0 {
-			e.apply(s)
+			e.apply(&s)
 		} else {
 			below[e.path[0]] = append(below[e.path[0]], schemaEdit{e.path[1:], e.apply})
 		}

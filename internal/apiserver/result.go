@@ -65,6 +65,11 @@ type Error struct {
 	Check   Check
 }
 
+// IsAboutCost reports whether a rule, or all rules together, spent more than they may. Only the words tell that.
+func (e Error) IsAboutCost() bool {
+	return e.Check == Rule && (strings.Contains(e.Detail, "call cost exceeds limit") || strings.Contains(e.Detail, "running out of cost budget"))
+}
+
 // Check is the part of the server's validation that found an error.
 type Check uint8
 

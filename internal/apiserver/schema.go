@@ -163,7 +163,7 @@ func (s *Schema) Create(value any) Result {
 func (s *Schema) Update(value, stored any, ratcheting Ratcheting) Result {
 	var found refusals
 	result := s.read(value, &found)
-	s.validate(write{result.Value, s.Read(stored).Value, ratcheting}, &found)
+	s.validate(write{value: result.Value, stored: s.Read(stored).Value, ratcheting: ratcheting}, &found)
 	result.Errors = found.errors
 	return result
 }
@@ -196,6 +196,7 @@ func (s *Schema) prune(value any) []string {
 type write struct {
 	value, stored any
 	ratcheting    Ratcheting
+	toStatus      bool // it goes to that subresource, which does not check embedded resources
 }
 
 // validate runs the checks that need only a schema, in the order of the server's strategy for custom resources.
@@ -210,7 +211,9 @@ func (s *Schema) validate(w write, found *refusals) {
 	} else {
 		found.add(Keywords, validation.ValidateCustomResource(nil, w.value, s.keywords()))
 	}
-	found.add(Metadata, objectmeta.Validate(ctx, nil, w.value, s.structure, false))
+	if !w.toStatus {
+		found.add(Metadata, objectmeta.Validate(ctx, nil, w.value, s.structure, false))
+	}
 
 	// With or without ratcheting, one duplicate in what is stored excuses all.
 	if len(s.duplicates(w.stored)) == 0 {

@@ -21,6 +21,8 @@ const (
 	listKeysKey = "x-kubernetes-list-map-keys"
 	embeddedKey = "x-kubernetes-embedded-resource"
 	preserveKey = "x-kubernetes-preserve-unknown-fields"
+
+	intOrStringKey = "x-kubernetes-int-or-string"
 )
 
 // object is a JSON object whose members are still text.

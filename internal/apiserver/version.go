@@ -88,12 +88,12 @@ func newRoot(props *apiextensions.JSONSchemaProps, prunes bool) (*Schema, error)
 
 // Create returns what happens to a new object. It may leave out its namespace, as a manifest may.
 func (v *Version) Create(object map[string]any) Result {
-	return v.write(v.withStatusOf(nil, object), nil, Strict)
+	return v.write(v.withStatusOf(nil, object), nil, write{})
 }
 
 // Update returns what happens to an object that replaces a stored one.
 func (v *Version) Update(object, stored map[string]any, ratcheting Ratcheting) Result {
-	return v.write(v.withStatusOf(stored, object), stored, ratcheting)
+	return v.write(v.withStatusOf(stored, object), stored, write{ratcheting: ratcheting})
 }
 
 // UpdateStatus returns what happens when a stored object is given the status of another.
@@ -101,7 +101,7 @@ func (v *Version) UpdateStatus(object, stored map[string]any, ratcheting Ratchet
 	if !v.HasStatus {
 		return v.Update(object, stored, ratcheting)
 	}
-	return v.write(v.withStatusOf(object, stored), stored, ratcheting)
+	return v.write(v.withStatusOf(object, stored), stored, write{ratcheting: ratcheting, toStatus: true})
 }
 
 // Apply creates an object, or updates a stored one if that is not nil. It then writes the status, if that
@@ -148,7 +148,8 @@ func (v *Version) withStatusOf(source, object map[string]any) map[string]any {
 	return object
 }
 
-func (v *Version) write(object, stored map[string]any, ratcheting Ratcheting) Result {
+// write fills in the values of a request, and validates it.
+func (v *Version) write(object, stored map[string]any, w write) Result {
 	var found refusals
 	result := v.Root.read(object, &found)
 	if len(found.errors) > 0 {
@@ -156,7 +157,7 @@ func (v *Version) write(object, stored map[string]any, ratcheting Ratcheting) Re
 		return result
 	}
 	read := result.Value.(map[string]any)
-	w := write{value: read, ratcheting: ratcheting}
+	w.value = read
 	if stored != nil {
 		w.stored = v.Load(stored).Value
 	} else if v.HasStatus {

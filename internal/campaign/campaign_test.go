@@ -33,7 +33,8 @@ const (
 )
 
 func TestCampaign(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(800)) // little stays alive, so the default collects all the time
+	defer debug.SetGCPercent(debug.SetGCPercent(800))         // little stays alive, so the default collects all the time
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(4 << 30)) // compiled rules do, and add up in a long run
 	formats := slices.DeleteFunc([]*format{&crdFormat, &restFormat, &protoFormat}, func(f *format) bool {
 		return *onlyFormat != "" && *onlyFormat != f.name
 	})
@@ -101,7 +102,7 @@ func (c *campaign) try(n int) {
 	}
 	if found && said.passes {
 		holds := func(p pair) bool { return p.breaks(witness) != nil && p.ask().passes }
-		c.record(n, falsePass, p, holds, func(p pair) string { return p.explain(witness) })
+		c.record(n, falsePass, p, holds, func(p pair) string { return p.explain(witness) + p.ask().excuse })
 	}
 }
 

@@ -141,6 +141,7 @@ type answer struct {
 	passes    bool
 	isSilent  bool   // it has no warning either
 	undecided string // the message of such a change
+	excuse    string // says so if the report has an example of a break, and lets that pass as routine
 	err       error
 }
 
@@ -161,6 +162,9 @@ func (p pair) ask() answer {
 	for _, change := range report.Changes {
 		if change.Proof == compare.Undecided {
 			said.undecided = change.Message
+		}
+		if change.Example != "" && change.Severity == compare.Warning {
+			said.excuse = ". The report has an example, and only warns: " + change.Message
 		}
 	}
 	return said

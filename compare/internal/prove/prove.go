@@ -33,12 +33,7 @@ type Answer struct {
 	Verdict judge.Verdict
 }
 
-const (
-	questionSteps = 4_000_000
-	runSteps      = 30 * questionSteps // for all of a team's questions together
-	leastSteps    = 50_000             // that each adds to those, which is enough for an ordinary one
-	mostAttempts  = 12                 // candidates that are put before the validators
-)
+const mostAttempts = 12 // candidates that are put before the validators
 
 // Prover answers questions about two versions of an API. It is not safe for concurrent use.
 type Prover struct {
@@ -49,7 +44,18 @@ type Prover struct {
 	wide              wideBudget
 	distinct          map[*schema.Type][]bool // by union
 	readers           map[schema.Keyword]*literal.Reader
-	steps             int // that are left of its share of runSteps
+	steps             *budget.Run
+}
+
+// New returns a prover whose questions draw on a run's steps.
+func New(old, new *schema.API, steps *budget.Run) *Prover {
+	return &Prover{
+		forward:  view.Schemas{APIs: [2]*schema.API{old, new}},
+		backward: view.Schemas{APIs: [2]*schema.API{new, old}},
+		server:   &apiserver.Server{},
+		wide:     wideBudget{left: wideMembers, owesExample: true},
+		steps:    steps,
+	}
 }
 
 // Team returns some provers for two versions, which can work side by side. They share the server's
@@ -57,13 +63,8 @@ type Prover struct {
 func Team(old, new *schema.API, size int) []*Prover {
 	server, team := &apiserver.Server{}, make([]*Prover, size)
 	for i := range team {
-		team[i] = &Prover{
-			forward:  view.Schemas{APIs: [2]*schema.API{old, new}},
-			backward: view.Schemas{APIs: [2]*schema.API{new, old}},
-			server:   server,
-			wide:     wideBudget{left: wideMembers / size, owesExample: i == 0},
-			steps:    runSteps / size,
-		}
+		team[i] = New(old, new, budget.Share(size))
+		team[i].server, team[i].wide = server, wideBudget{left: wideMembers / size, owesExample: i == 0}
 	}
 	return team
 }
@@ -98,9 +99,7 @@ func (p *Prover) attempt(q *Question, trusts func(schema.Validation) bool) (Answ
 	if q.Reversed {
 		schemas = &p.backward
 	}
-	p.steps += leastSteps
-	steps := budget.Of(min(p.steps, questionSteps))
-	defer func() { p.steps = max(p.steps-steps.Worked(), 0) }()
+	steps := p.steps.Question()
 	reader := view.NewReader(schemas, q.schema(q.Way[0], view.From).Type, q.schema(q.Way[0], view.To).Type)
 	for !steps.Exhausted() {
 		reader.Restart(symbolic.New(&p.patterns, steps))

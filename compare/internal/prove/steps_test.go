@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -18,10 +19,10 @@ func TestARunsStepsRunOut(t *testing.T) {
 	}
 	api := schema.NewAPI(schema.REST)
 	p, hard, easy := Team(api, api, 1)[0], gainsAValue(5000), gainsAValue(3)
-	if got := p.Decide(hard).Proof; got != Harmless || p.steps >= runSteps {
-		t.Errorf("a hard question is %s at first, and leaves %d steps", got, p.steps)
+	if got := p.Decide(hard).Proof; got != Harmless || *p.steps == (budget.Run{}) {
+		t.Errorf("a hard question is %s at first, and leaves %v", got, *p.steps)
 	}
-	p.steps = 0
+	p.steps = budget.Spent()
 	if got := p.Decide(hard).Proof; got != Undecided {
 		t.Errorf("a hard question is %s with no steps left", got)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/pair"
@@ -20,7 +19,7 @@ import (
 
 // ofCRDs checks each difference in a served version that no finding stops. It also decides the findings
 // that were undecided, where it can: the model may have lost what their proof needs.
-func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
+func ofCRDs(g *pair.Graph, known []Known, proofs Proofs, refusals *evidence.Refusals) []Break {
 	if len(g.ChangedCRDs) == 0 {
 		return nil
 	}
@@ -31,11 +30,11 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 			told[kind.ID()] = append(told[kind.ID()], placed{k, k.At().PathInKind(), isUndecided})
 		}
 	}
-	var checker crd.Checker
+	var parts crd.Parts
 	checks := make([][]*endpointCheck, len(g.ChangedCRDs))
 	parallel.Each(g.ChangedCRDs, func(i int, changed pair.ChangedCRD) {
 		var server apiserver.Server
-		refusals := sync.OnceValue(func() []apiserver.Refusal { return apiserver.NewRefusals(changed.Old, changed.New) })
+		checker := crd.NewChecker(&parts)
 		for _, e := range changed.Endpoints() {
 			change, err := server.Change(
 				apiserver.Endpoint{CRD: changed.Old, Version: e.Kind.Version, Storage: e.OldStorage},
@@ -48,16 +47,16 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs) []Break {
 				c.retried = mostRetried // the budget ran out, and a few more answers would leave the kind stopped
 			}
 			for _, d := range change.Differences() {
-				c.check(&checker, change, d)
+				c.check(checker, change, d)
 			}
-			c.checkMasked(&checker, change)
-			c.dropRefused(refusals)
+			c.checkMasked(checker, change)
 			checks[i] = append(checks[i], c)
 		}
 	})
 	var breaks []Break
 	for i, changed := range g.ChangedCRDs {
 		for _, c := range checks[i] {
+			c.dropRefused(refusals.Of(i))
 			for _, b := range c.breaks {
 				if b.Place == nil { // only one goroutine may make places
 					b.Place = changed.PlaceAt(c.Kind.Version, b.Path)
@@ -164,11 +163,8 @@ func (c *endpointCheck) add(b Break, d apiserver.Difference, outcome crd.Outcome
 }
 
 // dropRefused takes back the breaks at which a server would refuse the CRD itself, so that no object ever meets them.
-func (c *endpointCheck) dropRefused(refusals func() []apiserver.Refusal) {
-	if len(c.breaks) == 0 {
-		return
-	}
-	for _, refusal := range refusals() {
+func (c *endpointCheck) dropRefused(refusals []apiserver.Refusal) {
+	for _, refusal := range refusals {
 		c.breaks = slices.DeleteFunc(c.breaks, func(b Break) bool { return refusal.Path != nil && slices.Equal(b.Path, refusal.Path) })
 	}
 }

@@ -71,9 +71,16 @@ func (f placed) knownBreak() (b *apiserver.KnownBreak, isWhole bool) {
 			name := strings.Replace(string(m.Name), "exclusiveM", "m", 1) // a CRD has a bound and a flag
 			return &apiserver.KnownBreak{Path: f.path, Keyword: name}, true
 		}
+	case pair.Retype:
+		if m.Was.Kinds == schema.Integer && m.Now.Kinds == schema.Number {
+			return &apiserver.KnownBreak{Path: f.path, Adopted: "type"}, true // its limits still apply to the old values
+		}
+		return &apiserver.KnownBreak{Path: f.path, Restored: true}, true
 	case pair.Field:
 		switch {
-		case m.IsGone() || m.NewField == nil:
+		case m.IsGone():
+			return &apiserver.KnownBreak{Path: f.path, Restored: true}, true
+		case m.NewField == nil:
 		case m.NewField.Presence == schema.Required && (m.IsNew() || m.OldField.Presence != schema.Required):
 			return &apiserver.KnownBreak{Path: f.path, Required: true}, m.IsKept()
 		case m.IsNew() && f.path[0] == schema.ToField("status") && m.OldParent.Keywords.Has(schema.PreserveUnknown):

@@ -38,9 +38,9 @@ type Proofs = map[*rules.Finding]evidence.Evidence
 
 // Of takes the second look at a graph. It returns the findings for breaks that no rule explains, and the
 // proofs as they then stand: an example takes the place of a proof that it refutes.
-func Of(g *pair.Graph, known []Known, proofs Proofs) ([]*rules.Finding, Proofs) {
+func Of(g *pair.Graph, known []Known, proofs Proofs, refusals *evidence.Refusals) ([]*rules.Finding, Proofs) {
 	proofs = maps.Clone(proofs)
-	breaks := slices.Concat(ofCRDs(g, known, proofs), ofDocuments(g, known, proofs), ofMessages(g, known))
+	breaks := slices.Concat(ofCRDs(g, known, proofs, refusals), ofDocuments(g, known, proofs), ofMessages(g, known))
 	if len(breaks) == 0 {
 		return nil, proofs
 	}

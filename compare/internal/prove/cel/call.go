@@ -2,8 +2,10 @@ package cel
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
@@ -92,6 +94,9 @@ var knownFunctions = map[string]facts{
 	formatPrefix + "byte":      {sort: opaque, samples: []string{"YQ==", "YR==", "0w==", "+/+/"}},
 }
 
+// doubleOperators can give NaN, as 0.0 / 0.0 does.
+var doubleOperators = []string{operators.Add, operators.Subtract, operators.Multiply, operators.Divide, operators.Negate}
+
 // call returns the result of a function whose meaning is not understood.
 func (t *Translator) call(f signature, args []operand) outcome {
 	known, isKnown := knownFunctions[f.name]
@@ -113,6 +118,8 @@ func (t *Translator) call(f signature, args []operand) outcome {
 	}
 	term := t.Result(call)
 	result := operand{Value: t.Plain(term), sort: known.sort, isText: known.kind == schema.String, compute: compute}
+	result.mayBeNaN = slices.Contains(doubleOperators, f.name) &&
+		slices.ContainsFunc(args, func(arg operand) bool { return arg.sort == double || arg.mayBeNaN })
 	when := term.Present
 	if known.neverFails && !slices.ContainsFunc(args, t.mayBeOfOtherType) {
 		when = sat.True
@@ -147,7 +154,7 @@ func (t *Translator) constant(value ref.Val, call symbolic.Call) outcome {
 		return nil
 	}
 	result := t.literal(value)
-	if result.sort == opaque {
+	if result.sort == opaque && !result.mayBeNaN {
 		result.Value = t.Plain(t.Result(call))
 	}
 	return always(result)
@@ -168,7 +175,9 @@ func (t *Translator) literal(value ref.Val) operand {
 	default:
 		result.sort = quantity
 	}
-	if json.Rat() == nil {
+	if number, isDouble := value.(types.Double); isDouble && math.IsNaN(float64(number)) {
+		result.sort, result.mayBeNaN = opaque, true
+	} else if json.Rat() == nil {
 		result = t.operand(t.Result(symbolic.Call{Key: fmt.Sprintf("%T %v", value, value.Value())}), opaque)
 	}
 	result.known, result.compute = value, func(symbolic.Assignment) ref.Val { return value }

@@ -3,8 +3,10 @@ package cel
 import (
 	"math"
 	"regexp"
+	"slices"
 
 	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/linear"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
@@ -51,6 +53,8 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 		return always(o), true
 	case name == "double" && o.sort == integer && o.Fixed == "":
 		return t.toDouble(o), true
+	case name == "double" && !o.isNumber() && o.Fixed == "" && o.known == nil:
+		return t.parseDouble(o), true
 	case name == "hasValue" && isOptional:
 		return t.decided(sat.Constant(o.sort == some)), true
 	case name == "value" && o.sort == some:
@@ -78,6 +82,16 @@ func (t *Translator) toDouble(o operand) outcome {
 	t.Imply(isLow(o), isLow(rounded))
 	isHuge := t.Or(isHigh(o), isLow(o))
 	return outcome{{isHuge.Not(), operand{Value: o.Value, sort: double}}, {isHuge, rounded}}
+}
+
+// parseDouble converts what may be a string. That can spell NaN, which is no number to the solver.
+func (t *Translator) parseDouble(o operand) outcome {
+	isNaN := t.And(t.is(o, schema.String), t.matches(o, `^[Nn][Aa][Nn]$`))
+	if o.mayBeNaN {
+		isNaN = t.Or(isNaN, t.is(o, schema.Number).Not())
+	}
+	number := t.call(signature{name: "double", arity: 1}, []operand{o})
+	return slices.Concat(t.onlyIf(isNaN.Not(), number), t.onlyIf(isNaN, always(t.literal(types.Double(math.NaN())))))
 }
 
 func (t *Translator) typeOf(o operand) outcome {
@@ -154,7 +168,7 @@ func (t *Translator) equal(a, b operand) (sat.Formula, bool) {
 	isScalar := b.sort <= quantity && t.is(b, schema.Array) == sat.False && t.is(b, schema.Object) == sat.False
 	switch {
 	case a.name() == b.name():
-		return sat.True, true
+		return sat.True, !a.mayBeNaN
 	case a.list != nil, b.list != nil, a.sort == opaque && !isScalar:
 		return sat.False, false
 	case a.sort == some && b.sort == some:

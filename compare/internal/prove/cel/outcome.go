@@ -35,6 +35,7 @@ type operand struct {
 	list    sequence // set on a list that the rule itself makes
 	content *operand // of an optional
 
+	mayBeNaN    bool        // set on an opaque value, which is NaN where its term is no number
 	most        *big.Rat    // the ceiling of an integer, if it has one
 	remainderOf *[2]operand // set on the result of %, so that a comparison with zero is understood
 	joins       *[2]operand // set on two strings that were added, so that the length is

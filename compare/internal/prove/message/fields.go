@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
-	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	pv "github.com/apidelta/apidelta/internal/protovalidate"
 	"github.com/apidelta/apidelta/schema"
@@ -64,7 +63,7 @@ func (p *Prover) leastFields(m pv.Message) map[string]schema.Value {
 		if v == nil {
 			return nil
 		}
-		least := newProblem(symbolic.New(&p.patterns, budget.Of(questionSteps)), v, v).leastValid()
+		least := newProblem(symbolic.New(&p.patterns, p.steps.Question()), v, v).leastValid()
 		if violations, err := v.Validate(least, pv.Present); err != nil || len(violations) > 0 {
 			return nil
 		}

@@ -43,13 +43,11 @@ var (
 	undecided = Answer{Answer: prove.Answer{Proof: prove.Undecided}}
 )
 
-const (
-	questionSteps = 4_000_000
-	mostAttempts  = 12 // candidates that are put before the validators
-)
+const mostAttempts = 12 // candidates that are put before the validators
 
 // Prover answers questions. The zero value is ready for use. It is not safe for concurrent use.
 type Prover struct {
+	steps      budget.Run
 	patterns   symbolic.Library
 	library    pv.Library
 	validators memo.Map[*schema.Wire, *pv.Validator]
@@ -73,7 +71,7 @@ func (p *Prover) problem(v pv.Versions) *problem {
 	if old == nil || new == nil {
 		return nil
 	}
-	return newProblem(symbolic.New(&p.patterns, budget.Of(questionSteps)), old, new)
+	return newProblem(symbolic.New(&p.patterns, p.steps.Question()), old, new)
 }
 
 // Decide answers a question. A value that protovalidate refuses overrules a proof.

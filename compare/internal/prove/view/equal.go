@@ -170,7 +170,32 @@ func (e equality) entries(a, b Value) sat.Formula {
 			names = append(names, schema.Quote(name))
 		}
 	}
-	return e.And(e.fields(a, b, names), e.rest(a.Entries(), b.Entries(), false))
+	same := e.And(e.fields(a, b, names), e.rest(a.Entries(), b.Entries(), false))
+	if e.inCEL && isLooselyCompared(a.Type()) {
+		return e.Or(same, e.Lazy(func() sat.Formula { return e.mayPassForEqual(a, b, names) }))
+	}
+	return same
+}
+
+// mayPassForEqual can hold for two objects of one size, where one has an unknown field or a null. A server takes
+// that to match any key of the other. It depends on which stands on the left, so this says only what it needs.
+func (e equality) mayPassForEqual(a, b Value, names []schema.Value) sat.Formula {
+	isStray := func(entry Entry) sat.Formula {
+		return e.Or(sat.Constant(entry.site.shapes[entry.side].declared == nil), entry.MayBe(symbolic.Null))
+	}
+	conditions := []sat.Formula{
+		e.Defined(),
+		e.Or(a.Entries().AtLeast(1, isStray), b.Entries().AtLeast(1, isStray)),
+		e.SameNumber(e.Number(a.Entries().Size()), e.Number(b.Entries().Size())),
+	}
+	for _, name := range names {
+		conditions = append(conditions, e.Every(a.Field(name.Text()), func(x Value) sat.Formula {
+			return e.Every(b.Field(name.Text()), func(y Value) sat.Formula {
+				return e.Or(x.MayBe(symbolic.Null), y.MayBe(symbolic.Null), e.values(x, y))
+			})
+		}))
+	}
+	return e.And(conditions...)
 }
 
 // rest says that two collections are equal. Little follows from that, since they may be of any size.

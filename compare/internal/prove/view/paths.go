@@ -30,7 +30,7 @@ func (s *Schemas) comparedByMeaning(t *schema.Type) []schema.Path {
 		return found
 	}
 	var found []schema.Path
-	if isUnordered(t) || t.TypeByFormat() != "" {
+	if isUnordered(t) || t.TypeByFormat() != "" || isLooselyCompared(t) {
 		found = append(found, nil)
 	}
 	for _, f := range t.Fields {
@@ -43,6 +43,14 @@ func (s *Schemas) comparedByMeaning(t *schema.Type) []schema.Path {
 	}
 	s.byMeaning[t] = found
 	return found
+}
+
+// isLooselyCompared reports whether an object can have a key that a server's == counts, but does not look for
+// in the other object: an unknown field, or one that is null.
+func isLooselyCompared(t *schema.Type) bool {
+	mayBeNull := func(f *schema.Field) bool { return f.Type.Nullable }
+	return t.Kinds == schema.Object && t.Values == nil && t.DeclaresFields() &&
+		(t.Keywords.Has(schema.PreserveUnknown) || slices.ContainsFunc(t.Fields, mayBeNull))
 }
 
 // Unordered returns the lists in a value that are equal in any order.

@@ -161,7 +161,10 @@ func (s *Schemas) agree(known *relation, from, to shape, defaults func(was, now 
 			return false
 		}
 		disagrees := func(f *schema.Field) bool {
-			return !s.agree(known, s.fieldShape(From, from, f.Name), s.fieldShape(To, to, f.Name), defaults)
+			was, now := s.fieldShape(From, from, f.Name), s.fieldShape(To, to, f.Name)
+			// Two such objects may be equal with other keys, and then only one of them gets a default.
+			return !s.agree(known, was, now, defaults) ||
+				s.defaultOf(From, was) != s.defaultOf(To, now) && isLooselyCompared(to.resolved)
 		}
 		if slices.ContainsFunc(Fields(s.APIs[From], from.resolved), disagrees) ||
 			slices.ContainsFunc(Fields(s.APIs[To], to.resolved), disagrees) {

@@ -8,22 +8,46 @@ package crd
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/compare/internal/prove/judge"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/memo"
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Checker checks differences. It is safe for concurrent use, and the zero value is ready for use.
+// Parts remembers the answers about parts for all CRDs. It is safe for concurrent use, and the zero value is ready for use.
+type Parts struct {
+	answers memo.Map[partQuestion, partAnswer]
+}
+
+type partQuestion struct {
+	apiserver.PartKey
+	isLowOnSteps bool
+}
+
+type partAnswer struct {
+	isHarmless bool
+	steps      budget.Run
+}
+
+// Checker checks the differences of one CRD, which share a budget.
 type Checker struct {
-	parts memo.Map[apiserver.PartKey, bool] // which are harmless
+	parts *Parts
+	steps budget.Run
+	paid  map[apiserver.PartKey]bool // the parts whose steps it has counted
+
+	costlier   map[*apiserver.Change][]apiserver.AddedCost
+	costChecks int
+}
+
+// NewChecker returns a checker with a whole budget.
+func NewChecker(parts *Parts) *Checker {
+	return &Checker{parts: parts, paid: map[apiserver.PartKey]bool{}, costlier: map[*apiserver.Change][]apiserver.AddedCost{}}
 }
 
 // Outcome is what a difference does.
@@ -31,27 +55,54 @@ type Outcome struct {
 	Proof prove.Proof
 	Break *judge.Break // set with an example
 	Doubt string       // why it is undecided, if that is known
+
+	places []schema.Path // the other differences that the example needs
 }
+
+var harmless = Outcome{Proof: prove.Harmless}
 
 // HoldsIn reports whether the example shows a break in another change too.
 func (o Outcome) HoldsIn(change *apiserver.Change, d apiserver.Difference) bool {
-	from, to, err := change.Around(d)
+	from, to, err := change.Around(d, o.places...)
 	return err == nil && judge.Upgrade{From: from, To: to}.Judge(o.Break.Write) != nil
 }
 
 // Check takes one difference in a kind.
 func (c *Checker) Check(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference) Outcome {
-	if part, inPart, key := change.Part(d); part != nil {
-		isHarmless, _ := c.parts.Do(key, func() (bool, error) { return try(nil, part, inPart).Proof == prove.Harmless, nil })
-		if isHarmless {
-			return Outcome{Proof: prove.Harmless}
+	if !c.isHarmlessInPart(change, d) {
+		if outcome := try(kind, change, d, &c.steps); outcome.Proof != prove.Harmless {
+			return outcome
+		}
+		if change.IsBeyondProof(d) {
+			return Outcome{Proof: prove.Undecided, Doubt: beyondProof[d.In]}
 		}
 	}
-	outcome := try(kind, change, d)
-	if outcome.Proof == prove.Harmless && change.IsBeyondProof(d) {
-		return Outcome{Proof: prove.Undecided, Doubt: beyondProof[d.In]}
+	if d.In == apiserver.Limits || d.In == apiserver.Reading {
+		return c.checkCost(kind, change, d)
 	}
-	return outcome
+	return harmless
+}
+
+// isHarmlessInPart pays for an answer that another CRD has found too, so that it does not matter which came first.
+func (c *Checker) isHarmlessInPart(change *apiserver.Change, d apiserver.Difference) bool {
+	part, inPart, key := change.Part(d)
+	if part == nil {
+		return false
+	}
+	q := partQuestion{key, !c.paid[key] && c.steps.IsLow()}
+	answer, _ := c.parts.answers.Do(q, func() (partAnswer, error) {
+		steps := &budget.Run{}
+		if q.isLowOnSteps {
+			steps = budget.Spent()
+		}
+		isHarmless := try(nil, part, inPart, steps).Proof == prove.Harmless
+		return partAnswer{isHarmless, *steps}, nil
+	})
+	if !q.isLowOnSteps && !c.paid[key] {
+		c.paid[key] = true
+		c.steps.Add(answer.steps)
+	}
+	return answer.isHarmless
 }
 
 // beyondProof says why a difference of each aspect may break a series of writes.
@@ -59,6 +110,8 @@ var beyondProof = map[apiserver.Aspect]string{
 	apiserver.StatusSubresource: "a rule ties the status to fields that are now written apart from it",
 	apiserver.Storing:           "the storage version gives oldSelf another default",
 }
+
+var status = schema.ToField("status")
 
 // trial is the work on one difference.
 type trial struct {
@@ -69,28 +122,29 @@ type trial struct {
 	prover   *prove.Prover
 }
 
-func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference) Outcome {
+func newTrial(kind *schema.Resource, d apiserver.Difference, u judge.Upgrade, steps *budget.Run) *trial {
+	noTypes := schema.NewAPI(schema.CRDs) // nothing in a CRD is a reference
+	return &trial{
+		Difference: d, Upgrade: u, kind: kind,
+		from: rootType(u.From, kind != nil), to: rootType(u.To, kind != nil), prover: prove.New(noTypes, noTypes, steps),
+	}
+}
+
+func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference, steps *budget.Run) Outcome {
 	from, to, err := change.Around(d)
 	if errors.Is(err, apiserver.ErrNoLongerServed) {
 		return Outcome{Proof: prove.Undecided, Doubt: err.Error()}
 	}
 	if err != nil {
-		return Outcome{Proof: prove.Harmless} // no server takes such a schema, which is a finding of its own
+		return harmless // no server takes such a schema, which is a finding of its own
 	}
-	noTypes := schema.NewAPI(schema.CRDs) // nothing in a CRD is a reference
-	t := &trial{
-		Difference: d, Upgrade: judge.Upgrade{From: from, To: to}, kind: kind,
-		from: rootType(from, kind != nil), to: rootType(to, kind != nil), prover: prove.Team(noTypes, noTypes, 1)[0],
-	}
+	t := newTrial(kind, d, judge.Upgrade{From: from, To: to}, steps)
 	proof, found := prove.Undecided, t.tryPool()
 	if found == nil {
 		proof, found = t.prove()
 	}
 	if found != nil && kind != nil {
 		found = t.Shrink(found)
-	}
-	if found == nil && proof == prove.Harmless {
-		found = t.tryLargest()
 	}
 	if found != nil {
 		proof = prove.ByExample
@@ -139,39 +193,10 @@ func (t *trial) tryPool() *judge.Break {
 		p.header = map[string]any{"apiVersion": t.kind.APIVersion(), "kind": t.kind.Kind, "metadata": map[string]any{"name": "a"}}
 	}
 	if t.In == apiserver.StatusSubresource && (len(t.Path) == 0 || t.Path[0].Name != "status") {
-		p.header["status"] = p.least(schemas{t.From.Root, t.To.Root}.below(schema.ToField("status")))
+		p.header["status"] = p.least(schemas{t.From.Root, t.To.Root}.below(status))
 	}
 	for _, w := range p.writes(t.Path, t.To.Root.HasTransitions()) {
 		if found := t.Judge(w); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// tryLargest runs a new rule on the largest value, if the server's estimate lets it cost more than it may at run time.
-func (t *trial) tryLargest() *judge.Break {
-	from, to, now := t.Path.In(t.from), t.Path.In(t.to), t.To.Root
-	for _, step := range t.Path {
-		now = now.Below(step)
-	}
-	if t.In != apiserver.Limits && t.In != apiserver.Reading || len(sets.Without(to.Rules, from.Rules)) == 0 ||
-		!hasBoundedList(from) || now == nil || !now.MayCostTooMuch() {
-		return nil
-	}
-	way := t.wayAlong(t.Path)
-	if slices.ContainsFunc(way, func(p prove.Pair) bool { return p.Old == nil || p.New == nil }) {
-		return nil
-	}
-	var found *judge.Break
-	for _, longText := range []bool{false, true} {
-		const mostTries = 2 // each may take a second
-		tries := 0
-		t.decide(prove.Question{Way: way, Concern: notLargest(longText), ExampleOnly: true}, func(w judge.Write) bool {
-			tries, found = tries+1, t.Judge(w)
-			return found != nil || tries >= mostTries || t.From.Apply(w.Object, nil).Accepted()
-		})
-		if found != nil {
 			return found
 		}
 	}

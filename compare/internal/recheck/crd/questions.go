@@ -1,12 +1,10 @@
 package crd
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
-	"github.com/apidelta/apidelta/compare/internal/prove/linear"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/apiserver"
@@ -87,61 +85,4 @@ func (t *trial) wayAlong(path schema.Path) []prove.Pair {
 		way = append(way, prove.Pair{Step: step, Old: step.From(way[i].Old), New: step.From(way[i].New)})
 	}
 	return way
-}
-
-// mostItems bounds the items of a value that is as large as it may be, and mostBytes its strings.
-const (
-	mostItems = 4000
-	mostBytes = 1 << 20
-)
-
-// notLargest fails for a value whose lists and maps are all as long as the old schema allows. With longText,
-// so are the strings in those.
-func notLargest(longText bool) prove.Concern {
-	var isLargest func(e *accept.Encoder, v view.Value, copies int) sat.Formula
-	isLargest = func(e *accept.Encoder, v view.Value, copies int) sat.Formula {
-		t := v.Type()
-		limit := func(keyword schema.Keyword, most int) int {
-			n := t.Keywords.Get(keyword).Rat()
-			if n == nil {
-				return 1
-			}
-			if n.Cmp(big.NewRat(int64(most/copies), 1)) > 0 {
-				return max(most/copies, 1)
-			}
-			return max(int(n.Num().Int64()), 1)
-		}
-		filled := func(elements view.Elements, size int) sat.Formula {
-			return e.And(e.AtMost(linear.Int(size), e.Number(elements.Size())),
-				elements.All(func(one view.Entry) sat.Formula { return isLargest(e, one.Value, copies*size) }))
-		}
-		switch {
-		case v.Fixed != "":
-			return sat.True
-		case t.Kinds == schema.Array:
-			return e.And(e.Is(v.Term, schema.Array), filled(v.Items(), limit(schema.MaxItems, mostItems)))
-		case t.Kinds == schema.Object && t.Values != nil:
-			return e.And(e.Is(v.Term, schema.Object), filled(v.Entries(), limit(schema.MaxProperties, mostItems)))
-		case t.Kinds == schema.String && longText && copies > 1 && len(t.Enum) == 0:
-			return e.AtMost(linear.Int(limit(schema.MaxLength, mostBytes)), e.Length(v.Term))
-		}
-		var conditions []sat.Formula
-		for _, f := range t.Fields {
-			largest := func(field view.Value) sat.Formula { return isLargest(e, field, copies) }
-			if hasBoundedList(f.Type) || longText && copies > 1 && f.Type.Keywords.Has(schema.MaxLength) {
-				conditions = append(conditions, e.Some(v.Field(f.Name), largest))
-			}
-		}
-		return e.And(conditions...)
-	}
-	return func(e *accept.Encoder, _ accept.Schema, v view.Value) sat.Formula {
-		return isLargest(e, v.Under(view.From), 1).Not()
-	}
-}
-
-func hasBoundedList(t *schema.Type) bool {
-	return t != nil &&
-		(t.Keywords.Has(schema.MaxItems) || t.Values != nil && t.Keywords.Has(schema.MaxProperties) ||
-			hasBoundedList(t.Items) || hasBoundedList(t.Values) ||
-			slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return hasBoundedList(f.Type) }))
 }

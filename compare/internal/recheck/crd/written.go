@@ -16,7 +16,10 @@ import (
 
 // rootType returns a version's schema, with what the server demands of a whole object if it has one.
 func rootType(v *apiserver.Version, isWhole bool) *schema.Type {
-	t := typeOf(v.Root)
+	t := typeOf(v.Root, true)
+	if v.HasStatus && v.Root.Field(status.Name) != nil {
+		declare(t, status.Name, typeOf(v.Root.Field(status.Name), false))
+	}
 	if isWhole {
 		t.ImplyRootFields()
 	}
@@ -44,15 +47,17 @@ var schemaless = func() (t *schema.Type) {
 	return t
 }()
 
-func typeOf(s *apiserver.Schema) *schema.Type {
+// typeOf takes checksHeaders to say that an embedded resource must have a valid apiVersion, kind and metadata.
+// A server does not check those when it writes a status by itself.
+func typeOf(s *apiserver.Schema, checksHeaders bool) *schema.Type {
 	if s == nil {
 		return nil
 	}
 	structure := s.Structure()
 	t := limitsOf(s.OpenAPI())
-	t.Nullable, t.Items, t.Values = structure.Nullable, typeOf(s.Items()), typeOf(s.Values())
+	t.Nullable, t.Items, t.Values = structure.Nullable, typeOf(s.Items(), checksHeaders), typeOf(s.Values(), checksHeaders)
 	for _, name := range slices.Sorted(maps.Keys(structure.Properties)) {
-		declare(t, name, typeOf(s.Field(name)))
+		declare(t, name, typeOf(s.Field(name), checksHeaders))
 	}
 	if values := structure.AdditionalProperties; values != nil && values.Structural == nil {
 		t.Values = schemaless
@@ -72,6 +77,9 @@ func typeOf(s *apiserver.Schema) *schema.Type {
 		t.ImplyEmbeddedFields()
 		for _, name := range apiserver.HeaderFields {
 			t.Field(name).Type.Keywords.Flag(checkedByServer, true)
+			if !checksHeaders && !slices.Contains(s.OpenAPI().Required, name) {
+				t.Field(name).Presence = schema.Optional
+			}
 		}
 	}
 	return t

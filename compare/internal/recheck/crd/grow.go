@@ -1,0 +1,168 @@
+package crd
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/internal/sets"
+	"github.com/apidelta/apidelta/schema"
+)
+
+const (
+	largestObject = 1_400_000 // in bytes of JSON; etcd takes 1.5 MiB
+
+	// mostItems bounds one list or map. The time that cel-go takes to count a loop's cost grows with its square.
+	mostItems = 5000
+)
+
+// grower makes some strings, lists and maps of a value as large as their schemas allow. Like the pool, it only guesses.
+type grower struct {
+	grown   []schema.Path
+	shortBy float64 // how many times as long a list could be, where mostItems cut it short
+}
+
+func sizeOf(value any) int { return len(apiserver.Encode(value)) }
+
+func (g *grower) leadsToGrown(path schema.Path) bool {
+	return slices.ContainsFunc(g.grown, func(grown schema.Path) bool { return grown.StartsWith(path) })
+}
+
+func (g *grower) grows(path schema.Path) bool {
+	return slices.ContainsFunc(g.grown, func(grown schema.Path) bool { return slices.Equal(grown, path) })
+}
+
+// grow returns the value at a path in about as many bytes as there is room for. A list takes its share before its items.
+func (g *grower) grow(s *apiserver.Schema, path schema.Path, value any, room int) any {
+	if s == nil || !g.leadsToGrown(path) {
+		return value
+	}
+	limits := apiserver.KeywordsOf(s.Structure())
+	switch value := value.(type) {
+	case string:
+		return lengthened(value, limits.Pattern, atMost(room, limits.MaxLength))
+	case []any:
+		return g.elements(s, path, schema.ToItems, value, limits.MaxItems, room)
+	case map[string]any:
+		if s.Values() == nil {
+			return g.fields(s, path, value, room)
+		}
+		keys := slices.Sorted(maps.Keys(value))
+		members := sets.Map(keys, func(key string) any { return value[key] })
+		grown := map[string]any{}
+		for i, member := range g.elements(s, path, schema.ToValues, members, limits.MaxProperties, room) {
+			if i < len(keys) {
+				grown[keys[i]] = member
+			} else {
+				grown[nthName(i)] = member
+			}
+		}
+		return grown
+	}
+	return value
+}
+
+func atMost(n int, limit *int64) int {
+	if limit != nil && *limit < int64(n) {
+		return int(*limit)
+	}
+	return n
+}
+
+func (g *grower) fields(s *apiserver.Schema, path schema.Path, object map[string]any, room int) map[string]any {
+	to := func(name string) schema.Path { return slices.Concat(path, schema.Path{schema.ToField(name)}) }
+	names := sets.Filter(slices.Sorted(maps.Keys(object)), func(name string) bool { return g.leadsToGrown(to(name)) })
+	grown := maps.Clone(object)
+	for i, name := range names {
+		grown[name] = g.grow(s.Field(name), to(name), object[name], room/(len(names)-i))
+		room -= sizeOf(grown[name])
+	}
+	return grown
+}
+
+func (g *grower) elements(s *apiserver.Schema, path schema.Path, step schema.Step, given []any, limit *int64, room int) []any {
+	if len(given) == 0 {
+		return given
+	}
+	count, last := len(given), given[len(given)-1]
+	if g.grows(path) {
+		overhead := len(",")
+		if step == schema.ToValues {
+			overhead = len(`"a99999":,`)
+		} else if isUnique(s) {
+			overhead = len("99999,")
+		}
+		fitting := atMost(room/(sizeOf(last)+overhead), limit)
+		count = max(count, min(fitting, mostItems))
+		if len(g.grown) == 1 || limit != nil && slices.Equal(path, g.grown[0]) {
+			g.shortBy = max(g.shortBy, float64(fitting)/float64(count))
+		}
+	}
+	below, to := s.Below(step), slices.Concat(path, schema.Path{step})
+	grown := sets.Map(given, func(one any) any { return g.grow(below, to, one, room/count) })
+	for last, n := grown[len(grown)-1], 1; len(grown) < count; n++ {
+		grown = append(grown, varied(below, last, n))
+	}
+	return grown
+}
+
+func isUnique(list *apiserver.Schema) bool {
+	return *cmp.Or(list.Structure().XListType, new("atomic")) != "atomic"
+}
+
+// lengthened repeats one character of a string, or adds one many times, so that a pattern still matches.
+func lengthened(text, pattern string, length int) string {
+	matcher, err := regexp.Compile(pattern)
+	characters := []rune(text)
+	if err != nil || len(characters) >= length {
+		return text
+	}
+	const mostPlaces = 16
+	for i := len(characters); i >= max(len(characters)-mostPlaces, 0); i-- {
+		for _, filler := range sets.Unique(slices.Concat(characters[max(i-1, 0):i], []rune("a0A"))) {
+			longer := string(characters[:i]) + strings.Repeat(string(filler), length-len(characters)) + string(characters[i:])
+			if matcher.MatchString(longer) {
+				return longer
+			}
+		}
+	}
+	return text
+}
+
+// varied returns the nth of many values that are like one, since the items of a list must often differ.
+func varied(s *apiserver.Schema, value any, n int) any {
+	var candidates []any
+	switch value := value.(type) {
+	case map[string]any:
+		fields := map[string]any{}
+		for name, field := range value {
+			fields[name] = varied(s.Field(name), field, n)
+		}
+		return fields
+	case int64:
+		candidates = []any{value + int64(n), value - int64(n)}
+	case string:
+		for _, mark := range []string{inLetters(n), strconv.Itoa(n)} {
+			candidates = append(candidates, value+mark)
+			if characters := []rune(value); len(characters) >= len(mark) {
+				candidates = append(candidates, string(characters[:len(characters)-len(mark)])+mark)
+			}
+		}
+	}
+	if i := slices.IndexFunc(candidates, func(one any) bool { return s != nil && s.Create(one).Accepted() }); i >= 0 {
+		return candidates[i]
+	}
+	return value
+}
+
+// inLetters spells a number with a for 0 and z for 25.
+func inLetters(n int) (letters string) {
+	for ; n > 0; n /= 26 {
+		letters = string(rune('a'+n%26)) + letters
+	}
+	return letters
+}
