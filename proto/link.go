@@ -114,7 +114,7 @@ func (l *linker) anotherCopy(u unit, name string) *linker {
 func (l *linker) addType(u unit, name string, declared *schema.Type) {
 	t, wire := *declared, *declared.Wire
 	t.Name, t.Wire, wire.Package = name, &wire, u.modelPackage()
-	wire.Constraints = l.linkConstraints(declared)
+	wire.Constraints = l.linkConstraints(declared, u.pkg)
 	if u.imported {
 		t.Role = schema.Fragment
 	}

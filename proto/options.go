@@ -8,6 +8,7 @@ import (
 
 	"github.com/bufbuild/protocompile/ast"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -19,7 +20,8 @@ type option struct {
 	value  schema.Value // empty for a message
 	fields options
 
-	literal any // the value as the parser has it, with the bytes that JSON cannot hold
+	written string // an extension's name in full, as it stands in the file
+	literal any    // the value as the parser has it, with the bytes that JSON cannot hold
 }
 
 type options []option
@@ -50,12 +52,13 @@ func (c compact) RangeOptions(yield func(*ast.OptionNode) bool) {
 func (p *fileParser) readOptions(holder optionHolder, f *features) options {
 	var all options
 	for n := range holder.RangeOptions {
-		steps := make([]string, len(n.Name.Parts))
+		steps := make(options, len(n.Name.Parts))
 		for i, part := range n.Name.Parts {
-			steps[i] = p.optionName(part)
+			steps[i] = p.optionNamed(part)
 		}
 		if n.Val == nil {
-			p.fail(p.pos(n).Errorf("option %s has no value", strings.Join(steps, ".")))
+			names := sets.Map(steps, func(step option) string { return step.name })
+			p.fail(p.pos(n).Errorf("option %s has no value", strings.Join(names, ".")))
 			break
 		}
 		all = p.addOption(all, steps, n.Val)
@@ -67,11 +70,13 @@ func (p *fileParser) readOptions(holder optionHolder, f *features) options {
 	return all
 }
 
-func (p *fileParser) optionName(part *ast.FieldReferenceNode) string {
+// optionNamed returns an option that has only its name.
+func (p *fileParser) optionNamed(part *ast.FieldReferenceNode) option {
 	if !part.IsExtension() {
-		return part.Value()
+		return option{name: part.Value()}
 	}
-	return p.extension(strings.TrimPrefix(string(part.Name.AsIdentifier()), "."))
+	written := string(part.Name.AsIdentifier())
+	return option{name: p.extension(strings.TrimPrefix(written, ".")), written: written}
 }
 
 // extension spells an extension's name without the packages that the file lies in too, since it may leave those out.
@@ -87,12 +92,12 @@ func (p *fileParser) extension(name string) string {
 }
 
 // addOption puts a value below a path of fields, so that "(a) = {b: 1}" and "(a).b = 1" say the same.
-func (p *fileParser) addOption(to options, steps []string, n ast.ValueNode) options {
-	name := steps[0]
+func (p *fileParser) addOption(to, steps options, n ast.ValueNode) options {
+	added := steps[0]
 	if len(steps) > 1 {
-		i := slices.IndexFunc(to, func(o option) bool { return o.name == name })
+		i := slices.IndexFunc(to, func(o option) bool { return o.name == added.name })
 		if i < 0 {
-			i, to = len(to), append(to, option{name: name})
+			i, to = len(to), append(to, added)
 		}
 		to[i].fields = p.addOption(to[i].fields, steps[1:], n)
 		return to
@@ -104,13 +109,13 @@ func (p *fileParser) addOption(to options, steps []string, n ast.ValueNode) opti
 		}
 		return to
 	case *ast.MessageLiteralNode:
-		message := option{name: name}
 		for _, field := range n.Elements {
-			message.fields = p.addOption(message.fields, []string{p.optionName(field.Name)}, field.Val)
+			added.fields = p.addOption(added.fields, options{p.optionNamed(field.Name)}, field.Val)
 		}
-		return append(to, message)
+		return append(to, added)
 	}
-	return append(to, option{name: name, value: optionValue(n), literal: n.Value()})
+	added.value, added.literal = optionValue(n), n.Value()
+	return append(to, added)
 }
 
 // get returns the value of the first option with that name.

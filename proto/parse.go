@@ -239,7 +239,7 @@ func (p *fileParser) readMessage(n ast.Node, name string, body *ast.MessageBody,
 		}
 	}
 	t.Keywords.Set(schema.ExtensionRanges, schema.SetOf(ranges))
-	t.Wire.Constraints = own.validation.sorted()
+	t.Wire.Constraints = sortConstraints(own.validation.constraints)
 }
 
 func (p *fileParser) readOneof(n *ast.OneofNode, t *schema.Type, in scope) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -40,23 +41,39 @@ func predefinedRules(units []unit) map[string]string {
 	return definitions
 }
 
+// addPredefined adds the uses of such rules under the names that are written, since a package and one around it
+// may each have a rule of one name.
+func (v *validation) addPredefined(at schema.Constraint, uses options) {
+	for _, same := range sets.GroupBy(uses, func(use option) string { return use.written }) {
+		at.Name, at.Value = "("+same[0].written+")", options(same).text()
+		v.add(at)
+	}
+}
+
 // linkConstraints gives each use of a predefined rule its full name and its definition.
-func (l *linker) linkConstraints(message *schema.Type) []schema.Constraint {
+// It drops the examples that none of those reads.
+func (l *linker) linkConstraints(message *schema.Type, pkg string) []schema.Constraint {
 	isPredefined := func(c schema.Constraint) bool { return strings.HasPrefix(c.Name, "(") }
 	if !slices.ContainsFunc(message.Wire.Constraints, isPredefined) {
 		return message.Wire.Constraints
 	}
 	linked := slices.Clone(message.Wire.Constraints)
+	readsExamples := map[int32]bool{}
 	for i, c := range linked {
 		if !isPredefined(c) {
 			continue
 		}
-		for name := range meaningsOf(message.Name, strings.Trim(c.Name, "()")) {
+		written := strings.Trim(c.Name, "()")
+		linked[i].Name = "(" + strings.TrimPrefix(strings.TrimPrefix(written, "."), pkg+".") + ")"
+		for name := range meaningsOf(message.Name, written) {
 			if definition := l.predefined[name]; definition != "" {
 				linked[i].Name, linked[i].Definition = "["+name+"]", definition
+				readsExamples[c.Field] = readsExamples[c.Field] || strings.Contains(definition, "example")
 				break
 			}
 		}
 	}
-	return linked
+	return sortConstraints(slices.DeleteFunc(linked, func(c schema.Constraint) bool {
+		return c.Group != "" && c.Name == "example" && !readsExamples[c.Field]
+	}))
 }

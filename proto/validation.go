@@ -83,13 +83,13 @@ func (p *fileParser) readOneofRules(v *validation, t *schema.Type, name string, 
 
 func (v *validation) add(c schema.Constraint) { v.constraints = append(v.constraints, c) }
 
-// sorted returns the constraints in an order that does not depend on how they were written.
-func (v *validation) sorted() []schema.Constraint {
-	slices.SortFunc(v.constraints, func(a, b schema.Constraint) int {
+// sortConstraints puts them in an order that does not depend on how they were written.
+func sortConstraints(constraints []schema.Constraint) []schema.Constraint {
+	slices.SortFunc(constraints, func(a, b schema.Constraint) int {
 		return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.On, b.On),
 			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Value, b.Value))
 	})
-	return v.constraints
+	return constraints
 }
 
 // switches are the rules that say when a value's other rules apply.
@@ -227,8 +227,13 @@ func (v *validation) readGroup(at schema.Constraint, t *schema.Type, group strin
 			t.Parts = append(t.Parts, schema.Subschema{Keyword: schema.PropertyNames, Type: keys})
 		}
 	}
-	rules.takeAll("example", "ignore_empty", "required")
+	examples := rules.takeAll("example")
+	rules.takeAll("ignore_empty", "required")
 	at.Group = group
+	if len(examples) > 0 && slices.ContainsFunc(rules, func(rule option) bool { return rule.written != "" }) {
+		at.Name, at.Value = "example", examples.text() // a predefined rule may read them
+		v.add(at)
+	}
 	for rest := rules; len(rest) > 0; {
 		same := rest[:1]
 		if rest[0].name == "not_in" { // each of its values is a finding of its own
@@ -241,7 +246,9 @@ func (v *validation) readGroup(at schema.Constraint, t *schema.Type, group strin
 			at.Value = knownRegex(at.Value, rules.get("strict") != schema.False)
 		}
 		// A switch has been read, and no_sparse is about Go's nil, which cannot be sent.
-		if at.Name != "skip" && at.Name != "no_sparse" {
+		if same[0].written != "" {
+			v.addPredefined(at, same)
+		} else if at.Name != "skip" && at.Name != "no_sparse" {
 			v.add(at)
 		}
 	}
