@@ -106,7 +106,7 @@ func (t *Translator) call(f signature, args []operand) outcome {
 	t.suggestSamples(f.name, known.samples)
 	call := symbolic.Call{Key: fmt.Sprint(f)}
 	for _, arg := range args {
-		call.Key += " (" + arg.name() + ")"
+		call.Key += " (" + arg.Identity() + ")"
 		call.Arguments = append(call.Arguments, arg.Term)
 	}
 	compute := t.computation(f, args)
@@ -126,11 +126,11 @@ func (t *Translator) call(f signature, args []operand) outcome {
 	}
 	switch known.kind {
 	case schema.Boolean:
-		return t.onlyIf(when, t.decided(t.Truth(term)))
+		return t.OnlyIf(when, t.Decided(t.Truth(term)))
 	case schema.Array:
 		result.list = given{t, result.Items()}
 	}
-	return outcome{{when, result}}
+	return outcome{{When: when, Then: result}}
 }
 
 // mayBeOfOtherType reports whether the type checker may have let through what a function does not take.

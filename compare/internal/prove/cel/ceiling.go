@@ -38,11 +38,11 @@ func ceilingOfSum(a, b operand) *big.Rat {
 func ceilingOfAll(o outcome) *big.Rat {
 	var highest *big.Rat
 	for _, c := range o {
-		if c.ceiling() == nil {
+		if c.Then.ceiling() == nil {
 			return nil
 		}
-		if highest == nil || c.ceiling().Cmp(highest) > 0 {
-			highest = c.ceiling()
+		if highest == nil || c.Then.ceiling().Cmp(highest) > 0 {
+			highest = c.Then.ceiling()
 		}
 	}
 	return highest

@@ -6,6 +6,7 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
@@ -87,7 +88,7 @@ type mapped struct {
 func (m mapped) atLeast(n int, test func(element) sat.Formula) sat.Formula {
 	return m.source.atLeast(n, func(e element) sat.Formula {
 		result := m.apply(e)
-		return m.t.And(m.t.succeeds(result), test(element{value: result}))
+		return m.t.And(m.t.Succeeds(result), test(element{value: result}))
 	})
 }
 
@@ -102,7 +103,9 @@ func (m mapped) describe(one func(element) string) string {
 	return m.source.describe(func(e element) string { return one(element{value: m.apply(e)}) })
 }
 
-func nameOf(s sequence) string { return s.describe(func(e element) string { return e.value.name() }) }
+func nameOf(s sequence) string {
+	return s.describe(func(e element) string { return e.value.Identity() })
+}
 
 func (t *Translator) count(s sequence) *symbolic.Term {
 	return t.Count(nameOf(s), func(n int) sat.Formula {
@@ -165,10 +168,10 @@ func (t *Translator) comprehend(loop comprehension, over operand, whole ast.Expr
 		if !readsIndex {
 			loop.variables = loop.variables[len(loop.variables)-1:]
 		}
-		results = t.onlyIf(isList, t.loop(loop, t.items(over), names))
+		results = t.OnlyIf(isList, t.loop(loop, t.items(over), names))
 	}
 	if isMap != sat.False {
-		results = append(results, t.onlyIf(isMap, t.loop(loop, given{t, over.Entries()}, names))...)
+		results = append(results, t.OnlyIf(isMap, t.loop(loop, given{t, over.Entries()}, names))...)
 	}
 	return t.merged(results)
 }
@@ -177,13 +180,13 @@ func (t *Translator) comprehend(loop comprehension, over operand, whole ast.Expr
 func (t *Translator) body(loop comprehension, e ast.Expr, names *scope) func(element) outcome {
 	known := map[string]outcome{}
 	return func(of element) outcome {
-		key := of.value.name()
+		key := of.value.Identity()
 		if _, ok := known[key]; !ok {
-			inner := names.with(loop.variables[0], of.value)
+			inner := names.With(loop.variables[0], of.value)
 			if len(loop.variables) == 2 && of.index != nil {
-				inner = names.with(loop.variables[0], of.index()).with(loop.variables[1], of.value)
+				inner = names.With(loop.variables[0], of.index()).With(loop.variables[1], of.value)
 			} else if len(loop.variables) == 2 {
-				inner = inner.with(loop.variables[1], of.underKey)
+				inner = inner.With(loop.variables[1], of.underKey)
 			}
 			known[key] = t.evaluate(e, inner)
 		}
@@ -192,32 +195,15 @@ func (t *Translator) body(loop comprehension, e ast.Expr, names *scope) func(ele
 }
 
 func (t *Translator) loop(loop comprehension, over sequence, names *scope) outcome {
-	condition := func(element) outcome { return t.decided(sat.True) }
+	l := logic.Loop[operand, element]{
+		Macro: loop.macro, AtLeast: over.atLeast, Result: func(e element) outcome { return e.value },
+		List: func(kept func(element) outcome) operand { return t.made(mapped{t, over, kept, loop.condition != nil}) },
+	}
 	if loop.condition != nil {
-		condition = t.body(loop, loop.condition, names)
+		l.Condition = t.body(loop, loop.condition, names)
 	}
-	gives := func(wanted bool) func(element) sat.Formula {
-		return func(e element) sat.Formula { return t.truth(condition(e), wanted) }
-	}
-	every := func(test func(element) sat.Formula) sat.Formula {
-		return over.atLeast(1, func(e element) sat.Formula { return test(e).Not() }).Not()
-	}
-	// As with && and ||, one element settles all and exists, even beside an error. In the others any error counts.
-	switch loop.macro {
-	case operators.All:
-		return t.boolean(every(gives(true)), over.atLeast(1, gives(false)))
-	case operators.Exists:
-		return t.boolean(over.atLeast(1, gives(true)), every(gives(false)))
-	}
-	result := func(e element) outcome { return e.value }
 	if loop.result != nil {
-		result = t.body(loop, loop.result, names)
+		l.Result = t.body(loop, loop.result, names)
 	}
-	kept := func(e element) outcome { return t.onlyIf(gives(true)(e), result(e)) }
-	succeeds := every(func(e element) sat.Formula { return t.Or(gives(false)(e), t.succeeds(kept(e))) })
-	if loop.macro == operators.Filter || loop.macro == operators.Map {
-		return t.onlyIf(succeeds, always(t.made(mapped{t, over, kept, loop.condition != nil})))
-	}
-	exactlyOne := t.And(over.atLeast(1, gives(true)), over.atLeast(2, gives(true)).Not())
-	return t.onlyIf(succeeds, t.decided(exactlyOne))
+	return l.Outcome(t.Logic)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 	kubernetes "k8s.io/apiserver/pkg/cel"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
@@ -16,7 +17,7 @@ import (
 )
 
 func (t *Translator) evaluate(e ast.Expr, names *scope) outcome {
-	if !t.Steps.Spend(operandCost) {
+	if !t.Steps.Spend(logic.ValueCost) {
 		return nil
 	}
 	switch e.Kind() {
@@ -27,7 +28,7 @@ func (t *Translator) evaluate(e ast.Expr, names *scope) outcome {
 		}
 		return always(literal)
 	case ast.IdentKind:
-		if value, bound := names.lookup(e.AsIdent()); bound {
+		if value, bound := names.Lookup(e.AsIdent()); bound {
 			return value
 		}
 		if typeNames[e.AsIdent()] {
@@ -35,12 +36,12 @@ func (t *Translator) evaluate(e ast.Expr, names *scope) outcome {
 		}
 	case ast.SelectKind:
 		selection := e.AsSelect()
-		return t.each(t.evaluate(selection.Operand(), names), func(o operand) outcome {
+		return t.Each(t.evaluate(selection.Operand(), names), func(o operand) outcome {
 			return t.selected(o, selection.FieldName())
 		})
 	case ast.ListKind:
 		if len(e.AsList().OptionalIndices()) == 0 {
-			return t.listOf(t.evaluateAll(e.AsList().Elements(), names))
+			return t.listOf(t.EvaluateAll(e.AsList().Elements(), names))
 		}
 	case ast.MapKind:
 		if constant, ok := t.mapOf(e.AsMap(), names); ok {
@@ -52,24 +53,11 @@ func (t *Translator) evaluate(e ast.Expr, names *scope) outcome {
 	return t.unknown(e, names)
 }
 
-func (t *Translator) evaluateAll(exprs []ast.Expr, names *scope) []outcome {
-	outcomes := make([]outcome, len(exprs))
-	for i, e := range exprs {
-		outcomes[i] = t.evaluate(e, names)
-	}
-	return outcomes
-}
-
 // unknown returns a value of which nothing is known, except that the same expression gives the same value.
 func (t *Translator) unknown(e ast.Expr, names *scope) outcome {
-	key := celtree.Shape(e, func(name string) string {
-		if value, bound := names.lookup(name); bound {
-			return value.name()
-		}
-		return name
-	})
+	key := celtree.Shape(e, names.Identity)
 	result := t.Result(symbolic.Call{Key: key})
-	return outcome{{result.Present, t.operand(result, opaque)}}
+	return outcome{{When: result.Present, Then: t.operand(result, opaque)}}
 }
 
 // evaluateCall handles the calls that do not simply evaluate all their arguments first.
@@ -85,25 +73,25 @@ func (t *Translator) evaluateCall(e ast.Expr, names *scope) outcome {
 	}
 	switch {
 	case name == operators.LogicalAnd || name == operators.LogicalOr:
-		return t.junction(t.evaluateAll(args, names), name == operators.LogicalOr)
+		return t.Junction(args, names, name == operators.LogicalOr)
 	case name == operators.Conditional:
-		parts := t.evaluateAll(args, names)
-		then, otherwise := t.onlyIf(t.truth(parts[0], true), parts[1]), t.onlyIf(t.truth(parts[0], false), parts[2])
+		parts := t.EvaluateAll(args, names)
+		then, otherwise := t.OnlyIf(t.Gives(parts[0], true), parts[1]), t.OnlyIf(t.Gives(parts[0], false), parts[2])
 		return t.merged(slices.Concat(otherwise, then))
 	case name == operators.Has && len(args) == 1 && args[0].Kind() == ast.SelectKind:
 		selection := args[0].AsSelect()
-		return t.each(t.evaluate(selection.Operand(), names), func(o operand) outcome {
+		return t.Each(t.evaluate(selection.Operand(), names), func(o operand) outcome {
 			return t.has(o, selection.FieldName())
 		})
 	case name == "cel.bind" && len(args) == 3:
-		return t.evaluate(args[2], names.with(args[0].AsIdent(), t.evaluate(args[1], names)))
+		return t.evaluate(args[2], names.With(args[0].AsIdent(), t.evaluate(args[1], names)))
 	}
-	return t.apply(signature{name: name, arity: len(args)}, t.evaluateAll(args, names))
+	return t.apply(signature{name: name, arity: len(args)}, t.EvaluateAll(args, names))
 }
 
 // isNamespace reports whether the target of a call only qualifies its name, as in sets.contains.
 func isNamespace(target ast.Expr, names *scope) bool {
-	_, bound := names.lookup(target.AsIdent())
+	_, bound := names.Lookup(target.AsIdent())
 	return target.Kind() == ast.IdentKind && !bound
 }
 
@@ -118,15 +106,15 @@ func (t *Translator) evaluateMethod(e ast.Expr, names *scope) outcome {
 	}
 	target := t.evaluate(call.Target(), names)
 	if loop, isLoop := comprehensionOf(name, args); isLoop {
-		return t.each(target, func(over operand) outcome { return t.comprehend(loop, over, e, names) })
+		return t.Each(target, func(over operand) outcome { return t.comprehend(loop, over, e, names) })
 	}
 	isOptionalMacro := (name == "optMap" || name == "optFlatMap") && len(args) == 2
-	return t.each(target, func(o operand) outcome {
+	return t.Each(target, func(o operand) outcome {
 		switch {
 		case isOptionalMacro && o.sort == none:
 			return always(o)
 		case isOptionalMacro && o.sort == some:
-			mapped := t.evaluate(args[1], names.with(args[0].AsIdent(), always(*o.content)))
+			mapped := t.evaluate(args[1], names.With(args[0].AsIdent(), always(*o.content)))
 			if name == "optMap" {
 				return t.optional(mapped, sat.False)
 			}
@@ -140,29 +128,17 @@ func (t *Translator) evaluateMethod(e ast.Expr, names *scope) outcome {
 		case (name == "or" || name == "orValue") && o.sort == none && len(args) == 1:
 			return t.evaluate(args[0], names)
 		}
-		arguments := slices.Concat([]outcome{always(o)}, t.evaluateAll(args, names))
+		arguments := slices.Concat([]outcome{always(o)}, t.EvaluateAll(args, names))
 		return t.apply(signature{name: name, arity: len(arguments), isMethod: true}, arguments)
 	})
-}
-
-// junction is && or ||. The value that settles it does so even beside an error.
-func (t *Translator) junction(operands []outcome, settledBy bool) outcome {
-	var settling, yielding []sat.Formula
-	for _, o := range operands {
-		settling, yielding = append(settling, t.truth(o, settledBy)), append(yielding, t.truth(o, !settledBy))
-	}
-	if settledBy {
-		return t.boolean(t.Or(settling...), t.And(yielding...))
-	}
-	return t.boolean(t.And(yielding...), t.Or(settling...))
 }
 
 // field returns an object's field, or a map's entry. It is an error where there is none.
 func (t *Translator) field(o operand, name string) outcome {
 	if isStruct(o) {
-		return t.onlyIf(t.is(o, schema.Object), t.readUnlessNull(o.Field(unescaped(name))))
+		return t.OnlyIf(t.is(o, schema.Object), t.readUnlessNull(o.Field(unescaped(name))))
 	}
-	return t.onlyIf(t.is(o, schema.Object), t.read(o.Field(name)))
+	return t.OnlyIf(t.is(o, schema.Object), t.read(o.Field(name)))
 }
 
 // isStruct tells an object from a map, which may require some of its keys.
@@ -179,15 +155,15 @@ func unescaped(name string) string {
 
 // isSet returns whether an object has a field. It is an error where the field is there and cannot be read.
 func (t *Translator) isSet(o operand, name string) outcome {
-	isRead := t.succeeds(t.field(o, name))
+	isRead := t.Succeeds(t.field(o, name))
 	if !isStruct(o) {
-		return t.decided(isRead)
+		return t.Decided(isRead)
 	}
 	cases := o.Field(unescaped(name))
 	if !slices.ContainsFunc(cases, func(c view.Case) bool { return c.Type().TypeByFormat() != "" }) {
-		return t.decided(isRead)
+		return t.Decided(isRead)
 	}
-	return t.boolean(isRead, t.Some(cases, func(v view.Value) sat.Formula { return v.MayBe(symbolic.Null).Not() }).Not())
+	return t.Boolean(isRead, t.Some(cases, func(v view.Value) sat.Formula { return v.MayBe(symbolic.Null).Not() }).Not())
 }
 
 func (t *Translator) selected(o operand, name string) outcome {
@@ -203,7 +179,7 @@ func (t *Translator) selected(o operand, name string) outcome {
 func (t *Translator) has(o operand, name string) outcome {
 	switch o.sort {
 	case none:
-		return t.decided(sat.False)
+		return t.Decided(sat.False)
 	case some:
 		return t.has(*o.content, name)
 	case opaque:
@@ -213,7 +189,7 @@ func (t *Translator) has(o operand, name string) outcome {
 	ofNull := t.call(signature{name: fmt.Sprint("has ", name), arity: 1}, []operand{o})
 	isObject := t.is(o, schema.Object)
 	return t.merged(slices.Concat(
-		t.onlyIf(isObject, t.isSet(o, name)), t.onlyIf(isObject.Not(), ofNull)))
+		t.OnlyIf(isObject, t.isSet(o, name)), t.OnlyIf(isObject.Not(), ofNull)))
 }
 
 // optionalPart returns a part of a value as an optional, which is empty if the value or the part is missing.

@@ -14,27 +14,27 @@ import (
 
 // same is equal for any two values.
 func (t *Translator) same(a, b operand) sat.Formula {
-	return t.truth(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{always(a), always(b)}), true)
+	return t.Gives(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{always(a), always(b)}), true)
 }
 
 // sameTyped holds if a rule takes two strings to be equal, as it does "60s" and "1m" in a duration.
 func (t *Translator) sameTyped(a, b view.Value) sat.Formula {
-	return t.truth(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{t.typed(a), t.typed(b)}), true)
+	return t.Gives(t.apply(signature{name: operators.Equals, arity: 2}, []outcome{t.typed(a), t.typed(b)}), true)
 }
 
 func (t *Translator) listContains(list, wanted operand) sat.Formula {
 	return t.items(list).atLeast(1, func(e element) sat.Formula {
-		return t.where(e.value, func(item operand) sat.Formula { return t.same(wanted, item) })
+		return t.Where(e.value, func(item operand) sat.Formula { return t.same(wanted, item) })
 	})
 }
 
 func (t *Translator) contains(collection, wanted operand) (outcome, bool) {
 	var results outcome
 	if isList := t.is(collection, schema.Array); isList != sat.False {
-		results = t.onlyIf(isList, t.decided(t.listContains(collection, wanted)))
+		results = t.OnlyIf(isList, t.Decided(t.listContains(collection, wanted)))
 	}
 	if isMap := t.is(collection, schema.Object); isMap != sat.False {
-		results = append(results, t.onlyIf(isMap, t.decided(t.Exists(collection.Lookup(wanted.Term))))...)
+		results = append(results, t.OnlyIf(isMap, t.Decided(t.Exists(collection.Lookup(wanted.Term))))...)
 	}
 	return t.merged(results), collection.sort != opaque
 }
@@ -43,7 +43,7 @@ func (t *Translator) compareSets(name string, a, b operand) outcome {
 	// someOf holds if some item of one list is in the other, or is not.
 	someOf := func(list, other operand, inside bool) sat.Formula {
 		return t.items(list).atLeast(1, func(e element) sat.Formula {
-			return t.where(e.value, func(item operand) sat.Formula { return t.listContains(other, item).Is(inside) })
+			return t.Where(e.value, func(item operand) sat.Formula { return t.listContains(other, item).Is(inside) })
 		})
 	}
 	var holds sat.Formula
@@ -55,7 +55,7 @@ func (t *Translator) compareSets(name string, a, b operand) outcome {
 	default:
 		holds = t.Or(someOf(a, b, false), someOf(b, a, false)).Not()
 	}
-	return t.onlyIf(t.And(t.is(a, schema.Array), t.is(b, schema.Array)), t.decided(holds))
+	return t.OnlyIf(t.And(t.is(a, schema.Array), t.is(b, schema.Array)), t.Decided(holds))
 }
 
 // mostIndexed bounds the positions in a list that are told apart.
@@ -67,12 +67,12 @@ func (t *Translator) index(collection, key operand) (outcome, bool) {
 	case collection.sort != plain || collection.list != nil || isUntyped:
 		return nil, false
 	case key.sort == plain:
-		return t.onlyIf(t.is(collection, schema.Object), t.read(collection.Lookup(key.Term))), true
+		return t.OnlyIf(t.is(collection, schema.Object), t.read(collection.Lookup(key.Term))), true
 	case key.sort == integer && position != nil && position.Sign() >= 0 && position.Cmp(big.NewRat(mostIndexed, 1)) < 0:
-		return t.onlyIf(t.is(collection, schema.Array), t.read(collection.At(int(position.Num().Int64())))), true
+		return t.OnlyIf(t.is(collection, schema.Array), t.read(collection.At(int(position.Num().Int64())))), true
 	case key.sort == integer && position == nil:
 		item, understood := collection.AtUnknown(key.Term)
-		return t.onlyIf(t.is(collection, schema.Array), t.read(item)), understood
+		return t.OnlyIf(t.is(collection, schema.Array), t.read(item)), understood
 	}
 	return nil, false
 }
@@ -88,7 +88,7 @@ func (t *Translator) optionalIndex(collection, key operand) (outcome, bool) {
 
 // isConstant reports whether an expression is a known value that its JSON says all about.
 func isConstant(o outcome) bool {
-	return len(o) == 1 && o[0].when == sat.True && o[0].Fixed != "" && o[0].sort <= integer && o[0].compute == nil
+	return len(o) == 1 && o[0].When == sat.True && o[0].Then.Fixed != "" && o[0].Then.sort <= integer && o[0].Then.compute == nil
 }
 
 // mapOf returns a map that a rule spells out. It reports false unless that is of strings and constants.
@@ -97,10 +97,10 @@ func (t *Translator) mapOf(literal ast.MapExpr, names *scope) (outcome, bool) {
 	for _, each := range literal.Entries() {
 		entry := each.AsMapEntry()
 		key, value := t.evaluate(entry.Key(), names), t.evaluate(entry.Value(), names)
-		if !isConstant(key) || key[0].Fixed.Kinds() != schema.String || !isConstant(value) {
+		if !isConstant(key) || key[0].Then.Fixed.Kinds() != schema.String || !isConstant(value) {
 			return nil, false
 		}
-		members[key[0].Fixed.Text()] = value[0].Fixed
+		members[key[0].Then.Fixed.Text()] = value[0].Then.Fixed
 	}
 	return always(t.operand(t.Constant(schema.ObjectOf(members)), plain)), true
 }
@@ -108,15 +108,11 @@ func (t *Translator) mapOf(literal ast.MapExpr, names *scope) (outcome, bool) {
 // listOf returns a list that a rule spells out.
 func (t *Translator) listOf(items []outcome) outcome {
 	if slices.ContainsFunc(items, func(o outcome) bool { return !isConstant(o) }) {
-		var defined []sat.Formula
-		for _, item := range items {
-			defined = append(defined, t.succeeds(item))
-		}
-		return t.onlyIf(t.And(defined...), always(t.made(spelledOut{t, items})))
+		return t.OnlyIf(t.Succeeds(items...), always(t.made(spelledOut{t, items})))
 	}
 	values := make([]schema.Value, len(items))
 	for i, item := range items {
-		values[i] = item[0].Fixed
+		values[i] = item[0].Then.Fixed
 	}
 	return always(t.operand(t.Constant(schema.ListOf(values)), plain))
 }

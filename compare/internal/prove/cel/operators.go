@@ -16,7 +16,7 @@ import (
 
 // apply calls a function that is an error if any of its arguments is.
 func (t *Translator) apply(f signature, arguments []outcome) outcome {
-	return t.eachOf(arguments, func(args []operand) outcome {
+	return t.EachOf(arguments, func(args []operand) outcome {
 		var result outcome
 		understood := false
 		switch len(args) {
@@ -41,7 +41,7 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 	isOptional := o.sort == some || o.sort == none
 	switch {
 	case name == operators.LogicalNot:
-		return t.boolean(t.truth(always(o), false), t.truth(always(o), true)), true
+		return t.Negation(always(o)), true
 	case name == operators.Negate && o.sort == integer:
 		return t.whole(t.Number(o.Term).Negated()), true
 	case name == "size":
@@ -56,7 +56,7 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 	case name == "double" && !o.isNumber() && o.Fixed == "" && o.known == nil:
 		return t.parseDouble(o), true
 	case name == "hasValue" && isOptional:
-		return t.decided(sat.Constant(o.sort == some)), true
+		return t.Decided(sat.Constant(o.sort == some)), true
 	case name == "value" && o.sort == some:
 		return always(*o.content), true
 	case name == "value" && o.sort == none:
@@ -64,10 +64,10 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 	case name == "optional.of":
 		return t.optional(always(o), sat.False), true
 	case name == "isURL":
-		return t.onlyIf(t.is(o, schema.String), t.decided(t.isURL(o))), true
+		return t.OnlyIf(t.is(o, schema.String), t.Decided(t.isURL(o))), true
 	case parsers[name] != "":
 		parsed := t.call(signature{name: parsers[name], arity: 1}, []operand{o})
-		return t.onlyIf(t.is(o, schema.String), t.decided(t.succeeds(parsed))), true
+		return t.OnlyIf(t.is(o, schema.String), t.Decided(t.Succeeds(parsed))), true
 	}
 	return nil, false
 }
@@ -75,13 +75,13 @@ func (t *Translator) unary(name string, o operand) (outcome, bool) {
 // toDouble keeps an integer's value, unless that is too large for a double to hold.
 func (t *Translator) toDouble(o operand) outcome {
 	const exact = 1 << 53
-	rounded := t.call(signature{name: "double", arity: 1}, []operand{o})[0].operand
+	rounded := t.call(signature{name: "double", arity: 1}, []operand{o})[0].Then
 	isHigh := func(o operand) sat.Formula { return t.AtMost(linear.Int(exact), t.Number(o.Term)) }
 	isLow := func(o operand) sat.Formula { return t.AtMost(t.Number(o.Term), linear.Int(-exact)) }
 	t.Imply(isHigh(o), isHigh(rounded))
 	t.Imply(isLow(o), isLow(rounded))
 	isHuge := t.Or(isHigh(o), isLow(o))
-	return outcome{{isHuge.Not(), operand{Value: o.Value, sort: double}}, {isHuge, rounded}}
+	return outcome{{When: isHuge.Not(), Then: operand{Value: o.Value, sort: double}}, {When: isHuge, Then: rounded}}
 }
 
 // parseDouble converts what may be a string. That can spell NaN, which is no number to the solver.
@@ -91,15 +91,15 @@ func (t *Translator) parseDouble(o operand) outcome {
 		isNaN = t.Or(isNaN, t.is(o, schema.Number).Not())
 	}
 	number := t.call(signature{name: "double", arity: 1}, []operand{o})
-	return slices.Concat(t.onlyIf(isNaN.Not(), number), t.onlyIf(isNaN, always(t.literal(types.Double(math.NaN())))))
+	return slices.Concat(t.OnlyIf(isNaN.Not(), number), t.OnlyIf(isNaN, always(t.literal(types.Double(math.NaN())))))
 }
 
 func (t *Translator) typeOf(o operand) outcome {
 	return t.merged(outcome{
-		{t.is(o, schema.String), t.typeNamed("string")},
-		{t.is(o, schema.Number), t.typeNamed("int")},
-		{t.is(o, schema.Boolean), t.typeNamed("bool")},
-		{t.is(o, symbolic.Null), t.typeNamed("null_type")},
+		{When: t.is(o, schema.String), Then: t.typeNamed("string")},
+		{When: t.is(o, schema.Number), Then: t.typeNamed("int")},
+		{When: t.is(o, schema.Boolean), Then: t.typeNamed("bool")},
+		{When: t.is(o, symbolic.Null), Then: t.typeNamed("null_type")},
 	})
 }
 
@@ -109,7 +109,7 @@ func (t *Translator) size(o operand) outcome {
 		if when := t.is(o, kind); when != sat.False {
 			measured := t.operand(size(), integer)
 			measured.most = ceilingOfSize(o, kind)
-			sizes = append(sizes, choice{when, measured})
+			sizes = append(sizes, choice{When: when, Then: measured})
 		}
 	}
 	add(schema.String, func() *symbolic.Term { return t.Whole(t.length(o)) })
@@ -129,7 +129,7 @@ func (t *Translator) binary(name string, a, b operand) (outcome, bool) {
 	switch name {
 	case operators.Equals, operators.NotEquals:
 		equal, understood := t.equal(a, b)
-		return t.decided(equal.Is(name == operators.Equals)), understood
+		return t.Decided(equal.Is(name == operators.Equals)), understood
 	case operators.Less, "isLessThan":
 		return t.below(a, b, true)
 	case operators.Greater, "isGreaterThan":
@@ -167,7 +167,7 @@ func (t *Translator) equal(a, b operand) (sat.Formula, bool) {
 	}
 	isScalar := b.sort <= quantity && t.is(b, schema.Array) == sat.False && t.is(b, schema.Object) == sat.False
 	switch {
-	case a.name() == b.name():
+	case a.Identity() == b.Identity():
 		return sat.True, !a.mayBeNaN
 	case a.list != nil, b.list != nil, a.sort == opaque && !isScalar:
 		return sat.False, false
@@ -199,27 +199,29 @@ func (o operand) isNumber() bool { return o.sort == integer || o.sort == double 
 // below returns whether a < b has the wanted truth. What is neither a number nor a string is left to cel-go.
 func (t *Translator) below(a, b operand, wanted bool) (outcome, bool) {
 	if t.And(t.is(a, schema.String), t.is(b, schema.String)) == sat.True {
-		return t.decided(t.sortsBefore(a, b).Is(wanted)), true
+		return t.Decided(t.sortsBefore(a, b).Is(wanted)), true
 	}
 	if !a.isNumber() && !b.isNumber() {
 		return nil, false
 	}
 	if neverExceeds(b, a) {
-		return t.decided(sat.Constant(!wanted)), true
+		return t.Decided(sat.Constant(!wanted)), true
 	}
 	comparable := t.And(t.is(a, schema.Number), t.is(b, schema.Number))
-	return t.onlyIf(comparable, t.decided(t.Below(t.Number(a.Term), t.Number(b.Term)).Is(wanted))), true
+	return t.OnlyIf(comparable, t.Decided(t.Below(t.Number(a.Term), t.Number(b.Term)).Is(wanted))), true
 }
 
 func (t *Translator) compare(a, b operand) outcome {
 	x, y := t.Number(a.Term), t.Number(b.Term)
 	sign := func(n int) operand { return t.operand(t.Whole(linear.Int(n)), integer) }
-	return t.merged(outcome{{t.Below(x, y), sign(-1)}, {t.SameNumber(x, y), sign(0)}, {t.Below(y, x), sign(1)}})
+	return t.merged(outcome{
+		{When: t.Below(x, y), Then: sign(-1)}, {When: t.SameNumber(x, y), Then: sign(0)}, {When: t.Below(y, x), Then: sign(1)},
+	})
 }
 
 func (t *Translator) arithmetic(name string, a, b operand) (outcome, bool) {
 	if name == operators.Add && t.And(t.is(a, schema.String), t.is(b, schema.String)) == sat.True {
-		joined := t.call(signature{name: name, arity: 2}, []operand{a, b})[0].operand
+		joined := t.call(signature{name: name, arity: 2}, []operand{a, b})[0].Then
 		joined.sort, joined.isText, joined.joins = plain, true, &[2]operand{a, b}
 		return always(joined), true
 	}
@@ -231,7 +233,7 @@ func (t *Translator) arithmetic(name string, a, b operand) (outcome, bool) {
 	case name == operators.Add:
 		sum := t.whole(x.Plus(y))
 		for i := range sum {
-			sum[i].most = ceilingOfSum(a, b)
+			sum[i].Then.most = ceilingOfSum(a, b)
 		}
 		return sum, true
 	case name == operators.Subtract:
@@ -241,7 +243,7 @@ func (t *Translator) arithmetic(name string, a, b operand) (outcome, bool) {
 	case name == operators.Multiply && y.IsConstant():
 		return t.whole(x.Times(y.Constant)), true
 	case name == operators.Modulo && y.IsConstant() && y.Constant.Sign() > 0 && !x.IsConstant():
-		remainder := t.call(signature{name: name, arity: 2}, []operand{a, b})[0].operand
+		remainder := t.call(signature{name: name, arity: 2}, []operand{a, b})[0].Then
 		remainder.sort, remainder.remainderOf = integer, &[2]operand{a, b}
 		return always(remainder), true
 	}
@@ -254,12 +256,12 @@ func (t *Translator) whole(sum linear.Sum) outcome {
 	if t.MayBeHuge(sum) {
 		fits = t.And(t.AtMost(linear.Int(math.MinInt64), sum), t.AtMost(sum, linear.Int(math.MaxInt64)))
 	}
-	return t.onlyIf(fits, always(t.operand(t.Whole(sum), integer)))
+	return t.OnlyIf(fits, always(t.operand(t.Whole(sum), integer)))
 }
 
 func (t *Translator) testString(name string, s, argument operand) (outcome, bool) {
-	if name != "matches" && s.name() == argument.name() {
-		return t.onlyIf(t.is(s, schema.String), t.decided(sat.True)), true
+	if name != "matches" && s.Identity() == argument.Identity() {
+		return t.OnlyIf(t.is(s, schema.String), t.Decided(sat.True)), true
 	}
 	if argument.Fixed.Kinds() != schema.String || argument.sort != plain {
 		return nil, false
@@ -277,5 +279,5 @@ func (t *Translator) testString(name string, s, argument operand) (outcome, bool
 	if err != nil {
 		return nil, true
 	}
-	return t.onlyIf(t.is(s, schema.String), t.decided(t.Matches(s.Term, language))), true
+	return t.OnlyIf(t.is(s, schema.String), t.Decided(t.Matches(s.Term, language))), true
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/google/cel-go/common/types/ref"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
@@ -45,10 +47,10 @@ type operand struct {
 	known   ref.Val // what compute returns, if that is always the same
 }
 
-// name is equal for operands that are the same.
-func (o operand) name() string {
+// Identity is equal for operands that are the same.
+func (o operand) Identity() string {
 	if o.content != nil {
-		return "some " + o.content.name()
+		return "some " + o.content.Identity()
 	}
 	if o.isText || o.isNumber() {
 		return fmt.Sprint(o.Term.Name(), " ", o.sort) // whichever side reads it
@@ -56,57 +58,24 @@ func (o operand) name() string {
 	return fmt.Sprint(o.Name(), " ", o.sort)
 }
 
-type choice struct {
-	when sat.Formula
-	operand
-}
+type (
+	outcome = logic.Outcome[operand]
+	choice  = logic.Choice[operand]
+	scope   = logic.Scope[operand]
+)
 
-// outcome is the values that an expression may have. At most one condition holds, and where
-// none does, the expression is an error.
-type outcome []choice
-
-func (o outcome) name() string {
-	var name string
-	for _, c := range o {
-		name += fmt.Sprintf("[%d %s]", c.when, c.name())
-	}
-	return name
-}
-
-func always(o operand) outcome { return outcome{{sat.True, o}} }
+var always = logic.Always[operand]
 
 func (t *Translator) operand(term *symbolic.Term, of sort) operand {
 	return operand{Value: t.Plain(term), sort: of}
 }
 
-func (t *Translator) boolean(whenTrue, whenFalse sat.Formula) outcome {
-	return t.merged(outcome{
-		{whenTrue, t.operand(t.Constant(schema.True), plain)},
-		{whenFalse, t.operand(t.Constant(schema.False), plain)},
-	})
+func (t *Translator) boolean(truth bool) operand {
+	return t.operand(t.Constant(schema.Value(strconv.FormatBool(truth))), plain)
 }
 
-// decided returns a Boolean that is never an error.
-func (t *Translator) decided(holds sat.Formula) outcome { return t.boolean(holds, holds.Not()) }
-
-// where holds if an expression has a value that passes a test.
-func (t *Translator) where(o outcome, test func(operand) sat.Formula) sat.Formula {
-	options := make([]sat.Formula, len(o))
-	for i, c := range o {
-		options[i] = t.And(c.when, test(c.operand))
-	}
-	return t.Or(options...)
-}
-
-func (t *Translator) succeeds(o outcome) sat.Formula {
-	return t.where(o, func(operand) sat.Formula { return sat.True })
-}
-
-// truth holds if an expression is the Boolean that is wanted.
-func (t *Translator) truth(o outcome, wanted bool) sat.Formula {
-	return t.where(o, func(o operand) sat.Formula {
-		return t.And(t.is(o, schema.Boolean), t.Truth(o.Term).Is(wanted))
-	})
+func (t *Translator) isBoolean(o operand, wanted bool) sat.Formula {
+	return t.And(t.is(o, schema.Boolean), t.Truth(o.Term).Is(wanted))
 }
 
 // is holds if an operand is of a kind. What is known to be of it needs no atom, since a rule runs
@@ -127,79 +96,34 @@ func (t *Translator) is(o operand, kind schema.Kinds) sat.Formula {
 	return o.MayBe(kind)
 }
 
-func (t *Translator) onlyIf(condition sat.Formula, o outcome) outcome {
-	var kept outcome
-	for _, c := range o {
-		if when := t.And(c.when, condition); when != sat.False {
-			kept = append(kept, choice{when, c.operand})
-		}
-	}
-	return kept
-}
-
-// each applies a function to every value of an expression. An error stays one.
-func (t *Translator) each(o outcome, apply func(operand) outcome) outcome {
-	var results outcome
-	for _, c := range o {
-		if !t.Steps.Spend(operandCost) {
-			return nil
-		}
-		results = append(results, t.onlyIf(c.when, apply(c.operand))...)
-	}
-	return t.merged(results)
-}
-
-// operandCost is what working on one value of an expression costs.
-const operandCost = 30
-
-// eachOf is each for several expressions.
-func (t *Translator) eachOf(outcomes []outcome, apply func([]operand) outcome) outcome {
-	if len(outcomes) == 0 {
-		return apply(nil)
-	}
-	return t.each(outcomes[0], func(first operand) outcome {
-		return t.eachOf(outcomes[1:], func(rest []operand) outcome {
-			return apply(slices.Concat([]operand{first}, rest))
-		})
-	})
-}
-
 // mostIntegers bounds the values of a sum of conditionals, which double with each addend.
 const mostIntegers = 8
 
 // merged joins the choices that have one value.
 func (t *Translator) merged(o outcome) outcome {
-	var joined outcome
-	for _, c := range o {
-		same := slices.IndexFunc(joined, func(other choice) bool {
-			return other.Value == c.Value && other.sort == c.sort && other.isText == c.isText && other.content == c.content
-		})
-		if same >= 0 {
-			joined[same].when = t.Or(joined[same].when, c.when)
-		} else if c.when != sat.False {
-			joined = append(joined, c)
-		}
-	}
-	isConstant := !slices.ContainsFunc(joined, func(c choice) bool { return c.Fixed == "" })
+	joined := t.Joined(o, func(a, b operand) bool {
+		return a.Value == b.Value && a.sort == b.sort && a.isText == b.isText && a.content == b.content
+	})
+	isConstant := !slices.ContainsFunc(joined, func(c choice) bool { return c.Then.Fixed == "" })
 	if len(joined) <= mostIntegers || isConstant && len(joined) <= 4*mostIntegers ||
-		slices.ContainsFunc(joined, func(c choice) bool { return c.sort != integer }) {
+		slices.ContainsFunc(joined, func(c choice) bool { return c.Then.sort != integer }) {
 		return joined
 	}
 	options := make([]symbolic.Option, len(joined))
 	for i, c := range joined {
-		options[i] = symbolic.Option{When: c.when, Sum: t.Number(c.Term)}
+		options[i] = symbolic.Option{When: c.When, Sum: t.Number(c.Then.Term)}
 	}
 	chosen := t.operand(t.OneOf(options), integer)
 	chosen.most = ceilingOfAll(joined)
-	return outcome{{t.succeeds(joined), chosen}}
+	return outcome{{When: t.Succeeds(joined), Then: chosen}}
 }
 
 // optional wraps what an expression has, and is empty where that is an error but the condition holds.
 func (t *Translator) optional(content outcome, condition sat.Formula) outcome {
 	empty := t.operand(t.Constant(schema.Null), none)
-	wrapped := t.onlyIf(t.And(condition, t.succeeds(content).Not()), always(empty))
+	wrapped := t.OnlyIf(t.And(condition, t.Succeeds(content).Not()), always(empty))
 	for _, c := range content {
-		wrapped = append(wrapped, choice{c.when, operand{Value: c.Value, sort: some, content: &c.operand}})
+		wrapped = append(wrapped, choice{When: c.When, Then: operand{Value: c.Then.Value, sort: some, content: &c.Then}})
 	}
 	return wrapped
 }
@@ -209,7 +133,7 @@ func (t *Translator) readUnlessNull(cases []view.Case) outcome {
 	var values outcome
 	for _, c := range cases {
 		isSet := t.And(c.When, c.MayBe(symbolic.Null).Not())
-		values = append(values, t.onlyIf(isSet, t.typedUnlessNull(c.Value, sat.True))...)
+		values = append(values, t.OnlyIf(isSet, t.typedUnlessNull(c.Value, sat.True))...)
 	}
 	return values
 }
@@ -218,7 +142,7 @@ func (t *Translator) readUnlessNull(cases []view.Case) outcome {
 func (t *Translator) read(cases []view.Case) outcome {
 	var values outcome
 	for _, c := range cases {
-		values = append(values, t.onlyIf(c.When, t.typed(c.Value))...)
+		values = append(values, t.OnlyIf(c.When, t.typed(c.Value))...)
 	}
 	return values
 }
@@ -236,7 +160,7 @@ func (t *Translator) typedUnlessNull(v view.Value, isSet sat.Formula) outcome {
 		if when == sat.True {
 			return typed
 		}
-		return slices.Concat(t.onlyIf(when, typed), t.onlyIf(when.Not(), always(operand{Value: v})))
+		return slices.Concat(t.OnlyIf(when, typed), t.OnlyIf(when.Not(), always(operand{Value: v})))
 	}
 	conversion := formatPrefix + declared.Keywords.Get(schema.Format).Text()
 	switch {

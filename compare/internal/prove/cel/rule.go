@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/cel-go/common/ast"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
@@ -25,6 +26,7 @@ type Library struct {
 // Translator translates the rules of one problem.
 type Translator struct {
 	*view.Reader
+	logic.Logic[operand]
 	library *Library
 	passes  map[application]sat.Formula
 	sampled map[string]bool // the functions whose samples were suggested
@@ -37,7 +39,8 @@ type application struct {
 
 // NewTranslator returns a translator for the reader's present problem.
 func NewTranslator(library *Library, reader *view.Reader) *Translator {
-	t := &Translator{reader, library, map[application]sat.Formula{}, map[string]bool{}}
+	t := &Translator{Reader: reader, library: library, passes: map[application]sat.Formula{}, sampled: map[string]bool{}}
+	t.Logic = logic.New(reader.Problem, logic.Values[operand]{Evaluate: t.evaluate, Boolean: t.boolean, Is: t.isBoolean, Merge: t.merged})
 	reader.SameTyped = t.sameTyped
 	return t
 }
@@ -72,7 +75,7 @@ func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust 
 		if rule.OptionalOldSelf {
 			oldSelf = t.optional(oldSelf, sat.True)
 		}
-		return t.Implies(t.succeeds(oldSelf), t.holds(e, self, (*scope)(nil).with("oldSelf", oldSelf)))
+		return t.Implies(t.Succeeds(oldSelf), t.holds(e, self, (*scope)(nil).With("oldSelf", oldSelf)))
 	}
 	if self.IsStored() && !rule.OptionalOldSelf {
 		return sat.True
@@ -103,7 +106,7 @@ func sees(rule schema.Validation, parts []schema.Path, least celtree.Access) boo
 
 // holds says that an expression lets a value through.
 func (t *Translator) holds(e ast.Expr, self view.Value, names *scope) sat.Formula {
-	return t.truth(t.evaluate(e, names.with("self", t.typed(self))), true)
+	return t.Gives(t.evaluate(e, names.With("self", t.typed(self))), true)
 }
 
 // followsKubernetes reports whether a rule sees a value as a Kubernetes server would show it.
@@ -112,22 +115,4 @@ func (t *Translator) followsKubernetes(self view.Value) bool {
 	declared := self.Type()
 	isScalar := !declared.Kinds.Overlaps(schema.Object | schema.Array)
 	return t.Schemas.Prunes() || isScalar && declared.Scalar != "bytes" && declared.Wire == nil
-}
-
-// scope binds a name, and through its parent the others.
-type scope struct {
-	parent *scope
-	name   string
-	value  outcome
-}
-
-func (s *scope) with(name string, value outcome) *scope { return &scope{s, name, value} }
-
-func (s *scope) lookup(name string) (outcome, bool) {
-	for ; s != nil; s = s.parent {
-		if s.name == name {
-			return s.value, true
-		}
-	}
-	return nil, false
 }

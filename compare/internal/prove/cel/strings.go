@@ -29,13 +29,13 @@ func (t *Translator) sortsBefore(a, b operand) sat.Formula {
 	case a.Fixed != "" || b.ID < a.ID:
 		return t.And(t.sortsBefore(b, a).Not(), same.Not())
 	}
-	return t.And(t.truth(t.call(signature{name: operators.Less, arity: 2}, []operand{a, b}), true), same.Not())
+	return t.And(t.Gives(t.call(signature{name: operators.Less, arity: 2}, []operand{a, b}), true), same.Not())
 }
 
 // isURL is true wherever url succeeds. It also passes over a fault in a fragment, or in a host without a scheme.
 func (t *Translator) isURL(s operand) sat.Formula {
-	parses := t.succeeds(t.call(signature{name: "url", arity: 1}, []operand{s}))
-	passes := t.truth(t.call(signature{name: "isURL", arity: 1}, []operand{s}), true)
+	parses := t.Succeeds(t.call(signature{name: "url", arity: 1}, []operand{s}))
+	passes := t.Gives(t.call(signature{name: "isURL", arity: 1}, []operand{s}), true)
 	return t.Or(parses, t.And(passes, t.matches(s, `#|^//`)))
 }
 
@@ -75,6 +75,6 @@ func (t *Translator) validate(named, s operand) (outcome, bool) {
 	} else {
 		valid = t.Problem.Passes(s.Term, "format "+known.Name, func(s string) bool { return len(known.ValidateFunc(s)) == 0 })
 	}
-	complaints := t.operand(t.Result(symbolic.Call{Key: "complaints of " + known.Name + " " + s.name()}), opaque)
-	return t.onlyIf(t.is(s, schema.String), t.optional(outcome{{valid.Not(), complaints}}, sat.True)), true
+	complaints := t.operand(t.Result(symbolic.Call{Key: "complaints of " + known.Name + " " + s.Identity()}), opaque)
+	return t.OnlyIf(t.is(s, schema.String), t.optional(outcome{{When: valid.Not(), Then: complaints}}, sat.True)), true
 }

@@ -1,7 +1,6 @@
 package message
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/internal/celtree"
@@ -18,21 +18,12 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// scope binds names.
-type scope map[string]outcome
-
-func (s scope) with(name string, o outcome) scope {
-	inner := maps.Clone(s)
-	inner[name] = o
-	return inner
-}
-
 // passes holds if a rule's expression is true, or is a complaint that is empty.
-func (r *reader) passes(e ast.Expr, names scope) sat.Formula {
+func (r *reader) passes(e ast.Expr, names *scope) sat.Formula {
 	if call := e.AsCall(); call.FunctionName() == operators.Conditional {
 		condition := r.evaluate(call.Args()[0], names)
 		branch := func(when bool, e ast.Expr) sat.Formula {
-			if taken := r.is(condition, when); taken != sat.False {
+			if taken := r.Gives(condition, when); taken != sat.False {
 				return r.And(taken, r.passes(e, names))
 			}
 			return sat.False
@@ -43,7 +34,7 @@ func (r *reader) passes(e ast.Expr, names scope) sat.Formula {
 		return sat.False
 	}
 	result := r.evaluate(e, names)
-	return r.Or(r.is(result, true), r.where(result, func(v value) sat.Formula {
+	return r.Or(r.Gives(result, true), r.Where(result, func(v value) sat.Formula {
 		if v.kind != pv.Text {
 			return sat.False
 		}
@@ -67,8 +58,8 @@ func literalText(e ast.Expr) string {
 	return string(text)
 }
 
-func (r *reader) evaluate(e ast.Expr, names scope) outcome {
-	if !r.Steps.Spend(valueCost) {
+func (r *reader) evaluate(e ast.Expr, names *scope) outcome {
+	if !r.Steps.Spend(logic.ValueCost) {
 		return nil
 	}
 	switch e.Kind() {
@@ -80,14 +71,14 @@ func (r *reader) evaluate(e ast.Expr, names scope) outcome {
 		r.suggest(literal)
 		return always(r.constant(kind, literal))
 	case ast.IdentKind:
-		if bound, ok := names[e.AsIdent()]; ok {
+		if bound, ok := names.Lookup(e.AsIdent()); ok {
 			return bound
 		}
 	case ast.SelectKind:
 		if number, ok := r.enumValue(e, names); ok {
 			return always(r.constant(pv.Integer, number))
 		}
-		return r.each(r.evaluate(e.AsSelect().Operand(), names), func(v value) outcome { return r.selected(v, e.AsSelect().FieldName()) })
+		return r.Each(r.evaluate(e.AsSelect().Operand(), names), func(v value) outcome { return r.selected(v, e.AsSelect().FieldName()) })
 	case ast.ListKind:
 		return r.listOf(e.AsList().Elements(), names)
 	case ast.CallKind:
@@ -97,12 +88,12 @@ func (r *reader) evaluate(e ast.Expr, names scope) outcome {
 }
 
 // enumValue returns the number that a name such as shop.v1.Color.COLOR_RED stands for.
-func (r *reader) enumValue(e ast.Expr, names scope) (schema.Value, bool) {
+func (r *reader) enumValue(e ast.Expr, names *scope) (schema.Value, bool) {
 	first, rest := e.AsSelect().Operand(), ""
 	for first.Kind() == ast.SelectKind {
 		first, rest = first.AsSelect().Operand(), "."+first.AsSelect().FieldName()+rest
 	}
-	if _, isBound := names[first.AsIdent()]; isBound || first.Kind() != ast.IdentKind {
+	if _, isBound := names.Lookup(first.AsIdent()); isBound || first.Kind() != ast.IdentKind {
 		return "", false
 	}
 	if t := r.version.Lookup(first.AsIdent() + rest); t != nil {
@@ -115,26 +106,14 @@ func (r *reader) enumValue(e ast.Expr, names scope) (schema.Value, bool) {
 	return "", false
 }
 
-func (r *reader) evaluateAll(exprs []ast.Expr, names scope) []outcome {
-	outcomes := make([]outcome, len(exprs))
-	for i, e := range exprs {
-		outcomes[i] = r.evaluate(e, names)
-	}
-	return outcomes
-}
-
-func (r *reader) listOf(exprs []ast.Expr, names scope) outcome {
-	items := r.evaluateAll(exprs, names)
-	defined := make([]sat.Formula, len(items))
-	for i, item := range items {
-		defined[i] = r.succeeds(item)
-	}
-	return r.onlyIf(r.And(defined...), always(r.spelledOut(items)))
+func (r *reader) listOf(exprs []ast.Expr, names *scope) outcome {
+	items := r.EvaluateAll(exprs, names)
+	return r.OnlyIf(r.Succeeds(items...), always(r.spelledOut(items)))
 }
 
 // unknownExpression returns a value of which nothing is known, except that the same text gives the same value.
-func (r *reader) unknownExpression(e ast.Expr, names scope) outcome {
-	return r.unknown(celtree.Shape(e, func(name string) string { return name + names[name].name() }))
+func (r *reader) unknownExpression(e ast.Expr, names *scope) outcome {
+	return r.unknown(celtree.Shape(e, names.Identity))
 }
 
 // unknown is that for a function of some values.
@@ -143,19 +122,19 @@ func (r *reader) unknown(function string, args ...value) outcome {
 		function += " (" + arg.name + ")"
 	}
 	result := r.Result(symbolic.Call{Key: function})
-	return outcome{{result.Present, scalar(opaque, result)}}
+	return outcome{{When: result.Present, Then: scalar(opaque, result)}}
 }
 
 // evaluateCall handles the calls that do not simply evaluate all their arguments first.
-func (r *reader) evaluateCall(e ast.Expr, names scope) outcome {
+func (r *reader) evaluateCall(e ast.Expr, names *scope) outcome {
 	call := e.AsCall()
 	name, args := call.FunctionName(), call.Args()
 	switch {
 	case name == operators.LogicalAnd || name == operators.LogicalOr:
-		return r.junction(args, names, name == operators.LogicalOr)
+		return r.Junction(args, names, name == operators.LogicalOr)
 	case name == operators.Conditional:
 		condition := r.evaluate(args[0], names)
-		return r.each(r.boolean(r.is(condition, true), r.is(condition, false)), func(v value) outcome {
+		return r.Each(r.Boolean(r.Gives(condition, true), r.Gives(condition, false)), func(v value) outcome {
 			if v.Fixed == schema.True {
 				return r.evaluate(args[1], names)
 			}
@@ -163,17 +142,17 @@ func (r *reader) evaluateCall(e ast.Expr, names scope) outcome {
 		})
 	case name == operators.Has && len(args) == 1 && args[0].Kind() == ast.SelectKind:
 		selection := args[0].AsSelect()
-		return r.each(r.evaluate(selection.Operand(), names), func(v value) outcome { return r.hasField(v, selection.FieldName()) })
+		return r.Each(r.evaluate(selection.Operand(), names), func(v value) outcome { return r.hasField(v, selection.FieldName()) })
 	case name == operators.OptSelect: // its second operand is a name, not a value
 		return r.unknownExpression(e, names)
 	case name == operators.In && args[1].Kind() == ast.MapKind:
 		if keys, ok := literalKeys(args[1]); ok {
-			return r.eachOf([]outcome{r.evaluate(args[0], names), r.listOf(keys, names)}, func(args []value) outcome {
+			return r.EachOf([]outcome{r.evaluate(args[0], names), r.listOf(keys, names)}, func(args []value) outcome {
 				return r.apply(function{name: name}, args)
 			})
 		}
 	case call.IsMemberFunction() && isLoop(name, args):
-		return r.each(r.evaluate(call.Target(), names), func(over value) outcome {
+		return r.Each(r.evaluate(call.Target(), names), func(over value) outcome {
 			if over.elements == nil {
 				return r.unknownExpression(e, names)
 			}
@@ -182,7 +161,7 @@ func (r *reader) evaluateCall(e ast.Expr, names scope) outcome {
 	case call.IsMemberFunction():
 		args = slices.Concat([]ast.Expr{call.Target()}, args)
 	}
-	return r.eachOf(r.evaluateAll(args, names), func(args []value) outcome {
+	return r.EachOf(r.EvaluateAll(args, names), func(args []value) outcome {
 		return r.apply(function{name, call.IsMemberFunction()}, args)
 	})
 }
@@ -197,22 +176,6 @@ func literalKeys(e ast.Expr) ([]ast.Expr, bool) {
 		keys = append(keys, entry.AsMapEntry().Key())
 	}
 	return keys, true
-}
-
-// junction is && or ||. The truth that decides it does so even beside an error.
-func (r *reader) junction(operands []ast.Expr, names scope, decidedBy bool) outcome {
-	var deciding, yielding []sat.Formula
-	for _, operand := range operands {
-		o := r.evaluate(operand, names)
-		if r.is(o, decidedBy) == sat.True {
-			return r.decided(sat.Constant(decidedBy))
-		}
-		deciding, yielding = append(deciding, r.is(o, decidedBy)), append(yielding, r.is(o, !decidedBy))
-	}
-	if decidedBy {
-		return r.boolean(r.Or(deciding...), r.And(yielding...))
-	}
-	return r.boolean(r.And(yielding...), r.Or(deciding...))
 }
 
 // fieldNamed returns a field of a message that CEL sees as one, or nil.
@@ -242,12 +205,12 @@ func (r *reader) selected(v value, name string) outcome {
 func (r *reader) hasField(v value, name string) outcome {
 	switch field := r.fieldNamed(v, name); {
 	case v.kind == mapping:
-		return r.decided(r.contains(v.elements, r.constant(pv.Text, schema.Quote(name))))
+		return r.Decided(r.contains(v.elements, r.constant(pv.Text, schema.Quote(name))))
 	case field == nil:
 		return r.unknown("has "+name, v)
 	case v.known != nil:
-		return r.decided(sat.Constant(v.known.Has(field)))
+		return r.Decided(sat.Constant(v.known.Has(field)))
 	default:
-		return r.decided(r.has(v.part, field))
+		return r.Decided(r.has(v.part, field))
 	}
 }

@@ -88,7 +88,7 @@ func (r *reader) testText(f function, args []value) (outcome, bool) {
 		}
 		options = append(options, r.And(conditions...))
 	}
-	return r.decided(r.Or(options...)), true
+	return r.Decided(r.Or(options...)), true
 }
 
 func (r *reader) hasFormat(text value, f format) sat.Formula {
@@ -101,7 +101,7 @@ func (r *reader) hasFormat(text value, f format) sat.Formula {
 		return sat.False
 	}
 	if !r.CanEvaluate(text.Term) {
-		return r.And(isPlausible, r.is(r.unknown(f.call, text), true))
+		return r.And(isPlausible, r.Gives(r.unknown(f.call, text), true))
 	}
 	return r.And(isPlausible, r.Passes(text.Term, f.call, f.holds))
 }

@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/linear"
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	pv "github.com/apidelta/apidelta/internal/protovalidate"
@@ -31,7 +32,7 @@ func (s *sequence) every(test func(outcome) sat.Formula) sat.Formula {
 }
 
 func listValue(s *sequence) value {
-	return value{kind: list, name: "list " + s.describe(outcome.name), elements: s}
+	return value{kind: list, name: "list " + s.describe(outcome.Identity), elements: s}
 }
 
 // stored returns the list that a term holds.
@@ -95,13 +96,13 @@ func (r *reader) sizeOf(s *sequence) *symbolic.Term {
 	if s.size != nil {
 		return s.size
 	}
-	return r.Count(s.describe(outcome.name), func(n int) sat.Formula {
+	return r.Count(s.describe(outcome.Identity), func(n int) sat.Formula {
 		return s.atLeast(n, func(outcome) sat.Formula { return sat.True })
 	})
 }
 
 func (r *reader) same(a, b outcome) sat.Formula {
-	return r.is(r.eachOf([]outcome{a, b}, func(args []value) outcome { return r.equal(args[0], args[1]) }), true)
+	return r.Gives(r.EachOf([]outcome{a, b}, func(args []value) outcome { return r.equal(args[0], args[1]) }), true)
 }
 
 func (r *reader) contains(s *sequence, wanted value) sat.Formula {
@@ -128,7 +129,7 @@ func (r *reader) equalLists(a, b value) outcome {
 	for i, item := range written {
 		conditions = append(conditions, r.same(r.index(a, scalar(pv.Integer, r.Whole(linear.Int(i)))), item))
 	}
-	return r.decided(r.And(conditions...))
+	return r.Decided(r.And(conditions...))
 }
 
 // located is an element that is found by its key or position, and is in none of the solver's slots.
@@ -175,12 +176,12 @@ func (r *reader) lookUp(of, key value) outcome {
 	hasKey := func(entry part) sat.Formula { return r.same(of.elements.element(entry), always(key)) }
 	slot := of.elementIn(r.Items(of.Term).Slot(0).Value)
 	keys := r.locate(of, key, slot, r.And(slot.Present, hasKey(slot)), r.contains(of.elements, key), hasKey)
-	return r.each(keys, func(found value) outcome { return found.under(of.name) })
+	return r.Each(keys, func(found value) outcome { return found.under(of.name) })
 }
 
 // locate returns an element that is either in a slot, which lets an example be built with it, or somewhere else.
 func (r *reader) locate(of, key value, slot part, isInSlot, exists sat.Formula, isIt func(part) sat.Formula) outcome {
-	inSlot := r.onlyIf(isInSlot, of.elements.element(slot))
+	inSlot := r.OnlyIf(isInSlot, of.elements.element(slot))
 	isElsewhere := r.And(exists, isInSlot.Not())
 	if isElsewhere == sat.False {
 		return inSlot
@@ -192,7 +193,7 @@ func (r *reader) locate(of, key value, slot part, isInSlot, exists sat.Formula, 
 		r.Imply(found.exists, r.And(other.Present, isIt(other)))
 		r.found[name] = found
 	}
-	return slices.Concat(inSlot, r.onlyIf(r.found[name].exists, of.elements.element(r.found[name].part)))
+	return slices.Concat(inSlot, r.OnlyIf(r.found[name].exists, of.elements.element(r.found[name].part)))
 }
 
 func isLoop(macro string, args []ast.Expr) bool {
@@ -203,45 +204,36 @@ func isLoop(macro string, args []ast.Expr) bool {
 	return macro == operators.Map && (len(args) == 2 || len(args) == 3)
 }
 
-func (r *reader) loop(macro string, over *sequence, args []ast.Expr, names scope) outcome {
+func (r *reader) loop(macro string, over *sequence, args []ast.Expr, names *scope) outcome {
 	body := func(e ast.Expr) func(outcome) outcome {
 		known := map[string]outcome{}
 		return func(element outcome) outcome {
-			key := element.name()
+			key := element.Identity()
 			if _, ok := known[key]; !ok {
-				known[key] = r.evaluate(e, names.with(args[0].AsIdent(), element))
+				known[key] = r.evaluate(e, names.With(args[0].AsIdent(), element))
 			}
 			return known[key]
 		}
 	}
-	condition, result := body(args[1]), func(element outcome) outcome { return element }
 	filters := macro != operators.Map || len(args) == 3
+	l := logic.Loop[value, outcome]{
+		Macro: macro, AtLeast: over.atLeast, Result: func(element outcome) outcome { return element },
+		List: func(kept func(outcome) outcome) value { return r.mapped(over, kept, filters) },
+	}
+	if filters {
+		l.Condition = body(args[1])
+	}
 	if macro == operators.Map {
-		result = body(args[len(args)-1])
+		l.Result = body(args[len(args)-1])
 	}
-	gives := func(wanted bool) func(outcome) sat.Formula {
-		return func(e outcome) sat.Formula {
-			if !filters {
-				return sat.Constant(wanted)
-			}
-			return r.is(condition(e), wanted)
-		}
-	}
-	// As with && and ||, one element decides all and exists, even beside an error. In the others any error counts.
-	switch macro {
-	case operators.All:
-		return r.boolean(over.every(gives(true)), over.atLeast(1, gives(false)))
-	case operators.Exists:
-		return r.boolean(over.atLeast(1, gives(true)), over.every(gives(false)))
-	}
-	kept := func(e outcome) outcome { return r.onlyIf(gives(true)(e), result(e)) }
-	succeeds := over.every(func(e outcome) sat.Formula { return r.Or(gives(false)(e), r.succeeds(kept(e))) })
-	if macro == operators.ExistsOne {
-		return r.onlyIf(succeeds, r.decided(r.And(over.atLeast(1, gives(true)), over.atLeast(2, gives(true)).Not())))
-	}
+	return l.Outcome(r.Logic)
+}
+
+// mapped returns the result of filter or map. Its function gives nothing for an element that is left out.
+func (r *reader) mapped(over *sequence, kept func(outcome) outcome, filters bool) value {
 	made := &sequence{
 		atLeast: func(n int, test func(outcome) sat.Formula) sat.Formula {
-			return over.atLeast(n, func(e outcome) sat.Formula { return r.And(r.succeeds(kept(e)), test(kept(e))) })
+			return over.atLeast(n, func(e outcome) sat.Formula { return r.And(r.Succeeds(kept(e)), test(kept(e))) })
 		},
 		describe: func(one func(outcome) string) string {
 			return over.describe(func(e outcome) string { return one(kept(e)) })
@@ -250,5 +242,5 @@ func (r *reader) loop(macro string, over *sequence, args []ast.Expr, names scope
 	if !filters {
 		made.size = over.size
 	}
-	return r.onlyIf(succeeds, always(listValue(made)))
+	return listValue(made)
 }

@@ -41,7 +41,7 @@ func (r *reader) apply(f function, args []value) outcome {
 func (r *reader) unary(f function, v value) (outcome, bool) {
 	switch name := f.name; {
 	case name == operators.LogicalNot:
-		return r.boolean(r.is(always(v), false), r.is(always(v), true)), true
+		return r.Negation(always(v)), true
 	case name == operators.Negate && v.kind == pv.Integer:
 		return r.exact(v.kind, r.Number(v.Term).Negated()), true
 	case name == "size" && v.elements != nil:
@@ -49,11 +49,11 @@ func (r *reader) unary(f function, v value) (outcome, bool) {
 	case name == "size" && (v.kind == pv.Text || v.kind == pv.Bytes):
 		return always(scalar(pv.Integer, r.lengthOf(v))), true
 	case name == "unique" && v.kind == list:
-		return r.decided(r.isUnique(v.elements)), true
+		return r.Decided(r.isUnique(v.elements)), true
 	case name == "isNan" && v.kind == pv.Float:
-		return r.decided(r.isNaN(v)), true
+		return r.Decided(r.isNaN(v)), true
 	case name == "isInf" && v.kind == pv.Float:
-		return r.decided(r.isAmong(v.Term, pv.Infinity, "-"+pv.Infinity)), true
+		return r.Decided(r.isAmong(v.Term, pv.Infinity, "-"+pv.Infinity)), true
 	}
 	return r.convert(f, v)
 }
@@ -85,12 +85,12 @@ func (r *reader) convert(f function, v value) (outcome, bool) {
 // truncate returns the integer part of a float. Where floats lie far apart, only its sign is known.
 func (r *reader) truncate(f function, v value) outcome {
 	result := r.call(f, v)
-	x, n, one, far := r.Number(v.Term), r.Number(result[0].Term), linear.Int(1), linear.Int(1<<30)
+	x, n, one, far := r.Number(v.Term), r.Number(result[0].Then.Term), linear.Int(1), linear.Int(1<<30)
 	isPart := func(x, n linear.Sum) sat.Formula {
 		isNear := r.If(r.Below(x, far), r.And(r.AtMost(n, x), r.Below(x, n.Plus(one))), r.AtMost(far, n))
 		return r.Implies(r.AtMost(linear.Int(0), x), isNear)
 	}
-	r.Imply(result[0].when, r.And(isPart(x, n), isPart(x.Negated(), n.Negated())))
+	r.Imply(result[0].When, r.And(isPart(x, n), isPart(x.Negated(), n.Negated())))
 	return result
 }
 
@@ -99,8 +99,7 @@ func (r *reader) binary(f function, a, b value) (outcome, bool) {
 	case operators.Equals:
 		return r.equal(a, b), true
 	case operators.NotEquals:
-		equal := r.equal(a, b)
-		return r.boolean(r.is(equal, false), r.is(equal, true)), true
+		return r.Negation(r.equal(a, b)), true
 	case operators.Less, operators.LessEquals:
 		return r.ordered(a, b, f.name == operators.LessEquals)
 	case operators.Greater, operators.GreaterEquals:
@@ -115,7 +114,7 @@ func (r *reader) binary(f function, a, b value) (outcome, bool) {
 		}
 	case operators.In:
 		if b.elements != nil {
-			return r.decided(r.contains(b.elements, a)), true
+			return r.Decided(r.contains(b.elements, a)), true
 		}
 	case operators.Index:
 		if a.elements != nil {
@@ -167,11 +166,11 @@ func (r *reader) equal(a, b value) outcome {
 	}
 	switch {
 	case a.remainderOf != nil && b.fixed() == "0":
-		return r.decided(r.Multiple(a.remainderOf[0].Term, a.remainderOf[1].Fixed.Rat()))
+		return r.Decided(r.Multiple(a.remainderOf[0].Term, a.remainderOf[1].Fixed.Rat()))
 	case areOnOneScale(a, b), a.kind == b.kind && (a.kind == pv.Bool || a.kind == pv.Text || a.kind == pv.Bytes):
-		return r.decided(r.sameScalar(a, b))
+		return r.Decided(r.sameScalar(a, b))
 	case b.kind == null && a.kind != opaque && (a.kind != pv.Nested || r.isTransparent(a)):
-		return r.decided(sat.Constant(a.kind == null))
+		return r.Decided(sat.Constant(a.kind == null))
 	case a.kind == list && b.kind == list:
 		return r.equalLists(a, b)
 	}
@@ -191,7 +190,7 @@ func (r *reader) ordered(a, b value, orEqual bool) (outcome, bool) {
 	if orEqual {
 		before = r.AtMost(r.Number(a.Term), r.Number(b.Term))
 	}
-	return r.onlyIf(r.Or(r.isNaN(a), r.isNaN(b)).Not(), r.decided(before)), true
+	return r.OnlyIf(r.Or(r.isNaN(a), r.isNaN(b)).Not(), r.Decided(before)), true
 }
 
 // asNumber takes a value of any type for a float where it is ordered against a small constant.
@@ -223,7 +222,7 @@ func (r *reader) arithmetic(f function, a, b value) (outcome, bool) {
 	case f.name == operators.Multiply && y.IsConstant():
 		return r.exact(kind, x.Times(y.Constant)), true
 	case f.name == operators.Modulo && y.IsConstant() && y.Constant.Sign() > 0 && !x.IsConstant():
-		remainder := r.call(f, a, b)[0].value
+		remainder := r.call(f, a, b)[0].Then
 		remainder.remainderOf = []value{a, b}
 		return always(remainder), true
 	}
@@ -237,7 +236,7 @@ func (r *reader) exact(kind pv.Kind, sum linear.Sum) outcome {
 	if kind == pv.Duration || kind == pv.Timestamp || r.MayBeHuge(sum) {
 		fits = r.between(sum, least, greatest)
 	}
-	return r.onlyIf(fits, always(scalar(kind, r.Whole(sum))))
+	return r.OnlyIf(fits, always(scalar(kind, r.Whole(sum))))
 }
 
 // neverFail are functions that have a result for all arguments of the right types.
@@ -281,7 +280,7 @@ func (r *reader) call(f function, args ...value) outcome {
 	if slices.Contains(neverFail, f.name) || args[0].kind == pv.Float && compiled.Result == pv.Float {
 		return always(result)
 	}
-	return outcome{{result.Present, result}}
+	return outcome{{When: result.Present, Then: result}}
 }
 
 func (r *reader) result(kind pv.Kind, term *symbolic.Term) value {

@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/internal/celtree"
@@ -18,6 +19,7 @@ import (
 // which rules to run. What each means is in its CEL.
 type reader struct {
 	*problem
+	logic.Logic[value]
 	version *pv.Validator
 	valid   map[*symbolic.Term]sat.Formula
 	rules   map[target]ruleSet
@@ -41,7 +43,9 @@ type Choice func(schema.Constraint) bool
 func Every(schema.Constraint) bool { return true }
 
 func newReader(p *problem, version *pv.Validator) *reader {
-	return &reader{p, version, map[*symbolic.Term]sat.Formula{}, map[target]ruleSet{}}
+	r := &reader{problem: p, version: version, valid: map[*symbolic.Term]sat.Formula{}, rules: map[target]ruleSet{}}
+	r.Logic = logic.New(p.Problem, logic.Values[value]{Evaluate: r.evaluate, Boolean: r.boolean, Is: r.isBoolean, Merge: r.merged})
+	return r
 }
 
 // declared returns the model of a message or enum, or nil if it is not at hand.
@@ -210,9 +214,9 @@ func (r *reader) failsRules(of target, this outcome, single protoreflect.FieldDe
 		case rule.Unknown || len(rule.Expressions) > 0:
 			failures = append(failures, r.failsInGroup(rule, set, this))
 		case rule.Name == "defined_only" && rule.Value == "true" && single.Enum() != nil:
-			failures = append(failures, r.where(this, func(v value) sat.Formula { return r.isKnownValue(v, single.Enum()).Not() }))
+			failures = append(failures, r.Where(this, func(v value) sat.Formula { return r.isKnownValue(v, single.Enum()).Not() }))
 		case rule.Group == "any":
-			failures = append(failures, r.where(this, func(v value) sat.Formula { return r.failsAnyRule(v, rule) }))
+			failures = append(failures, r.Where(this, func(v value) sat.Formula { return r.failsAnyRule(v, rule) }))
 		}
 	}
 	return r.Or(failures...)
@@ -242,16 +246,16 @@ func (r *reader) failsInGroup(rule pv.Rule, set ruleSet, this outcome) sat.Formu
 
 func (r *reader) failsCEL(rule pv.Rule, group protoreflect.Message, this outcome) sat.Formula {
 	failsSomehow := func() sat.Formula {
-		return r.where(this, func(v value) sat.Formula {
+		return r.Where(this, func(v value) sat.Formula {
 			return r.Result(symbolic.Call{Key: fmt.Sprint(rule.Group, rule.Name, rule.Value, rule.Definition, v.name)}).Present
 		})
 	}
 	if rule.Unknown {
 		return failsSomehow()
 	}
-	names := scope{"this": this, "now": always(scalar(pv.Timestamp, r.now))}
+	names := (*scope)(nil).With("this", this).With("now", always(scalar(pv.Timestamp, r.now)))
 	if rule.Field != nil {
-		names["rules"], names["rule"] = always(knownMessage(group)), always(r.known(rule.Field, rule.Alone.Get(rule.Field)))
+		names = names.With("rules", always(knownMessage(group))).With("rule", always(r.known(rule.Field, rule.Alone.Get(rule.Field))))
 	}
 	var failures []sat.Formula
 	for _, expression := range rule.Expressions {
@@ -278,7 +282,7 @@ func (r *reader) failsAnyRule(v value, rule pv.Rule) sat.Formula {
 		return sat.False // such a rule does not compile, which the validator will tell
 	}
 	listed := r.known(rule.Field, rule.Alone.Get(rule.Field))
-	isListed := r.where(r.read(v.part, v.message.Fields().ByName("type_url")), func(url value) sat.Formula {
+	isListed := r.Where(r.read(v.part, v.message.Fields().ByName("type_url")), func(url value) sat.Formula {
 		return r.contains(listed.elements, url)
 	})
 	return isListed.Is(rule.Name == "not_in")

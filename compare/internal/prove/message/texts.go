@@ -51,7 +51,7 @@ func (r *reader) search(name string, in, wanted value) (outcome, bool) {
 	if in.encodes != nil && r.isASCII(wanted.Term) == sat.True { // a string holds it wherever its bytes do
 		in.Term = in.encodes
 	}
-	return r.decided(r.Matches(in.Term, language)), true
+	return r.Decided(r.Matches(in.Term, language)), true
 }
 
 func (r *reader) orderedTexts(a, b value, orEqual bool) outcome {
@@ -63,17 +63,17 @@ func (r *reader) orderedTexts(a, b value, orEqual bool) outcome {
 	case a.Fixed != "":
 		before = r.Or(r.matches(b.Term, regular.Before(a.Fixed.Text())), same).Not()
 	case a.ID < b.ID:
-		before = r.And(r.is(r.call(function{name: operators.Less}, a, b), true), same.Not())
+		before = r.And(r.Gives(r.call(function{name: operators.Less}, a, b), true), same.Not())
 	default:
-		before = r.Or(r.is(r.call(function{name: operators.Less}, b, a), true), same).Not()
+		before = r.Or(r.Gives(r.call(function{name: operators.Less}, b, a), true), same).Not()
 	}
-	return r.decided(r.Or(before, r.And(sat.Constant(orEqual), same)))
+	return r.Decided(r.Or(before, r.And(sat.Constant(orEqual), same)))
 }
 
 // encode returns the bytes of a string.
 func (r *reader) encode(text value) outcome {
 	encoded := r.call(function{name: "bytes"}, text)
-	encoded[0].encodes = text.Term
+	encoded[0].Then.encodes = text.Term
 	return encoded
 }
 
@@ -110,12 +110,12 @@ func (r *reader) decode(data value) outcome {
 	}
 	decoded := r.call(function{name: "string"}, data)[0]
 	isASCII := r.isASCII(data.Term)
-	if !r.typed[decoded.Term] {
-		r.typed[decoded.Term] = true
-		r.Imply(decoded.when, r.Iff(isASCII, r.isASCII(decoded.Term)))
+	if !r.typed[decoded.Then.Term] {
+		r.typed[decoded.Then.Term] = true
+		r.Imply(decoded.When, r.Iff(isASCII, r.isASCII(decoded.Then.Term)))
 		for _, text := range []string{"é", "aé", "éa", "éé", "ééé", "😀", "😀😀", "😀😀😀😀😀"} {
 			r.suggest(schema.Quote(pv.Latin1([]byte(text))))
 		}
 	}
-	return outcome{{isASCII, scalar(pv.Text, data.Term)}, {r.And(isASCII.Not(), decoded.when), decoded.value}}
+	return outcome{{When: isASCII, Then: scalar(pv.Text, data.Term)}, {When: r.And(isASCII.Not(), decoded.When), Then: decoded.Then}}
 }

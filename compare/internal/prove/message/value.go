@@ -2,10 +2,11 @@ package message
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/logic"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	pv "github.com/apidelta/apidelta/internal/protovalidate"
@@ -50,94 +51,30 @@ func (v value) fixed() schema.Value {
 	return v.Fixed
 }
 
-type choice struct {
-	when sat.Formula
-	value
+// Identity is equal for values that are the same.
+func (v value) Identity() string { return v.name }
+
+type (
+	outcome = logic.Outcome[value]
+	choice  = logic.Choice[value]
+	scope   = logic.Scope[value]
+)
+
+var always = logic.Always[value]
+
+func (r *reader) boolean(truth bool) value {
+	return r.constant(pv.Bool, schema.Value(strconv.FormatBool(truth)))
 }
 
-// outcome is the values that an expression may have. At most one condition holds, and where none does, it is an error.
-type outcome []choice
-
-func always(v value) outcome { return outcome{{sat.True, v}} }
-
-func (o outcome) name() string {
-	var name string
-	for _, c := range o {
-		name += fmt.Sprintf("[%d %s]", c.when, c.name)
+func (r *reader) isBoolean(v value, wanted bool) sat.Formula {
+	if v.kind != pv.Bool && v.kind != opaque {
+		return sat.False
 	}
-	return name
+	return r.Truth(v.Term).Is(wanted)
 }
 
-// where holds if an expression has a value that passes a test.
-func (p *problem) where(o outcome, test func(value) sat.Formula) sat.Formula {
-	options := make([]sat.Formula, len(o))
-	for i, c := range o {
-		options[i] = p.And(c.when, test(c.value))
-	}
-	return p.Or(options...)
-}
-
-func (p *problem) succeeds(o outcome) sat.Formula {
-	return p.where(o, func(value) sat.Formula { return sat.True })
-}
-
-// is holds if an expression has the truth that is wanted.
-func (p *problem) is(o outcome, wanted bool) sat.Formula {
-	return p.where(o, func(v value) sat.Formula {
-		if v.kind != pv.Bool && v.kind != opaque {
-			return sat.False
-		}
-		return p.Truth(v.Term).Is(wanted)
-	})
-}
-
-func (p *problem) boolean(whenTrue, whenFalse sat.Formula) outcome {
-	return slices.Concat(p.onlyIf(whenTrue, always(p.constant(pv.Bool, schema.True))),
-		p.onlyIf(whenFalse, always(p.constant(pv.Bool, schema.False))))
-}
-
-// decided returns a Boolean that is never an error.
-func (p *problem) decided(holds sat.Formula) outcome { return p.boolean(holds, holds.Not()) }
-
-func (p *problem) onlyIf(condition sat.Formula, o outcome) outcome {
-	var kept outcome
-	for _, c := range o {
-		if when := p.And(condition, c.when); when != sat.False {
-			kept = append(kept, choice{when, c.value})
-		}
-	}
-	return kept
-}
-
-// valueCost is what working on one value of an expression costs.
-const valueCost = 30
-
-// each applies a function to every value of an expression, and joins the results that are the same.
-func (p *problem) each(o outcome, apply func(value) outcome) outcome {
-	var results outcome
-	for _, c := range o {
-		if !p.Steps.Spend(valueCost + len(results)) {
-			return nil
-		}
-		for _, result := range p.onlyIf(c.when, apply(c.value)) {
-			if i := slices.IndexFunc(results, func(other choice) bool { return other.name == result.name }); i >= 0 {
-				results[i].when = p.Or(results[i].when, result.when)
-			} else {
-				results = append(results, result)
-			}
-		}
-	}
-	return results
-}
-
-// eachOf is each for several expressions.
-func (p *problem) eachOf(outcomes []outcome, apply func([]value) outcome) outcome {
-	if len(outcomes) == 0 {
-		return apply(nil)
-	}
-	return p.each(outcomes[0], func(first value) outcome {
-		return p.eachOf(outcomes[1:], func(rest []value) outcome { return apply(slices.Concat([]value{first}, rest)) })
-	})
+func (r *reader) merged(o outcome) outcome {
+	return r.Joined(o, func(a, b value) bool { return a.name == b.name })
 }
 
 // read returns what a rule sees of a field. One that is left out has its default, or is null if it is a wrapper.
@@ -157,11 +94,11 @@ func (r *reader) read(holder part, field protoreflect.FieldDescriptor) outcome {
 	if member.Present == sat.False {
 		return unset
 	}
-	unset = r.onlyIf(member.Present.Not(), unset)
+	unset = r.OnlyIf(member.Present.Not(), unset)
 	if field.IsList() || field.IsMap() {
-		return append(unset, choice{member.Present, r.collection(member, field)})
+		return append(unset, choice{When: member.Present, Then: r.collection(member, field)})
 	}
-	return append(unset, r.onlyIf(member.Present, r.single(member, field))...)
+	return append(unset, r.OnlyIf(member.Present, r.single(member, field))...)
 }
 
 // single returns what a rule sees of one value of a field.
@@ -175,10 +112,10 @@ func (r *reader) single(v part, field protoreflect.FieldDescriptor) outcome {
 	case v.sentKind == pv.Text && kind == pv.Bytes:
 		return r.encode(scalar(pv.Text, v.Term))
 	case v.sentKind == pv.Integer && kind == pv.Bool:
-		return r.decided(r.isZero(v, field).Not())
+		return r.Decided(r.isZero(v, field).Not())
 	case v.sentKind == pv.Bool && kind != pv.Bool:
 		isTrue := r.Truth(v.Term)
-		return outcome{{isTrue, r.constant(kind, "1")}, {isTrue.Not(), r.constant(kind, "0")}}
+		return outcome{{When: isTrue, Then: r.constant(kind, "1")}, {When: isTrue.Not(), Then: r.constant(kind, "0")}}
 	default:
 		return always(scalar(kind, v.Term))
 	}
