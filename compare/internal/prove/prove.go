@@ -44,6 +44,7 @@ type Prover struct {
 	wide              wideBudget
 	distinct          map[*schema.Type][]bool // by union
 	readers           map[schema.Keyword]*literal.Reader
+	required          map[*schema.Type]int
 	steps             *budget.Run
 }
 
@@ -54,6 +55,7 @@ func New(old, new *schema.API, steps *budget.Run) *Prover {
 		backward: view.Schemas{APIs: [2]*schema.API{new, old}},
 		server:   &apiserver.Server{},
 		wide:     wideBudget{left: wideMembers, owesExample: true},
+		required: map[*schema.Type]int{},
 		steps:    steps,
 	}
 }

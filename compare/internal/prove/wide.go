@@ -36,7 +36,7 @@ func (p *Prover) sides(step Pair) (old, new *schema.Type) {
 
 func (p *Prover) weight(step Pair) int {
 	old, new := p.sides(step)
-	fields, required := max(len(old.Fields), len(new.Fields)), min(countRequired(old), countRequired(new))
+	fields, required := max(len(old.Fields), len(new.Fields)), min(p.countRequired(old), p.countRequired(new))
 	weight := fields + required +
 		alternativeWeight*max(len(old.Variants), len(new.Variants)) + ruleWeight*max(len(old.Rules), len(new.Rules))
 	if p.forward.Prunes() {
@@ -45,11 +45,19 @@ func (p *Prover) weight(step Pair) int {
 	return weight
 }
 
-func countRequired(t *schema.Type) (count int) {
+// countRequired remembers its answer for a wide object, which every question about its fields asks for.
+func (p *Prover) countRequired(t *schema.Type) int {
+	count, isKnown := p.required[t]
+	if isKnown {
+		return count
+	}
 	for _, f := range t.Fields {
 		if f.Presence == schema.Required {
 			count++
 		}
+	}
+	if len(t.Fields) > wide {
+		p.required[t] = count
 	}
 	return count
 }

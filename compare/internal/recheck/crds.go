@@ -171,8 +171,22 @@ func (c *endpointCheck) dropRefused(refusals []apiserver.Refusal) {
 
 // clearUndecided takes a finding to be harmless if each difference at, above and below it is.
 func (c *endpointCheck) clearUndecided(proofs Proofs) {
+	isDoubtful, holdsDoubtful := map[string]bool{}, map[string]bool{}
+	for _, path := range c.doubtful {
+		isDoubtful[path.String()] = true
+		for depth := range path {
+			holdsDoubtful[path[:depth].String()] = true
+		}
+	}
+	isInDoubt := func(path schema.Path) bool {
+		found := holdsDoubtful[path.String()]
+		for depth := range len(path) + 1 {
+			found = found || isDoubtful[path[:depth].String()]
+		}
+		return found
+	}
 	for _, f := range c.told {
-		if !f.isUndecided || isRounded(f.Facts().Old) || isRounded(f.Facts().New) || slices.ContainsFunc(c.doubtful, f.isInLineWith) {
+		if !f.isUndecided || isRounded(f.Facts().Old) || isRounded(f.Facts().New) || isInDoubt(f.path) {
 			continue
 		}
 		was, effect := proofs[f.Finding], f.Finding.Effect()
