@@ -41,8 +41,10 @@ type Options struct {
 
 	Terms
 
-	onlyObstacles bool
-	onlyKinds     map[string]bool // if set, the only CRDs to compare, by GroupKind
+	// These leave out the work that some callers have no use for.
+	onlyObstacles, unproved bool
+	onlyKinds               map[string]bool // if set, the only CRDs to compare, by GroupKind
+	withoutCRDSources       bool
 }
 
 // Releases compares two releases. It is an error if they have no surface in common.
@@ -102,7 +104,8 @@ func findCauses(old, new *schema.Release, options Options) (*pair.Plan, []*group
 	case !slices.ContainsFunc(slices.Concat(old.APIs, new.APIs), declaresSomething):
 		return nil, nil, errors.New("neither side declares a type or an operation, so there is nothing to compare")
 	}
-	found, _ := parallel.Map(slices.Concat(plan.Graphs, plan.Secondary), func(g *pair.Graph) ([]*group.Cause, error) {
+	graphs := slices.DeleteFunc(slices.Concat(plan.Graphs, plan.Secondary), func(g *pair.Graph) bool { return g.CRDSources && options.withoutCRDSources })
+	found, _ := parallel.Map(graphs, func(g *pair.Graph) ([]*group.Cause, error) {
 		return judge(g, options), nil
 	})
 	inKinds, err := judgeKinds(plan.Kinds, old, new, options)
@@ -116,6 +119,11 @@ func judge(g *pair.Graph, options Options) []*group.Cause {
 	g.Walk(dated(options.Terms), options.Stability.lookup())
 	if options.onlyObstacles {
 		return obstaclesIn(g, options)
+	}
+	if options.unproved {
+		findings := rules.Find(g.Matches, false)
+		g.ShareSearch(sets.Map(findings, (*rules.Finding).At))
+		return group.Describe(g, verdict.All(findings, nil, options.settings()))
 	}
 	refusals := evidence.AskServer(g)
 	findings := rules.Find(g.Matches, options.Descriptions)

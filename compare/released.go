@@ -16,6 +16,18 @@ import (
 // ErrUnrelatedRelease is the error for an Options.Released that is no release of the old side's API.
 var ErrUnrelatedRelease = errors.New("it cannot be its last release")
 
+// LikelyUnreleased returns the changes that Options.Released would most likely excuse. It asks no prover
+// and no server, so it is much quicker than Releases, and good for no more than a hint.
+func LikelyUnreleased(old, new *schema.Release, options Options) ([]*Change, error) {
+	options.unproved, options.Unfolded = true, true
+	_, causes, err := findCauses(old, new, options)
+	if err == nil {
+		_, err = excuseUnreleased(causes, old, new, options)
+	}
+	excused := sets.Filter(causes, (*group.Cause).IsUnreleased)
+	return sets.Map(excused, func(c *group.Cause) *Change { return changeOf(c, options) }), err
+}
+
 // excuseUnreleased lowers to info each cause that hurts nobody who comes from a release, and counts them.
 func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options Options) (int, error) {
 	last := options.Released
@@ -29,7 +41,9 @@ func excuseUnreleased(causes []*group.Cause, old, new *schema.Release, options O
 	excused := slices.DeleteFunc(slices.Clone(causes), func(c *group.Cause) bool {
 		return c.Severity <= Info || pair.IsWholeFile(c.Match)
 	})
-	options.Examples, options.Descriptions, options.Unfolded, options.onlyKinds = false, false, true, kindsOf(excused)
+	options.Examples, options.Descriptions, options.Unfolded = false, false, true
+	options.onlyKinds = kindsOf(excused)
+	options.withoutCRDSources = !slices.ContainsFunc(excused, func(c *group.Cause) bool { return c.At().Graph.CRDSources })
 	for _, released := range append([]*schema.Release{last}, options.AlsoReleased...) {
 		if len(excused) == 0 || !sharesAName(released, old) {
 			continue

@@ -2,6 +2,7 @@ package gotypes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +11,8 @@ import (
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
+	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -40,20 +43,39 @@ func (m marker) priority() crdmarkers.ApplyPriority {
 	return crdmarkers.ApplyPriorityDefault
 }
 
+// An API repeats a few markers thousands of times, and each of its releases does so again.
+var (
+	parsedMarkers memo.Map[placedMarker, marker]
+	statements    memo.Map[string, statement] // by the type that is declared, and the markers' texts
+)
+
+type placedMarker struct {
+	text   string
+	target markers.TargetType
+}
+
+// parseMarker returns one without a name if controller-gen does not know it.
+func parseMarker(text string, target markers.TargetType) marker {
+	definition := registry().Lookup(text, target)
+	if definition == nil {
+		return marker{}
+	}
+	m := marker{name: definition.Name, text: text}
+	if value, err := definition.Parse(text); err == nil {
+		m.value = value
+	}
+	return m
+}
+
 // parse returns the markers that controller-gen knows in a place, in the order in which it applies them, and the others.
 func (c Comment) parse(target markers.TargetType) (known []marker, others Comment) {
 	for text := range c.markers() {
 		text = "+" + text
-		definition := registry().Lookup(text, target)
-		if definition == nil {
+		if m, _ := parsedMarkers.Do(placedMarker{text, target}, func() (marker, error) { return parseMarker(text, target), nil }); m.name != "" {
+			known = append(known, m)
+		} else {
 			others = append(others, text)
-			continue
 		}
-		m := marker{name: definition.Name, text: text}
-		if value, err := definition.Parse(text); err == nil {
-			m.value = value
-		}
-		known = append(known, m)
 	}
 	slices.SortStableFunc(known, func(a, b marker) int { return cmp.Compare(a.priority(), b.priority()) })
 	return known, others
@@ -177,33 +199,47 @@ func applyAll(all []marker, t *schema.Type, replaces bool) {
 	if len(all) == 0 {
 		return
 	}
-	declared := ""
-	if len(t.Kinds.Each()) == 1 {
-		declared = t.Kinds.String()
+	key := fmt.Sprintf("%d%q", t.Kinds, sets.Map(all, func(m marker) string { return m.text }))
+	stated, _ := statements.Do(key, func() (statement, error) { return statementOf(all, t.Kinds), nil })
+	for _, m := range stated.refused {
+		m.keepAsWritten(t)
 	}
-	props := apiextensionsv1.JSONSchemaProps{Type: declared, XIntOrString: t.Kinds == schema.Integer|schema.String}
-	for _, m := range all {
-		if !m.applyTo(&props) {
-			m.keepAsWritten(t)
-		}
-	}
-	stated, err := openapi.ReadGeneratedSchema(&props)
-	if err != nil { // as for a bound that is no finite number
-		for _, m := range all {
-			m.keepAsWritten(t)
-		}
+	if stated.Type == nil {
 		return
 	}
-	if isRetyped := stated.Kinds != t.Kinds && (props.Type != declared || props.XIntOrString); isRetyped && (t.Ref == "" || replaces) {
+	if stated.retypes && (t.Ref == "" || replaces) {
 		*t = schema.Type{
 			Name: t.Name, Role: t.Role, Description: t.Description, Kinds: stated.Kinds, Rules: t.Rules, Go: t.Go, Pos: t.Pos,
 		}
 	}
-	if props.XListType != nil {
+	if stated.setsListType {
 		t.Keywords.Set(schema.ListType, "")
 		t.Keywords.Set(schema.ListMapKeys, "")
 	}
-	narrow(t, stated)
+	narrow(t, stated.Type)
+}
+
+// statement is what some markers say of a value.
+type statement struct {
+	*schema.Type          // nil if all are refused
+	refused      []marker // by controller-tools
+
+	retypes, setsListType bool
+}
+
+func statementOf(all []marker, kinds schema.Kinds) statement {
+	declared := ""
+	if len(kinds.Each()) == 1 {
+		declared = kinds.String()
+	}
+	props := apiextensionsv1.JSONSchemaProps{Type: declared, XIntOrString: kinds == schema.Integer|schema.String}
+	refused := sets.Filter(all, func(m marker) bool { return !m.applyTo(&props) })
+	stated, err := openapi.ReadGeneratedSchema(&props)
+	if err != nil { // as for a bound that is no finite number
+		return statement{refused: all}
+	}
+	retypes := stated.Kinds != kinds && (props.Type != declared || props.XIntOrString)
+	return statement{stated, refused, retypes, props.XListType != nil}
 }
 
 // applyTo reports whether the marker fits the schema. Where a type is not at hand, any may be right.
@@ -235,7 +271,7 @@ func narrow(t, by *schema.Type) {
 	}
 	common := slices.DeleteFunc(slices.Clone(by.Enum), func(v schema.EnumValue) bool { return !slices.Contains(t.Enum, v) })
 	if len(common) == 0 || t.Keywords.Has(schema.EnumMarker) {
-		common = by.Enum
+		common = slices.Clone(by.Enum)
 	}
 	t.Enum = common
 	t.Keywords.Set(schema.EnumMarker, "")

@@ -28,7 +28,8 @@ func markDerived(apis []*schema.API) {
 	for i, api := range apis {
 		switch {
 		case api.Family == schema.REST:
-			api.Derived = isMadeFromRPCs(api, rpcs)
+			marked := *api // another side may share it
+			marked.Derived, apis[i] = isMadeFromRPCs(api, rpcs), &marked
 		case api.Family.Generated() && len(api.Operations) == 0 && len(crds) > 0:
 			apis[i] = lessWhatIsRepeated(api, crds)
 		}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"sync/atomic"
 
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
@@ -36,7 +37,13 @@ const maxKeptDocument = 16 << 20
 // content is what one file gives without a look at any other.
 type content struct {
 	apis []*schema.API
-	rest *document.Node // a document that may refer to other files, which may differ between calls
+	rest *restDocument
+}
+
+// restDocument may refer to other files, which may differ between calls.
+type restDocument struct {
+	*document.Node
+	standalone atomic.Pointer[schema.API] // its model, once it has turned out to refer to none
 }
 
 // File is what one file holds.
@@ -105,13 +112,7 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 			r.contents.Forget(file)
 			r.pieces().Forget()
 		}
-		api, err := readSpec(file.Name, found.rest, schema.REST, func(name string) (*document.Node, error) {
-			// A document that git ignores is no part of a change, and may have its parts next to it.
-			if tree.Hides(name) && (!tree.Hides(file.Name) || !schema.LiesIn(name, []string{path.Dir(file.Name)})) {
-				return nil, files.Fault(name, files.ErrHidden)
-			}
-			return r.fragment(tree, name)
-		})
+		api, err := r.readDocument(tree, file.Name, found.rest)
 		return []*schema.API{api}, err
 	case len(found.apis) > 0 || !suspect:
 		return found.apis, nil
@@ -120,6 +121,26 @@ func (r *Reader) readFile(tree *files.Tree, name string, certain bool) ([]*schem
 		return nil, why
 	}
 	return nil, nil
+}
+
+// readDocument gives all calls one model of a document that needs no other file.
+func (r *Reader) readDocument(tree *files.Tree, name string, doc *restDocument) (*schema.API, error) {
+	if api := doc.standalone.Load(); api != nil {
+		return api, nil
+	}
+	standsAlone := true
+	api, err := readSpec(name, doc.Node, schema.REST, func(part string) (*document.Node, error) {
+		standsAlone = false
+		// A document that git ignores is no part of a change, and may have its parts next to it.
+		if tree.Hides(part) && (!tree.Hides(name) || !schema.LiesIn(part, []string{path.Dir(name)})) {
+			return nil, files.Fault(part, files.ErrHidden)
+		}
+		return r.fragment(tree, part)
+	})
+	if standsAlone && err == nil {
+		doc.standalone.Store(api)
+	}
+	return api, err
 }
 
 func (r *Reader) parse(file files.File) (content, error) {
@@ -144,7 +165,7 @@ func (r *Reader) parse(file files.File) (content, error) {
 			apis[0], err = readSpec(file.Name, doc, kubernetesFamily(doc), nil)
 		default:
 			specs++
-			found.rest = doc
+			found.rest = &restDocument{Node: doc}
 		}
 		if err != nil {
 			return content{}, err

@@ -122,16 +122,20 @@ func (p *pair) mayMatchElsewhere(key string) bool {
 }
 
 func (p *pair) compareUnder(s *settings.Settings) (*compare.Report, error) {
+	if p.isPromotion() {
+		return compare.Versions(p.releases[0], p.from, p.to, p.optionsUnder(s))
+	}
+	return compare.Releases(p.releases[0], p.releases[1], p.optionsUnder(s))
+}
+
+func (p *pair) optionsUnder(s *settings.Settings) compare.Options {
 	options := withTerms(p.options, s)
 	options.Severities, options.Stability, options.Accepted = s.Severities, s.Stability, s.Accepted
 	options.KubeVersion = cmp.Or(options.KubeVersion, schema.ParseMinor(p.sides[0].Server.Version))
 	options.DirectedSeverities, options.IgnoredExtensions = s.DirectedSeverities, s.IgnoreExtensions
-	if p.isPromotion() {
-		return compare.Versions(p.releases[0], p.from, p.to, options)
-	}
 	// The base's own settings may not have asked for the release.
 	if len(p.releases) > 2 && (p.released.flag != "" || s.Released == p.settings.Released) {
 		options.Released, options.AlsoReleased = p.releases[2], p.releases[3:]
 	}
-	return compare.Releases(p.releases[0], p.releases[1], options)
+	return options
 }

@@ -174,15 +174,16 @@ func (p *pair) suggestReleased(found *compare.Report, line compare.Severity) {
 		return
 	}
 	trial := *p
-	trial.sides, trial.options.Examples = slices.Clone(p.sides), false
+	trial.sides = slices.Clone(p.sides)
 	if trial.openTags(tags.Last) != nil || trial.loadSides() != nil {
 		return
 	}
-	lenient, err := trial.compareUnder(trial.settings)
+	unreleased, err := compare.LikelyUnreleased(trial.releases[0], trial.releases[1], trial.optionsUnder(trial.settings))
 	if err != nil {
 		return
 	}
-	if excused := failuresOnlyIn(found, lenient, line); len(excused) > 0 {
+	released := sets.Without(namesOf(failures), namesOf(unreleased))
+	if excused := sets.Without(namesOf(failures), released); len(excused) > 0 {
 		found.Notices = append(found.Notices, fmt.Sprintf(
 			"The setting `released: auto`, or --released auto, excuses what no release has, and %s does not have: %s.",
 			tags.Last, plain.Some(excused, 3)))

@@ -159,17 +159,24 @@ func (found *Releases) forkOf(tag versionTag) string {
 	return fork
 }
 
-// otherLines returns the newest tag of each other minor version in a tag's series.
+// olderLines is how many earlier minor versions can share work with a release that no later one has.
+// Asking about all would take git through the whole history.
+const olderLines = 2
+
+// otherLines returns the newest tag of each later minor version in a tag's series, and of the last few before it.
 func (found *Releases) otherLines(own versionTag) []string {
-	var commits []string
+	var later, older []string
 	seen := map[line]bool{own.line(): true}
 	for _, tag := range found.tags {
-		if tag.prefix == own.prefix && !seen[tag.line()] {
-			seen[tag.line()] = true
-			commits = append(commits, tag.commit)
+		switch isNew := tag.prefix == own.prefix && !seen[tag.line()]; {
+		case isNew && slices.Compare(tag.numbers, own.numbers) > 0:
+			later = append(later, tag.commit)
+		case isNew && len(older) < olderLines:
+			older = append(older, tag.commit)
 		}
+		seen[tag.line()] = true
 	}
-	return commits
+	return append(later, older...)
 }
 
 func (r *Repo) contains(commit, ancestor string) bool {

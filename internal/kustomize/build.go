@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"path"
 	"regexp"
@@ -14,7 +15,6 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
-	"sigs.k8s.io/yaml"
 
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/memo"
@@ -91,12 +91,8 @@ func selectsByMetadata(edit string) bool {
 
 func (b *Build) add(edit Edit, spec any) {
 	b.edits, b.movesParts = append(b.edits, edit), b.movesParts || movesParts().MatchString(edit.Text)
-	b.inputs = append(b.inputs, marshal(spec))
-}
-
-func marshal(spec any) string {
-	text, _ := yaml.Marshal(spec) // it was read from YAML
-	return string(text)
+	text, _ := json.Marshal(spec) // it was read from YAML
+	b.inputs = append(b.inputs, string(text))
 }
 
 // Digest is equal for builds that make the same of a CRD.
@@ -199,7 +195,8 @@ func (b *Build) files(crd string) []files.File {
 		if b.needsOthers {
 			spec.ConfigMapGenerator = l.configMaps(write)
 		}
-		write("kustomization.yaml", marshal(spec))
+		text, _ := json.Marshal(spec) // its parts were read from YAML
+		write("kustomization.yaml", string(text))
 	}
 	return all
 }

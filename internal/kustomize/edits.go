@@ -26,6 +26,8 @@ type Edit struct {
 type patch struct {
 	types.Patch
 	edit Edit
+
+	fitsCRD func(name string) bool // set where there is no target, so that the patch's own name decides
 }
 
 type replacement struct {
@@ -102,13 +104,14 @@ func (k *Kustomization) addPatch(entry types.Patch) {
 	}
 	entry.Path, entry.Patch = "", edit.Text
 	if entry.Target != nil {
-		k.patches = append(k.patches, patch{entry, edit})
+		k.patches = append(k.patches, patch{Patch: entry, edit: edit})
 		return
 	}
 	for _, document := range documentsOf(edit.Text) {
 		line := edit.Line + strings.Count(edit.Text[:strings.Index(edit.Text, document)], "\n")
 		for _, entry.Patch = range itemsOf(document) {
-			k.patches = append(k.patches, patch{entry, Edit{files.File{Name: edit.Name, Text: entry.Patch}, line}})
+			item := Edit{files.File{Name: edit.Name, Text: entry.Patch}, line}
+			k.patches = append(k.patches, patch{entry, item, namedIn(item)})
 		}
 	}
 }
@@ -194,12 +197,23 @@ func (p patch) mayApplyTo(crd string, renames bool) bool {
 	if p.Target != nil {
 		return renames || matches(p.Target.Name, crd)
 	}
-	var named struct {
+	return p.fitsCRD(crd)
+}
+
+// namedIn returns a test of whether a patch has a CRD's name. Any name fits one that cannot be read.
+func namedIn(edit Edit) func(crd string) bool {
+	type head struct {
 		Kind     string
 		Metadata struct{ Name string }
 	}
-	err := yaml.Unmarshal(p.edit.Bytes(), &named)
-	return err != nil || strings.HasSuffix(named.Kind, "ResourceDefinition") && named.Metadata.Name == crd
+	read := sync.OnceValues(func() (h head, err error) {
+		err = yaml.Unmarshal(edit.Bytes(), &h)
+		return h, err
+	})
+	return func(crd string) bool {
+		named, err := read()
+		return err != nil || strings.HasSuffix(named.Kind, "ResourceDefinition") && named.Metadata.Name == crd
+	}
 }
 
 func mayRename(p patch) bool {
