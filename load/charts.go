@@ -51,7 +51,7 @@ func (l *Loader) addCharts(s *side, r *reading, candidates []string) []string {
 	}
 	dirs := slices.Sorted(maps.Keys(charts))
 	rendered, faults := make([]renderedChart, len(dirs)), make([]*fault, len(dirs))
-	parallel.Each(dirs, func(i int, dir string) { rendered[i], faults[i] = l.renderChart(s, dir) })
+	parallel.Each(dirs, func(i int, dir string) { rendered[i], faults[i] = l.renderChart(s, dir, nil) })
 	for i, dir := range dirs {
 		if faults[i] != nil {
 			r.faults = append(r.faults, *faults[i])
@@ -70,13 +70,13 @@ func (l *Loader) addCharts(s *side, r *reading, candidates []string) []string {
 	return slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return taken[name] })
 }
 
-func (l *Loader) renderChart(s *side, dir string) (renderedChart, *fault) {
+func (l *Loader) renderChart(s *side, dir string, values []files.File) (renderedChart, *fault) {
 	chart, err := helm.Open(s.tree, dir, func(name string) bool { return matchesAny(s.globs.Exclude, s.below(name)) })
 	if err != nil {
 		f := s.faultOf(err)
 		return renderedChart{}, &f
 	}
-	if !chart.MayHaveCRDs() {
+	if chart = chart.WithValues(values); !chart.MayHaveCRDs() {
 		return renderedChart{}, nil
 	}
 	rendered, err := l.charts.Do(chart.Digest(), func() (renderedChart, error) { return l.crdsOf(chart) })

@@ -77,6 +77,7 @@ func (l *Loader) Find(s Source) (*Inventory, error) {
 		Dir:      cmp.Or(s.Path, "."),
 		globs:    *cmp.Or(s.Globs, &Globs{Include: l.Include, Exclude: l.Exclude}),
 		tree:     tree,
+		modules:  modulesOf(tree),
 		filtered: map[string]bool{},
 		broken:   map[string]error{},
 	}
@@ -86,7 +87,7 @@ func (l *Loader) Find(s Source) (*Inventory, error) {
 	if err := found.list(tree, s.Files); err != nil {
 		return nil, err
 	}
-	found.sortIntoModules(tree)
+	found.sortIntoModules()
 	return found, cmp.Or(found.addGoSources(&found.Own), found.addGoSources(&found.Fixtures), found.addGoPackages())
 }
 

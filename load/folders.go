@@ -76,6 +76,8 @@ func (found *Inventory) isOwnPackage(tree *files.Tree, name, folder string) bool
 		return true
 	case isVersion && (isLikely || !hasExtension(name, documentExtensions...)) && hasSiblingWith(tree, path.Join(found.Dir, above), folder, next):
 		return true
+	case hasExtension(name, ".proto") && isNoun && folder != vendorFolder && found.modules.lists(path.Join(found.Dir, above, folder)):
+		return true
 	case hasExtension(name, ".proto"):
 		file, _ := tree.Read(name) // one that cannot be read declares no package
 		declared := protoPackage().FindStringSubmatch(file.Text)

@@ -76,22 +76,35 @@ func (s *side) withKustomized(candidates []string, found []*kustomize.Kustomizat
 	return slices.DeleteFunc(candidates, func(name string) bool { return isEdit[name] })
 }
 
-// addKustomization adds what a kustomization makes of the CRDs in some files. It returns the files that it took.
-func (l *Loader) addKustomization(s *side, r *reading, top *kustomize.Kustomization, units map[string][]unit) (taken []string) {
-	for _, k := range top.All() {
-		for _, name := range k.Resources() {
-			if len(units[name]) == 0 || units[name][0].API.Family != schema.CRDs || slices.Contains(taken, name) {
-				continue
-			}
-			taken = append(taken, name)
+// addKustomization adds what a kustomization makes of the CRDs in some files, and in its charts. It returns the files that it took.
+func (l *Loader) addKustomization(s *side, r *reading, top *kustomize.Kustomization, units map[string][]unit) map[string]bool {
+	add := func(resource string, crds []unit) {
+		for _, u := range crds {
 			install := r.install(s, schema.Kustomization, top.Dir())
 			install.File = top.File.Name
-			for _, u := range units[name] {
-				if build := top.Plan(name, u.API.CRD().Name); build != nil {
-					u = l.patched(s, u, build)
-				}
-				r.place(u, install, schema.Applied)
+			if build := top.Plan(resource, u.API.CRD().Name); build != nil {
+				u = l.patched(s, u, build)
 			}
+			r.place(u, install, schema.Applied)
+		}
+	}
+	taken := map[string]bool{}
+	for _, k := range top.All() {
+		for _, name := range k.Resources() {
+			if len(units[name]) > 0 && units[name][0].isCRD() && !taken[name] {
+				taken[name] = true
+				add(name, units[name])
+			}
+		}
+		for _, chart := range k.Charts() {
+			rendered, fault := l.renderChart(s, chart.Dir, chart.Values)
+			if fault != nil {
+				r.faults = append(r.faults, *fault)
+			}
+			if chart.IncludesCRDs {
+				add(chart.Name, unitsOf(rendered.crds[schema.InCRDFolder]))
+			}
+			add(chart.Name, unitsOf(rendered.crds[schema.Templated]))
 		}
 	}
 	return taken
@@ -99,22 +112,17 @@ func (l *Loader) addKustomization(s *side, r *reading, top *kustomize.Kustomizat
 
 // patched returns the unit that a build makes of another. Its outline stays as it is until it is read.
 func (l *Loader) patched(s *side, u unit, build *kustomize.Build) unit {
-	crd := u.API.CRD()
+	crd, template := u.API.CRD(), u.Rendered
 	u.Digest, u.needs = u.Digest^build.Digest(), build.Files()
 	u.Read = func(reader *openapi.Reader) ([]*schema.API, error) {
-		file, err := s.tree.Read(crd.Pos.File)
+		input, err := s.inputOf(build, crd, template, reader)
 		if err != nil {
 			return nil, err
 		}
-		source := openapi.SectionAt(file, crd.Pos.Line)
-		text, err := reader.Abridged(source, build)
-		if err != nil {
-			return nil, err
-		}
-		manifests, err := l.kustomize.Run(build, text)
+		manifests, err := l.kustomize.Run(build, input.Text)
 		var built []*schema.API
-		for _, manifest := range manifests {
-			apis, err := reader.ReadRendered(openapi.Rendered{Text: manifest, Source: source, Patch: build})
+		for _, input.Text = range manifests {
+			apis, err := reader.ReadRendered(input)
 			if err != nil {
 				return nil, err
 			}
@@ -126,6 +134,20 @@ func (l *Loader) patched(s *side, u unit, build *kustomize.Build) unit {
 		return built, err
 	}
 	return u
+}
+
+// inputOf returns what a build starts from: what a template gave, or else the part of a CRD that the edits can reach.
+func (s *side) inputOf(build *kustomize.Build, crd *schema.CRD, template *openapi.Rendered, reader *openapi.Reader) (openapi.Rendered, error) {
+	if template != nil {
+		return *template, nil
+	}
+	file, err := s.tree.Read(crd.Pos.File)
+	if err != nil {
+		return openapi.Rendered{}, err
+	}
+	source := openapi.SectionAt(file, crd.Pos.Line)
+	text, err := reader.Abridged(source, build)
+	return openapi.Rendered{Text: text, Source: source, Patch: build}, err
 }
 
 // kustomizeFaults returns the faults of the kustomizations that may bear on a CRD.

@@ -23,11 +23,21 @@ type modules struct {
 	workspaces map[string][]string // by folder, the folders of the nearest buf.work.yaml
 }
 
+func modulesOf(tree *files.Tree) *modules {
+	return &modules{tree: tree, configs: map[string]*bufyaml.Config{}, of: map[string]*bufyaml.Module{}, workspaces: map[string][]string{}}
+}
+
+// lists reports whether a workspace names a folder as one of its modules.
+func (m *modules) lists(dir string) bool {
+	config := m.configFor(path.Dir(dir))
+	return slices.Contains(m.workspaceFor(path.Dir(dir)), dir) ||
+		config != nil && slices.ContainsFunc(config.Modules, func(module bufyaml.Module) bool { return module.Dir == dir })
+}
+
 // sortIntoModules leaves out the .proto files that their buf.yaml does. They can still be imported.
 // Where that would leave none, the user has pointed at them on purpose.
-func (found *Inventory) sortIntoModules(tree *files.Tree) {
-	m := &modules{tree: tree, configs: map[string]*bufyaml.Config{}, of: map[string]*bufyaml.Module{}}
-	m.workspaces, found.modules = map[string][]string{}, m
+func (found *Inventory) sortIntoModules() {
+	m := found.modules
 	own := slices.DeleteFunc(slices.Clone(found.Own.Protos), m.leavesOut)
 	fixtures := slices.DeleteFunc(slices.Clone(found.Fixtures.Protos), m.leavesOut)
 	if len(own)+len(fixtures) == 0 {

@@ -43,13 +43,13 @@ func (l *Loader) scan(s *side, listed Listed, known common) *reading {
 	candidates = s.withKustomized(candidates, kustomizations)
 	units := l.scanDocuments(s, r, listed.Schemas, candidates, known.unchanged)
 	r.faults = append(r.faults, s.kustomizeFaults(kustomizations, units)...)
-	var kustomized []string
+	kustomized := map[string]bool{}
 	for _, k := range kustomizations {
 		if known.tops[s.relative(k.File.Name)] {
-			kustomized = append(kustomized, l.addKustomization(s, r, k, units)...)
+			maps.Copy(kustomized, l.addKustomization(s, r, k, units))
 		}
 	}
-	for _, name := range kustomized {
+	for name := range kustomized {
 		delete(units, name)
 	}
 	for _, name := range slices.Concat(listed.Schemas, candidates) {

@@ -84,7 +84,7 @@ func RenderedUnits(output files.File, sourceOf func(outline *schema.API) Section
 				}
 				return apis[i : i+1], nil
 			}
-			units = append(units, Unit{API: outline, Read: read, Digest: files.Hash(section.Text), Size: len(section.Text)})
+			units = append(units, Unit{API: outline, Read: read, Digest: files.Hash(section.Text), Size: len(section.Text), Rendered: &rendered})
 		}
 	}
 	return units, nil

@@ -21,6 +21,8 @@ type Unit struct {
 	Digest uint64 // equal for units that are written alike; good for one run
 	Size   int    // of its text
 
+	Rendered *Rendered // set where a template gave it
+
 	References []string // the files that a document may refer to, which its digest does not cover
 }
 

@@ -35,6 +35,8 @@ type Chart struct {
 	files map[string]files.File // by their paths in the chart
 	size  int64
 
+	values []files.File // that go over its own, as with -f
+
 	excludes func(name string) bool
 }
 
@@ -43,6 +45,13 @@ type Chart struct {
 func Open(tree *files.Tree, dir string, excludes func(name string) bool) (*Chart, error) {
 	c := &Chart{dir: dir, files: map[string]files.File{}, excludes: excludes}
 	return c, c.add(tree, dir, ".", nil)
+}
+
+// WithValues returns the chart with some files of values, of which the last counts most.
+func (c *Chart) WithValues(values []files.File) *Chart {
+	configured := *c
+	configured.values = values
+	return &configured
 }
 
 // add puts the chart in a folder at a place in this one. Users are the folders of the charts that depend on it.
@@ -124,6 +133,9 @@ func (c *Chart) Digest() uint64 {
 	var texts []string
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		texts = append(texts, c.files[name].Name, c.files[name].Text)
+	}
+	for _, file := range c.values {
+		texts = append(texts, file.Text)
 	}
 	return files.Hash(texts...)
 }

@@ -167,5 +167,8 @@ func (c *Chart) Identity() string {
 			texts = append(texts, name, strings.ReplaceAll(file.Text, "\r\n", "\n"))
 		}
 	}
+	for _, file := range c.values {
+		texts = append(texts, file.Text)
+	}
 	return fmt.Sprint(files.Hash(texts...))
 }

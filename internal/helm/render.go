@@ -2,6 +2,7 @@ package helm
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
 	"github.com/apidelta/apidelta/internal/files"
@@ -108,13 +110,21 @@ func (c *Chart) prepare(switchedOn bool) (*chart.Chart, common.Values, error) {
 			}
 		}
 	})
-	if err := chartutil.ProcessDependencies(loaded, common.Values{}); err != nil {
+	given := map[string]any{}
+	for _, file := range c.values {
+		more, err := loader.LoadValues(strings.NewReader(file.Text))
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", path.Base(file.Name), err)
+		}
+		given = loader.MergeMaps(given, more)
+	}
+	if err := chartutil.ProcessDependencies(loaded, given); err != nil {
 		return nil, nil, err
 	}
 	// Only those who upgrade can be broken.
-	options := common.ReleaseOptions{Name: "release-name", Namespace: "default", Revision: 2, IsUpgrade: true}
+	options := common.ReleaseOptions{Name: releaseName, Namespace: releaseNamespace, Revision: 2, IsUpgrade: true}
 	const skipSchema = true // values.schema.json may refer to a URL
-	values, err := commonutil.ToRenderValuesWithSchemaValidation(loaded, nil, options, nil, skipSchema)
+	values, err := commonutil.ToRenderValuesWithSchemaValidation(loaded, given, options, nil, skipSchema)
 	return loaded, values, err
 }
 
@@ -134,8 +144,12 @@ func (c *Chart) execute(loaded *chart.Chart, values common.Values, templates map
 		t.loaded.Data = []byte(withSteps(t.text))
 	}
 	for {
-		run := newRun()
+		run := newRun(c.lookUp)
 		rendered, err := run.render(loaded, values)
+		if err != nil && run.hasFound.Load() && !errors.Is(err, errRunaway) { // the template wants more of a CRD than lookUp knows
+			run = newRun(func(_, _ string) map[string]any { return nil })
+			rendered, err = run.render(loaded, values)
+		}
 		if err == nil {
 			for _, t := range templates {
 				t.loaded.Data = t.source.Bytes()

@@ -174,6 +174,9 @@ func (b *Build) files(crd string) []files.File {
 		if pairs := l.spec.CommonLabels; len(pairs) > 0 { //nolint:staticcheck // deprecated, and still in use
 			spec.Labels = append(slices.Clone(spec.Labels), types.Label{Pairs: pairs})
 		}
+		if l.generates(b.file) {
+			spec.Resources = append(spec.Resources, write(crdFile, crd))
+		}
 		for j, name := range l.resources {
 			if name == b.file {
 				spec.Resources = append(spec.Resources, write(crdFile, crd))

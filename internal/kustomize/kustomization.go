@@ -29,6 +29,7 @@ type Kustomization struct {
 	tree      *files.Tree
 	spec      types.Kustomization
 	resources []string
+	charts    []Chart
 	includes  []*Kustomization // bases and components
 
 	patches      []patch
@@ -82,6 +83,7 @@ func (s *Set) read(name string) *Kustomization {
 			k.includes = append(k.includes, included)
 		}
 	}
+	k.readCharts()
 	k.readEdits(s)
 	return k
 }
@@ -113,7 +115,7 @@ func (k *Kustomization) EditFiles() []string { return k.editFiles }
 
 // appendReaching adds the kustomizations whose edits reach a file: those that include it, and their components.
 func (k *Kustomization) appendReaching(reaching []*Kustomization, file string) []*Kustomization {
-	lists := func(k *Kustomization) bool { return slices.Contains(k.resources, file) }
+	lists := func(k *Kustomization) bool { return slices.Contains(k.resources, file) || k.generates(file) }
 	if slices.Contains(reaching, k) || !k.IsComponent() && !slices.ContainsFunc(k.All(), lists) {
 		return reaching
 	}
