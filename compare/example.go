@@ -8,6 +8,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare/internal/group"
 	validators "github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -104,8 +105,7 @@ func (f Fault) String() string {
 // it names what holds them all. A change of presence is at fault where the field is missing.
 func faultIn(example schema.Value, path schema.Path, isAboutPresence bool) Fault {
 	all := placesIn(example, path, nil)
-	isUnlikely := func(f Fault) bool { return f.IsMissing != isAboutPresence }
-	if likely := slices.DeleteFunc(slices.Clone(all), isUnlikely); len(likely) > 0 {
+	if likely := sets.Filter(all, func(f Fault) bool { return f.IsMissing == isAboutPresence }); likely != nil {
 		all = likely
 	}
 	if len(all) == 0 {

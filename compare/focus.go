@@ -101,7 +101,7 @@ func (f *focus) takesIn(c *group.Cause) bool {
 	if f.inner[c.Type] != nil {
 		return c.Rule.Topic != Supporting || c.Severity > Info
 	}
-	// That a holder as a whole got a new description or short name is no news about what is named.
+	// Someone who asks about Pod.spec does not need to hear that Pod has a new description or short name.
 	matters := c.Field != "" || c.Severity > Info
 	if settings := c.At().Enclosing(); settings != nil && settings.Role == schema.Settings {
 		return matters && f.packages[settings.Package]

@@ -16,30 +16,20 @@ func narrow(causes []*group.Cause, old, new *schema.Release, options Options) ([
 	if len(options.Only) == 0 {
 		return causes, nil
 	}
-	type question struct {
-		name string
-		api  *schema.API
-	}
-	foci := map[question]*focus{}
-	isInFocus := func(c *group.Cause, name string, api *schema.API) bool {
-		q := question{name, api}
-		if foci[q] == nil {
-			foci[q] = focusOn(name, api)
+	foci := map[*schema.API][]*focus{}
+	isInFocus := func(c *group.Cause, api *schema.API) bool {
+		if foci[api] == nil {
+			foci[api] = sets.Map(options.Only, func(name string) *focus { return focusOn(name, api) })
 		}
-		return foci[q].takesIn(c)
+		return slices.ContainsFunc(foci[api], func(f *focus) bool { return f.takesIn(c) })
 	}
-	named := map[string]bool{}
+	unseen := options.Only
 	causes = slices.DeleteFunc(causes, func(c *group.Cause) bool {
-		change, g := factsOf(c), c.At().Graph
-		wanted := false
-		for _, name := range options.Only {
-			concerned := change.Concerns(name)
-			named[name] = named[name] || concerned
-			wanted = wanted || concerned || isInFocus(c, name, g.OldAPI) || isInFocus(c, name, g.NewAPI)
-		}
-		return !wanted
+		concerned, g := sets.Filter(options.Only, factsOf(c).Concerns), c.At().Graph
+		unseen = sets.Without(unseen, concerned)
+		return concerned == nil && !isInFocus(c, g.OldAPI) && !isInFocus(c, g.NewAPI)
 	})
-	for _, name := range sets.Filter(options.Only, func(name string) bool { return !named[name] }) {
+	for _, name := range unseen {
 		if err := CheckName(name, old, new); err != nil {
 			return nil, err
 		}
@@ -54,7 +44,7 @@ func (c *Change) Concerns(name string) bool {
 		return true
 	}
 	return slices.ContainsFunc(c.Paths, func(p Path) bool {
-		// What holds the named field concerns it too, unless it is a whole kind that changed harmlessly.
+		// A change to Pod.spec also concerns Pod.spec.overhead. A harmless change to Pod as a whole does not.
 		holds := (p.Path != "" || c.Kind != Changed || c.Severity > Info) && isBelow(p.String(), name)
 		lacksKind := p.Path != "" && strings.Contains(name, ".") && below(name, p.Path)
 		return holds || lacksKind || inGroup(name, p.APIVersion) || namesURL(name, p.Operation) ||

@@ -30,10 +30,8 @@ var inDetail = map[verdict.Step]string{
 // remarksOn returns what a reader must know to weigh a change: whose it is, and what decided it.
 func remarksOn(c *group.Cause) []string {
 	var remarks []string
-	if c.Severity > Info {
-		if vendored := c.At().Vendored(); vendored != "" {
-			remarks = append(remarks, "from "+vendored)
-		}
+	if c.Severity > Info && c.At().Vendored() != "" {
+		remarks = append(remarks, "from "+c.At().Vendored())
 	}
 	if c.IsUngenerated() && c.At().Graph.CRDSources {
 		remarks = append(remarks, "not in its CRD")
@@ -53,7 +51,7 @@ func sayWhy(c *group.Cause) string {
 	if last := reasons[len(reasons)-1]; last.Step == verdict.ByRoutine {
 		return c.Severity.String() + " because " + last.Because
 	}
-	// What moved the severity the other way, and was undone, explains nothing.
+	// If the severity ends up lower than the rule's, a step that raised it on the way explains nothing, and the reverse.
 	isLowered := c.Severity < c.Rule.Effect.Object
 	var causes []string
 	before := c.Rule.Effect.Object

@@ -182,12 +182,10 @@ func (t *thread) holderIn(byHolder map[address]*swaps) (series *swaps, inner str
 	if !slices.ContainsFunc(t.changes, func(c change) bool { return c.Context.Swapped }) {
 		return nil, ""
 	}
-	for end := len(t.Field) - 1; end >= 0; end-- {
-		if end > 0 && t.Field[end] != '.' && t.Field[end] != '[' {
-			continue
-		}
-		if series := byHolder[t.in(t.Type, t.Field[:end])]; series != nil {
-			return series, strings.TrimLeft(t.Field[end:], ".[]*")
+	path := t.changes[0].Context.Path
+	for end := range slices.Backward(path) {
+		if series := byHolder[t.in(t.Type, path[:end].String())]; series != nil {
+			return series, strings.TrimLeft(path[end:].String(), ".[]*")
 		}
 	}
 	return nil, ""

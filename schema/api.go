@@ -4,7 +4,11 @@
 // name. A model is never changed once it is loaded, so two releases may share parts.
 package schema
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
+)
 
 // Release is one side of a comparison: everything that was read from one source.
 type Release struct {
@@ -127,12 +131,7 @@ type API struct {
 
 // HasGoSources reports whether the Go types behind any of the API's messages were read.
 func (a *API) HasGoSources() bool {
-	for _, t := range a.Types {
-		if t.Wire != nil && t.Wire.GoSources && t.Role == Definition {
-			return true
-		}
-	}
-	return false
+	return sets.Any(a.Types, func(_ string, t *Type) bool { return t.Wire != nil && t.Wire.GoSources && t.Role == Definition })
 }
 
 // NewAPI returns an API that declares nothing yet.

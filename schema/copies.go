@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // Variant says which installations get a CRD: for each axis, the values that it is meant for.
@@ -26,17 +28,12 @@ const (
 // Axes lists them in the order in which a variant is named.
 var Axes = []Axis{ByChannel, ByFeatureSet, ByFeatureGate, ByProfile, ByMajorVersion}
 
+var usualChoices = map[Axis]string{ByChannel: "standard", ByFeatureSet: "Default", ByFeatureGate: "ungated"}
+
 // Usual returns what an installation has unless it chooses otherwise. It reports false if each has to choose.
 func (a Axis) Usual() (string, bool) {
-	switch a {
-	case ByChannel:
-		return "standard", true
-	case ByFeatureSet:
-		return "Default", true
-	case ByFeatureGate:
-		return "ungated", true
-	}
-	return "", false
+	usual, ok := usualChoices[a]
+	return usual, ok
 }
 
 // IsPreview reports whether those who choose a value accept that the API may still change.
@@ -57,12 +54,9 @@ func NeverUpgrades(featureSet string) bool { return strings.HasSuffix(featureSet
 
 // IsPreview reports whether only previews get the variant.
 func (v Variant) IsPreview() bool {
-	for axis, values := range v {
-		if !slices.ContainsFunc(values, func(value string) bool { return !axis.IsPreview(value) }) {
-			return true
-		}
-	}
-	return false
+	return sets.Any(v, func(axis Axis, values []string) bool {
+		return !slices.ContainsFunc(values, func(value string) bool { return !axis.IsPreview(value) })
+	})
 }
 
 // GroupKind names a kind in all its versions, as Kind.group.

@@ -45,8 +45,7 @@ func (a *API) AsGenerated(t *Type) Keywords {
 		ks.Set(TypeKeyword, Quote(t.Kinds.String()))
 	}
 	if values := t.EnumValues(); len(values) > 0 && !t.Keywords.Has(EnumMarker) {
-		slices.Sort(values)
-		ks.Set(EnumKeyword, ListOf(slices.Compact(values)))
+		ks.Set(EnumKeyword, ListOf(sets.Sorted(values)))
 	}
 	ks.Flag(Nullable, t.Nullable)
 	rules := sets.Map(t.Rules, func(rule Validation) string {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -162,11 +163,7 @@ func (t *Type) FieldNumbered(number int32) *Field {
 
 // EnumValues returns the values of the type's enum.
 func (t *Type) EnumValues() []Value {
-	values := make([]Value, len(t.Enum))
-	for i, v := range t.Enum {
-		values[i] = v.Value
-	}
-	return values
+	return sets.Map(t.Enum, func(v EnumValue) Value { return v.Value })
 }
 
 // HasBody reports whether the type holds other types or protobuf declarations.
@@ -239,10 +236,7 @@ func (t *Type) spell(depth int) string {
 	case t.Items != nil:
 		return "[]" + t.Items.spell(depth-1)
 	case t.Values != nil && len(t.Fields) == 0:
-		if t.Scalar != "" {
-			return "map[" + t.Scalar + "]" + t.Values.spell(depth-1)
-		}
-		return "map[string]" + t.Values.spell(depth-1)
+		return "map[" + cmp.Or(t.Scalar, "string") + "]" + t.Values.spell(depth-1)
 	case t.Scalar != "":
 		return t.Scalar
 	case t.Kinds == Integer && (format == "int32" || format == "int64"):

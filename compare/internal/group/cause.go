@@ -83,6 +83,8 @@ func (c *Cause) Edits() []Edit {
 	return edits
 }
 
+func (c *Cause) ownEdit() Edit { return Edit{c.Site, c.Edit()} }
+
 func (c *Cause) editsAt(typeName string) []Edit {
 	site := Site{typeName, c.Field}
 	if restated, ok := c.Restates(); ok {

@@ -7,6 +7,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/rules"
 	"github.com/apidelta/apidelta/compare/internal/verdict"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -87,17 +88,12 @@ func mergeCopies(causes []*Cause) []*Cause {
 
 // mergeSurfaces makes one cause of what protobuf and OpenAPI each say of one edit.
 func mergeSurfaces(causes []*Cause) []*Cause {
-	var fromProto []*Cause
-	fromOpenAPI := map[Edit][]*Cause{}
-	for _, c := range causes {
-		if c.Surfaces[0] == schema.Proto {
-			fromProto = append(fromProto, c)
-		} else {
-			edit := Edit{c.Site, c.Edit()}
-			fromOpenAPI[edit] = append(fromOpenAPI[edit], c)
-		}
+	fromProto := sets.Filter(causes, func(c *Cause) bool { return c.Surfaces[0] == schema.Proto })
+	if fromProto == nil {
+		return causes
 	}
-	merged := map[*Cause]bool{}
+	fromOpenAPI := sets.ByKey(sets.Without(causes, fromProto), (*Cause).ownEdit)
+	var merged []*Cause
 	for _, c := range fromProto {
 		var twins []*Cause
 		for _, edit := range c.Edits() {
@@ -106,12 +102,10 @@ func mergeSurfaces(causes []*Cause) []*Cause {
 		}
 		if len(twins) > 0 {
 			c.join(twins)
-		}
-		for _, twin := range twins {
-			merged[twin] = true
+			merged = append(merged, twins...)
 		}
 	}
-	return slices.DeleteFunc(causes, func(c *Cause) bool { return merged[c] })
+	return sets.Without(causes, merged)
 }
 
 // join merges into a protobuf cause what OpenAPI says of the same edit.

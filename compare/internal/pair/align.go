@@ -25,7 +25,7 @@ func asOneEnum(api *schema.API, t, other *schema.Type) *schema.Type {
 	for _, site := range t.Variants {
 		v := api.Resolve(site)
 		isOnlyEnum := len(v.Enum) > 0 && !v.HasBody() && len(v.Keywords) == 0
-		if !isOnlyEnum || EnumsOverlap(v, &merged) || !t.Kinds.Covers(v.Kinds) {
+		if !isOnlyEnum || enumsOverlap(v, &merged) || !t.Kinds.Covers(v.Kinds) {
 			return t
 		}
 		merged.Kinds |= v.Kinds

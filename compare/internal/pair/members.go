@@ -185,10 +185,8 @@ func contentFor(media string, contents []schema.Content) *schema.Content {
 
 // contentWithin returns the first entry that a media range takes in.
 func contentWithin(mediaRange string, contents []schema.Content) *schema.Content {
-	for i, c := range contents {
-		if Covers(mediaRange, c.Media) {
-			return &contents[i]
-		}
+	if i := slices.IndexFunc(contents, func(c schema.Content) bool { return Covers(mediaRange, c.Media) }); i >= 0 {
+		return &contents[i]
 	}
 	return nil
 }

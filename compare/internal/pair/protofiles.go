@@ -58,15 +58,11 @@ func (f *protoFiles) moduleOf(old *schema.ProtoFile) *schema.Module {
 	if heir := f.heirOf(old); heir != nil {
 		return heir.Module
 	}
-	for _, module := range f.modules {
-		if old.Module != nil && module.Dir == old.Module.Dir {
-			return module
-		}
-	}
 	if old.Module == nil && len(f.modules) == 1 {
 		return f.modules[0] // the old side is an image, or had no buf.yaml yet
 	}
-	return old.Module
+	inSameFolder := func(m *schema.Module) bool { return old.Module != nil && m.Dir == old.Module.Dir }
+	return cmp.Or(sets.Find(f.modules, inSameFolder), old.Module)
 }
 
 // Policy returns what is forbidden in the .proto file that a place lies in, and that file. The file is

@@ -28,7 +28,7 @@ func (f Field) BlursOneOf() bool {
 		same := other.Field(f.NewField.Name)
 		return same != nil && same.Presence == schema.Required && !other.Keywords.Has(schema.Closed) &&
 			f.Graph.OldAPI.Resolve(same.Type).Kinds.Overlaps(f.Graph.NewAPI.Resolve(f.New).Kinds) &&
-			!slices.ContainsFunc(other.Fields, isLacking) && !TagsDiffer(f.NewParent, other)
+			!slices.ContainsFunc(other.Fields, isLacking) && !tagsDiffer(f.NewParent, other)
 	}
 	users := slices.Concat(f.Parent.Users, cmp.Or(f.Parent.Parent, f.Parent).Users) // of the object's body, and of its name
 	return slices.ContainsFunc(users, func(user *Place) bool {

@@ -154,7 +154,7 @@ func respellsBound(m Match) bool {
 // likeness is 0 for two alternatives that are not one, and grows with what they share.
 func (w *walker) likeness(oldSite, newSite *schema.Type) float64 {
 	old, new := w.OldAPI.Resolve(oldSite), w.NewAPI.Resolve(newSite)
-	if !old.Kinds.Overlaps(new.Kinds) || TagsDiffer(old, new) {
+	if !old.Kinds.Overlaps(new.Kinds) || tagsDiffer(old, new) {
 		return 0
 	}
 	// Two types that each side declares are two things, however alike.
@@ -199,7 +199,7 @@ func scalarLikeness(old, new *schema.Type) float64 {
 	for _, same := range []bool{
 		old.Kinds == new.Kinds,
 		(len(old.Enum) > 0) == (len(new.Enum) > 0),
-		EnumsOverlap(old, new),
+		enumsOverlap(old, new),
 		old.Keywords.Get(schema.Format) == new.Keywords.Get(schema.Format),
 	} {
 		if same {
@@ -209,13 +209,13 @@ func scalarLikeness(old, new *schema.Type) float64 {
 	return score
 }
 
-// EnumsOverlap reports whether two enums have a value in common.
-func EnumsOverlap(a, b *schema.Type) bool {
+// enumsOverlap reports whether two enums have a value in common.
+func enumsOverlap(a, b *schema.Type) bool {
 	return len(sets.Without(a.EnumValues(), b.EnumValues())) < len(a.Enum)
 }
 
-// TagsDiffer reports whether a field that can have only one value tells two objects apart.
-func TagsDiffer(a, b *schema.Type) bool {
+// tagsDiffer reports whether a field that can have only one value tells two objects apart.
+func tagsDiffer(a, b *schema.Type) bool {
 	return slices.ContainsFunc(a.Fields, func(f *schema.Field) bool {
 		other := b.Field(f.Name)
 		return other != nil && len(f.Type.Enum) == 1 && len(other.Type.Enum) == 1 && f.Type.Enum[0] != other.Type.Enum[0]

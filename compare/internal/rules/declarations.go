@@ -103,14 +103,10 @@ func (d declaration) listFaults(add func(problem, fix string)) {
 
 func (d declaration) keyFault(name string) string {
 	key := sets.Find(d.api.Members(d.Type), func(f *schema.Field) bool { return f.Name == name })
-	if key == nil {
-		// An embedded struct that is not at hand may have it.
-		if d.api.Content(d.Type).EmbedsUnknown() {
-			return ""
-		}
-		return "is no field of its items"
-	}
 	switch {
+	case key == nil && d.api.Content(d.Type).EmbedsUnknown(): // a struct that is not at hand may have it
+	case key == nil:
+		return "is no field of its items"
 	case key.Type.Items != nil || key.Type.Values != nil || len(d.api.Resolve(key.Type).Fields) > 1:
 		return "is no scalar"
 	case key.Presence == schema.Optional && !hasDefault(key) && (key.Go == nil || !key.Go.StatesDefault):

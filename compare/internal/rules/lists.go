@@ -9,7 +9,7 @@ import (
 )
 
 // These rules are about how lists and maps merge. One edit often changes several of their
-// keywords, so each rule stands back where one above it applies.
+// keywords, so a rule reports nothing where one above it already does.
 
 // behaviour is how a list or map merges.
 type behaviour struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -48,14 +49,10 @@ var _ = define(Rule[Facts]{
 // rivals returns the numbers of the other fields in a field's oneof. Only those that both
 // sides have can be set together by one and not by the other.
 func rivals(f *schema.Field, own, other *schema.Type) []int32 {
-	var numbers []int32
-	for _, rival := range own.Fields {
-		if rival != f && f.Oneof != "" && rival.Oneof == f.Oneof && other.FieldNumbered(rival.Number) != nil {
-			numbers = append(numbers, rival.Number)
-		}
-	}
-	slices.Sort(numbers)
-	return numbers
+	fields := sets.Filter(own.Fields, func(rival *schema.Field) bool {
+		return rival != f && f.Oneof != "" && rival.Oneof == f.Oneof && other.FieldNumbered(rival.Number) != nil
+	})
+	return sets.Sorted(sets.Map(fields, func(rival *schema.Field) int32 { return rival.Number }))
 }
 
 // isInOneof reports whether either side's field is in a oneof, which gives it presence.

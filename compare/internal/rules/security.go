@@ -82,7 +82,7 @@ func spellNeeds(requirements []schema.Requirement) string {
 	for _, requirement := range requirements {
 		var grants []string
 		for _, grant := range requirement {
-			// A scheme goes without saying beside one of its scopes.
+			// A scheme is not named by itself where one of its scopes is.
 			isItsScope := func(other schema.Grant) bool { return other.Scheme == grant.Scheme && other.Scope != "" }
 			if grant.Scope != "" {
 				grants = append(grants, grant.Scheme+":"+grant.Scope)

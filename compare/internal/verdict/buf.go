@@ -1,11 +1,13 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/rules"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -50,12 +52,7 @@ func isUnknownToBuf(f *rules.Finding) bool {
 
 // firstForbidden returns the first of some checks that a policy has for a file, if any.
 func firstForbidden(policy schema.Policy, file *schema.ProtoFile, failed checks) schema.Check {
-	for _, check := range failed {
-		if policy.Forbids(check, file.Path) {
-			return check
-		}
-	}
-	return ""
+	return cmp.Or(sets.Filter(failed, func(check schema.Check) bool { return policy.Forbids(check, file.Path) })...)
 }
 
 // deletionChecks returns the check of the level file, and then that of package.
