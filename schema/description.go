@@ -2,6 +2,7 @@ package schema
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -101,4 +102,23 @@ func (t *Type) Gates() []string {
 		return strings.Fields(strings.Join(matches[len(matches)-1][1:], " "))
 	}
 	return nil
+}
+
+var preamble = memo.Regexp(`(?i)^(?:[(\[]?(?:optional|required|alpha|beta|experimental|output only)[.:)\]]+ )+`)
+
+// OpeningSentence returns a description's first sentence, without its full stop.
+func OpeningSentence(description string) string {
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(description), "\n\n")
+	text := preamble().ReplaceAllString(Wording(paragraph), "")
+	for from := 0; ; {
+		at := strings.Index(text[from:], ". ")
+		if at < 0 {
+			return strings.TrimRight(text, ".:;, ")
+		}
+		from += at + 1
+		word := text[strings.LastIndexAny(text[:from], " (")+1 : from]
+		if !slices.Contains([]string{"e.g.", "i.e.", "etc.", "vs."}, word) {
+			return strings.TrimRight(text[:from], ".:;, ")
+		}
+	}
 }

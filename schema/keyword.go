@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -246,4 +247,21 @@ func (k Keyword) IsOption() bool { return strings.HasPrefix(string(k), string(Op
 // IsExtension reports whether the keyword is a vendor extension, and not one of Kubernetes' own.
 func (k Keyword) IsExtension() bool {
 	return strings.HasPrefix(string(k), "x-") && !strings.HasPrefix(string(k), "x-kubernetes-")
+}
+
+const needs = " needs "
+
+// Dependent spells one item of DependentRequired: an object that has a field must have another too.
+func Dependent(field, needed string) string { return field + needs + needed }
+
+// Dependents yields each field of a DependentRequired value, with one that it needs.
+func Dependents(v Value) iter.Seq2[string, string] {
+	return func(yield func(field, needed string) bool) {
+		for _, item := range v.Items() {
+			field, needed, _ := strings.Cut(item.Text(), needs)
+			if !yield(field, needed) {
+				return
+			}
+		}
+	}
 }

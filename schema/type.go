@@ -166,6 +166,11 @@ func (t *Type) EnumValues() []Value {
 	return sets.Map(t.Enum, func(v EnumValue) Value { return v.Value })
 }
 
+// DeclaresFields reports whether a type describes a field, as opposed to only requiring some.
+func (t *Type) DeclaresFields() bool {
+	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return !f.Undeclared })
+}
+
 // HasBody reports whether the type holds other types or protobuf declarations.
 func (t *Type) HasBody() bool {
 	return len(t.Fields) > 0 || t.Items != nil || t.Values != nil ||

@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -145,4 +147,21 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	err := raw.Compact()
 	*v = Value(raw)
 	return err
+}
+
+// ObjectOf returns the Value of an object.
+func ObjectOf(members map[string]Value) Value {
+	spelled := sets.Map(slices.Sorted(maps.Keys(members)), func(name string) string {
+		return string(Quote(name) + ":" + members[name])
+	})
+	return Value("{" + strings.Join(spelled, ",") + "}")
+}
+
+// Members returns an object's members. Any other value has none.
+func (v Value) Members() map[string]Value {
+	var members map[string]Value
+	if v.Kinds() != Object || json.Unmarshal([]byte(v), &members) != nil {
+		return nil
+	}
+	return members
 }

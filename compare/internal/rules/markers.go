@@ -122,3 +122,63 @@ var _ = define(Rule[Facts]{
 		}
 	},
 })
+
+// isGateRestated reports whether a field is forbidden only while its gate is off, when servers dropped it anyway.
+func isGateRestated(k pair.Keyword) bool {
+	if k.Name != schema.PresenceMarker || k.NewValue != schema.Forbidden || k.Step.Keyword != schema.IfDisabled {
+		return false
+	}
+	field := k.NearestField()
+	return field != nil && slices.Contains(field.Old.Gates(), k.Step.Name)
+}
+
+var _ = define(Rule[Facts]{
+	ID:     "field-forbidden",
+	Doc:    "A field is marked `+k8s:forbidden`, always or in some case, so objects that set it are rejected.",
+	Effect: narrows,
+	Breaks: JSON,
+	Find: on(func(k pair.Keyword) (Facts, bool) {
+		return Facts{}, isAbout(k, schema.PresenceMarker) && k.NewValue == schema.Forbidden
+	}),
+	// On a field, the marker's other values show as its presence. Elsewhere, +k8s:optional means the same as no marker.
+	Quiet: func(k pair.Keyword) bool {
+		return k.Name == schema.PresenceMarker && (k.NewField != nil || k.OldValue == `"optional"`)
+	},
+	Say: always(Words{Detail: "now forbidden", Note: phrase("Forbade ", ""), Advice: phrase("Stop setting ", "")}),
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "field-permitted",
+	Doc:    "A field that was marked `+k8s:forbidden` may now be set, as when its feature graduates.",
+	Effect: harmless,
+	Find: on(func(k pair.Keyword) (Facts, bool) {
+		return Facts{}, k.Name == schema.PresenceMarker && k.OldValue == schema.Forbidden && k.NewValue != `"required"`
+	}),
+	Say: always(Words{Detail: "no longer forbidden", Note: phrase("Allowed ", " to be set")}),
+})
+
+// restrictionKeywords are the validation markers that OpenAPI has no keyword for. Each item of one forbids something.
+var restrictionKeywords = []schema.Keyword{
+	schema.Update, schema.NotEqual, schema.NeedsSibling, schema.BarsSibling, schema.UnionRequires,
+}
+
+var _ = define(Rule[Facts]{
+	ID: "restriction-added",
+	Doc: "A validation marker forbids more than it did: `+k8s:immutable`, `update`, `neq`, " +
+		"`dependentRequired`, `dependentForbidden`, or one of a union.",
+	Effect: narrows,
+	Breaks: JSON,
+	Find:   onKeyword(Facts.gained, restrictionKeywords...),
+	Say: func(f Facts) Words {
+		return sayKeyword(f).withAdvice(phrase("Check your use of ", " against its new `"+keywordName(f.Keyword)+"`"))
+	},
+})
+
+var _ = define(Rule[Facts]{
+	ID:     "restriction-removed",
+	Doc:    "One of the markers that `restriction-added` lists forbids less than it did.",
+	Effect: widens,
+	Breaks: JSON,
+	Find:   onKeyword(func(f Facts) bool { return !f.gained() }, restrictionKeywords...),
+	Say:    sayKeyword,
+})
