@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/group"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
@@ -16,12 +17,10 @@ func narrow(causes []*group.Cause, old, new *schema.Release, options Options) ([
 	if len(options.Only) == 0 {
 		return causes, nil
 	}
-	foci := map[*schema.API][]*focus{}
+	var foci memo.Cache[*schema.API, []*focus]
 	isInFocus := func(c *group.Cause, api *schema.API) bool {
-		if foci[api] == nil {
-			foci[api] = sets.Map(options.Only, func(name string) *focus { return focusOn(name, api) })
-		}
-		return slices.ContainsFunc(foci[api], func(f *focus) bool { return f.takesIn(c) })
+		focusAll := func() []*focus { return sets.Map(options.Only, func(name string) *focus { return focusOn(name, api) }) }
+		return slices.ContainsFunc(foci.Get(api, focusAll), func(f *focus) bool { return f.takesIn(c) })
 	}
 	unseen := options.Only
 	causes = slices.DeleteFunc(causes, func(c *group.Cause) bool {

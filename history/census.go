@@ -2,6 +2,7 @@ package history
 
 import (
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -32,8 +33,8 @@ type census struct {
 	operationKeys map[string]string     // by name, which changes with that of a placeholder
 	formerNames   map[arrival]string    // of the fields that came by being renamed
 
-	members map[*schema.Type]map[string]*schema.Type // by name, for the objects looked into so far
-	paths   map[compare.Path]existence               // those asked about so far
+	members memo.Cache[*schema.Type, map[string]*schema.Type] // by name, for the objects looked into so far
+	paths   memo.Cache[compare.Path, existence]               // those asked about so far
 }
 
 // arrival is the coming of a field in a release.
@@ -43,10 +44,7 @@ type arrival struct {
 }
 
 func newCensus(releases []*schema.Release, changes []change) *census {
-	known := &census{
-		releases: releases, operationKeys: map[string]string{}, formerNames: map[arrival]string{},
-		members: map[*schema.Type]map[string]*schema.Type{}, paths: map[compare.Path]existence{},
-	}
+	known := &census{releases: releases, operationKeys: map[string]string{}, formerNames: map[arrival]string{}}
 	// Protobuf keeps a kind that is no longer served, so only the changes tell.
 	withdrawn := map[kindName]bool{}
 	for i, release := range releases {
@@ -109,12 +107,10 @@ func (known *census) typeAt(at address, release int) *schema.Type {
 
 // served says which releases serve a kind with that path.
 func (known *census) served(p compare.Path) existence {
-	if known.paths[p] == nil {
-		known.paths[p] = known.follow(func(release int) address {
-			return address{}.in(known.kinds[release][kindName{p.APIVersion, p.Kind}], p.Path)
-		})
+	addressIn := func(release int) address {
+		return address{}.in(known.kinds[release][kindName{p.APIVersion, p.Kind}], p.Path)
 	}
-	return known.paths[p]
+	return known.paths.Get(p, func() existence { return known.follow(addressIn) })
 }
 
 // follow looks up an address in each release. Not every step of a path is a field that can be looked
@@ -167,11 +163,11 @@ func (known *census) walk(api *schema.API, t *schema.Type, path string) reach {
 
 // membersOf indexes an object's fields, since all of a large one's may be looked up.
 func (known *census) membersOf(api *schema.API, t *schema.Type) map[string]*schema.Type {
-	if known.members[t] == nil {
-		known.members[t] = map[string]*schema.Type{}
+	return known.members.Get(t, func() map[string]*schema.Type {
+		members := map[string]*schema.Type{}
 		for _, f := range api.Members(t) {
-			known.members[t][f.Name] = f.Type
+			members[f.Name] = f.Type
 		}
-	}
-	return known.members[t]
+		return members
+	})
 }

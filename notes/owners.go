@@ -10,22 +10,23 @@ import (
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/document"
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
 // owners reads SIG labels from OWNERS files.
 type owners struct {
-	trees    map[string]*files.Tree // by side
-	releases map[string]*schema.Release
-	known    map[compare.Location][]string
+	trees map[string]*files.Tree // by side
+	dirs  map[string]string      // likewise; what a location's file is relative to
+	known memo.Cache[compare.Location, []string]
 }
 
 func newOwners(sources Sources, report *compare.Report) owners {
 	o := owners{
-		trees:    map[string]*files.Tree{},
-		releases: map[string]*schema.Release{"old": report.Old.Release, "new": report.New.Release},
-		known:    map[compare.Location][]string{},
+		trees: map[string]*files.Tree{},
+		dirs:  map[string]string{"old": report.Old.Release.Dir, "new": report.New.Release.Dir},
+		known: map[compare.Location][]string{},
 	}
 	for side, fsys := range map[string]fs.FS{"old": sources.Old, "new": sources.New} {
 		if fsys != nil {
@@ -36,19 +37,17 @@ func newOwners(sources Sources, report *compare.Report) owners {
 }
 
 func (o owners) sigs(changes []*compare.Change) []string {
-	var sigs []string
-	for _, c := range changes {
-		for _, l := range c.Locations {
-			// One swagger.json holds every group, so its owners say nothing of a change.
-			if l.Line = 0; o.trees[l.Side] != nil && !strings.Contains(l.File, "openapi-spec/") {
-				if _, ok := o.known[l]; !ok {
-					o.known[l] = nearestSIGs(o.trees[l.Side], path.Join(o.releases[l.Side].Dir, l.File))
-				}
-				sigs = append(sigs, o.known[l]...)
-			}
-		}
+	locations := sets.FlatMap(changes, func(c *compare.Change) []compare.Location { return c.Locations })
+	return sets.Sorted(sets.FlatMap(locations, o.sigsOf))
+}
+
+func (o owners) sigsOf(l compare.Location) []string {
+	// One swagger.json holds every group, so its owners say nothing of a change.
+	if o.trees[l.Side] == nil || strings.Contains(l.File, "openapi-spec/") {
+		return nil
 	}
-	return sets.Sorted(sigs)
+	l.Line = 0
+	return o.known.Get(l, func() []string { return nearestSIGs(o.trees[l.Side], path.Join(o.dirs[l.Side], l.File)) })
 }
 
 // nearestSIGs returns the SIGs of the nearest OWNERS file that names any. One that cannot be read names none.

@@ -35,7 +35,7 @@ func chaptersOf(cards []*card, r *compare.Report) []*chapter {
 	for _, c := range cards {
 		b.enter(c)
 	}
-	sides := newComparison(r)
+	sides := comparison{old: definitionsOf(r.Old.Release), new: definitionsOf(r.New.Release)}
 	for key, a := range b.byKey {
 		a.finish(sides.shapesOf(key.root), "", a.touched)
 	}

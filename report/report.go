@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/apidelta/apidelta/compare"
 	"github.com/apidelta/apidelta/internal/plain"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/internal/suggest"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -23,17 +25,14 @@ type Options struct {
 }
 
 // line returns the severity from which a change counts as a failure.
-func (o Options) line() compare.Severity {
-	if o.FailOn == compare.Ignore {
-		return compare.Breaking
-	}
-	return o.FailOn
-}
+func (o Options) line() compare.Severity { return cmp.Or(o.FailOn, compare.Breaking) }
 
-var formats = []struct {
+type renderer struct {
 	name   string
 	render func(*compare.Report, Options) (string, error)
-}{
+}
+
+var formats = []renderer{
 	{"text", renderText},
 	{"json", renderJSON},
 	{"markdown", renderMarkdown},
@@ -45,13 +44,7 @@ var formats = []struct {
 }
 
 // Formats returns the names that Write accepts.
-func Formats() []string {
-	names := make([]string, len(formats))
-	for i, f := range formats {
-		names[i] = f.name
-	}
-	return names
-}
+func Formats() []string { return sets.Map(formats, func(f renderer) string { return f.name }) }
 
 // Write prints a report in a format.
 func Write(w io.Writer, format string, r *compare.Report, options Options) error {

@@ -60,10 +60,7 @@ func (e timelineEvent) Style() string {
 
 // outranks reports whether the event is the one to mark, where a release has both.
 func (e timelineEvent) outranks(other *timelineEvent) bool {
-	if other == nil || e.Severity > other.Severity {
-		return true
-	}
-	return e.Severity == other.Severity && other.Kind == compare.Changed
+	return other == nil || e.Severity > other.Severity || e.Severity == other.Severity && other.Kind == compare.Changed
 }
 
 func renderTimeline(h *history.History) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -43,7 +44,7 @@ type branch struct {
 	Unchanged  []string // its other fields, where nothing differs in or below them
 
 	worst  compare.Severity
-	byName map[string]*branch
+	byName memo.Cache[string, *branch]
 }
 
 // enterAtPaths adds one entry, however many paths lead from this kind or operation to the change.
@@ -90,14 +91,11 @@ func (a *article) add(e entry, steps []string) {
 }
 
 func (b *branch) child(name string) *branch {
-	if b.byName[name] == nil {
-		if b.byName == nil {
-			b.byName = map[string]*branch{}
-		}
-		b.byName[name] = &branch{Name: name}
-		b.Branches = append(b.Branches, b.byName[name])
-	}
-	return b.byName[name]
+	return b.byName.Get(name, func() *branch {
+		child := &branch{Name: name}
+		b.Branches = append(b.Branches, child)
+		return child
+	})
 }
 
 // finish sorts a branch and lists its unchanged fields. Path leads to it from the article.

@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/apidelta/apidelta/compare"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -11,7 +11,7 @@ import (
 // report can be narrowed by flags, and has only so many of the paths to a change.
 type comparison struct {
 	old, new map[rootName][]definition
-	pairs    map[[2]*schema.API]*apiPair
+	pairs    memo.Cache[[2]*schema.API, *apiPair]
 }
 
 // rootName names a kind, or else a type.
@@ -21,12 +21,6 @@ type rootName struct{ apiVersion, kind, typeName string }
 type definition struct {
 	api *schema.API
 	t   *schema.Type
-}
-
-func newComparison(r *compare.Report) *comparison {
-	return &comparison{
-		old: definitionsOf(r.Old.Release), new: definitionsOf(r.New.Release), pairs: map[[2]*schema.API]*apiPair{},
-	}
 }
 
 // apisOf allows for a report that was read from JSON, and so has no releases.
@@ -77,18 +71,11 @@ func (c *comparison) shapesOf(root rootName) shapes {
 				return nil
 			}
 			seen[new.api.Family] = true
-			all = append(all, shape{apiPair: c.pairOf(old.api, new.api), old: old.t, new: new.t})
+			both := c.pairs.Get([2]*schema.API{old.api, new.api}, func() *apiPair { return &apiPair{oldAPI: old.api, newAPI: new.api} })
+			all = append(all, shape{apiPair: both, old: old.t, new: new.t})
 		}
 	}
 	return all
-}
-
-func (c *comparison) pairOf(old, new *schema.API) *apiPair {
-	key := [2]*schema.API{old, new}
-	if c.pairs[key] == nil {
-		c.pairs[key] = &apiPair{oldAPI: old, newAPI: new}
-	}
-	return c.pairs[key]
 }
 
 // fields returns the shapes of the fields that the new side has.

@@ -53,3 +53,20 @@ func (m *Map[K, V]) Start(key K, work func() (V, error)) (result func() (V, erro
 func Regexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
+
+// Cache is Map for one goroutine, and for work that cannot fail. The zero value is ready for use.
+type Cache[K comparable, V any] map[K]V
+
+// Get returns the result for key, calling work if this is the first request for it.
+func (c *Cache[K, V]) Get(key K, work func() V) V {
+	result, known := (*c)[key]
+	if known {
+		return result
+	}
+	if *c == nil {
+		*c = Cache[K, V]{}
+	}
+	result = work()
+	(*c)[key] = result
+	return result
+}

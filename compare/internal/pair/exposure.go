@@ -3,6 +3,7 @@ package pair
 import (
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -60,17 +61,12 @@ type entrances struct {
 // entranceSearch remembers its answers, since many ways pass one field and its description is slow to search.
 type entranceSearch struct {
 	known  map[*Place]entrances
-	alphas map[*Place]bool
+	alphas memo.Cache[*Place, bool]
 }
 
 // wasAlpha reports whether a place is a field that was alpha in the old release.
 func (search entranceSearch) wasAlpha(p *Place) bool {
-	was, known := search.alphas[p]
-	if !known && p.OldField != nil {
-		was = p.OldGating().Stage == schema.Alpha
-		search.alphas[p] = was
-	}
-	return was
+	return p.OldField != nil && search.alphas.Get(p, func() bool { return p.OldGating().Stage == schema.Alpha })
 }
 
 // expose sets the stability of each changed place by the gates above it, and notes whether it was served.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -17,26 +18,21 @@ type index struct {
 
 // lookups is what a graph remembers of its objects.
 type lookups struct {
-	indexes  map[*schema.Type]index
-	nextFree map[[2]*schema.Type]int64
+	indexes  memo.Cache[*schema.Type, index]
+	nextFree memo.Cache[[2]*schema.Type, int64]
 }
 
 // fewFields can be searched faster than they can be indexed.
 const fewFields = 32
 
 func (g *Graph) indexOf(t *schema.Type) index {
-	if known, ok := g.lookups.indexes[t]; ok {
-		return known
-	}
-	made := index{map[string]*schema.Field{}, map[int32]*schema.Field{}}
-	for _, f := range slices.Backward(t.Fields) {
-		made.byName[f.Name], made.byNumber[f.Number] = f, f
-	}
-	if g.lookups.indexes == nil {
-		g.lookups.indexes = map[*schema.Type]index{}
-	}
-	g.lookups.indexes[t] = made
-	return made
+	return g.lookups.indexes.Get(t, func() index {
+		made := index{map[string]*schema.Field{}, map[int32]*schema.Field{}}
+		for _, f := range slices.Backward(t.Fields) {
+			made.byName[f.Name], made.byNumber[f.Number] = f, f
+		}
+		return made
+	})
 }
 
 // Named is t.Field(name).
@@ -57,15 +53,10 @@ func (g *Graph) WithNumber(t *schema.Type, number int32) *schema.Field {
 
 // NextFreeNumber returns a number above all that either side of the field's message uses or has used.
 func (f Field) NextFreeNumber() int64 {
-	known, sides := &f.Graph.lookups, [2]*schema.Type{f.OldParent, f.NewParent}
-	if known.nextFree == nil {
-		known.nextFree = map[[2]*schema.Type]int64{}
-	}
-	if known.nextFree[sides] == 0 {
-		known.nextFree[sides] = nextFreeNumber(f.OldParent, f.NewParent)
-	}
-	return known.nextFree[sides]
+	sides := [2]*schema.Type{f.OldParent, f.NewParent}
+	return f.Graph.lookups.nextFree.Get(sides, func() int64 { return nextFreeNumber(f.OldParent, f.NewParent) })
 }
+
 func nextFreeNumber(before, after *schema.Type) int64 {
 	var highest int64
 	for _, f := range slices.Concat(before.Fields, after.Fields) {
