@@ -41,8 +41,8 @@ func trace(t *testing.T, versions []fixture.Files, only ...string) string {
 
 func object(properties string) string { return "{type: object, properties: {" + properties + "}}" }
 
-// betaBeside returns a CRD whose v1beta1 has these settings and fields.
-func betaBeside(settings, properties string) fixture.Files {
+// withBeta returns a CRD whose v1beta1 has these settings and fields.
+func withBeta(settings, properties string) fixture.Files {
 	return fixture.CRDWith("",
 		fixture.Version("v1", "storage: true", "{type: object, x-kubernetes-preserve-unknown-fields: true}"),
 		fixture.Version("v1beta1", settings+", storage: false", object(properties)))
@@ -82,10 +82,10 @@ Widget.spec.size: present 1, changed 2, changed 3`,
 	}, {
 		name: "a field goes and comes back with its kind",
 		versions: []fixture.Files{
-			betaBeside("served: true", ""),
-			betaBeside("served: true", size),
-			betaBeside("served: false", size),
-			betaBeside("served: true", size),
+			withBeta("served: true", ""),
+			withBeta("served: true", size),
+			withBeta("served: false", size),
+			withBeta("served: true", size),
 			fixture.CRD("{type: object, x-kubernetes-preserve-unknown-fields: true}"),
 		},
 		want: `

@@ -3,14 +3,13 @@ package impact
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/manifest"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/plain"
 )
 
@@ -24,7 +23,7 @@ type verdict struct {
 	findings    []*Finding
 }
 
-var index = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\d+\]`) })
+var index = memo.Regexp(`\[\d+\]`)
 
 // add copies every text, so that a finding does not keep the object's part of the file in memory.
 func (v *verdict) add(outcome Outcome, path, cause string) *Finding {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"github.com/bufbuild/protocompile/reporter"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/plain"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -95,7 +95,7 @@ func (g imports) FindFileByPath(name string) (protocompile.SearchResult, error) 
 	return protocompile.SearchResult{}, fs.ErrNotExist
 }
 
-var edition2024 = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*edition\s*=\s*["']2024`) })
+var edition2024 = memo.Regexp(`(?m)^\s*edition\s*=\s*["']2024`)
 
 func (g imports) visit(file files.File) {
 	if _, visited := g.missing[file.Name]; visited {

@@ -47,12 +47,12 @@ func (b bench) impactRows() []row {
 	return needing([]string{"manifests"}, b.lacksShared(), []row{
 		{
 			work: "impact of 10,000 HTTPRoutes", ours: impact,
-			beside: "a bare YAML parse", theirs: bareParseOf([]string{few}), target: "2, plus the diff",
+			against: "a bare YAML parse", theirs: bareParseOf([]string{few}), target: "2, plus the diff",
 		},
-		{work: "impact's CRDs, in a diff", ours: b.on(crds, "diff"), beside: "impact", theirs: impact},
+		{work: "impact's CRDs, in a diff", ours: b.on(crds, "diff"), against: "impact", theirs: impact},
 		{
 			work: "impact of 100,000 HTTPRoutes", ours: b.apidelta("impact", crds[0], crds[1], many),
-			beside: "a tenth of them", theirs: impact, target: "10, in the same memory",
+			against: "a tenth of them", theirs: impact, target: "10, in the same memory",
 		},
 	})
 }

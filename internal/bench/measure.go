@@ -20,14 +20,14 @@ import (
 
 // row sets one command beside another.
 type row struct {
-	work   string
-	ours   []string
-	beside string
-	theirs []string
-	faster bool // the result is how many times faster ours is, not how many times its cost
-	target string
-	inputs []string // the names of the made-up inputs that the commands read
-	lack   string   // an input that was not given
+	work    string
+	ours    []string
+	against string
+	theirs  []string
+	faster  bool // the result is how many times faster ours is, not how many times its cost
+	target  string
+	inputs  []string // the names of the made-up inputs that the commands read
+	lack    string   // an input that was not given
 }
 
 type table struct {
@@ -40,7 +40,7 @@ func (b bench) measure(r row) (string, error) {
 		r.lack = r.theirs[0] + " on PATH"
 	}
 	if r.lack != "" {
-		return fmt.Sprintf("| %s | | | %s | | needs %s | %s |", r.work, r.beside, r.lack, r.target), nil
+		return fmt.Sprintf("| %s | | | %s | | needs %s | %s |", r.work, r.against, r.lack, r.target), nil
 	}
 	if err := b.provide(r.inputs); err != nil {
 		return "", err
@@ -63,7 +63,7 @@ func (b bench) measure(r row) (string, error) {
 		result = fmt.Sprintf("%.1f × faster", 1/ratio)
 	}
 	return fmt.Sprintf("| %s | %d ms | %d MB | %s | %d ms | %s | %s |", r.work, ours.median().Milliseconds(),
-		ours.peakKiB>>10, r.beside, theirs.median().Milliseconds(), result, r.target), nil
+		ours.peakKiB>>10, r.against, theirs.median().Milliseconds(), result, r.target), nil
 }
 
 // timing is the runs of one command.

@@ -70,7 +70,7 @@ func (b bench) largeRows() []row {
 	oneChanged := func(work, repository string, ours []string, target string) row {
 		return row{
 			work: work, ours: ours, inputs: []string{repository},
-			beside: "all changed", theirs: check(repository, "base", "all"), faster: true, target: target,
+			against: "all changed", theirs: check(repository, "base", "all"), faster: true, target: target,
 		}
 	}
 	graph := b.pair("subtypes/large")
@@ -80,12 +80,12 @@ func (b bench) largeRows() []row {
 		oneChanged("One of 2,000 CRDs changed, with no checkout", "crds", check("crds/.git", "base", "one"), "15 ×, 200 MB"),
 		{
 			work: "All 2,000 CRDs changed", ours: check("crds", "base", "all"), inputs: []string{"crds"},
-			beside: "git diff", theirs: []string{"git", "-C", b.path("crds"), "diff", "base", "all"}, target: "600 MB",
+			against: "git diff", theirs: []string{"git", "-C", b.path("crds"), "diff", "base", "all"}, target: "600 MB",
 		},
 		oneChanged("One of 7,000 protobuf files changed", "protos", check("protos", "base", "one"), "5 ×"),
 		{
 			work: "72 MB of REST, with 1,500 subtypes", ours: b.on(graph, "check"), inputs: []string{"subtypes"},
-			beside: "a bare YAML parse", theirs: bareParseOf(graph), target: "2,000 MB",
+			against: "a bare YAML parse", theirs: bareParseOf(graph), target: "2,000 MB",
 		},
 	}
 }
@@ -102,7 +102,7 @@ func (b bench) shapeRows() []row {
 		}
 		return row{
 			work: work, ours: b.on(large, args...), inputs: []string{shape},
-			beside: "a tenth of it", theirs: b.on(small, args...), target: "15",
+			against: "a tenth of it", theirs: b.on(small, args...), target: "15",
 		}
 	}
 	var rows []row
@@ -128,11 +128,11 @@ func (b bench) bulkRows() []row {
 	return needing(withReleases(), b.lacksShared(), []row{
 		{
 			work: "Ten releases in one", ours: b.on(b.pair("tenfold"), "diff"), inputs: []string{"tenfold"},
-			beside: "one release", theirs: whole, target: "15",
+			against: "one release", theirs: whole, target: "15",
 		},
 		{
 			work: "30,000 unrelated files", ours: b.on(b.pair("crowded"), "diff"), inputs: []string{"crowded"},
-			beside: "without them", theirs: whole,
+			against: "without them", theirs: whole,
 		},
 	})
 }
@@ -140,14 +140,14 @@ func (b bench) bulkRows() []row {
 func (b bench) againstOasdiff(work string, sides []string, target string) row {
 	return row{
 		work: work, ours: b.on(sides, "diff"), faster: true, target: target,
-		beside: "oasdiff", theirs: append([]string{"oasdiff", "changelog"}, sides...),
+		against: "oasdiff", theirs: append([]string{"oasdiff", "changelog"}, sides...),
 	}
 }
 
 func (b bench) againstBuf(work string, sides []string, target string) row {
 	return row{
 		work: work, ours: b.on(sides, "diff"), faster: true, target: target,
-		beside: "buf", theirs: []string{"buf", "breaking", sides[1], "--against", sides[0]},
+		against: "buf", theirs: []string{"buf", "breaking", sides[1], "--against", sides[0]},
 	}
 }
 
@@ -166,7 +166,7 @@ func (b bench) releaseRows() []row {
 			b.againstBuf("Proto trees and Go"+step, sides("staging/src"), "7 ×"),
 			{
 				work: "Whole release" + step, ours: b.on(sides(""), "diff"), target: "1, 100 MB",
-				beside: "git diff", theirs: append([]string{"git", "diff", "--no-index"}, sides("")...),
+				against: "git diff", theirs: append([]string{"git", "diff", "--no-index"}, sides("")...),
 			},
 		})
 		swaggers, protos, wholes = append(swaggers, rows[0]), append(protos, rows[1]), append(wholes, rows[2])
@@ -189,7 +189,7 @@ func (b bench) peerRows() []row {
 		groups, rest,
 		{
 			work: "prometheus-operator's CRDs", ours: b.on(b.operatorCRDs(), "diff"),
-			beside: "a bare YAML parse", theirs: bareParseOf(b.operatorCRDs()), target: "1.5",
+			against: "a bare YAML parse", theirs: bareParseOf(b.operatorCRDs()), target: "1.5",
 		},
 		b.againstOasdiff("A small OpenAPI document", smallDocuments, "faster"),
 		b.againstBuf("A few small protobuf files", b.sharedPair("peer-cases/buf/breaking_message_int", "old", "new"), "faster"),
@@ -198,23 +198,23 @@ func (b bench) peerRows() []row {
 
 func (b bench) commandRows() []row {
 	whole := b.releasePair("")
-	besideDiff := func(work string, ours []string, inputs ...string) row {
-		return row{work: work, ours: ours, inputs: inputs, beside: "diff", theirs: b.on(whole, "diff")}
+	againstDiff := func(work string, ours []string, inputs ...string) row {
+		return row{work: work, ours: ours, inputs: inputs, against: "diff", theirs: b.on(whole, "diff")}
 	}
 	archives := []string{b.path("archives/old.tar.gz"), b.path("archives/new.tar.gz")}
 	rows := []row{
-		besideDiff("check", b.on(whole, "check")),
-		besideDiff("notes", b.on(whole, "notes")),
-		besideDiff("validate", b.on(whole[1:], "validate")),
-		besideDiff("rules", b.apidelta("rules")),
-		besideDiff("diff of .tar.gz", b.on(archives, "diff"), "archives"),
+		againstDiff("check", b.on(whole, "check")),
+		againstDiff("notes", b.on(whole, "notes")),
+		againstDiff("validate", b.on(whole[1:], "validate")),
+		againstDiff("rules", b.apidelta("rules")),
+		againstDiff("diff of .tar.gz", b.on(archives, "diff"), "archives"),
 	}
 	for _, format := range []string{"json", "markdown", "html", "github", "gitlab", "sarif", "junit"} {
-		rows = append(rows, besideDiff("diff --format "+format, b.on(whole, "diff", "--format", format)))
+		rows = append(rows, againstDiff("diff --format "+format, b.on(whole, "diff", "--format", format)))
 	}
 	return needing(withReleases(), b.lacksShared(), append(rows, row{
 		work: "check of CRDs, with examples", ours: b.on(b.operatorCRDs(), "check"),
-		beside: "diff of them", theirs: b.on(b.operatorCRDs(), "diff"),
+		against: "diff of them", theirs: b.on(b.operatorCRDs(), "diff"),
 	}))
 }
 
@@ -224,15 +224,15 @@ func (b bench) cloneRows() []row {
 	return needing(nil, lacking("--clone", b.clone != ""), []row{
 		{
 			work: "diff of two tags", ours: tags, inputs: withReleases(), lack: b.lacksShared(),
-			beside: "diff of folders", theirs: b.on(b.releasePair("staging/src/k8s.io/api"), "diff"), target: "2",
+			against: "diff of folders", theirs: b.on(b.releasePair("staging/src/k8s.io/api"), "diff"), target: "2",
 		},
 		{
 			work: "notes with credit", ours: inClone("notes", "v0.33.0", "v0.34.0"),
-			beside: "diff of two tags", theirs: tags, target: "20",
+			against: "diff of two tags", theirs: tags, target: "20",
 		},
 		{
 			work: "history of every tag since v0.20", ours: inClone("history", "--tags", "v0.[23]?.0"),
-			beside: "diff of two tags", theirs: tags, target: "10",
+			against: "diff of two tags", theirs: tags, target: "10",
 		},
 	})
 }

@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -109,7 +108,7 @@ func cause(err error) error {
 	return err
 }
 
-var conflictMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^<{7}(?: |\r?$)`) })
+var conflictMarker = memo.Regexp(`(?m)^<{7}(?: |\r?$)`)
 
 // Damage names an accident that has left the file without its content, or returns nil.
 // It explains a parser's complaint better than the parser can.

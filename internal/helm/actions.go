@@ -1,21 +1,19 @@
 package helm
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"text/template/parse"
+
+	"github.com/apidelta/apidelta/internal/memo"
 )
 
 // These edits of a template keep every line at its number.
 
 var (
-	action  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{\{.*?\}\}`) })
-	section = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(metadata|spec|---|\s{1,4}(?:conversion|versions|validation|names|scope|group))\b`)
-	})
+	action  = memo.Regexp(`(?s)\{\{.*?\}\}`)
+	section = memo.Regexp(`(?m)^(metadata|spec|---|\s{1,4}(?:conversion|versions|validation|names|scope|group))\b`)
 )
 
 // WithoutActions leaves of a template what its author wrote as YAML, which shows where each key stands.

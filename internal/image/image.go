@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,12 +22,13 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/apidelta/apidelta/internal/lazyfs"
+	"github.com/apidelta/apidelta/internal/memo"
 )
 
 // importsDir holds the files that an image only imports. Readers look there for imports, and not for an API.
 const importsDir = "third_party"
 
-var jsonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A\s*\{\s*"file"\s*:\s*\[`) })
+var jsonStart = memo.Regexp(`\A\s*\{\s*"file"\s*:\s*\[`)
 
 // HeadSize is enough of a file for Is, which looks as far as the first name in it.
 const HeadSize = 8 << 10

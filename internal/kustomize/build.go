@@ -114,9 +114,7 @@ func (b *Build) MayReach(key string) bool {
 		strings.ContainsFunc(key, func(r rune) bool { return r == '/' || r == '~' || r > '~' })
 }
 
-var movesParts = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`op"?: *["']?(?:copy|move|test)\b|/versions/(?:\d+|-)(?:/name)?(?:[^/\w]|$)`)
-})
+var movesParts = memo.Regexp(`op"?: *["']?(?:copy|move|test)\b|/versions/(?:\d+|-)(?:/name)?(?:[^/\w]|$)`)
 
 // Locate returns the place in the edits that most likely set a key. That names most of the keys that lead to it.
 func (b *Build) Locate(keys []string) schema.Position {

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/apidelta/apidelta/internal/files"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -174,8 +175,8 @@ func (k *Kustomization) addTransformers(entry types.Patch) {
 }
 
 var (
-	separator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^---.*\n`) })
-	content   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*[^#\s]`) })
+	separator = memo.Regexp(`(?m)^---.*\n`)
+	content   = memo.Regexp(`(?m)^\s*[^#\s]`)
 )
 
 func documentsOf(text string) []string {

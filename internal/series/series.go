@@ -3,18 +3,18 @@ package series
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/apidelta/apidelta/internal/memo"
 )
 
 const preRelease = `(?:[-._]?(?i:alpha|beta|rc|pre|dev)(?:[-.]?\d+)*)?`
 
 var (
-	number  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`v?(\d+(?:[-._]\d+)*)(` + preRelease + `)`) })
-	release = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^.*(?:\d\.\d|\b20\d\d-\d\d)[^/]*`) })
-	token   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+|[A-Za-z]+`) })
+	number  = memo.Regexp(`v?(\d+(?:[-._]\d+)*)(` + preRelease + `)`)
+	release = memo.Regexp(`^.*(?:\d\.\d|\b20\d\d-\d\d)[^/]*`)
+	token   = memo.Regexp(`\d+|[A-Za-z]+`)
 )
 
 func hasDigit(path string) bool { return strings.ContainsAny(path, "0123456789") }

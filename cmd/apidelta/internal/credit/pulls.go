@@ -2,13 +2,12 @@ package credit
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/apidelta/apidelta/internal/git"
+	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/notes"
 )
 
@@ -22,10 +21,8 @@ type landing struct {
 }
 
 var (
-	mergeSubject = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^Merge pull request #(\d+)(?: from ([\w-]+)[/:])?`)
-	})
-	squashSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#(\d+)\)$`) })
+	mergeSubject  = memo.Regexp(`^Merge pull request #(\d+)(?: from ([\w-]+)[/:])?`)
+	squashSubject = memo.Regexp(`\(#(\d+)\)$`)
 )
 
 // history cuts the commits between two revisions into landings.

@@ -32,12 +32,12 @@ type converter struct {
 }
 
 const (
-	mostBeside = 8   // schemas in a chain that judge the same value, which may be a cycle
-	mostUnions = 10  // around one value, since the validator visits a oneOf's match twice
-	schemaCost = 100 // of converting a schema and validating with it
+	mostChained = 8   // schemas in a chain that judge the same value, which may be a cycle
+	mostUnions  = 10  // around one value, since the validator visits a oneOf's match twice
+	schemaCost  = 100 // of converting a schema and validating with it
 )
 
-func (c *converter) convert(declared *schema.Type, values []any, beside int) *openapi3.SchemaRef {
+func (c *converter) convert(declared *schema.Type, values []any, chained int) *openapi3.SchemaRef {
 	if declared == nil {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (c *converter) convert(declared *schema.Type, values []any, beside int) *op
 		return s.NewRef()
 	}
 	t := c.api.Resolve(declared)
-	if beside > mostBeside || c.unions > mostUnions || !c.steps.Spend(schemaCost) {
+	if chained > mostChained || c.unions > mostUnions || !c.steps.Spend(schemaCost) {
 		c.unreliable = true
 		return s.NewRef()
 	}
@@ -57,8 +57,8 @@ func (c *converter) convert(declared *schema.Type, values []any, beside int) *op
 	setScalars(s, t)
 	c.setTexts(s, t)
 	c.setMembers(s, t, values)
-	c.setAlternatives(s, t, values, beside)
-	c.setParts(s, t, values, beside)
+	c.setAlternatives(s, t, values, chained)
+	c.setParts(s, t, values, chained)
 	if slices.ContainsFunc(values, func(v any) bool { return v == nil }) {
 		s = withNull(s, t)
 	}
@@ -190,26 +190,26 @@ func isStruct(t *schema.Type) bool {
 	return t.Name != "" && t.Kinds == schema.Object && t.Values == nil
 }
 
-func (c *converter) setAlternatives(s *openapi3.Schema, t *schema.Type, values []any, beside int) {
+func (c *converter) setAlternatives(s *openapi3.Schema, t *schema.Type, values []any, chained int) {
 	alternatives := &s.AnyOf
 	if t.Keywords.Has(schema.Exclusive) {
 		alternatives = &s.OneOf
 	}
 	c.unions++
 	for _, variant := range t.Variants {
-		*alternatives = append(*alternatives, c.convert(variant, values, beside+1))
+		*alternatives = append(*alternatives, c.convert(variant, values, chained+1))
 	}
 	c.unions--
 }
 
-func (c *converter) setParts(s *openapi3.Schema, t *schema.Type, values []any, beside int) {
+func (c *converter) setParts(s *openapi3.Schema, t *schema.Type, values []any, chained int) {
 	if len(t.Parts) == 0 {
 		return
 	}
 	items, entries := held(values)
 	s.DependentSchemas, s.PatternProperties = openapi3.Schemas{}, openapi3.Schemas{}
 	for _, part := range t.Parts {
-		itself := func() *openapi3.SchemaRef { return c.convert(part.Type, values, beside+1) }
+		itself := func() *openapi3.SchemaRef { return c.convert(part.Type, values, chained+1) }
 		switch part.Keyword {
 		case schema.Also:
 			s.AllOf = append(s.AllOf, itself())
