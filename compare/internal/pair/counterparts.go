@@ -273,7 +273,7 @@ func (m *matching) leftItsFile(old *schema.API) bool {
 	if len(old.Operations) == 0 || len(m.fresh) > 0 {
 		return false
 	}
-	return ofFamily(m.new, schema.Protobuf)[0].ProtoFiles[path.Join(m.new.Dir, m.oldFile(old))] != nil
+	return protoFilesOf(m.new)[path.Join(m.new.Dir, m.oldFile(old))] != nil
 }
 
 // supersedes reports whether a copy of a CRD is plainly a later one than another: servers take only it,

@@ -157,7 +157,7 @@ func (p *Prover) confirm(q *Question, example judge.Example, reader *view.Reader
 	if q.Judge != nil {
 		return example, q.Judge(example)
 	}
-	if !reader.Schemas.Prunes() || reader.Schemas.APIs[view.From].Family == schema.GoTypes {
+	if !reader.Schemas.Traits().WrittenOut {
 		side := func(side view.Side) judge.Schema {
 			return judge.Schema{API: reader.Schemas.APIs[side], Type: q.schema(q.Way[0], side).Type}
 		}

@@ -108,19 +108,19 @@ func (e *Encoder) applies(s Schema, part schema.Subschema, v view.Value) sat.For
 	return sat.False
 }
 
-// mostBeside bounds a chain of schemas that judge the same value, which may be a cycle.
-const mostBeside = 12
+// mostChained bounds a chain of schemas that judge the same value, which may be a cycle.
+const mostChained = 12
 
 // Declares holds if a schema, or one beside it that the value matches, has a field of that name.
 func (e *Encoder) Declares(s Schema, v view.Value, name string) sat.Formula {
-	return e.anyApplying(e.Resolve(s), v, mostBeside, func(one Schema) sat.Formula {
+	return e.anyApplying(e.Resolve(s), v, mostChained, func(one Schema) sat.Formula {
 		return e.Names(one, e.Constant(schema.Quote(name)))
 	})
 }
 
 // evaluates holds if a schema, or one beside it, has already judged an entry.
 func (e *Encoder) evaluates(s Schema, v view.Value, entry view.Entry) sat.Formula {
-	return e.anyApplying(s, v, mostBeside, func(one Schema) sat.Formula {
+	return e.anyApplying(s, v, mostChained, func(one Schema) sat.Formula {
 		for _, f := range e.fields(one) {
 			v.Sent(f.Name)
 		}
@@ -181,18 +181,18 @@ func (e *Encoder) onlyAt(indexes []sat.Formula, v view.Value, test func(view.Val
 func (e *Encoder) unevaluatedItems(s Schema, items *schema.Type, v view.Value) sat.Formula {
 	return e.OfKind(schema.Array, v, func() sat.Formula {
 		longest := 0
-		judgesAll := e.anyApplying(s, v, mostBeside, func(one Schema) sat.Formula {
+		judgesAll := e.anyApplying(s, v, mostChained, func(one Schema) sat.Formula {
 			longest = max(longest, len(partsUnder(one, schema.PrefixItems)))
 			return sat.Constant(one.Items != nil || one.Type != s.Type && len(partsUnder(one, schema.UnevaluatedItems)) > 0)
 		})
 		inPrefix := make([]sat.Formula, longest)
 		for index := range inPrefix {
-			inPrefix[index] = e.anyApplying(s, v, mostBeside, func(one Schema) sat.Formula {
+			inPrefix[index] = e.anyApplying(s, v, mostChained, func(one Schema) sat.Formula {
 				return sat.Constant(index < len(partsUnder(one, schema.PrefixItems)))
 			})
 		}
 		return e.Or(judgesAll, e.onlyAt(inPrefix, v, func(item view.Value) sat.Formula {
-			isContained := e.anyApplying(s, v, mostBeside, func(one Schema) sat.Formula {
+			isContained := e.anyApplying(s, v, mostChained, func(one Schema) sat.Formula {
 				if contains := partsUnder(one, schema.Contains); len(contains) > 0 {
 					return e.Accepts(one.Below(contains[0].Type), item)
 				}
@@ -208,11 +208,11 @@ func (e *Encoder) unevaluatedItems(s Schema, items *schema.Type, v view.Value) s
 func (e *Encoder) Typical(s Schema, v view.Value) sat.Formula {
 	s = e.Resolve(s)
 	return e.OfKind(schema.Object, v, func() sat.Formula {
-		hasFields := e.anyApplying(s, v, mostBeside, func(one Schema) sat.Formula {
+		hasFields := e.anyApplying(s, v, mostChained, func(one Schema) sat.Formula {
 			return sat.Constant(len(one.Fields) > 0)
 		})
 		return v.Entries().All(func(entry view.Entry) sat.Formula {
-			isMentioned := e.anyApplying(s, v, mostBeside, func(one Schema) sat.Formula {
+			isMentioned := e.anyApplying(s, v, mostChained, func(one Schema) sat.Formula {
 				return sat.Constant(entry.Key.Fixed != "" && one.Field(entry.Key.Fixed.Text()) != nil)
 			})
 			return e.Or(hasFields.Not(), isMentioned, e.evaluates(s, v, entry))
