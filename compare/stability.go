@@ -72,7 +72,7 @@ func (s Stabilities) notices(old, new *schema.Release) []string {
 	for _, subject := range slices.Concat(pair.VersionedIn(old), pair.VersionedIn(new)) {
 		idle = slices.DeleteFunc(idle, func(key string) bool { return isKeyFor(key, subject) })
 	}
-	// A large document that did not change is not read, so nothing shows which URLs it has.
+	// A document that did not change may be unread, so nothing shows which URLs it has.
 	if slices.ContainsFunc(new.APIs, func(api *schema.API) bool { return api.Standalone && api.Unchanged }) {
 		idle = slices.DeleteFunc(idle, mayNameURL)
 	}

@@ -31,12 +31,14 @@ func (b bench) provide(inputs []string) error {
 // writeInput writes the folder of one input. A name that is none of the made-up ones is a release's.
 func (b bench) writeInput(name string) error {
 	writers := map[string]func(dir string) error{
-		"archives":  b.writeArchives,
-		"tenfold":   b.writeTenfold,
-		"crowded":   b.writeCrowded,
-		"manifests": writeManifests,
-		"crds":      manyCRDs.write,
-		"protos":    manyProtos.write,
+		"archives":    b.writeArchives,
+		"tenfold":     b.writeTenfold,
+		"crowded":     b.writeCrowded,
+		"manifests":   writeManifests,
+		"podmonitors": b.writePodMonitors,
+		"installs":    writeInstalls,
+		"crds":        manyCRDs.write,
+		"protos":      manyProtos.write,
 	}
 	for _, s := range shapes {
 		writers[s.name] = s.write

@@ -20,7 +20,7 @@ import (
 // bench is what the flags say.
 type bench struct {
 	shared, releases, clone, scratch string
-	rest                             []string
+	rest, documents                  []string
 	only                             string
 	runs                             int
 	patience                         time.Duration
@@ -31,7 +31,8 @@ func main() {
 	pflag.StringVar(&b.shared, "shared", "../shared", "the `DIR` with Kubernetes releases and CRDs")
 	pflag.StringVar(&b.releases, "releases", "", "take the releases, folders named v1.NN, from `DIR` instead")
 	pflag.StringVar(&b.clone, "clone", "", "a clone of kubernetes/api in `DIR`, for Go sources and the git rows")
-	pflag.StringSliceVar(&b.rest, "rest", nil, "`OLD,NEW`: two versions of a large REST specification in YAML")
+	pflag.StringArrayVar(&b.rest, "rest", nil, "`OLD,NEW`: two versions of a large REST document; may be repeated")
+	pflag.StringSliceVar(&b.documents, "documents", nil, "`OLD,NEW,FILE`: two folders of REST documents, and the one that differs")
 	pflag.StringVar(&b.scratch, "keep", "", "keep the made-up inputs in `DIR`, and use those that are there")
 	pflag.StringVar(&b.only, "only", "", "measure only the rows whose work matches this `REGEXP`")
 	pflag.IntVar(&b.runs, "runs", 11, "how often each command runs; the median counts")
@@ -87,7 +88,7 @@ func (b bench) print(t table) error {
 		return nil
 	}
 	fmt.Printf("\n### %s\n\n", t.title)
-	fmt.Println("| Work | apidelta | Memory | Beside | Its time | Result | Target |")
+	fmt.Println("| Work | apidelta | Memory | Against | Its time | Result | Target |")
 	fmt.Println("|---|--:|--:|---|--:|--:|---|")
 	for _, r := range t.rows {
 		line, err := b.measure(r)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +29,8 @@ type row struct {
 	target  string
 	inputs  []string // the names of the made-up inputs that the commands read
 	lack    string   // an input that was not given
+
+	isRefused bool // ours exits 2
 }
 
 type table struct {
@@ -35,17 +38,22 @@ type table struct {
 	rows  []row
 }
 
+func lacksProgram(name string) string {
+	_, err := exec.LookPath(name)
+	return lacking(name+" on PATH", err == nil)
+}
+
 func (b bench) measure(r row) (string, error) {
-	if _, err := exec.LookPath(r.theirs[0]); err != nil {
-		r.lack = r.theirs[0] + " on PATH"
-	}
-	if r.lack != "" {
+	if r.lack = cmp.Or(lacksProgram(r.theirs[0]), r.lack); r.lack != "" {
 		return fmt.Sprintf("| %s | | | %s | | needs %s | %s |", r.work, r.against, r.lack, r.target), nil
 	}
 	if err := b.provide(r.inputs); err != nil {
 		return "", err
 	}
-	ours, theirs := &timing{command: r.ours}, &timing{command: r.theirs}
+	ours, theirs := &timing{command: r.ours, exits: verdicts}, &timing{command: r.theirs, exits: verdicts}
+	if r.isRefused {
+		ours.exits = []int{2}
+	}
 	// The two take turns, so that a busy moment slows both.
 	for range b.runs {
 		for _, t := range []*timing{ours, theirs} {
@@ -69,13 +77,14 @@ func (b bench) measure(r row) (string, error) {
 // timing is the runs of one command.
 type timing struct {
 	command []string
+	exits   []int // that it may end with
 	times   []time.Duration
 	total   time.Duration
 	peakKiB int64
 }
 
-// verdicts are the exit codes with which apidelta, git and buf say that they found something.
-var verdicts = []int{1, 100}
+// verdicts are the exit codes with which apidelta, git and buf say whether they found something.
+var verdicts = []int{0, 1, 100}
 
 func (t *timing) runOnce() error {
 	var stderr bytes.Buffer
@@ -84,8 +93,8 @@ func (t *timing) runOnce() error {
 	start := time.Now()
 	err := cmd.Run()
 	took := time.Since(start)
-	if err != nil && !slices.Contains(verdicts, cmd.ProcessState.ExitCode()) {
-		return fmt.Errorf("%s: %w: %s", strings.Join(t.command, " "), err, &stderr)
+	if !slices.Contains(t.exits, cmd.ProcessState.ExitCode()) {
+		return fmt.Errorf("%s: %w: %s", strings.Join(t.command, " "), cmp.Or(err, errors.New("it was not refused")), &stderr)
 	}
 	t.times = append(t.times, took)
 	t.total += took

@@ -22,13 +22,21 @@ var shapes = []shape{
 	{"linked", "openapi.json", 10_000, linkedSchemas},
 	{"union", "openapi.json", 10_000, union},
 	{"subtypes", "openapi.yaml", 1500, subtypes},
+	{"tagged", "openapi.json", 400, taggedUnion},
+	{"rules", "crd.json", 300, manyRules},
+	{"required", "crd.json", 2400, newlyRequired},
+	{"arrays", "openapi.json", 4980, nestedArrays},
+	{"values", "openapi.json", 17_000_000, manyValues},
+	{"allof", "openapi.json", 3000, allOfChain},
 }
+
+const oldLeaf, newLeaf = "integer", "string"
 
 // write writes both sides at full size below large, and at a tenth of it below small.
 func (s shape) write(dir string) error {
 	var err error
 	for folder, size := range map[string]int{"large": s.size, "small": s.size / 10} {
-		for side, leaf := range map[string]string{"old": "integer", "new": "string"} {
+		for side, leaf := range map[string]string{"old": oldLeaf, "new": newLeaf} {
 			err = cmp.Or(err, write(filepath.Join(dir, folder, side, s.file), s.text(size, leaf)))
 		}
 	}

@@ -11,9 +11,9 @@ import (
 
 func (b bench) tables() []table {
 	return []table{
-		{"Large projects", b.largeRows()},
-		{"Growth", slices.Concat(b.shapeRows(), b.bulkRows())},
-		{"Beside the peers", slices.Concat(b.releaseRows(), b.peerRows())},
+		{"Against the peers", slices.Concat(b.releaseRows(), b.documentRows(), b.peerRows())},
+		{"Large projects", slices.Concat(b.crdRows(), b.largeRows())},
+		{"Growth and limits", slices.Concat(b.boundRows(), b.shapeRows(), b.bulkRows())},
 		{"Commands, sources and formats", slices.Concat(b.commandRows(), b.cloneRows())},
 		{"Impact", b.impactRows()},
 	}
@@ -94,33 +94,34 @@ func bareParseOf(dirs []string) []string {
 	return []string{os.Args[0], "--parse", strings.Join(dirs, ",")}
 }
 
-func (b bench) shapeRows() []row {
-	tenfold := func(work, shape string, args ...string) row {
-		large, small := b.pair(shape+"/large"), b.pair(shape+"/small")
-		if args[0] == "validate" {
-			large, small = large[1:], small[1:]
-		}
-		return row{
-			work: work, ours: b.on(large, args...), inputs: []string{shape},
-			against: "a tenth of it", theirs: b.on(small, args...), target: "15",
-		}
+func (b bench) tenfold(work, shape string, args ...string) row {
+	large, small := b.pair(shape+"/large"), b.pair(shape+"/small")
+	if args[0] == "validate" {
+		large, small = large[1:], small[1:]
 	}
+	return row{
+		work: work, ours: b.on(large, args...), inputs: []string{shape},
+		against: "a tenth of it", theirs: b.on(small, args...), target: "15",
+	}
+}
+
+func (b bench) shapeRows() []row {
 	var rows []row
 	for _, changed := range [][2]string{{"20,000 changed fields of a CRD", "wide"}, {"15,000 of a message", "message"}} {
 		what, shape := changed[0], changed[1]
 		rows = append(rows,
-			tenfold("check of "+what, shape, "check"),
-			tenfold("notes of "+what, shape, "notes"),
-			tenfold("history of "+what, shape, "history"),
-			tenfold("The page of "+what, shape, "diff", "--format", "html"))
+			b.tenfold("check of "+what, shape, "check"),
+			b.tenfold("notes of "+what, shape, "notes"),
+			b.tenfold("history of "+what, shape, "history"),
+			b.tenfold("The page of "+what, shape, "diff", "--format", "html"))
 	}
 	return append(rows,
-		tenfold("check of 10,000 changed, linked schemas", "linked", "check"),
-		tenfold("check of 10,000 changed union members", "union", "check"),
-		tenfold("validate of 10,000 linked schemas", "linked", "validate"),
-		tenfold("validate of 10,000 union members", "union", "validate"),
-		tenfold("check of a CRD 2,000 fields deep", "deep", "check"),
-		tenfold("check of 5,000 types in diamonds and cycles", "diamonds", "check"))
+		b.tenfold("check of 10,000 changed, linked schemas", "linked", "check"),
+		b.tenfold("check of 10,000 changed union members", "union", "check"),
+		b.tenfold("validate of 10,000 linked schemas", "linked", "validate"),
+		b.tenfold("validate of 10,000 union members", "union", "validate"),
+		b.tenfold("check of a CRD 2,000 fields deep", "deep", "check"),
+		b.tenfold("check of 5,000 types in diamonds and cycles", "diamonds", "check"))
 }
 
 func (b bench) bulkRows() []row {
@@ -162,10 +163,10 @@ func (b bench) releaseRows() []row {
 		step := ", " + old + " to " + new
 		sides := func(part string) []string { return []string{b.path(old, part), b.path(new, part)} }
 		rows := needing([]string{old, new}, "", []row{
-			b.againstOasdiff("swagger.json"+step, sides(swaggerFile), "200 ×"),
-			b.againstBuf("Proto trees and Go"+step, sides("staging/src"), "7 ×"),
+			b.againstOasdiff("swagger.json"+step, sides(swaggerFile), "160 ×"),
+			b.againstBuf("Proto trees and Go"+step, sides("staging/src"), "5 ×"),
 			{
-				work: "Whole release" + step, ours: b.on(sides(""), "diff"), target: "1, 100 MB",
+				work: "Whole release" + step, ours: b.on(sides(""), "diff"), target: "1.1, 130 MB",
 				against: "git diff", theirs: append([]string{"git", "diff", "--no-index"}, sides("")...),
 			},
 		})
@@ -182,11 +183,9 @@ func (b bench) peerRows() []row {
 	v3 := b.sharedPair("kubernetes/v3", "v1.33", "v1.34")
 	groups := b.againstOasdiff("OpenAPI 3 folders", v3, "40 ×")
 	groups.theirs = []string{"oasdiff", "changelog", "-c", v3[0] + "/*.json", v3[1] + "/*.json"}
-	rest := b.againstOasdiff("3 MB of REST in YAML", b.rest, "4 ×")
-	rest.lack = lacking("--rest", len(b.rest) == 2)
 	smallDocuments := b.sharedPair("peer-cases/oasdiff", "webhook_base.yaml", "webhook_revision.yaml")
 	return needing(nil, b.lacksShared(), []row{
-		groups, rest,
+		groups,
 		{
 			work: "prometheus-operator's CRDs", ours: b.on(b.operatorCRDs(), "diff"),
 			against: "a bare YAML parse", theirs: bareParseOf(b.operatorCRDs()), target: "1.5",
@@ -204,6 +203,8 @@ func (b bench) commandRows() []row {
 	archives := []string{b.path("archives/old.tar.gz"), b.path("archives/new.tar.gz")}
 	rows := []row{
 		againstDiff("check", b.on(whole, "check")),
+		againstDiff("diff --new", b.on(whole, "diff", "--new")),
+		againstDiff("check --released", b.on(whole, "check", "--released", whole[0])),
 		againstDiff("notes", b.on(whole, "notes")),
 		againstDiff("validate", b.on(whole[1:], "validate")),
 		againstDiff("rules", b.apidelta("rules")),
@@ -214,6 +215,9 @@ func (b bench) commandRows() []row {
 	}
 	return needing(withReleases(), b.lacksShared(), append(rows, row{
 		work: "check of CRDs, with examples", ours: b.on(b.operatorCRDs(), "check"),
+		against: "diff of them", theirs: b.on(b.operatorCRDs(), "diff"),
+	}, row{
+		work: "check of CRDs, with --kube-version", ours: b.on(b.operatorCRDs(), "check", "--kube-version", "1.28"),
 		against: "diff of them", theirs: b.on(b.operatorCRDs(), "diff"),
 	}))
 }

@@ -35,7 +35,8 @@ type Chart struct {
 	files map[string]files.File // by their paths in the chart
 	size  int64
 
-	values []files.File // that go over its own, as with -f
+	withCRDs []string     // the paths of the files that may have the text of a CRD
+	values   []files.File // that go over its own, as with -f
 
 	excludes func(name string) bool
 }
@@ -44,7 +45,9 @@ type Chart struct {
 // that lie elsewhere in the tree, as `helm dependency build` would. Its error is a *schema.Error.
 func Open(tree *files.Tree, dir string, excludes func(name string) bool) (*Chart, error) {
 	c := &Chart{dir: dir, files: map[string]files.File{}, excludes: excludes}
-	return c, c.add(tree, dir, ".", nil)
+	err := c.add(tree, dir, ".", nil)
+	c.withCRDs = c.findCRDs()
+	return c, err
 }
 
 // WithValues returns the chart with some files of values, of which the last counts most.

@@ -24,11 +24,10 @@ func mentionsCRD(text string) bool {
 func isTemplate(name string) bool { return strings.Contains("/"+name, "/templates/") }
 func isValues(name string) bool   { return path.Base(name) == "values.yaml" }
 
-// withCRDs returns the paths in the chart of the files that may have the text of a CRD.
-func (c *Chart) withCRDs() []string {
+func (c *Chart) findCRDs() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.files)), func(name string) bool {
 		text := c.files[name].Text
-		if isValues(name) {
+		if isValues(name) && mentionsCRD(text) {
 			text = regexp.MustCompile(`(?m)^\s*#.*`).ReplaceAllString(text, "")
 		}
 		return !mentionsCRD(text) || strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".md.gotmpl") ||
@@ -39,7 +38,7 @@ func (c *Chart) withCRDs() []string {
 // FilesWithCRDs returns the files that may have the text of a CRD, under their names in the tree.
 func (c *Chart) FilesWithCRDs() []files.File {
 	var all []files.File
-	for _, name := range c.withCRDs() {
+	for _, name := range c.withCRDs {
 		all = append(all, c.files[name])
 	}
 	return all
@@ -59,18 +58,18 @@ func (c *Chart) hasArchive() bool {
 }
 
 // MayHaveCRDs is a quick test that spares most charts from being rendered.
-func (c *Chart) MayHaveCRDs() bool { return len(c.withCRDs()) > 0 || c.hasArchive() }
+func (c *Chart) MayHaveCRDs() bool { return len(c.withCRDs) > 0 || c.hasArchive() }
 
 // templatesMayGiveCRDs is false for the many charts that have theirs in the crds folder alone.
 func (c *Chart) templatesMayGiveCRDs() bool {
-	return c.hasArchive() || slices.ContainsFunc(c.withCRDs(), func(name string) bool { return isTemplate(name) || isValues(name) }) ||
+	return c.hasArchive() || slices.ContainsFunc(c.withCRDs, func(name string) bool { return isTemplate(name) || isValues(name) }) ||
 		c.has(func(name, text string) bool { return isTemplate(name) && strings.Contains(text, ".Files") })
 }
 
 // signsOfCRDs returns what a template must have, to give a CRD: its kind, or a way to a helper or file that has it.
 func (c *Chart) signsOfCRDs() []string {
 	signs := []string{"ResourceDefinition", "openAPIV3Schema"}
-	if slices.ContainsFunc(c.withCRDs(), func(name string) bool { return !isTemplate(name) && !isValues(name) }) {
+	if slices.ContainsFunc(c.withCRDs, func(name string) bool { return !isTemplate(name) && !isValues(name) }) {
 		signs = append(signs, ".Files")
 	}
 	helpers := map[string]string{}
@@ -148,7 +147,7 @@ func (c *Chart) packedManifests() (manifests []files.File) {
 // the values that those files name. So a new image tag is no change to them.
 func (c *Chart) Identity() string {
 	var texts, keys []string
-	withCRDs := c.withCRDs()
+	withCRDs := c.withCRDs
 	for _, name := range withCRDs {
 		for _, match := range regexp.MustCompile(`\.Values\.(\w+)`).FindAllStringSubmatch(c.files[name].Text, -1) {
 			keys = append(keys, match[1])
