@@ -48,6 +48,7 @@ type Checker struct {
 	mirror *Checker // asks the other way round, and only whether there is a proof; nil in that one itself
 
 	breaks   memo
+	frames   map[slot]schema.Value // each holds any value in its slot
 	harmless map[string]bool
 	least    map[*literal.Schema]schema.Value
 }
@@ -63,7 +64,7 @@ func NewChecker(reader literal.Reader, comparer *literal.Comparer) *Checker {
 	c := mirror
 	c.mirror, c.least, c.harmless = &mirror, map[*literal.Schema]schema.Value{}, map[string]bool{}
 	c.reportedAt, c.reportedWithin, c.skipped = map[schema.Written]*topics{}, map[schema.Written]bool{}, map[schema.Written]bool{}
-	c.reportedAlone = map[schema.Written]bool{}
+	c.reportedAlone, c.frames = map[schema.Written]bool{}, map[slot]schema.Value{}
 	return &c
 }
 
@@ -266,38 +267,6 @@ func limitsOtherKeys(s *literal.Schema) bool {
 }
 
 func isBlank(s *literal.Schema) bool { return len(s.Target().Keywords())+len(s.Target().Parts()) == 0 }
-
-// deepest bounds the levels that are built around a value, since each costs more than the one before.
-const deepest = 32
-
-// lift makes the break of a subschema into one of the plain schema that holds it. It returns none
-// where that takes no value with such a part.
-func (c *Checker) lift(b Break, holder *literal.Schema, part literal.Part) []Break {
-	b.Path, b.Depth, b.Scope = slices.Concat(schema.Path{stepTo(part)}, b.Path), b.Depth+1, b.Scope+1
-	part.Schema = b.demand
-	b.demand = demandBy(holder, part)
-	if b.isPart = b.isPart || b.Value != "" && b.Depth > deepest; b.Value == "" || b.isPart {
-		return []Break{b}
-	}
-	if keywords := slices.Clone(holder.Keywords()); keywords.Has(schema.Unknown) {
-		keywords.Set(schema.Unknown, "") // or there could be no example at all
-		holder = literal.New(keywords, holder.Parts()...)
-	}
-	// A value that is valid but for having just this part is one that holds it.
-	isIt := literal.New(schema.Keywords{{Keyword: schema.Const, Value: b.Value}})
-	answer := c.decide(pair{holder, withPart(holder, part, literal.New(nil, literal.Part{Keyword: schema.Not, Schema: isIt}))})
-	if answer.Proof == prove.ByExample {
-		b.Value = answer.Value
-		return []Break{b}
-	}
-	// The holder may rule out this value, as by an enum, and take another that breaks.
-	whole := pair{holder, withPart(holder, part, part.Schema)}
-	if answer.Proof == prove.Harmless {
-		return c.ask(whole, whole.to, b.origin)
-	}
-	b.isPart = true
-	return []Break{b}
-}
 
 // withPart returns a schema with another subschema in the place of one.
 func withPart(s *literal.Schema, at literal.Part, other *literal.Schema) *literal.Schema {

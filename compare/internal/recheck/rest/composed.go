@@ -35,7 +35,8 @@ func (c *Checker) asWhole(p pair) []Break {
 // substitution puts the subschemas of From in the places of those of To.
 type substitution struct {
 	*Checker
-	breaks []Break // of the subschemas that had to stay
+	breaks []Break     // of the subschemas that had to stay
+	path   schema.Path // to the schemas at hand
 	visits int
 }
 
@@ -152,16 +153,25 @@ func (s *substitution) inPart(from, to literal.Part, inner setting) *literal.Sch
 	if to.IsInPlace() {
 		return s.inPlace(p, inner)
 	}
-	// That nobody sets a new field is no longer so if another schema for this part knows it.
-	isShared := slices.ContainsFunc(inner.others, func(other *literal.Schema) bool { return describes(other, from) })
-	// Nor is a type implied where another states one.
-	isShared = isShared || gainsType(p) && slices.ContainsFunc(inner.others, func(other *literal.Schema) bool {
-		return describesBy(other, from, statesType)
-	})
-	if !isShared && s.mayReplace(p, inner.exact, schema.Path{stepTo(to)}) {
+	if slices.ContainsFunc(inner.others, namesKeys) {
+		return p.to
+	}
+	s.path = append(s.path, stepTo(to))
+	defer func() { s.path = s.path[:len(s.path)-1] }()
+	inner.others = literal.Closure(describing(inner.others, from), literal.Part.IsInPlace)
+	if isShared(p, inner.others) {
+		return s.within(p, inner)
+	}
+	if s.mayReplace(p, inner.exact) {
 		return p.from
 	}
 	return p.to
+}
+
+// isShared reports whether two schemas cannot be compared apart from others that judge the same value.
+// Those may know a field that is new to the two, or state another type than the one that is implied.
+func isShared(p pair, others schemas) bool {
+	return slices.ContainsFunc(others, hasContents) || slices.ContainsFunc(others, statesType) && gainsType(p)
 }
 
 // isCondition reports whether a part is a test, for which to take more need not be harmless.
@@ -170,20 +180,23 @@ func isCondition(part literal.Part) bool {
 }
 
 func (s *substitution) inPlace(p pair, inner setting) *literal.Schema {
-	isShared := slices.ContainsFunc(inner.others, hasContents) || gainsType(p) && slices.ContainsFunc(inner.others, statesType)
-	if !isShared && s.mayReplace(p, inner.exact, nil) {
+	if !isShared(p, inner.others) && s.mayReplace(p, inner.exact) {
 		return p.from
 	}
+	return s.within(p, inner)
+}
+
+func (s *substitution) within(p pair, inner setting) *literal.Schema {
 	if replaced := s.in(p, inner); replaced != p.from.Target() {
 		return replaced
 	}
 	return p.from
 }
 
-func (s *substitution) mayReplace(p pair, exact bool, path schema.Path) bool {
+func (s *substitution) mayReplace(p pair, exact bool) bool {
 	breaks := s.check(p)
 	for _, b := range breaks {
-		b.Path, b.Depth = slices.Concat(path, b.Path), b.Depth+len(path)
+		b.Path, b.Depth = slices.Concat(s.path, b.Path), b.Depth+len(s.path)
 		s.breaks = append(s.breaks, b)
 	}
 	return len(breaks) == 0 && (!exact || len(cmp.Or(s.mirror, s.Checker).check(pair{p.to, p.from})) == 0)
@@ -220,17 +233,17 @@ func namesKeys(s *literal.Schema) bool {
 	return s.Keywords().Has(schema.DependentRequired) || slices.ContainsFunc(constants(s), holdsSomething)
 }
 
-// describes reports whether a schema may speak of the contents of the same field or item as a part does.
-func describes(s *literal.Schema, part literal.Part) bool {
-	return namesKeys(s) || describesBy(s, part, hasContents)
-}
-
-// describesBy reports whether a schema has a subschema that passes a test, for what may be the same field or item as a part's.
-func describesBy(s *literal.Schema, part literal.Part, test func(*literal.Schema) bool) bool {
-	return slices.ContainsFunc(s.Parts(), func(p literal.Part) bool {
-		isOtherField := p.Keyword == schema.Properties && part.Keyword == schema.Properties && p.Name != part.Name
-		return !p.IsInPlace() && !isOtherField && slices.ContainsFunc(literal.Closure(schemas{p.Schema}, literal.Part.IsInPlace), test)
-	})
+// describing returns the subschemas that some schemas have for what may be the same field or item as a part's.
+func describing(all schemas, part literal.Part) (found schemas) {
+	for _, s := range all {
+		for _, p := range s.Parts() {
+			isOtherField := p.Keyword == schema.Properties && part.Keyword == schema.Properties && p.Name != part.Name
+			if !p.IsInPlace() && !isOtherField {
+				found = append(found, p.Schema)
+			}
+		}
+	}
+	return found
 }
 
 // counterparts returns the part of From that stands for each of To's, or one without a schema.

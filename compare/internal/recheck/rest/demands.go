@@ -187,15 +187,15 @@ func demandBy(holder *literal.Schema, part literal.Part) *literal.Schema {
 		isOther := func(s schema.Setting) bool { return s.Keyword != schema.MinContains && s.Keyword != schema.MaxContains }
 		return literal.New(slices.DeleteFunc(slices.Clone(holder.Keywords()), isOther), part)
 	case schema.AdditionalProperties, schema.Items, schema.PrefixItems, schema.UnevaluatedProperties, schema.UnevaluatedItems:
-		return withPart(frames{}.of(holder), part, part.Schema)
+		return withPart(blanks{}.of(holder), part, part.Schema)
 	}
 	return literal.New(nil, part)
 }
 
-// frames makes schemas that demand nothing, and evaluate at least the fields and items that some others do.
-type frames map[*literal.Schema]*literal.Schema
+// blanks makes schemas that demand nothing, and evaluate at least the fields and items that some others do.
+type blanks map[*literal.Schema]*literal.Schema
 
-func (made frames) of(s *literal.Schema) *literal.Schema {
+func (made blanks) of(s *literal.Schema) *literal.Schema {
 	if made[s] != nil {
 		return made[s]
 	}

@@ -142,10 +142,21 @@ func sizesAround(bound schema.Value) []int {
 // partValues returns candidates for a field or an item, the least first. Where nothing differs, that is all.
 func (p pool) partValues(from, to schemas, depth int) []schema.Value {
 	values := []schema.Value{p.leastOf(from, depth)}
-	if len(to) == 0 || slices.EqualFunc(from, to, func(a, b *literal.Schema) bool { return p.same(pair{a, b}) }) {
+	if len(to) == 0 || p.allSame(from, to) {
 		return values
 	}
 	return append(values, p.values(from, to, depth)...)
+}
+
+func (p pool) allSame(from, to schemas) bool {
+	return slices.EqualFunc(from, to, func(a, b *literal.Schema) bool { return p.same(pair{a, b}) })
+}
+
+// relatesFields reports whether an optional field may matter to a schema by more than its own subschema.
+func relatesFields(s *literal.Schema) bool {
+	isOther := func(p literal.Part) bool { return p.Keyword != schema.Properties && !p.AlwaysApplies() }
+	return slices.ContainsFunc(s.Parts(), isOther) ||
+		slices.ContainsFunc([]schema.Keyword{schema.MinProperties, schema.MaxProperties, schema.DependentRequired}, s.Keywords().Has)
 }
 
 // leastOf returns a small value that some schemas all accept, or else any.
@@ -205,9 +216,13 @@ func (p pool) objects(from, to schemas, depth int) []schema.Value {
 	if len(to) == 0 {
 		return values
 	}
+	isOpen := !slices.ContainsFunc(slices.Concat(from, to), relatesFields)
 	for _, name := range p.keys(from, to) {
 		was, _ := ofField(from, name)
 		now, _ := ofField(to, name)
+		if isOpen && least[name] == "" && p.allSame(was, now) {
+			continue
+		}
 		if !p.steps.Spend(valueCost) || slices.ContainsFunc(slices.Concat(was, now), (*literal.Schema).IsWithheld) {
 			continue
 		}
