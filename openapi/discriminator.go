@@ -23,7 +23,7 @@ func (b *builder) tagOf(name string) string {
 }
 
 // readDiscriminator keeps which tag selects which type, whether that is stated or implied.
-func (b *builder) readDiscriminator(d *draft) {
+func (b *builder) readDiscriminator(d *draft, alternatives []*schema.Type) {
 	property := d.discriminator
 	if property.Kind == document.Map {
 		property = property.Get("propertyName")
@@ -36,7 +36,7 @@ func (b *builder) readDiscriminator(d *draft) {
 	if fallback := d.discriminator.Get("defaultMapping"); fallback != nil {
 		b.readMapping(d, schema.OtherTags, *fallback)
 	}
-	for _, variant := range d.Variants {
+	for _, variant := range alternatives {
 		if variant.Ref != "" && !mapped[variant.Ref] && !strings.Contains(variant.Ref, "#") {
 			d.addPart(schema.Mapping, b.tagOf(variant.Ref), &schema.Type{Ref: variant.Ref, Pos: variant.Pos})
 		}

@@ -8,6 +8,7 @@ import (
 )
 
 func (b *builder) normalizeUnions(d *draft) {
+	var lone []*schema.Type // the one alternative of a union, which is no variant
 	for _, n := range []*document.Node{d.oneOf, d.anyOf} {
 		if n.Len() == 0 || !b.expect(d.in, n, document.List) {
 			continue
@@ -21,10 +22,11 @@ func (b *builder) normalizeUnions(d *draft) {
 		case d.intOrString && isBare(union):
 		default:
 			d.addPart(schema.Also, n.Key, union)
+			lone = append(lone, union)
 		}
 	}
 	if d.discriminator != nil {
-		b.readDiscriminator(d)
+		b.readDiscriminator(d, slices.Concat(d.Variants, lone))
 	}
 }
 

@@ -79,6 +79,14 @@ func tagsOf(s object) object {
 	return tags
 }
 
+// hasNameForTag reports whether a value's tag is the name of an alternative that the mapping gives another.
+// By the specification the name still selects it, and to kin-openapi it does not.
+func hasNameForTag(s object, value any) bool {
+	tag := asString(asObject(value)[asString(at(s, "discriminator")["propertyName"])])
+	tags := tagsOf(s)
+	return tag != "" && !has(tags, tag) && slices.Contains(slices.Collect(maps.Values(tags)), any(componentPrefix+tag))
+}
+
 // withImpliedTags spells out each mapping, since kin-openapi selects only by one that is.
 func withImpliedTags(doc object) object {
 	doc = clone(doc)

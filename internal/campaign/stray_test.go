@@ -22,7 +22,7 @@ const (
 //   - its object now matches two alternatives of a oneOf. A client sends only the fields of the one that it means.
 //
 // It returns byWarning for a new field in a closed object of a response, and for a field that a request's
-// receiver has as readOnly, or a response's as writeOnly.
+// receiver has as readOnly, or a response's as writeOnly. So it does for a tag that is a type's name, where a mapping now has another.
 func (d *document) excuse(value any, own []located, receiver *document, theirs []located) excuse {
 	if value == nil && receiver.meansNull(theirs) {
 		return neverSent
@@ -32,6 +32,9 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 		return neverSent
 	}
 	found := noExcuse
+	if slices.ContainsFunc(theirs, func(l located) bool { return hasNameForTag(l.schema, value) }) {
+		found = byWarning
+	}
 	for name, field := range asObject(value) {
 		ownFields, theirFields := fieldSchemas(own, name), fieldSchemas(theirs, name)
 		isKnown := len(ownFields) > 0 || slices.ContainsFunc(own, func(l located) bool { return demands(l.schema, name) })
@@ -113,10 +116,7 @@ type subschema struct {
 	keyword string
 }
 
-// isChoice reports whether a sender means either this alternative or another: it is of a oneOf, or has a name.
-func (s subschema) isChoice() bool {
-	return s.keyword == "oneOf" || s.keyword == "anyOf" && has(s.schema, "$ref")
-}
+func (s subschema) isAlternative() bool { return s.keyword == "oneOf" || s.keyword == "anyOf" }
 
 func subschemas(l located) []subschema {
 	var all []subschema
@@ -140,7 +140,7 @@ func subschemas(l located) []subschema {
 	return all
 }
 
-// expand adds to some schemas all that judge the same value, perhaps without the choices that it does not match.
+// expand adds to some schemas all that judge the same value, perhaps without the alternatives that it does not match.
 func (d *document) expand(schemas []located, value any, onlyMatching bool) []located {
 	var all []located
 	for _, l := range schemas {
@@ -151,7 +151,7 @@ func (d *document) expand(schemas []located, value any, onlyMatching bool) []loc
 		if len(parts) == 0 || d.dialect == in31 { // 3.0 ignores what stands beside a reference
 			all = append(all, l)
 			for _, part := range subschemas(l) {
-				if !part.isChoice() || !onlyMatching || d.matches(part.located, value) {
+				if !part.isAlternative() || !onlyMatching || d.matches(part.located, value) {
 					parts = append(parts, part.located)
 				}
 			}
@@ -172,17 +172,19 @@ func namedSchemas(l located, name string) []located {
 			named = append(named, l.at("patternProperties", pattern))
 		}
 	}
-	if len(named) == 0 && len(at(l.schema, "additionalProperties")) > 0 {
+	if len(named) == 0 && saysSomething(at(l.schema, "additionalProperties")) {
 		named = append(named, l.at("additionalProperties"))
 	}
 	return named
 }
 
+func saysSomething(s object) bool { return len(s) > 1 || len(s) == 1 && !has(s, "default") }
+
 func fieldSchemas(schemas []located, name string) []located {
 	var named, unevaluated []located
 	for _, l := range schemas {
 		named = append(named, namedSchemas(l, name)...)
-		if len(at(l.schema, "unevaluatedProperties")) > 0 {
+		if saysSomething(at(l.schema, "unevaluatedProperties")) {
 			unevaluated = append(unevaluated, l.at("unevaluatedProperties"))
 		}
 	}

@@ -89,8 +89,12 @@ func (d *direction) inTexts(checker *rest.Checker) (found []located) {
 		if checker == nil || !changesText(k.Match) || !k.At().Use.Has(d.use) {
 			continue
 		}
-		places := []*pair.Place{k.At()}
-		from, to := d.sides(k.At())
+		at := k.At()
+		for at.Step.IsInPlace() { // all that judges the same text has a say
+			at = at.Parent
+		}
+		places := []*pair.Place{at}
+		from, to := d.sides(at)
 		_, becameList := k.Match.(pair.Listed)
 		isTold := slices.ContainsFunc(d.known, func(other Known) bool { return other.At().Textual && d.isStoppedBy(other) && liesIn(other, places) })
 		if from == nil || to == nil || isTold || becameList && d.use == pair.InResponse {

@@ -130,7 +130,7 @@ func (e *Encoder) knows(s Schema, name string) sat.Formula {
 }
 
 func constrains(t *schema.Type) bool {
-	return t != nil && (t.Kinds != schema.Any || t.HasBody() || len(t.Enum)+len(t.Keywords) > 0)
+	return t != nil && (t.Kinds != schema.Any || t.Nullable || t.HasBody() || len(t.Enum)+len(t.Keywords) > 0)
 }
 
 // withInPlace adds the schemas that judge the same value. A client means one alternative of a oneOf, or

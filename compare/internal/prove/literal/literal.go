@@ -164,6 +164,11 @@ func (s *Schema) Ref() string {
 	return ""
 }
 
+// HasDiscriminator reports whether a tag picks one of the schema's alternatives.
+func (s *Schema) HasDiscriminator() bool {
+	return s.written != nil && s.reader.literal(s.written).Keywords.Has(schema.Discriminator)
+}
+
 // IsWithheld reports whether the schema is that of a withheld field.
 func (s *Schema) IsWithheld() bool { return s.Keywords().Has(Withheld) }
 

@@ -171,13 +171,13 @@ func (c *Checker) run(t task) []Break {
 	case c.same(t.pair):
 		return nil
 	case t.onlyOthers:
-		return c.withOthers(t, nil)
+		return c.withSelected(t, c.withOthers(t, nil))
 	case len(t.from.Parts())+len(t.to.Parts()) == 0 && t.told == nil:
 		return c.asLeaves(t)
 	case isPlain(t.from) && isPlain(t.to):
 		return c.byParts(t)
 	}
-	return c.andOthers(t, c.asWhole(t.pair))
+	return c.withSelected(t, c.andOthers(t, c.asWhole(t.pair)))
 }
 
 // andOthers looks for more breaks if there is one.

@@ -32,6 +32,23 @@ func (c *Checker) asWhole(p pair) []Break {
 	return breaks
 }
 
+// withSelected adds the breaks of the alternatives that a discriminator selects, though another would take their
+// values. Each is a value of its own to the caller, so this is only about what the union says of the same value.
+func (c *Checker) withSelected(t task, breaks []Break) []Break {
+	if !t.to.HasDiscriminator() || t.told.has(Everything) || len(breaks) > 0 {
+		return breaks
+	}
+	common := literal.New(t.from.Keywords(), slices.DeleteFunc(slices.Clone(t.from.Parts()), literal.Part.IsAlternative)...)
+	others := literal.Closure(schemas{common}, literal.Part.IsInPlace)
+	for i, from := range c.counterparts(t.pair) {
+		p := pair{from.Schema, t.to.Parts()[i].Schema}
+		if from.IsAlternative() && !c.same(p) && isShared(p, others) && !c.isReportedWithin(p) && len(c.check(p)) == 0 {
+			breaks = append(breaks, c.asWhole(pair{combined(schema.Also, common, p.from), combined(schema.Also, common, p.to)})...)
+		}
+	}
+	return breaks
+}
+
 // substitution puts the subschemas of From in the places of those of To.
 type substitution struct {
 	*Checker
