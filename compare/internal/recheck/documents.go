@@ -1,16 +1,14 @@
 package recheck
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/evidence"
 	"github.com/apidelta/apidelta/compare/internal/pair"
 	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/compare/internal/recheck/rest"
-	"github.com/apidelta/apidelta/compare/internal/rules"
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -21,9 +19,9 @@ func ofDocuments(g *pair.Graph, known []Known, proofs Proofs) []Break {
 		return nil
 	}
 	var breaks []Break
-	comparer, values := &literal.Comparer{}, g.WholeValues()
+	comparer, steps, values := &literal.Comparer{}, &budget.Run{}, g.WholeValues()
 	for _, use := range []pair.Use{pair.InRequest, pair.InResponse, pair.AsObject, pair.Unused} {
-		d := direction{use: use, comparer: comparer, proofs: proofs}
+		d := direction{use: use, comparer: comparer, steps: steps, proofs: proofs}
 		for _, k := range known {
 			if len(d.undecided) < mostUndecided && d.isUndecided(k) {
 				d.undecided = append(d.undecided, k)
@@ -51,6 +49,7 @@ type direction struct {
 	values           []pair.WholeValue
 	known, undecided []Known
 	comparer         *literal.Comparer
+	steps            *budget.Run // of the whole document
 	proofs           Proofs
 }
 
@@ -127,7 +126,7 @@ func (d *direction) search(values []pair.WholeValue, reader literal.Reader, only
 			continue
 		}
 		if checker == nil {
-			checker = rest.NewChecker(reader, d.comparer)
+			checker = rest.NewChecker(reader, d.comparer, d.steps)
 			checker.FindsAll = onlyNew
 			d.excuse(checker, onlyNew)
 		}
@@ -185,106 +184,4 @@ func (d *direction) placeOf(b located) *pair.Place {
 		}
 	}
 	return b.atFault[0]
-}
-
-// excuse tells a checker what the findings have already said.
-func (d *direction) excuse(checker *rest.Checker, alsoBreaks bool) {
-	var reported []*pair.Place
-	for _, k := range d.known {
-		field, isField := k.Match.(pair.Field)
-		switch {
-		case alsoBreaks && (d.isStoppedBy(k) || changesText(k.Match)):
-			reported = append(reported, k.At())
-			if old, new := written(k.At().Old), written(k.At().New); !isField && (old == nil) != (new == nil) {
-				checker.ReportedAlone(cmp.Or(old, new))
-			}
-			for _, at := range schemasOf(k) {
-				checker.ReportedAt(written(at.Old), written(at.New), topicsOf(k, at)...)
-			}
-		case k.Facts().Keyword == schema.Discriminator:
-			checker.LetOverlap(written(k.At().Old))
-			checker.LetOverlap(written(k.At().New))
-		case isField && d.use == pair.InResponse && field.IsNew():
-			checker.Tolerate(written(field.OldParent), field.NewField.Name)
-		case isField && d.use != pair.InResponse && k.Kind == rules.Removed && k.Exception != nil:
-			checker.Tolerate(written(field.NewParent), field.OldField.Name) // its sunset has come
-		}
-	}
-	for _, p := range pair.Enclosing(reported...) {
-		checker.ReportedWithin(written(p.Old), written(p.New))
-	}
-}
-
-// schemasOf returns the places whose own keywords a finding is about.
-func schemasOf(k Known) []*pair.Place {
-	at := k.At()
-	if _, isField := k.Match.(pair.Field); isField || written(at.Old) == nil || written(at.New) == nil {
-		return []*pair.Place{cmp.Or(at.Parent, at)}
-	}
-	places := []*pair.Place{at}
-	if k.Rule == rules.AccessChanged { // which decides whether an object must have the field
-		for _, field := range append(places, at.Users...) {
-			places = append(places, cmp.Or(field.Parent, field))
-		}
-	}
-	return places
-}
-
-// topicsOf returns what a finding tells of at one of its schemasOf.
-func topicsOf(k Known, at *pair.Place) []rest.Topic {
-	keywords := func(names ...schema.Keyword) []rest.Topic {
-		return sets.Map(names, func(name schema.Keyword) rest.Topic { return rest.Topic{Keyword: name} })
-	}
-	if field, isField := k.Match.(pair.Field); isField {
-		return []rest.Topic{{Keyword: schema.Properties, Field: field.Field().Name}}
-	}
-	if at != k.At() || at.IsNegated() {
-		return []rest.Topic{rest.Everything}
-	}
-	switch m := k.Match.(type) {
-	case pair.Enum:
-		return keywords(schema.EnumKeyword, schema.Const, schema.Nullable, schema.AnyOf, schema.OneOf) // a union of constants is an enum
-	case pair.Null:
-		return keywords(schema.Nullable)
-	case pair.Keyword:
-		switch m.Name {
-		case schema.Closed:
-			return keywords(schema.AdditionalProperties, schema.UnevaluatedProperties)
-		case schema.MinContains, schema.MaxContains:
-			return keywords(schema.Contains)
-		case schema.Exclusive, schema.Discriminator, schema.ReadOnly, schema.WriteOnly:
-		default:
-			return keywords(rules.Spellings(m.Name)...)
-		}
-	case pair.Part:
-		if keyword := m.Subschema().Keyword; keyword == schema.Not || keyword == schema.PropertyNames || keyword == schema.Contains {
-			return keywords(keyword)
-		}
-	}
-	return []rest.Topic{rest.Everything}
-}
-
-func written(t *schema.Type) schema.Written {
-	if t == nil {
-		return nil
-	}
-	return t.Written
-}
-
-// isStoppedBy reports whether a finding breaks the values of this direction. Under a not, it has the other one.
-func (d *direction) isStoppedBy(k Known) bool {
-	if d.use == pair.Unused {
-		return k.Finding.Effect().Request == rules.Breaking && d.proofs[k.Finding].Written != prove.Harmless
-	}
-	return k.Effect.Breaks(d.use) || k.Effect.Worst() == rules.Breaking && k.At().IsNegated()
-}
-
-// changesText reports whether a parameter or header has another type. A validator of JSON cannot tell
-// that both sides read the same text, so the rule's verdict stands.
-func changesText(m pair.Match) bool {
-	switch m.(type) {
-	case pair.Retype, pair.Listed:
-		return m.At().Textual
-	}
-	return false
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/compare/internal/prove/judge"
 	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/schema"
@@ -54,11 +55,11 @@ type Checker struct {
 }
 
 // NewChecker returns a checker for the values that a reader is for.
-func NewChecker(reader literal.Reader, comparer *literal.Comparer) *Checker {
+func NewChecker(reader literal.Reader, comparer *literal.Comparer, steps *budget.Run) *Checker {
 	noTypes := schema.NewAPI(schema.REST) // a literal type has no references
 	reader.ForVerdict = true
 	mirror := Checker{
-		reader: &reader, comparer: comparer, prover: prove.Team(noTypes, noTypes, 1)[0],
+		reader: &reader, comparer: comparer, prover: prove.New(noTypes, noTypes, steps),
 		skipped: map[schema.Written]bool{}, harmless: map[string]bool{},
 	}
 	c := mirror
@@ -220,7 +221,9 @@ func (c *Checker) byParts(t task) (breaks []Break) {
 		if from == nil || to.Keyword == schema.AdditionalProperties && !sameFields {
 			continue
 		}
-		rest[i].Schema = from
+		if rest[i].Schema = from; t.told.hasKeyword(to.Keyword) {
+			continue
+		}
 		for _, b := range c.check(pair{from, to.Schema}) {
 			if c.onlyProves() {
 				return []Break{b}

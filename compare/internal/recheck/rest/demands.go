@@ -54,6 +54,7 @@ func (c *Checker) demandsOf(t task) []demand {
 				s.addPart(holder, part)
 			}
 		}
+		s.addUndeclared(holder)
 		s.addUnion(holder, schema.AnyOf)
 		s.addUnion(holder, schema.OneOf)
 	}
@@ -134,6 +135,22 @@ func (s *splitter) addPart(holder *literal.Schema, to literal.Part) {
 				b.Path, b.Depth = slices.Concat(schema.Path{stepTo(to)}, b.Path), b.Depth+1
 			}
 			s.add(holder, demand{Schema: s.demandBy(holder, literal.Part{Keyword: to.Keyword, Name: to.Name, Schema: b.demand}), inner: &b})
+		}
+	}
+}
+
+// addUndeclared adds a demand for each field of From that now falls to an additionalProperties with a reported break.
+// That finding is about unknown keys alone.
+func (s *splitter) addUndeclared(holder *literal.Schema) {
+	others := holder.Part(schema.AdditionalProperties, "")
+	if others == nil || !s.told.hasKeyword(schema.AdditionalProperties) && !s.holdsReported(others) {
+		return
+	}
+	for _, from := range s.from {
+		for _, field := range from.Under(schema.Properties) {
+			if holder.Part(schema.Properties, field.Name) == nil && !s.told.hasField(field.Name) {
+				s.add(holder, demand{Schema: literal.New(nil, literal.Part{Keyword: schema.Properties, Name: field.Name, Schema: others})})
+			}
 		}
 	}
 }
@@ -227,14 +244,14 @@ func (s *splitter) addUnion(holder *literal.Schema, keyword schema.Keyword) {
 		return
 	}
 	from, isSameKind := s.unionOfFrom(keyword)
-	isSame, isReported := isSameKind && len(from.Parts()) == len(to.Parts()), false
+	isSame, isReported := isSameKind && len(from.Parts()) == len(to.Parts()), s.isReportedWithin(pair{from, to})
 	for i, counterpart := range s.counterparts(pair{from, to}) {
 		now := to.Parts()[i]
 		// The model makes one schema of some unions, such as that of a string and null.
-		isMerged := s.told != nil && now.Ref() == ""
+		isMerged := s.told != nil && (now.Ref() == "" || now.Target() == now.Schema)
 		p := pair{counterpart.Schema, now.Schema}
 		isSame = isSame && p.from != nil && s.same(p)
-		isReported = isReported || isMerged || p.from != nil && s.isReportedWithin(p)
+		isReported = isReported || isMerged
 		if p.from == nil {
 			continue
 		}
