@@ -3,10 +3,12 @@ package apiserver
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 
 	"github.com/apidelta/apidelta/internal/celtree"
@@ -172,16 +174,50 @@ func (s surroundings) needs(field string) bool {
 	return s.onPath || s.needsAll || len(s.readers) > 0 || s.above.include(field)
 }
 
+// WidestAbove returns the most fields that an object has on the way to a place.
+func (c *Change) WidestAbove(path schema.Path) (width int) {
+	for depth := range len(path) + 1 {
+		if l := c.served[1].at(path[:depth]); l != nil {
+			width = max(width, len(l.open().fields))
+		}
+	}
+	return width
+}
+
 // PartKey is equal for parts that have the same difference in the same schemas.
 type PartKey struct {
-	old, new, path string
-	in             Aspect
+	old, new [sha256.Size]byte
+	path     string
+	in       Aspect
+}
+
+// KeyOf returns the key of a difference in a part.
+func (c *Change) KeyOf(d Difference) PartKey {
+	return PartKey{sha256.Sum256(c.served[0].text), sha256.Sum256(c.served[1].text), fmt.Sprintf("%q", d.Path), d.In}
+}
+
+// WithoutKeptRules spares the new side of a part the rules that both sides have where their limits differ.
+// Those pass again unless the value is read differently, which is a difference of its own.
+func (c *Change) WithoutKeptRules(d Difference) *Change {
+	if d.In != Limits {
+		return c
+	}
+	was, now := c.served[0].at(d.Path), c.served[1].at(d.Path)
+	if !was.hasAny(rulesKey) || !now.hasAny(rulesKey) {
+		return c
+	}
+	rest := *c
+	rest.served[1] = c.served[1].edited([]schemaEdit{{d.Path, func(s *openSchema) {
+		s.keywords.dropItems(rulesKey, func(rule jsontext.Value) bool { return bytes.Contains(was.open().keywords[rulesKey], rule) })
+	}}})
+	rest.stored = rest.served
+	return &rest
 }
 
 // Part returns the least part of the schemas in which a difference does all that it can do, as the one field
 // of an object. What breaks the whole breaks that too, but the schemas above may rule its values out.
 // It returns nil where it takes the whole.
-func (c *Change) Part(d Difference) (*Change, Difference, PartKey) {
+func (c *Change) Part(d Difference) (*Change, Difference) {
 	depth := c.depthOf(d)
 	// The server has its own schema for the metadata of a resource.
 	if metadata := slices.Index(d.Path, schema.ToField("metadata")); metadata >= 0 {
@@ -196,12 +232,12 @@ func (c *Change) Part(d Difference) (*Change, Difference, PartKey) {
 	for i, root := range c.served {
 		// A storage version decides what oldSelf is.
 		if part.served[i] = holderOf(root.at(d.Path[:depth])); depth == 0 || c.isStoredApart(i) && hasTransitions(part.served[i].text) {
-			return nil, d, PartKey{}
+			return nil, d
 		}
 	}
 	part.stored = part.served
 	d.Path = slices.Concat(schema.Path{schema.ToField(heldField)}, d.Path[depth:])
-	return part, d, PartKey{string(part.served[0].text), string(part.served[1].text), fmt.Sprintf("%q", d.Path), d.In}
+	return part, d
 }
 
 const heldField = "value"

@@ -143,5 +143,5 @@ func (e *edit) affectedRules() jsontext.Value {
 	if len(rules) == 0 {
 		return nil
 	}
-	return textOf(rules)
+	return textOfList(rules)
 }

@@ -2,9 +2,9 @@ package apiserver
 
 import (
 	"cmp"
-	"iter"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 

@@ -3,10 +3,11 @@ package apiserver
 import (
 	"bytes"
 	"maps"
+	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -28,9 +29,22 @@ const (
 // object is a JSON object whose members are still text.
 type object map[string]jsontext.Value
 
-func textOf[T object | []object](value T) jsontext.Value {
-	text, _ := json.Marshal(value, json.Deterministic(true)) // its members were read as JSON
-	return text
+// textOf joins members as they are. They were read as JSON, and checking them again would take most of the time.
+func textOf(o object) jsontext.Value {
+	text := []byte{'{'}
+	for i, name := range slices.Sorted(maps.Keys(o)) {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text, _ = jsontext.AppendQuote(text, name) // it was read as JSON too
+		text = append(append(text, ':'), o[name]...)
+	}
+	return append(text, '}')
+}
+
+func textOfList(objects []object) jsontext.Value {
+	items := sets.Map(objects, func(o object) []byte { return textOf(o) })
+	return slices.Concat([]byte{'['}, bytes.Join(items, []byte{','}), []byte{']'})
 }
 
 // scanner passes over some text once. The reader wrote that text, so it is sound.
@@ -129,7 +143,7 @@ func (c splitCRD) join(rootOf func(splitVersion) jsontext.Value) *schema.CRD {
 		}
 	}
 	joined := *c.crd
-	joined.Manifest = schema.Value(textOf(c.top.with("spec", textOf(c.spec.with("versions", textOf(versions))))))
+	joined.Manifest = schema.Value(textOf(c.top.with("spec", textOf(c.spec.with("versions", textOfList(versions))))))
 	return &joined
 }
 

@@ -30,11 +30,10 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs, refusals *evidence.Refu
 			told[kind.ID()] = append(told[kind.ID()], placed{k, k.At().PathInKind(), isUndecided})
 		}
 	}
-	var parts crd.Parts
 	checks := make([][]*endpointCheck, len(g.ChangedCRDs))
 	parallel.Each(g.ChangedCRDs, func(i int, changed pair.ChangedCRD) {
 		var server apiserver.Server
-		checker := crd.NewChecker(&parts)
+		checker := crd.NewChecker()
 		for _, e := range changed.Endpoints() {
 			change, err := server.Change(
 				apiserver.Endpoint{CRD: changed.Old, Version: e.Kind.Version, Storage: e.OldStorage},
@@ -43,6 +42,7 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs, refusals *evidence.Refu
 				continue // no server takes it, so only the model can be compared
 			}
 			c := &endpointCheck{Endpoint: e, told: told[e.Kind.ID()], masked: map[string]bool{}}
+			c.stops = sets.Filter(c.told, placed.stopsInSchema)
 			if c.byPath = c.told.byPath(); c.countUndecidedPlaces() > 4*mostRetried {
 				c.retried = mostRetried // the budget ran out, and a few more answers would leave the kind stopped
 			}
@@ -73,6 +73,7 @@ func ofCRDs(g *pair.Graph, known []Known, proofs Proofs, refusals *evidence.Refu
 type endpointCheck struct {
 	pair.Endpoint
 	told    findings
+	stops   findings // those of them that stop
 	byPath  findingsByPath
 	retried int // differences whose findings are undecided
 
@@ -119,10 +120,10 @@ func (c *endpointCheck) check(checker *crd.Checker, change *apiserver.Change, d 
 	c.doubtful = append(c.doubtful, d.Path)
 	var b Break
 	switch {
-	case len(stops) == 1 && stops[0].Proving != 0 && outcome.Break != nil && !c.told.without(stops[0]).explain(d, outcome):
+	case len(stops) == 1 && stops[0].Proving != 0 && outcome.Break != nil && !c.stops.without(stops[0]).explain(d, outcome):
 		b = c.breakOf(change, d, outcome)
 		b.Place, b.Keyword = stops[0].At(), stops[0].Facts().Keyword
-	case len(stops) > 0 || c.told.explain(d, outcome):
+	case len(stops) > 0 || c.stops.explain(d, outcome):
 		c.masked[d.Path.String()] = true
 		return
 	default:
@@ -150,14 +151,14 @@ func (c *endpointCheck) breakOf(change *apiserver.Change, d apiserver.Difference
 func (c *endpointCheck) add(b Break, d apiserver.Difference, outcome crd.Outcome) {
 	isAbove := func(path schema.Path) bool { return len(path) < len(d.Path) && d.Path.StartsWith(path) }
 	isRepeat := func(other Break) bool {
-		if d.In == apiserver.Scaling && b.Value != "" && other.Complaint == b.Complaint {
+		if d.In == apiserver.Scaling && other.Complaint == b.Complaint {
 			return true
 		}
-		return b.Value != "" && other.Example == b.Example &&
+		return other.Example == b.Example &&
 			(b.Through != evidence.Defaulting || other.Through != evidence.Defaulting ||
 				b.Path.StartsWith(other.Path) || other.Path.StartsWith(b.Path) || slices.ContainsFunc(outcome.Break.Paths(), isAbove))
 	}
-	if !slices.ContainsFunc(c.breaks, isRepeat) {
+	if b.Value == "" || !slices.ContainsFunc(c.breaks, isRepeat) {
 		c.breaks = append(c.breaks, b)
 	}
 }
@@ -290,15 +291,14 @@ func (all findings) stopping(d apiserver.Difference) (stops findings) {
 	return stops
 }
 
-// explain reports whether an outcome may be that of a finding at another place. The model moves what an
+// explain reports whether an outcome may be that of one of some findings that stop elsewhere. The model moves what an
 // allOf says to the fields, and one break can stand in the way of any object that shows another.
 func (all findings) explain(d apiserver.Difference, outcome crd.Outcome) bool {
-	stops := sets.Filter(all, placed.stopsInSchema)
 	if outcome.Break == nil {
-		return slices.ContainsFunc(stops, func(f placed) bool { return f.isInLineWith(d.Path) })
+		return slices.ContainsFunc(all, func(f placed) bool { return f.isInLineWith(d.Path) })
 	}
 	isNews := func(path schema.Path) bool {
-		return !slices.ContainsFunc(stops, func(f placed) bool {
+		return !slices.ContainsFunc(all, func(f placed) bool {
 			// A default, a type or a lost field can break any schema above it, and an allOf any below.
 			isAbove := f.path.StartsWith(path) && (f.Proving == rules.Illustrated || f.covers() || f.path.StartsWith(d.Path))
 			return isAbove || path.StartsWith(f.path) && (len(path) == len(f.path) || f.covers() || !path.StartsWith(d.Path))

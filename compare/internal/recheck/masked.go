@@ -26,7 +26,7 @@ func (c *endpointCheck) checkMasked(checker *crd.Checker, change *apiserver.Chan
 		if canIsolate {
 			known = append(known, *b)
 		}
-		if !canIsolate || !isWhole {
+		if (!canIsolate || !isWhole) && f.stopsInSchema() {
 			others = append(others, f)
 		}
 	}

@@ -61,13 +61,13 @@ func (b *Break) complaints() []string {
 	return slices.Compact(all)
 }
 
-// isAbout reports whether the server complains of a part, or of something in it.
+// isAbout reports whether the server complains of a part, or of something in it, that nothing could stand in for.
 func (b *Break) isAbout(at position) bool {
 	liesIn := func(path string) bool {
 		rest, ok := strings.CutPrefix(path, at.String())
 		return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 	}
-	return at[len(at)-1].index < 0 &&
+	return (at[len(at)-1].index < 0 || at[len(at)-1].isOnly) &&
 		(slices.ContainsFunc(b.Lost, liesIn) || slices.ContainsFunc(b.Errors, func(e apiserver.Error) bool { return liesIn(e.Path) }))
 }
 
@@ -76,8 +76,9 @@ type position []member
 
 // member is an item, or with an index below zero a field.
 type member struct {
-	key   string
-	index int
+	key    string
+	index  int
+	isOnly bool // its list has no other item
 }
 
 func (p position) String() string {
@@ -106,12 +107,12 @@ func removable(at position, s *apiserver.Schema, value any) (found []position) {
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			if len(at) > 0 || key != "apiVersion" && key != "kind" && key != "metadata" {
 				isDefaulted := s.Field(key) != nil && s.Field(key).Structure().Default.Object != nil
-				add(member{key, -1}, schema.ToField(key), value[key], slices.Contains(required, key) && !isDefaulted)
+				add(member{key: key, index: -1}, schema.ToField(key), value[key], slices.Contains(required, key) && !isDefaulted)
 			}
 		}
 	case []any:
 		for i := 0; i < len(value) && len(value) <= longList; i++ {
-			add(member{index: i}, schema.ToItems, value[i], false)
+			add(member{index: i, isOnly: len(value) == 1}, schema.ToItems, value[i], false)
 		}
 	}
 	return found

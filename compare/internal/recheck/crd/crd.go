@@ -20,10 +20,8 @@ import (
 	"github.com/apidelta/apidelta/schema"
 )
 
-// Parts remembers the answers about parts for all CRDs. It is safe for concurrent use, and the zero value is ready for use.
-type Parts struct {
-	answers memo.Map[partQuestion, partAnswer]
-}
+// partAnswers is shared by all CRDs, since kinds and their copies repeat their types.
+var partAnswers memo.Map[partQuestion, partAnswer]
 
 type partQuestion struct {
 	apiserver.PartKey
@@ -37,8 +35,8 @@ type partAnswer struct {
 
 // Checker checks the differences of one CRD, which share a budget.
 type Checker struct {
-	parts *Parts
 	steps budget.Run
+	width int                        // the fields of the wide objects that its trials led through, counted each time
 	paid  map[apiserver.PartKey]bool // the parts whose steps it has counted
 
 	costlier   map[*apiserver.Change][]apiserver.AddedCost
@@ -46,8 +44,8 @@ type Checker struct {
 }
 
 // NewChecker returns a checker with a whole budget.
-func NewChecker(parts *Parts) *Checker {
-	return &Checker{parts: parts, paid: map[apiserver.PartKey]bool{}, costlier: map[*apiserver.Change][]apiserver.AddedCost{}}
+func NewChecker() *Checker {
+	return &Checker{paid: map[apiserver.PartKey]bool{}, costlier: map[*apiserver.Change][]apiserver.AddedCost{}}
 }
 
 // Outcome is what a difference does.
@@ -70,6 +68,9 @@ func (o Outcome) HoldsIn(change *apiserver.Change, d apiserver.Difference) bool 
 // Check takes one difference in a kind.
 func (c *Checker) Check(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference) Outcome {
 	if !c.isHarmlessInPart(change, d) {
+		if !c.affords(change, d) {
+			return Outcome{Proof: prove.Undecided}
+		}
 		if outcome := try(kind, change, d, &c.steps); outcome.Proof != prove.Harmless {
 			return outcome
 		}
@@ -83,19 +84,31 @@ func (c *Checker) Check(kind *schema.Resource, change *apiserver.Change, d apise
 	return harmless
 }
 
+// affords bounds the trials in objects of hundreds of fields, each of which costs as much as that is wide.
+func (c *Checker) affords(change *apiserver.Change, d apiserver.Difference) bool {
+	const wide, mostFields = 250, 250_000
+	width := change.WidestAbove(d.Path)
+	if width <= wide {
+		return true
+	}
+	c.width += width
+	return c.width <= mostFields
+}
+
 // isHarmlessInPart pays for an answer that another CRD has found too, so that it does not matter which came first.
 func (c *Checker) isHarmlessInPart(change *apiserver.Change, d apiserver.Difference) bool {
-	part, inPart, key := change.Part(d)
-	if part == nil {
+	part, inPart := change.Part(d)
+	if part == nil || !c.affords(part, inPart) {
 		return false
 	}
+	key := part.KeyOf(inPart)
 	q := partQuestion{key, !c.paid[key] && c.steps.IsLow()}
-	answer, _ := c.parts.answers.Do(q, func() (partAnswer, error) {
+	answer, _ := partAnswers.Do(q, func() (partAnswer, error) {
 		steps := &budget.Run{}
 		if q.isLowOnSteps {
 			steps = budget.Spent()
 		}
-		isHarmless := try(nil, part, inPart, steps).Proof == prove.Harmless
+		isHarmless := try(nil, part.WithoutKeptRules(inPart), inPart, steps).Proof == prove.Harmless
 		return partAnswer{isHarmless, *steps}, nil
 	})
 	if !q.isLowOnSteps && !c.paid[key] {
@@ -195,7 +208,7 @@ func (t *trial) tryPool() *judge.Break {
 	if t.In == apiserver.StatusSubresource && (len(t.Path) == 0 || t.Path[0].Name != "status") {
 		p.header["status"] = p.least(schemas{t.From.Root, t.To.Root}.below(status))
 	}
-	for _, w := range p.writes(t.Path, t.To.Root.HasTransitions()) {
+	for _, w := range p.writes(t.Path, t.From.Root.HasTransitions() || t.To.Root.HasTransitions()) {
 		if found := t.Judge(w); found != nil {
 			return found
 		}
