@@ -79,15 +79,28 @@ func (t *trial) tryLargest(grown, read []schema.Path) Outcome {
 	if seed == nil {
 		return harmless
 	}
-	for room, least := largestObject, sizeOf(seed); room > least; {
+	object, shortBy := t.largest(seed, grown)
+	if object == nil {
+		return harmless
+	}
+	return t.judgeCost(object, shortBy)
+}
+
+// largest returns the largest object that the old side is found to take, or nil. A rule may limit its size,
+// or run out on it. It also returns how many times as long a list in it could be.
+func (t *trial) largest(seed map[string]any, grown []schema.Path) (found map[string]any, shortBy float64) {
+	const closeEnough = 16 // it stops within such a part of the least room that is too much
+	enough, tooMuch := sizeOf(seed), largestObject+1
+	for room := largestObject; tooMuch-enough > max(tooMuch/closeEnough, 1); room = (enough + tooMuch) / 2 {
 		g := grower{grown: grown, shortBy: 1}
 		object := g.grow(t.From.Root, nil, seed, room).(map[string]any)
 		if t.From.Apply(object, nil).Keeps(object) {
-			return t.judgeCost(object, g.shortBy)
+			found, shortBy, enough = object, g.shortBy, room
+		} else {
+			tooMuch = min(room, sizeOf(object))
 		}
-		room = min(room, sizeOf(object)) / 2 // a rule limits its size, or an old one runs out
 	}
-	return harmless
+	return found, shortBy
 }
 
 // judgeCost also reckons what an object would cost if a list in it were some times as long.

@@ -103,11 +103,25 @@ func (g *grower) elements(s *apiserver.Schema, path schema.Path, step schema.Ste
 		}
 	}
 	below, to := s.Below(step), slices.Concat(path, schema.Path{step})
-	grown := sets.Map(given, func(one any) any { return g.grow(below, to, one, room/count) })
-	for last, n := grown[len(grown)-1], 1; len(grown) < count; n++ {
-		grown = append(grown, varied(below, last, n))
+	return filled(below, sets.Map(given, func(one any) any { return g.grow(below, to, one, room/count) }), count)
+}
+
+// filled adds items to a list. They differ for as long as others are found, since sets and many rules demand that.
+func filled(items *apiserver.Schema, list []any, count int) []any {
+	const mostMisses = 32 // in a row
+	seen := map[schema.Value]bool{}
+	for _, item := range list {
+		seen[apiserver.Encode(item)] = true
 	}
-	return grown
+	for last, n, misses := list[len(list)-1], 1, 0; len(list) < count && misses < mostMisses; n++ {
+		item := varied(items, last, n)
+		if text := apiserver.Encode(item); seen[text] {
+			misses++
+		} else {
+			list, seen[text], misses = append(list, item), true, 0
+		}
+	}
+	return cycled(list, count)
 }
 
 func isUnique(list *apiserver.Schema) bool {
@@ -133,7 +147,7 @@ func lengthened(text, pattern string, length int) string {
 	return text
 }
 
-// varied returns the nth of many values that are like one, since the items of a list must often differ.
+// varied returns the nth of many values that are like one.
 func varied(s *apiserver.Schema, value any, n int) any {
 	var candidates []any
 	switch value := value.(type) {
@@ -143,6 +157,8 @@ func varied(s *apiserver.Schema, value any, n int) any {
 			fields[name] = varied(s.Field(name), field, n)
 		}
 		return fields
+	case bool:
+		candidates = []any{n%2 == 0}
 	case int64:
 		candidates = []any{value + int64(n), value - int64(n)}
 	case string:
@@ -152,6 +168,9 @@ func varied(s *apiserver.Schema, value any, n int) any {
 				candidates = append(candidates, string(characters[:len(characters)-len(mark)])+mark)
 			}
 		}
+	}
+	if enum := apiserver.KeywordsOf(s.Structure()).Enum; len(enum) > 0 {
+		candidates = []any{enum[n%len(enum)].Object}
 	}
 	if i := slices.IndexFunc(candidates, func(one any) bool { return s != nil && s.Create(one).Accepted() }); i >= 0 {
 		return candidates[i]
