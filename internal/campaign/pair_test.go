@@ -163,7 +163,7 @@ func (p pair) ask() answer {
 		if change.Proof == compare.Undecided {
 			said.undecided = change.Message
 		}
-		if change.Example != "" && change.Severity == compare.Warning {
+		if change.Proof == compare.ByExample && change.Severity == compare.Warning {
 			said.excuse = ". The report has an example, and only warns: " + change.Message
 		}
 	}
