@@ -337,7 +337,7 @@ func (d *document) validate(value any) error {
 	return d.kin.VisitJSON(value, direction, openapi3.WithStringFormatValidators(moreFormats()), openapi3.SetSchemaErrorMessageCustomizer(reasonOnly))
 }
 
-// assertingFormats returns a compiler that knows int32, and holds URIs to RFC 3986. Its own check is Go's parser of URLs,
+// assertingFormats returns a compiler that knows byte and int32, and holds URIs to RFC 3986. Its own check is Go's parser of URLs,
 // which lets spaces and accents through.
 func assertingFormats() *jsonschema.Compiler {
 	compiler := jsonschema.NewCompiler()
@@ -352,6 +352,12 @@ func assertingFormats() *jsonschema.Compiler {
 			return nil
 		}})
 	}
+	compiler.RegisterFormat(&jsonschema.Format{Name: "byte", Validate: func(value any) error {
+		if text, isText := value.(string); isText {
+			return openapi3.SchemaStringFormats["byte"].Validate(text)
+		}
+		return nil
+	}})
 	compiler.RegisterFormat(&jsonschema.Format{Name: "int32", Validate: func(value any) error {
 		if n, isInteger := value.(int64); isInteger && (n < math.MinInt32 || n > math.MaxInt32) {
 			return errors.New("it is out of range")

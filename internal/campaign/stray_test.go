@@ -78,8 +78,16 @@ func (d *document) shutsOut(l located, name string, value any) bool {
 // Validators ignore both.
 func (d *document) meansNull(schemas []located) bool {
 	return d.dialect == in30 && slices.ContainsFunc(schemas, func(l located) bool {
-		addsNull := func(part any) bool { return asObject(part)["nullable"] == true && !has(asObject(part), "type") }
-		return has(l.schema, "$ref") && l.schema["nullable"] == true || d.response && slices.ContainsFunc(asList(l.schema["allOf"]), addsNull)
+		return has(l.schema, "$ref") && l.schema["nullable"] == true || d.response && d.hasNullablePart(l.schema)
+	})
+}
+
+func (d *document) hasNullablePart(s object) bool {
+	if has(s, "$ref") {
+		return d.hasNullablePart(referenced(s, d.components))
+	}
+	return slices.ContainsFunc(asList(s["allOf"]), func(part any) bool {
+		return asObject(part)["nullable"] == true && !has(asObject(part), "type") || d.hasNullablePart(asObject(part))
 	})
 }
 

@@ -86,12 +86,10 @@ func isValid(name, s string) bool {
 }
 
 // PassesLibrary is the check of the validator's own, which for a URI is laxer than the format's Check.
-// It is nil for a format that the validator does not know.
-func PassesLibrary(name string) func(string) bool {
-	if _, isStandard := standard[name]; !isStandard || validators()[name] == nil {
-		return nil
-	}
-	return func(s string) bool { return validators()[name].Validate(s) == nil }
+// Every string passes where the validator does not know the format.
+func PassesLibrary(name, s string) bool {
+	known := validators()[name]
+	return known == nil || known.Validate(s) == nil
 }
 
 // validators returns the library's checks, which it hands out only with a compiled schema.

@@ -279,11 +279,11 @@ func keepListedTexts(keywords *schema.Keywords) {
 	if name == "" || len(listed) == 0 {
 		return
 	}
-	lax, strict := format.PassesLibrary(name), format.Of(name, schema.REST.Traits()).Check
-	if lax == nil {
+	strict := format.Of(name, schema.REST.Traits()).Check
+	if strict == nil {
 		return
 	}
-	passing := slices.DeleteFunc(slices.Clone(listed), func(v schema.Value) bool { return v.Kinds() == schema.String && !lax(v.Text()) })
+	passing := slices.DeleteFunc(slices.Clone(listed), func(v schema.Value) bool { return v.Kinds() == schema.String && !format.PassesLibrary(name, v.Text()) })
 	if slices.ContainsFunc(passing, func(v schema.Value) bool { return v.Kinds() == schema.String && !strict(v.Text()) }) {
 		keywords.Set(schema.Format, "")
 		keywords.Set(schema.EnumKeyword, schema.ListOf(passing))

@@ -39,7 +39,7 @@ func (c *Checker) withSelected(t task, breaks []Break) []Break {
 		return breaks
 	}
 	common := literal.New(t.from.Keywords(), slices.DeleteFunc(slices.Clone(t.from.Parts()), literal.Part.IsAlternative)...)
-	others := literal.Closure(schemas{common}, literal.Part.IsInPlace)
+	others := inPlace(common)
 	for i, from := range c.counterparts(t.pair) {
 		p := pair{from.Schema, t.to.Parts()[i].Schema}
 		if from.IsAlternative() && !c.same(p) && isShared(p, others) && !c.isReportedWithin(p) && len(c.check(p)) == 0 {
@@ -96,6 +96,13 @@ func (s *substitution) in(p pair, around setting) *literal.Schema {
 		}
 		inner := settings.of(from)
 		inner.exact = inner.exact || to.Keyword == schema.OneOf && !distinct[i]
+		if inner.exact && to.IsAlternative() {
+			// It also judges the values that are meant for the other alternatives.
+			siblings := slices.DeleteFunc(under(schemas{p.from}, from.Keyword), func(s *literal.Schema) bool { return s == from.Schema })
+			if s.knowsChangedField(siblings, pair{from.Schema, to.Schema}, map[pair]bool{}) {
+				inner.others = slices.Concat(inner.others, inPlace(siblings...))
+			}
+		}
 		parts[i].Schema = s.inPart(from, to, inner)
 		if parts[i].Schema != from.Schema {
 			isFrom, mayOverlap = false, mayOverlap || to.Keyword == schema.OneOf
@@ -132,7 +139,7 @@ func (s *substitution) splitOneOf(p pair, parts, counterparts []literal.Part, se
 		}
 		narrower := part.Schema
 		if from := counterparts[i]; from.Schema != nil && from.Schema != narrower {
-			narrower = s.inPlace(pair{from.Schema, p.to.Parts()[i].Schema}, settings.of(from))
+			narrower = s.atSameValue(pair{from.Schema, p.to.Parts()[i].Schema}, settings.of(from))
 		}
 		some = append(some, literal.Part{Keyword: schema.AnyOf, Schema: narrower})
 		actual = append(actual, literal.Part{Keyword: schema.AnyOf, Schema: part.Schema})
@@ -168,14 +175,16 @@ func (s *substitution) inPart(from, to literal.Part, inner setting) *literal.Sch
 		return p.to
 	}
 	if to.IsInPlace() {
-		return s.inPlace(p, inner)
+		return s.atSameValue(p, inner)
 	}
 	if slices.ContainsFunc(inner.others, namesKeys) {
 		return p.to
 	}
+	// Another use of the same schema knows no more than this one.
+	isOwn := func(other *literal.Schema) bool { return other.Target() == p.from.Target() }
+	inner.others = inPlace(slices.DeleteFunc(describing(inner.others, from), isOwn)...)
 	s.path = append(s.path, stepTo(to))
 	defer func() { s.path = s.path[:len(s.path)-1] }()
-	inner.others = literal.Closure(describing(inner.others, from), literal.Part.IsInPlace)
 	if isShared(p, inner.others) {
 		return s.within(p, inner)
 	}
@@ -185,18 +194,12 @@ func (s *substitution) inPart(from, to literal.Part, inner setting) *literal.Sch
 	return p.to
 }
 
-// isShared reports whether two schemas cannot be compared apart from others that judge the same value.
-// Those may know a field that is new to the two, or state another type than the one that is implied.
-func isShared(p pair, others schemas) bool {
-	return slices.ContainsFunc(others, hasContents) || slices.ContainsFunc(others, statesType) && gainsType(p)
-}
-
 // isCondition reports whether a part is a test, for which to take more need not be harmless.
 func isCondition(part literal.Part) bool {
 	return slices.Contains([]schema.Keyword{schema.Not, schema.If, schema.Contains, schema.PropertyNames}, part.Keyword)
 }
 
-func (s *substitution) inPlace(p pair, inner setting) *literal.Schema {
+func (s *substitution) atSameValue(p pair, inner setting) *literal.Schema {
 	if !isShared(p, inner.others) && s.mayReplace(p, inner.exact) {
 		return p.from
 	}
@@ -217,50 +220,6 @@ func (s *substitution) mayReplace(p pair, exact bool) bool {
 		s.breaks = append(s.breaks, b)
 	}
 	return len(breaks) == 0 && (!exact || len(cmp.Or(s.mirror, s.Checker).check(pair{p.to, p.from})) == 0)
-}
-
-// companions returns the schemas that may judge a value together with one part of a holder. The holder
-// itself is there without that part. Of a union, a client means one alternative.
-func companions(holder *literal.Schema, part literal.Part) schemas {
-	others := slices.DeleteFunc(slices.Clone(holder.Parts()), func(p literal.Part) bool {
-		return p == part || part.IsAlternative() && p.Keyword == part.Keyword
-	})
-	return literal.Closure(schemas{literal.New(holder.Keywords(), others...)}, literal.Part.IsInPlace)
-}
-
-// hasContents reports whether a schema speaks of what a value holds.
-func hasContents(s *literal.Schema) bool {
-	return slices.ContainsFunc(s.Parts(), func(p literal.Part) bool { return !p.IsInPlace() || p.Keyword == schema.DependentSchemas }) ||
-		namesKeys(s) || s.Keywords().Has(schema.RequiredSet)
-}
-
-func statesType(s *literal.Schema) bool {
-	return s.Keywords().Has(schema.TypeKeyword) || len(constants(s)) > 0
-}
-
-func gainsType(p pair) bool {
-	return !slices.ContainsFunc(conjuncts(p.from), statesType) && slices.ContainsFunc(literal.Closure(schemas{p.to}, literal.Part.IsInPlace), statesType)
-}
-
-// namesKeys reports whether a schema may name an object's keys without requiring or declaring them.
-func namesKeys(s *literal.Schema) bool {
-	holdsSomething := func(v schema.Value) bool {
-		return v.Kinds()&(schema.Object|schema.Array) != 0 && v != "{}" && v != "[]"
-	}
-	return s.Keywords().Has(schema.DependentRequired) || slices.ContainsFunc(constants(s), holdsSomething)
-}
-
-// describing returns the subschemas that some schemas have for what may be the same field or item as a part's.
-func describing(all schemas, part literal.Part) (found schemas) {
-	for _, s := range all {
-		for _, p := range s.Parts() {
-			isOtherField := p.Keyword == schema.Properties && part.Keyword == schema.Properties && p.Name != part.Name
-			if !p.IsInPlace() && !isOtherField {
-				found = append(found, p.Schema)
-			}
-		}
-	}
-	return found
 }
 
 // counterparts returns the part of From that stands for each of To's, or one without a schema.

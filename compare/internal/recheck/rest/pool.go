@@ -42,9 +42,9 @@ func (c *Checker) poolFor(p pair) []schema.Value {
 
 // values returns candidates for a value that several schemas of each side describe.
 func (p pool) values(from, to schemas, depth int) []schema.Value {
-	to = literal.Closure(to, literal.Part.IsInPlace)
+	to = inPlace(to...)
 	values := []schema.Value{`"a"`, "0", schema.True, "{}", "[]", schema.Null, `""`, "1", "-1", "0.5", schema.False}
-	for _, s := range slices.Concat(literal.Closure(from, literal.Part.IsInPlace), to) {
+	for _, s := range slices.Concat(inPlace(from...), to) {
 		values = append(values, p.scalars(s)...)
 	}
 	for _, branch := range branches(from) {

@@ -67,7 +67,7 @@ func (c *Checker) isReportedWithin(p pair) bool {
 }
 
 func (c *Checker) holdsReported(s *literal.Schema) bool {
-	return len(c.reportedWithin) > 0 && slices.ContainsFunc(literal.Closure(schemas{s}, literal.Part.IsInPlace), func(s *literal.Schema) bool {
+	return len(c.reportedWithin) > 0 && slices.ContainsFunc(inPlace(s), func(s *literal.Schema) bool {
 		return c.reportedWithin[s.Source()]
 	})
 }
