@@ -22,17 +22,20 @@ const (
 //   - its object now matches two alternatives of a oneOf. A client sends only the fields of the one that it means.
 //
 // It returns byWarning for a new field in a closed object of a response, and for a field that a request's
-// receiver has as readOnly, or a response's as writeOnly. So it does for a tag that is a type's name, where a mapping now has another.
+// receiver has as readOnly, or a response's as writeOnly. So it does where only the receiver has a discriminator,
+// and for a tag that is a type's name, where a mapping now has another.
 func (d *document) excuse(value any, own []located, receiver *document, theirs []located) excuse {
 	if value == nil && receiver.meansNull(theirs) {
 		return neverSent
 	}
+	theirsMatched := receiver.expand(theirs, value, true)
 	own, theirs = d.expand(own, value, true), receiver.expand(theirs, value, false)
 	if lacksImpliedType(value, own, theirs) {
 		return neverSent
 	}
 	found := noExcuse
-	if slices.ContainsFunc(theirs, func(l located) bool { return hasNameForTag(l.schema, value) }) {
+	if anyHas(theirs, "discriminator") && !anyHas(own, "discriminator") ||
+		slices.ContainsFunc(theirs, func(l located) bool { return hasNameForTag(l.schema, value) }) {
 		found = byWarning
 	}
 	for name, field := range asObject(value) {
@@ -41,11 +44,12 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 		if !isKnown && (declares(theirs, name) || anyHas(own, "oneOf") && receiver.matchesTwice(theirs, value)) {
 			return neverSent
 		}
-		isGained := d.response && declares(own, name) && !declares(theirs, name) &&
+		if slices.ContainsFunc(ownFields, d.withholds) { // next to a $ref, or the validator had refused it
+			return neverSent
+		}
+		isGained := d.response && declares(own, name) && !declares(theirsMatched, name) &&
 			slices.ContainsFunc(theirs, func(l located) bool { return receiver.shutsOut(l, name, value) })
-		isWithheld := slices.ContainsFunc(receiver.expand(theirFields, field, false), func(l located) bool {
-			return l.schema[map[bool]string{false: "readOnly", true: "writeOnly"}[d.response]] == true
-		})
+		isWithheld := slices.ContainsFunc(receiver.expand(theirFields, field, false), d.withholds) || slices.ContainsFunc(theirFields, d.withholds)
 		if isGained || isWithheld {
 			found = max(found, byWarning)
 		}
@@ -55,6 +59,13 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 		found = max(found, d.excuse(item, itemSchemas(own, i), receiver, itemSchemas(theirs, i)))
 	}
 	return found
+}
+
+func (d *document) withholds(field located) bool {
+	if d.response {
+		return field.schema["writeOnly"] == true
+	}
+	return field.schema["readOnly"] == true
 }
 
 func (d *document) matchesTwice(schemas []located, value any) bool {

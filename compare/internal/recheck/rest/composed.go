@@ -85,6 +85,10 @@ func (s *substitution) in(p pair, around setting) *literal.Schema {
 	isFrom, mayOverlap, paired := slices.Equal(p.from.Keywords(), p.to.Keywords()), false, 0
 	for i, from := range counterparts {
 		to := parts[i]
+		if from.Schema == nil && to.Keyword == schema.Properties {
+			isFrom = isFrom && !around.exact && !mayKnow(slices.Concat(around.others, inPlace(p.from)), to.Name)
+			continue
+		}
 		if from.Schema == nil {
 			// To takes no more without a new alternative that has no bearing on the others.
 			isFrom = isFrom && !around.exact && (to.Keyword == schema.AnyOf || distinct[i]) && p.from.Part(to.Keyword, "0") != nil

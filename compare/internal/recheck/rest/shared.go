@@ -15,6 +15,17 @@ func isShared(p pair, others schemas) bool {
 	return slices.ContainsFunc(others, hasContents) || slices.ContainsFunc(others, statesType) && gainsType(p)
 }
 
+// mayKnow is false where some schemas say nothing of a field, nor of undeclared keys.
+func mayKnow(all schemas, name string) bool {
+	speaksOfIt := func(p literal.Part) bool {
+		isOtherField := p.Keyword == schema.Properties && p.Name != name
+		return !isOtherField && (!p.IsInPlace() || p.Keyword == schema.DependentSchemas)
+	}
+	return slices.ContainsFunc(all, func(s *literal.Schema) bool {
+		return len(constants(s)) > 0 || namesKeys(s) || slices.Contains(s.Required(), name) || slices.ContainsFunc(s.Parts(), speaksOfIt)
+	})
+}
+
 // knowsChangedField reports whether some schemas describe a field that only one of two others declares, at any depth.
 func (c *Checker) knowsChangedField(others schemas, p pair, seen map[pair]bool) bool {
 	if len(others) == 0 || seen[p] || c.same(p) {
