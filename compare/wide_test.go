@@ -109,6 +109,16 @@ func TestOverlapInAWideUnion(t *testing.T) {
 	}
 }
 
+func TestEachAlternativeOfAWideUnionGainsAField(t *testing.T) {
+	with := func(field string) fixture.Files {
+		return posted("{properties: {id: {type: string}}, oneOf: [" +
+			numbered(400, "{type: object, required: [k], properties: {"+field+"k: {const: k#}}}") + "]}")
+	}
+	if breaks, _ := countProofs(t, with(""), with("note: {type: string}, ")); breaks != 0 {
+		t.Errorf("%d breaks", breaks)
+	}
+}
+
 func TestDeeplyNestedLists(t *testing.T) {
 	const depth = 500
 	with := func(item string) fixture.Files {

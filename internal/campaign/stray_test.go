@@ -44,7 +44,7 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 		if !isKnown && (declares(theirs, name) || anyHas(own, "oneOf") && receiver.matchesTwice(theirs, value)) {
 			return neverSent
 		}
-		if slices.ContainsFunc(ownFields, d.withholds) { // next to a $ref, or the validator had refused it
+		if slices.ContainsFunc(ownFields, func(l located) bool { return has(l.schema, "$ref") && d.withholds(l) }) {
 			return neverSent
 		}
 		isGained := d.response && declares(own, name) && !declares(theirsMatched, name) &&
