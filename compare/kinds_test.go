@@ -3,8 +3,6 @@ package compare
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -61,9 +59,6 @@ func TestFoldingEarlyChangesNothing(t *testing.T) {
 				if change.Severity == Breaking && change.Example == "" {
 					t.Errorf("%s: %s has no example", name, change.Message)
 				}
-				// Only the order of the later repeats may differ.
-				slices.SortFunc(change.Locations[1:], func(a, b Location) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-				slices.SortFunc(change.Also, func(a, b Site) int { return strings.Compare(a.Type+a.Field, b.Type+b.Field) })
 			}
 			text, _ := json.Marshal(found)
 			reports = append(reports, string(text))

@@ -1,6 +1,7 @@
 package gotypes
 
 import (
+	"cmp"
 	"go/token"
 	"path"
 	"slices"
@@ -111,7 +112,8 @@ func (b *builder) addKind(d definition) {
 	r := &schema.Resource{Kind: d.Name, Type: b.declare(d), Served: true, Pos: d.Pos}
 	r.Version = path.Base(d.in.dir)
 	if _, ok := schema.VersionStability(r.Version); !ok {
-		r.Version = d.in.files[0].pkg
+		marked, _ := d.in.header.lookup("versionName")
+		r.Version = cmp.Or(marked, d.in.constant("Version").Text(), d.in.files[0].pkg)
 	}
 	group, declared := d.in.Group()
 	if parts := strings.Split(d.in.Name, "."); !declared && len(parts) > 1 {

@@ -70,13 +70,13 @@ func (l *Loader) addCharts(s *side, r *reading, candidates []string) []string {
 	return slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return taken[name] })
 }
 
-func (l *Loader) renderChart(s *side, dir string, values []files.File) (renderedChart, *fault) {
+func (l *Loader) renderChart(s *side, dir string, options *helm.Options) (renderedChart, *fault) {
 	chart, err := helm.Open(s.tree, dir, func(name string) bool { return matchesAny(s.globs.Exclude, s.below(name)) })
 	if err != nil {
 		f := s.faultOf(err)
 		return renderedChart{}, &f
 	}
-	if chart = chart.WithValues(values); !chart.MayHaveCRDs() {
+	if chart = chart.With(options); !chart.MayHaveCRDs() {
 		return renderedChart{}, nil
 	}
 	rendered, err := l.charts.Do(chart.Digest(), func() (renderedChart, error) { return l.crdsOf(chart) })

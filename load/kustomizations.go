@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apidelta/apidelta/internal/helm"
 	"github.com/apidelta/apidelta/internal/kustomize"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -97,17 +99,34 @@ func (l *Loader) addKustomization(s *side, r *reading, top *kustomize.Kustomizat
 			}
 		}
 		for _, chart := range k.Charts() {
-			rendered, fault := l.renderChart(s, chart.Dir, chart.Values)
-			if fault != nil {
-				r.faults = append(r.faults, *fault)
-			}
-			if chart.IncludesCRDs {
-				add(chart.Name, unitsOf(rendered.crds[schema.InCRDFolder]))
-			}
-			add(chart.Name, unitsOf(rendered.crds[schema.Templated]))
+			add(chart.Resource, l.inflate(s, r, chart))
 		}
 	}
 	return taken
+}
+
+// inflate returns the CRDs that a kustomization takes from a chart.
+func (l *Loader) inflate(s *side, r *reading, chart kustomize.Chart) []unit {
+	rendered, f := l.renderChart(s, chart.Dir, &helm.Options{
+		ReleaseName: chart.ReleaseName, Namespace: chart.Namespace,
+		KubeVersion: chart.KubeVersion, APIVersions: chart.ApiVersions, Values: chart.Values,
+	})
+	if f != nil {
+		r.faults = append(r.faults, *f)
+	}
+	// A file of secrets is missing on every side, so that only gives a notice.
+	if chart.Fault != nil && rendered.about != nil {
+		missing := s.faultOf(chart.Fault)
+		missing.identity = "values in " + s.relative(missing.file)
+		r.faults = append(r.faults, missing)
+	}
+	crds := sets.Filter(unitsOf(rendered.crds[schema.Templated]), func(u unit) bool {
+		return !chart.SkipHooks || u.API.CRD().Annotations["helm.sh/hook"] == ""
+	})
+	if chart.IncludeCRDs {
+		crds = append(crds, unitsOf(rendered.crds[schema.InCRDFolder])...)
+	}
+	return crds
 }
 
 // patched returns the unit that a build makes of another. Its outline stays as it is until it is read.
@@ -136,7 +155,7 @@ func (l *Loader) patched(s *side, u unit, build *kustomize.Build) unit {
 	return u
 }
 
-// inputOf returns what a build starts from: what a template gave, or else the part of a CRD that the edits can reach.
+// inputOf returns what a build starts from: what a chart gave, or else the part of a CRD that the edits can reach.
 func (s *side) inputOf(build *kustomize.Build, crd *schema.CRD, template *openapi.Rendered, reader *openapi.Reader) (openapi.Rendered, error) {
 	if template != nil {
 		return *template, nil
@@ -151,12 +170,15 @@ func (s *side) inputOf(build *kustomize.Build, crd *schema.CRD, template *openap
 }
 
 // kustomizeFaults returns the faults of the kustomizations that may bear on a CRD.
-func (s *side) kustomizeFaults(found []*kustomize.Kustomization, units map[string][]unit) (faults []fault) {
+func (s *side) kustomizeFaults(found []*kustomize.Kustomization, charts []*schema.Install, units map[string][]unit) (faults []fault) {
 	for _, k := range found {
 		if k.Fault == nil {
 			continue
 		}
 		hasCRDs := strings.Contains(strings.ToLower(k.File.Name+k.File.Text), "crd") || strings.Contains(k.File.Text, "ResourceDefinition")
+		for _, chart := range charts {
+			hasCRDs = hasCRDs || strings.Contains(k.File.Text, path.Base(chart.Path))
+		}
 		for name := range units {
 			hasCRDs = hasCRDs || len(units[name]) > 0 && strings.Contains(k.File.Text, path.Base(name))
 		}

@@ -42,7 +42,7 @@ func (l *Loader) scan(s *side, listed Listed, known common) *reading {
 	kustomizations := s.kustomizationsAmong(candidates)
 	candidates = s.withKustomized(candidates, kustomizations)
 	units := l.scanDocuments(s, r, listed.Schemas, candidates, known.unchanged)
-	r.faults = append(r.faults, s.kustomizeFaults(kustomizations, units)...)
+	r.faults = append(r.faults, s.kustomizeFaults(kustomizations, r.installs, units)...)
 	kustomized := map[string]bool{}
 	for _, k := range kustomizations {
 		if known.tops[s.relative(k.File.Name)] {

@@ -3,7 +3,6 @@ package load
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/apidelta/apidelta/internal/files"
@@ -52,7 +51,7 @@ func (l *Loader) readUnits(all []*side, of func(*side) *reading) {
 	isNeeded := func(*side, unit) bool { return true }
 	keeps := true
 	if l.OnlyChanges && len(all) > 1 {
-		needed := neededKeys(all, of)
+		needed := l.neededKeys(all, of)
 		isNeeded = func(s *side, u unit) bool { return needed[s.keyOf(u)] }
 		newest := newestOf(all)
 		keeps = sizeOf(of(newest).units, func(u unit) bool { return u.isCRD() && isNeeded(newest, u) }) < maxHeld
@@ -74,8 +73,8 @@ func sizeOf(all []unit, counts func(unit) bool) (size int) {
 
 // neededKeys returns the keys of the units that differ. A source that is only consulted has a say in
 // the documents, since an operation may have moved between them, and none in the CRDs.
-func neededKeys(all []*side, of func(*side) *reading) map[string]bool {
-	documents, _ := parallel.Map(all, func(s *side) ([]units.Unit, error) { return s.documentUnits(of(s)), nil })
+func (l *Loader) neededKeys(all []*side, of func(*side) *reading) map[string]bool {
+	documents, _ := parallel.Map(all, func(s *side) ([]units.Unit, error) { return s.documentUnits(of(s), &l.OpenAPI), nil })
 	var crds [][]units.Unit
 	for _, s := range all {
 		if !s.Consulted {
@@ -98,49 +97,6 @@ func (s *side) digestOfCRD(r *reading, u unit) uint64 {
 		signature += fmt.Sprint(in.Chart.OldestKubernetes)
 	}
 	return files.Hash(signature)
-}
-
-// documentUnits gives each document a digest of all the files that it reaches. When one comes or goes,
-// any other may be its past or its future, so each digest also covers the names of all.
-func (s *side) documentUnits(r *reading) []units.Unit {
-	documents := sets.Filter(r.units, func(u unit) bool { return u.API.Standalone })
-	names := files.Hash(sets.Map(documents, s.keyOf)...)
-	parts := map[string]part{}
-	return sets.Map(documents, func(u unit) units.Unit {
-		digest := fmt.Sprintln(names, u.Digest)
-		reached := slices.Clone(u.References)
-		seen := map[string]bool{u.file(): true}
-		for i := 0; i < len(reached); i++ {
-			name := reached[i]
-			if seen[name] {
-				continue
-			}
-			if _, known := parts[name]; !known {
-				parts[name] = s.partAt(name)
-			}
-			seen[name], reached = true, append(reached, parts[name].references...)
-			digest = fmt.Sprintln(files.Hash(digest), parts[name].digest)
-		}
-		return units.Unit{Key: s.keyOf(u), Digest: files.Hash(digest)}
-	})
-}
-
-// part is a file that a document may refer to.
-type part struct {
-	digest     uint64
-	references []string
-}
-
-func (s *side) partAt(name string) part {
-	if !s.tree.Exists(name) {
-		return part{}
-	}
-	file, err := s.tree.Follow(name)
-	references, ok := openapi.ReferencesIn(file)
-	if err != nil || !ok {
-		return part{digest: rand.Uint64()} // there is no telling, so it counts as changed
-	}
-	return part{files.Hash(file.Text), references}
 }
 
 // readSome reads the wanted units. Unless it keeps the CRDs among them, it makes outlines of those again.

@@ -1,6 +1,10 @@
 package load_test
 
 import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -42,7 +46,7 @@ func answer(onlyChanges bool, sides ...project) (text string, fields int) {
 	if err != nil {
 		return err.Error(), 0
 	}
-	options := compare.Options{Examples: true}
+	options := compare.Options{Examples: true, NewAPI: true}
 	if len(releases) == 3 {
 		options.Released = releases[2]
 	}
@@ -354,8 +358,86 @@ func TestUnchangedDocumentsHideNoChange(t *testing.T) {
 		if got != want || strings.Contains(name, "part") && strings.Contains(got, `"changes": []`) {
 			t.Errorf("%s: got %s\nwant %s", name, got, want)
 		}
-		if name == "edited" && !strings.Contains(all, `"unchanged": 5`) {
+		if name == "edited" && !strings.Contains(all, `"unchanged": 6`) {
 			t.Errorf("the unchanged documents were read: %s", all)
 		}
+	}
+}
+
+func TestEverySpellingOfAPartIsFollowed(t *testing.T) {
+	const mapping = "discriminator:\n  propertyName: k\n  mapping:"
+	for schema, name := range map[string]string{
+		"$ref:\ts/dog":                    "s/dog",
+		`$ref: "bob's/dog.yaml"`:          "bob's/dog.yaml",
+		"$ref: s/my\n  dog.yaml":          "s/my dog.yaml",
+		"$ref: # a comment\n  s/dog":      "s/dog",
+		"? $ref\n: s/dog":                 "s/dog",
+		"allOf: [$ref: s/dog]":            "s/dog",
+		"$dynamicRef: s/dog":              "s/dog",
+		mapping + " {a: '#/x', b: s/dog}": "s/dog",
+		mapping + "\n    a: '#/x'\n\n    b: \"./Pet Types/dog\"": "Pet Types/dog",
+		mapping + "\n    a: '#/x'\n# a comment\n    b: s/dog":    "s/dog",
+		mapping + "\n    a: '#/x'\n    remapping: s/dog":         "s/dog",
+		mapping + "\n    b: \"s/gr\\u00f6sse\"":                  "s/grösse",
+	} {
+		side := func(kind string) project {
+			indented := "\n" + strings.Repeat(" ", 14)
+			return project{
+				"a.yaml": "openapi: 3.1.0\ninfo: {title: t, version: '1'}\npaths:\n  /a:\n    post:\n      requestBody:\n        content:\n" +
+					"          application/json:\n            schema:" + indented + strings.ReplaceAll(schema, "\n", indented) + "\n",
+				"b.yaml": document("/b", "{}"), "c.yaml": document("/c", "{}"),
+				name: "properties: {age: {type: " + kind + "}}\n",
+			}
+		}
+		if text, _ := answer(true, side("string"), side("integer")); !strings.Contains(text, "type-changed") || !strings.Contains(text, `"unchanged": 2`) {
+			t.Errorf("%q: got %.600s", schema, text)
+		}
+	}
+}
+
+func TestNewVersionKeepsItsFieldsOnceTrimmed(t *testing.T) {
+	old := crdText("Ant", "v1", "spec: {type: object, properties: {size: {type: integer}}}")
+	new := old + `  - name: v2
+    served: true
+    storage: false
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec: {type: object, properties: {size: {type: integer}, more: {type: string}}}
+`
+	holdAgainstPlain(t, "padding.yaml", project{"ant.yaml": old}, project{"ant.yaml": new})
+}
+
+func TestURLThatAnUnchangedDocumentHasIsNotNew(t *testing.T) {
+	remote := "{$ref: 'https://example.com/x.yaml'}"
+	old := project{"a.yaml": document("/a", remote), "b.yaml": document("/b", "{}"), "c.yaml": document("/c", "{}"), "d.yaml": document("/d", "{}")}
+	new := maps.Clone(old)
+	new["b.yaml"] = document("/b", remote)
+	if text, _ := answer(true, old, new); !strings.Contains(text, "Compared by name") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestKustomizationPatchesTheCRDOfAPackedSubchart(t *testing.T) {
+	var packed bytes.Buffer
+	zipped := gzip.NewWriter(&packed)
+	archive := tar.NewWriter(zipped)
+	err := archive.AddFS(fstest.MapFS{
+		"ants/Chart.yaml":    {Data: []byte("apiVersion: v2\nname: ants\nversion: 1.0.0\n")},
+		"ants/crds/ant.yaml": {Data: []byte(crdText("Ant", "v1", "size: {type: integer}"))},
+	})
+	if err := errors.Join(err, archive.Close(), zipped.Close()); err != nil {
+		t.Fatal(err)
+	}
+	old := project{
+		"charts/zoo/Chart.yaml": "apiVersion: v2\nname: zoo\nversion: 1.0.0\n", "charts/zoo/charts/ants-1.0.0.tgz": packed.String(),
+		"kustomization.yaml": "helmCharts: [{name: zoo, includeCRDs: true}]\n",
+	}
+	new := maps.Clone(old)
+	new["kustomization.yaml"] += "patches:\n- target: {kind: CustomResourceDefinition}\n" +
+		"  patch: '[{op: add, path: /spec/versions/0/schema/openAPIV3Schema/properties/size/maximum, value: 3}]'\n"
+	if text, _ := answer(true, old, new); !strings.Contains(text, "bound-tightened") {
+		t.Errorf("got %s", text)
 	}
 }

@@ -1,15 +1,13 @@
 package openapi
 
 import (
-	"path"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/files"
-	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
-// This file tells what a unit is, and what it refers to, without parsing all of it.
+// This file tells what a unit is without parsing all of it.
 
 // WithoutSchemas empties the lines below each openAPIV3Schema of some YAML, and reports whether it did.
 func WithoutSchemas(text string) (string, bool) {
@@ -53,28 +51,4 @@ func isPlainlyREST(file files.File) bool {
 	has := func(text string) bool { return strings.Contains(file.Text, text) }
 	return claimsSchema(head) && has("paths") && (has("openapi") || has("swagger")) &&
 		!has(gvkKey) && !has("io.k8s.") && !strings.Contains(head, "Kubernetes") && file.Damage() == nil
-}
-
-// ReferencesIn returns the files that a document, or a part of one, may refer to. It errs towards too many,
-// and reports false where a $ref is written in a way that takes a parser.
-func ReferencesIn(file files.File) (names []string, ok bool) {
-	for _, after := range strings.Split(file.Text, "$ref")[1:] {
-		after = strings.TrimLeft(after, `"': `)
-		end := strings.IndexAny(after, "#\"'\r\n")
-		if end < 0 || end == 0 && after[0] != '#' || strings.ContainsAny(after[:end], `\ >|*&!{}`) {
-			return nil, false
-		}
-		if end > 0 {
-			names = append(names, after[:end])
-		}
-	}
-	// A discriminator can name a file without a $ref.
-	for _, extension := range []string{".json", ".yaml", ".yml"} {
-		parts := strings.Split(file.Text, extension)
-		for _, before := range parts[:len(parts)-1] {
-			names = append(names, before[strings.LastIndexAny(before, "\"' \n")+1:]+extension)
-		}
-	}
-	names = sets.Filter(sets.Unique(names), func(name string) bool { return !isURL(name) })
-	return sets.Map(names, func(name string) string { return path.Join(path.Dir(file.Name), unescape(name)) }), !strings.Contains(file.Text, `\u0024`)
 }

@@ -21,7 +21,7 @@ type Unit struct {
 	Digest uint64 // equal for units that are written alike; good for one run
 	Size   int    // of its text
 
-	Rendered *Rendered // set where a template gave it
+	Rendered *Rendered // set where a chart gave it
 
 	References []string // the files that a document may refer to, which its digest does not cover
 }
@@ -50,7 +50,7 @@ func (r *Reader) Outline(tree *files.Tree, file files.File) ([]Unit, bool) {
 	case !isPlainlyREST(file):
 		return nil, false
 	}
-	references, ok := ReferencesIn(file)
+	references, ok := r.partsOfDocument(file)
 	if !ok {
 		return nil, false
 	}
@@ -61,8 +61,20 @@ func (r *Reader) Outline(tree *files.Tree, file files.File) ([]Unit, bool) {
 	return []Unit{{API: outline, Read: read, Digest: files.Hash(file.Text), Size: len(file.Text), References: references}}, true
 }
 
-// UnitsOf returns the CRDs of a file that need lie in no tree.
+// UnitsOf returns the CRDs of a chart's file, which need lie in no tree.
 func (r *Reader) UnitsOf(file files.File) ([]Unit, error) {
+	units, err := r.unitsIn(file)
+	sections := SectionsOf(file)
+	for i, u := range units {
+		if crd := u.API.CRD(); crd != nil {
+			source := sectionAmong(sections, crd.Pos.Line)
+			units[i].Rendered = &Rendered{Text: source.Text, Source: source}
+		}
+	}
+	return units, err
+}
+
+func (r *Reader) unitsIn(file files.File) ([]Unit, error) {
 	if units := outlineCRDs(nil, file); units != nil {
 		return units, nil
 	}
@@ -128,8 +140,9 @@ func SectionsOf(file files.File) []Section {
 }
 
 // SectionAt returns the document that a line lies in.
-func SectionAt(file files.File, line int) Section {
-	sections := SectionsOf(file)
+func SectionAt(file files.File, line int) Section { return sectionAmong(SectionsOf(file), line) }
+
+func sectionAmong(sections []Section, line int) Section {
 	for len(sections) > 1 && sections[1].Offset < line {
 		sections = sections[1:]
 	}

@@ -73,16 +73,15 @@ func (r *Repo) ignoredIn(top string) map[string]bool {
 		return nil
 	}
 	// A run that reads one revision cannot tell what was ignored before, and secrets mostly have hidden names.
-	hidden := slices.DeleteFunc(slices.Clone(untracked), func(name string) bool {
-		base := path.Base(name)
-		return !strings.HasPrefix(base, ".") || base == ".well-known"
-	})
+	hidden := sets.Filter(untracked, func(name string) bool { return isHidden(path.Base(name)) })
 	ignored := map[string]bool{}
 	for _, name := range slices.Concat(splitNames(out), hidden, r.formerlyIgnored(untracked)) {
 		ignored[strings.ToLower(strings.TrimSuffix(name, "/"))] = true
 	}
 	return ignored
 }
+
+func isHidden(base string) bool { return strings.HasPrefix(base, ".") && base != ".well-known" }
 
 func splitNames(out string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })

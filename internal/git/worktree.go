@@ -5,11 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/apidelta/apidelta/internal/files"
 	"github.com/apidelta/apidelta/internal/lazyfs"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // workTree is the files on disk that git tracks or would add. What a sparse checkout leaves
@@ -45,12 +47,36 @@ func (r *Repo) WorkTree(top string) (fs.FS, error) {
 	for _, name := range r.formerlyIgnored(untracked) {
 		ignored[name] = true
 	}
+	// Secrets mostly have hidden names.
+	hidden := sets.Filter(sets.Map(untracked, w.hiddenAbove), func(name string) bool { return name != "" })
 	for _, name := range untracked {
 		if !ignored[name] {
 			w.add(path.Clean(name), nil)
 		}
 	}
-	return w.folder("."), nil
+	return guardedTree{w.folder("."), sets.Unique(hidden)}, nil
+}
+
+// hiddenAbove returns the outermost hidden file or folder on the way to a path that the tree does not have yet, or nothing.
+func (w workTree) hiddenAbove(name string) string {
+	above := ""
+	for part := range strings.SplitSeq(path.Clean(name), "/") {
+		if above = path.Join(above, part); isHidden(part) && w.folders[above] == nil {
+			return above
+		}
+	}
+	return ""
+}
+
+// guardedTree is a work tree in which nothing may lead to the hidden files that git does not track.
+type guardedTree struct {
+	*lazyfs.Entry
+	hidden []string
+}
+
+// Hides implements files.Guarded.
+func (t guardedTree) Hides(name string) bool {
+	return slices.ContainsFunc(t.hidden, func(hidden string) bool { return strings.HasPrefix(name+"/", hidden+"/") })
 }
 
 func (w workTree) add(name string, indexed *lazyfs.Entry) {

@@ -35,8 +35,8 @@ type Chart struct {
 	files map[string]files.File // by their paths in the chart
 	size  int64
 
-	withCRDs []string     // the paths of the files that may have the text of a CRD
-	values   []files.File // that go over its own, as with -f
+	withCRDs []string // the paths of the files that may have the text of a CRD
+	options  *Options
 
 	excludes func(name string) bool
 }
@@ -48,13 +48,6 @@ func Open(tree *files.Tree, dir string, excludes func(name string) bool) (*Chart
 	err := c.add(tree, dir, ".", nil)
 	c.withCRDs = c.findCRDs()
 	return c, err
-}
-
-// WithValues returns the chart with some files of values, of which the last counts most.
-func (c *Chart) WithValues(values []files.File) *Chart {
-	configured := *c
-	configured.values = values
-	return &configured
 }
 
 // add puts the chart in a folder at a place in this one. Users are the folders of the charts that depend on it.
@@ -137,9 +130,7 @@ func (c *Chart) Digest() uint64 {
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		texts = append(texts, c.files[name].Name, c.files[name].Text)
 	}
-	for _, file := range c.values {
-		texts = append(texts, file.Text)
-	}
+	texts = append(texts, c.options.text())
 	return files.Hash(texts...)
 }
 

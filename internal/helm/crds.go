@@ -166,8 +166,6 @@ func (c *Chart) Identity() string {
 			texts = append(texts, name, strings.ReplaceAll(file.Text, "\r\n", "\n"))
 		}
 	}
-	for _, file := range c.values {
-		texts = append(texts, file.Text)
-	}
+	texts = append(texts, c.options.text())
 	return fmt.Sprint(files.Hash(texts...))
 }

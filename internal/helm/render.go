@@ -1,8 +1,8 @@
 package helm
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -13,7 +13,6 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
 	"github.com/apidelta/apidelta/internal/files"
@@ -86,9 +85,20 @@ func (c *Chart) render(switchedOn, withTemplates bool) (*Release, error) {
 	if !withTemplates {
 		return release, nil
 	}
-	rendered, err := c.execute(loaded, values, templates)
+	cluster := &cluster{}
+	rendered, err := c.execute(loaded, values, templates, cluster)
 	if err != nil {
 		return nil, err
+	}
+	if c.options == nil && !switchedOn && (cluster.wasAsked.Load() || asksForAPIs(templates)) {
+		cluster.install(rendered, values)
+		// A template may want more of a CRD than its manifest has, such as its status. That matters only if it gave one.
+		for name, t := range templates {
+			t.mayGiveCRDs = t.mayGiveCRDs && mentionsCRD(rendered[name])
+		}
+		if upgraded, err := c.execute(loaded, values, templates, cluster); err == nil {
+			rendered = upgraded
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		if path.Base(name) != "NOTES.txt" {
@@ -110,21 +120,22 @@ func (c *Chart) prepare(switchedOn bool) (*chart.Chart, common.Values, error) {
 			}
 		}
 	})
-	given := map[string]any{}
-	for _, file := range c.values {
-		more, err := loader.LoadValues(strings.NewReader(file.Text))
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", path.Base(file.Name), err)
-		}
-		given = loader.MergeMaps(given, more)
+	// Only those who upgrade can be broken.
+	options, release := Options{}, common.ReleaseOptions{Revision: 2, IsUpgrade: true}
+	if c.options != nil {
+		options, release = *c.options, common.ReleaseOptions{Revision: 1, IsInstall: true}
+	}
+	release.Name, release.Namespace = cmp.Or(options.ReleaseName, releaseName), cmp.Or(options.Namespace, releaseNamespace)
+	given, valuesErr := options.values()
+	capabilities, versionErr := options.capabilities()
+	if err := cmp.Or(valuesErr, versionErr); err != nil {
+		return nil, nil, err
 	}
 	if err := chartutil.ProcessDependencies(loaded, given); err != nil {
 		return nil, nil, err
 	}
-	// Only those who upgrade can be broken.
-	options := common.ReleaseOptions{Name: releaseName, Namespace: releaseNamespace, Revision: 2, IsUpgrade: true}
 	const skipSchema = true // values.schema.json may refer to a URL
-	values, err := commonutil.ToRenderValuesWithSchemaValidation(loaded, given, options, nil, skipSchema)
+	values, err := commonutil.ToRenderValuesWithSchemaValidation(loaded, given, release, capabilities, skipSchema)
 	return loaded, values, err
 }
 
@@ -139,17 +150,13 @@ func isChartFile(file *common.File) bool { return file.Name == ChartFile }
 
 // execute renders the templates. Helm stops at the first that fails, so what no schema needs is taken out of
 // that one, and it starts again.
-func (c *Chart) execute(loaded *chart.Chart, values common.Values, templates map[string]*template) (map[string]string, error) {
+func (c *Chart) execute(loaded *chart.Chart, values common.Values, templates map[string]*template, in *cluster) (map[string]string, error) {
 	for _, t := range templates {
 		t.loaded.Data = []byte(withSteps(t.text))
 	}
 	for {
-		run := newRun(c.lookUp)
-		rendered, err := run.render(loaded, values)
-		if err != nil && run.hasFound.Load() && !errors.Is(err, errRunaway) { // the template wants more of a CRD than lookUp knows
-			run = newRun(func(_, _ string) map[string]any { return nil })
-			rendered, err = run.render(loaded, values)
-		}
+		run := newRun()
+		rendered, err := run.render(loaded, values, in)
 		if err == nil {
 			for _, t := range templates {
 				t.loaded.Data = t.source.Bytes()

@@ -32,14 +32,9 @@ type run struct {
 	memory uint64 // in use at the start
 	begun  atomic.Pointer[string]
 	ended  atomic.Bool // for passing a limit
-
-	cluster  func(kind, name string) map[string]any // what lookup finds
-	hasFound atomic.Bool
 }
 
-func newRun(cluster func(kind, name string) map[string]any) *run {
-	return &run{memory: memoryInUse(), cluster: cluster}
-}
+func newRun() *run { return &run{memory: memoryInUse()} }
 
 func memoryInUse() uint64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
@@ -55,10 +50,10 @@ func (r *run) template() string {
 	return ""
 }
 
-func (r *run) render(loaded *chart.Chart, values common.Values) (map[string]string, error) {
+func (r *run) render(loaded *chart.Chart, values common.Values, in *cluster) (map[string]string, error) {
 	renderer := engine.Engine{CustomTemplateFuncs: map[string]any{
 		"apideltaBegin": r.begin, "apideltaStep": r.step, "until": r.until, "untilStep": r.untilStep, "repeat": r.repeat,
-		"lookup": r.lookup,
+		"lookup": in.lookup,
 	}}
 	var rendered map[string]string
 	done := make(chan error, 1)

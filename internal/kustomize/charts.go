@@ -8,66 +8,83 @@ import (
 	"strconv"
 
 	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/yaml"
 
 	"github.com/apidelta/apidelta/internal/files"
 )
 
-// Chart is an entry of helmCharts whose chart lies in the tree. Any other would have to be fetched.
+// Chart is one that a kustomization inflates, and that lies in the tree. Any other would have to be fetched.
 type Chart struct {
-	Name         string // what stands for it among the resources, as in Plan
-	Dir          string
-	Values       []files.File // the last counts most
-	IncludesCRDs bool         // those of the chart's crds folder
+	types.HelmChart
+
+	Resource string // stands for it among the kustomization's files, as in Plan
+	Dir      string
+	Values   []files.File // the last counts most
+	Fault    error        // of a file of values; a *schema.Error
 }
 
 // Charts returns the charts that it inflates itself.
 func (k *Kustomization) Charts() []Chart { return k.charts }
 
 func (k *Kustomization) readCharts() {
-	home := types.HelmDefaultHome
-	if k.spec.HelmGlobals != nil {
-		home = cmp.Or(k.spec.HelmGlobals.ChartHome, home)
+	for _, entry := range k.spec.HelmCharts {
+		k.addChart(entry, *cmp.Or(k.spec.HelmGlobals, &types.HelmGlobals{}))
 	}
-	for i, entry := range k.spec.HelmCharts {
-		dir := path.Join(k.Dir(), home, entry.Name)
-		if entry.Version != "" && entry.Repo != "" {
-			dir = path.Join(k.Dir(), home, entry.Name+"-"+entry.Version, entry.Name)
-		}
-		if _, _, err := k.tree.Resolve(path.Join(dir, "Chart.yaml")); err == nil && !k.tree.Hides(dir) {
-			k.charts = append(k.charts, Chart{k.File.Name + "#" + strconv.Itoa(i), dir, k.valuesOf(entry, dir), entry.IncludeCRDs})
+	for _, entry := range k.spec.Generators {
+		edit, _ := k.read(pathOrText(entry)) // a URL gives none
+		for _, text := range documentsOf(edit.Text) {
+			var generator struct {
+				types.TypeMeta
+				types.HelmGlobals
+				types.HelmChart
+			}
+			if yaml.Unmarshal([]byte(text), &generator) == nil && generator.Kind == "HelmChartInflationGenerator" {
+				k.addChart(generator.HelmChart, generator.HelmGlobals)
+			}
 		}
 	}
 }
 
-func (k *Kustomization) valuesOf(entry types.HelmChart, dir string) []files.File {
+func (k *Kustomization) addChart(entry types.HelmChart, globals types.HelmGlobals) {
+	home := path.Join(k.Dir(), cmp.Or(globals.ChartHome, types.HelmDefaultHome))
+	if entry.Version != "" && entry.Repo != "" {
+		home = path.Join(home, entry.Name+"-"+entry.Version)
+	}
+	c := Chart{HelmChart: entry, Resource: k.File.Name + "#" + strconv.Itoa(len(k.charts)), Dir: path.Join(home, entry.Name)}
+	if _, _, err := k.tree.Resolve(path.Join(c.Dir, "Chart.yaml")); err == nil && !k.tree.Hides(c.Dir) {
+		k.readValues(&c)
+		k.charts = append(k.charts, c)
+	}
+}
+
+func (k *Kustomization) readValues(c *Chart) {
 	read := func(name string) files.File {
-		file, _ := k.tree.Follow(name) // one that is not at hand mostly has secrets, and sets nothing here
+		file, err := k.tree.Follow(path.Join(k.Dir(), name))
+		c.Fault = cmp.Or(c.Fault, err)
 		return file
 	}
-	file := read(path.Join(dir, "values.yaml"))
-	if entry.ValuesFile != "" {
-		file = read(path.Join(k.Dir(), entry.ValuesFile))
+	file, _ := k.tree.Follow(path.Join(c.Dir, "values.yaml")) // it is optional
+	if c.ValuesFile != "" {
+		file = read(c.ValuesFile)
 	}
-	text, _ := json.Marshal(entry.ValuesInline) // it was read from YAML
+	text, _ := json.Marshal(c.ValuesInline) // it was read from YAML
 	inline := files.File{Name: k.File.Name, Text: string(text)}
-	var values []files.File
 	switch {
-	case len(entry.ValuesInline) == 0:
-		values = []files.File{file}
-	case entry.ValuesMerge == "replace":
-		values = []files.File{inline}
-	case entry.ValuesMerge == "merge":
-		values = []files.File{inline, file}
+	case len(c.ValuesInline) == 0:
+		c.Values = []files.File{file}
+	case c.ValuesMerge == "replace":
+		c.Values = []files.File{inline}
+	case c.ValuesMerge == "merge":
+		c.Values = []files.File{inline, file}
 	default:
-		values = []files.File{file, inline}
+		c.Values = []files.File{file, inline}
 	}
-	for _, name := range entry.AdditionalValuesFiles {
-		values = append(values, read(path.Join(k.Dir(), name)))
+	for _, name := range c.AdditionalValuesFiles {
+		c.Values = append(c.Values, read(name))
 	}
-	return values
 }
 
 // generates reports whether a name is that of one of its charts.
 func (k *Kustomization) generates(name string) bool {
-	return slices.ContainsFunc(k.charts, func(c Chart) bool { return c.Name == name })
+	return slices.ContainsFunc(k.charts, func(c Chart) bool { return c.Resource == name })
 }

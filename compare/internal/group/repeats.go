@@ -20,10 +20,16 @@ func Repeats(causes []*Cause, maySingleOut func(*Cause) bool) map[*rules.Finding
 }
 
 func mergeRepeats(causes []*Cause, maySingleOut func(*Cause) bool, merge func(first, other *Cause)) []*Cause {
+	// Notices and the order of a report go by these too.
+	type key struct {
+		foldKey
+		apiVersion string
+		asBeta     bool
+	}
 	Sort(causes)
-	return mergeBy(causes, func(c *Cause) (foldKey, bool) {
-		key, folds := c.foldKey(false)
+	return mergeBy(causes, func(c *Cause) (key, bool) {
+		folded, folds := c.foldKey(false)
 		dependsOnAll := c.Group() != "" || c.Rule == rules.ValidationDeclared
-		return key, folds && !dependsOnAll && !maySingleOut(c)
+		return key{folded, c.APIVersion, c.AsBeta}, folds && !dependsOnAll && !maySingleOut(c)
 	}, merge)
 }

@@ -15,7 +15,8 @@ func trim(graphs []*Graph, kept []*Place) {
 		t.keep(p, theWay)
 	}
 	for _, p := range kept {
-		t.keep(p, everything)
+		t.keepAll(p.Old)
+		t.keepAll(p.New)
 		if field := p.NearestField(); field != nil {
 			t.keep(field.Parent, theNames)
 		}
@@ -44,7 +45,7 @@ type keeping uint8
 const (
 	theWay     keeping = iota + 1 // the fields that lead to a kept place
 	theNames                      // and the names of the others, since a note may name one as a field's successor
-	everything                    // a finding is about it
+	everything                    // a finding is about it, or about what holds it
 )
 
 type trimmer struct {
@@ -54,6 +55,18 @@ type trimmer struct {
 
 func (t trimmer) keep(p *Place, how keeping) {
 	t.types[p.Old], t.types[p.New] = max(t.types[p.Old], how), max(t.types[p.New], how)
+}
+
+func (t trimmer) keepAll(top *schema.Type) {
+	if top == nil || t.types[top] == everything {
+		return
+	}
+	t.types[top] = everything
+	for _, f := range top.Fields {
+		t.keepAll(f.Type)
+	}
+	t.keepAll(top.Items)
+	t.keepAll(top.Values)
 }
 
 func (t trimmer) cutDown(object *schema.Type) {

@@ -147,11 +147,11 @@ func (p *Plan) noteClashes() {
 		hadIt := func(r *schema.Resource) bool {
 			return slices.ContainsFunc(olds[claim], func(old *schema.Resource) bool { return old.CRD.Name == r.CRD.Name })
 		}
-		isLeftBehind := func(old *schema.Resource) bool { return !exists[old.CRD.Name] && stays[old.CRD.Name] }
+		isOrphan := func(old *schema.Resource) bool { return !exists[old.CRD.Name] && stays[old.CRD.Name] }
 		holder := rivals[0]
 		if i := slices.IndexFunc(rivals, hadIt); i >= 0 {
 			holder = rivals[i]
-		} else if i := slices.IndexFunc(olds[claim], isLeftBehind); i >= 0 {
+		} else if i := slices.IndexFunc(olds[claim], isOrphan); i >= 0 {
 			holder = olds[claim][i]
 		}
 		for _, r := range rivals {
