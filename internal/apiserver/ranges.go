@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"k8s.io/kube-openapi/pkg/validation/spec"
+	"k8s.io/kube-openapi/pkg/validation/validate"
 )
 
 // The linked code holds a number, and each bound on it, against the range of its type and format. So with
@@ -15,6 +16,13 @@ import (
 // IsOutOfRange reports whether a check that Kubernetes 1.34 lacks refuses a value.
 func (r Result) IsOutOfRange() bool {
 	return slices.ContainsFunc(r.Errors, func(e Error) bool { return strings.Contains(e.Message, " value must be of type ") })
+}
+
+// HasBoundOutOfRange reports whether that check makes a schema reject every number.
+func HasBoundOutOfRange(s *spec.Schema) bool {
+	return len(s.Type) == 1 && slices.ContainsFunc([]*float64{s.Minimum, s.Maximum, s.MultipleOf}, func(bound *float64) bool {
+		return bound != nil && validate.IsValueValidAgainstRange(*bound, s.Type[0], s.Format, "", "") != nil
+	})
 }
 
 // WithoutRanges returns the version as Kubernetes 1.34 serves it.

@@ -85,8 +85,11 @@ func typeOf(s *apiserver.Schema, checksHeaders bool) *schema.Type {
 	return t
 }
 
-// checkedByServer is a condition that the prover knows only by its name.
-const checkedByServer schema.Keyword = "$header"
+// The prover knows these conditions only by their names.
+const (
+	checkedByServer schema.Keyword = "$header"
+	boundOutOfRange schema.Keyword = "$range" // some servers reject every number then, and others do not
+)
 
 func declare(t *schema.Type, name string, field *schema.Type) {
 	if required := t.Field(name); required != nil {
@@ -118,6 +121,7 @@ func limitsOf(s *spec.Schema) *schema.Type {
 		addPart(t, schema.Not, &schema.Type{})
 	}
 	setBounds(&t.Keywords, s)
+	t.Keywords.Flag(boundOutOfRange, apiserver.HasBoundOutOfRange(s))
 	if s.Pattern != "" {
 		t.Keywords.Set(schema.Pattern, schema.Quote(s.Pattern))
 	}
