@@ -23,7 +23,7 @@ func (s sampler) value(schema object, depth int) any {
 	if depth < 0 || !s.isTame && s.chance(4) {
 		return pick(s.dice, strays...)
 	}
-	parts := s.parts(schema)
+	parts := s.parts(schema, mostNested)
 	var types, constants list
 	for _, part := range parts {
 		types = append(append(types, asList(part["type"])...), part["type"])
@@ -65,9 +65,12 @@ func (s sampler) value(schema object, depth int) any {
 	return pick(s.dice, strays...)
 }
 
+// mostNested ends the cycle of a schema that an edit has made a part of itself.
+const mostNested = 12
+
 // parts returns a schema with some of those that judge the same value.
-func (s sampler) parts(schema object) []object {
-	if schema == nil {
+func (s sampler) parts(schema object, depth int) []object {
+	if schema == nil || depth == 0 {
 		return nil
 	}
 	others := append(list{referenced(schema, s.components)}, asList(schema["allOf"])...)
@@ -87,7 +90,7 @@ func (s sampler) parts(schema object) []object {
 	}
 	parts := []object{schema}
 	for _, other := range others {
-		parts = append(parts, s.parts(asObject(other))...)
+		parts = append(parts, s.parts(asObject(other), depth-1)...)
 	}
 	return parts
 }

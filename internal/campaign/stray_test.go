@@ -21,6 +21,7 @@ const (
 //   - the receiver declares it. Otherwise every new optional field of an open object would be a break.
 //   - its object now matches two alternatives of a oneOf. A client sends only the fields of the one that it means.
 //
+// So it does for a response that matches two named objects of a oneOf.
 // It returns byWarning for a new field in a closed object of a response, and for a field that a request's
 // receiver has as readOnly, or a response's as writeOnly. So it does where only the receiver has a discriminator,
 // and for a tag that is a type's name, where a mapping now has another.
@@ -30,7 +31,7 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 	}
 	theirsMatched := receiver.expand(theirs, value, true)
 	own, theirs = d.expand(own, value, true), receiver.expand(theirs, value, false)
-	if lacksImpliedType(value, own, theirs) {
+	if lacksImpliedType(value, own, theirs) || d.response && receiver.matchesTwice(receiver.ofNamedObjects(theirs), value) {
 		return neverSent
 	}
 	found := noExcuse
@@ -66,6 +67,14 @@ func (d *document) withholds(field located) bool {
 		return field.schema["writeOnly"] == true
 	}
 	return field.schema["readOnly"] == true
+}
+
+// ofNamedObjects returns those of some schemas whose oneOf has only references to objects.
+func (d *document) ofNamedObjects(schemas []located) []located {
+	isOther := func(alternative any) bool {
+		return !has(asObject(alternative), "$ref") || typeOf(referenced(asObject(alternative), d.components)) != "object"
+	}
+	return slices.DeleteFunc(slices.Clone(schemas), func(l located) bool { return slices.ContainsFunc(asList(l.schema["oneOf"]), isOther) })
 }
 
 func (d *document) matchesTwice(schemas []located, value any) bool {
