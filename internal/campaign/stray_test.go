@@ -42,13 +42,13 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 	for name, field := range asObject(value) {
 		ownFields, theirFields := fieldSchemas(own, name), fieldSchemas(theirs, name)
 		isKnown := len(ownFields) > 0 || slices.ContainsFunc(own, func(l located) bool { return demands(l.schema, name) })
-		if !isKnown && (declares(theirs, name) || anyHas(own, "oneOf") && receiver.matchesTwice(theirs, value)) {
+		if !isKnown && (declarations(theirs, name) > 0 || anyHas(own, "oneOf") && receiver.matchesTwice(theirs, value)) {
 			return neverSent
 		}
 		if slices.ContainsFunc(ownFields, func(l located) bool { return has(l.schema, "$ref") && d.withholds(l) }) {
 			return neverSent
 		}
-		isGained := d.response && declares(own, name) && !declares(theirsMatched, name) &&
+		isGained := d.response && declarations(own, name) > declarations(theirsMatched, name) &&
 			slices.ContainsFunc(theirs, func(l located) bool { return receiver.shutsOut(l, name, value) })
 		isWithheld := slices.ContainsFunc(receiver.expand(theirFields, field, false), d.withholds) || slices.ContainsFunc(theirFields, d.withholds)
 		if isGained || isWithheld {
@@ -84,7 +84,7 @@ func (d *document) matchesTwice(schemas []located, value any) bool {
 	})
 }
 
-// shutsOut reports whether a schema is closed, and no pattern that it heeds lets in a field which nothing declares.
+// shutsOut reports whether a schema is closed, and nothing that it heeds lets a field in.
 func (d *document) shutsOut(l located, name string, value any) bool {
 	heeded := []located{l}
 	if l.schema["additionalProperties"] != false {
@@ -130,8 +130,13 @@ func anyHas(schemas []located, keywords ...string) bool {
 	})
 }
 
-func declares(schemas []located, name string) bool {
-	return slices.ContainsFunc(schemas, func(l located) bool { return has(at(l.schema, "properties"), name) })
+func declarations(schemas []located, name string) (count int) {
+	for _, l := range schemas {
+		if has(at(l.schema, "properties"), name) {
+			count++
+		}
+	}
+	return count
 }
 
 func demands(s object, name string) bool {
