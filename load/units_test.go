@@ -436,7 +436,7 @@ func TestKustomizationPatchesTheCRDOfAPackedSubchart(t *testing.T) {
 	}
 	new := maps.Clone(old)
 	new["kustomization.yaml"] += "patches:\n- target: {kind: CustomResourceDefinition}\n" +
-		"  patch: '[{op: add, path: /spec/versions/0/schema/openAPIV3Schema/properties/size/maximum, value: 3}]'\n"
+		"  patch: '- {op: add, path: /spec/versions/0/schema/openAPIV3Schema/properties/size/maximum, value: 3}'\n"
 	if text, _ := answer(true, old, new); !strings.Contains(text, "bound-tightened") {
 		t.Errorf("got %s", text)
 	}
