@@ -141,7 +141,7 @@ func (s surroundings) with(l *lazySchema) surroundings {
 	if !s.onPath || !s.rereads && len(s.path) > 0 {
 		return s
 	}
-	s.needsAll = s.needsAll || own.isSet()
+	s.needsAll = s.needsAll || own.isSet() || own.judgesEveryField()
 	for _, rule := range l.rules() {
 		// What changes under `self == oldSelf` shows without the other fields.
 		if !celtree.IsImmutability(rule) {
@@ -149,6 +149,14 @@ func (s surroundings) with(l *lazySchema) surroundings {
 		}
 	}
 	return s
+}
+
+// judgesEveryField reports whether a field that a schema does not name can make it fail, here or further down.
+func (s openSchema) judgesEveryField() bool {
+	return s.keywords["enum"] != nil || slices.ContainsFunc(wholeValueKeywords, func(keyword string) bool {
+		parts := mentions(s.keywords[keyword])
+		return slices.ContainsFunc([]string{"enum", "minProperties", "maxProperties"}, parts.include)
+	})
 }
 
 func (s surroundings) below(step schema.Step) surroundings {

@@ -181,7 +181,7 @@ func (e equality) entries(a, b Value) sat.Formula {
 // that to match any key of the other. It depends on which stands on the left, so this says only what it needs.
 func (e equality) mayPassForEqual(a, b Value, names []schema.Value) sat.Formula {
 	isStray := func(entry Entry) sat.Formula {
-		return e.Or(sat.Constant(entry.site.shapes[entry.side].declared == nil), entry.MayBe(symbolic.Null))
+		return e.Or(sat.Constant(!entry.site.shapes[entry.side].isField), entry.MayBe(symbolic.Null))
 	}
 	conditions := []sat.Formula{
 		e.Defined(),

@@ -49,8 +49,8 @@ func (s *Schemas) comparedByMeaning(t *schema.Type) []schema.Path {
 // in the other object: an unknown field, or one that is null.
 func isLooselyCompared(t *schema.Type) bool {
 	mayBeNull := func(f *schema.Field) bool { return f.Type.Nullable }
-	return t.Kinds == schema.Object && t.Values == nil && t.DeclaresFields() &&
-		(t.Keywords.Has(schema.PreserveUnknown) || slices.ContainsFunc(t.Fields, mayBeNull))
+	return t.Kinds == schema.Object && t.DeclaresFields() &&
+		(t.Values != nil || t.Keywords.Has(schema.PreserveUnknown) || slices.ContainsFunc(t.Fields, mayBeNull))
 }
 
 // Unordered returns the lists in a value that are equal in any order.
