@@ -111,10 +111,25 @@ func (t *textual) check(value any, from validator) error {
 	// It also rounds long integers. So there a break counts only if the value itself is refused, or its text is another.
 	own, _ := t.request(value)
 	if err != nil && sender != t && own.URL.RawQuery == request.URL.RawQuery &&
-		(t.hasUnion || nullOrLong.MatchString(compact(value))) && (t.matches(t.body, value) || !sender.matches(sender.body, value)) {
+		(t.hasUnion || nullOrLong.MatchString(compact(value))) && (t.matches(t.body, value) || t.matches(t.body, asStrings(value)) || !sender.matches(sender.body, value)) {
 		return nil
 	}
 	return err
+}
+
+// asStrings returns a value as a server reads its text where the schema says string.
+func asStrings(value any) any {
+	switch value := value.(type) {
+	case string:
+		return value
+	case list:
+		texts := make(list, len(value))
+		for i, item := range value {
+			texts[i] = asStrings(item)
+		}
+		return texts
+	}
+	return compact(value)
 }
 
 // request reports false for a value that has no text of its own: null, an object, or an empty or nested list.

@@ -23,7 +23,7 @@ const (
 //
 // So it does for a response that matches two named objects of a oneOf.
 // It returns byWarning for a new field in a closed object of a response, and for a field that a request's
-// receiver has as readOnly, or a response's as writeOnly. So it does where only the receiver has a discriminator,
+// receiver has as readOnly, or a response's as writeOnly. So it does where only one side has a discriminator,
 // and for a tag that is a type's name, where a mapping now has another.
 func (d *document) excuse(value any, own []located, receiver *document, theirs []located) excuse {
 	if value == nil && receiver.meansNull(theirs) {
@@ -35,7 +35,7 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 		return neverSent
 	}
 	found := noExcuse
-	if anyHas(theirs, "discriminator") && !anyHas(own, "discriminator") ||
+	if anyHas(theirs, "discriminator") != anyHas(own, "discriminator") ||
 		slices.ContainsFunc(theirs, func(l located) bool { return hasNameForTag(l.schema, value) }) {
 		found = byWarning
 	}

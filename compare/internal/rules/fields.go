@@ -99,7 +99,8 @@ func withDefault(value schema.Value) string {
 func additionOf(f pair.Field) addition {
 	a := addition{Facts: newType(f), defaulted: defaultOf(f), readerRisk: riskToReaders(f)}
 	before, now := f.OldParent, f.Graph.NewAPI.Resolve(f.New)
-	if now.Kinds == schema.Nothing && !before.Keywords.Has(schema.Closed) {
+	sendsNull := now.Nullable && a.readerRisk != ""
+	if now.Kinds == schema.Nothing && !before.Keywords.Has(schema.Closed) && !sendsNull {
 		a.forbidden = true
 		return a
 	}
