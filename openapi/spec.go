@@ -94,6 +94,7 @@ func readSpec(name string, doc *document.Node, family schema.Family, open func(s
 	if !slices.ContainsFunc([]string{"paths", "x-ms-paths", "webhooks", "components", "definitions"}, func(key string) bool { return doc.Get(key).Is(document.Map) }) {
 		return nil, b.root.pos(doc).Errorf("this OpenAPI document has no paths and no schemas; was it cut short?")
 	}
+	b.api.NeedsNullable = family == schema.REST && b.dialect < openAPI31
 	in, definitions := b.definitions()
 	b.api.Types = make(map[string]*schema.Type, definitions.Len())
 	for def := range definitions.Each {

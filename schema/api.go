@@ -108,6 +108,8 @@ type API struct {
 	ProtoFiles map[string]*ProtoFile // the entries of Files that are .proto files
 	Operations map[string]*Operation // by what is sent, so without the names of placeholders
 
+	NeedsNullable bool // it is a REST document from before OpenAPI 3.1
+
 	Dangling  []Dangling
 	Unchanged bool // it is a REST document that all sides have alike, and was not read
 	Derived   bool // it is a REST document that was generated from the release's protobuf

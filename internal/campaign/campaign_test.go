@@ -102,7 +102,7 @@ func (c *campaign) try(n int) {
 	}
 	if found && said.passes {
 		holds := func(p pair) bool { return p.breaks(witness) != nil && p.ask().passes }
-		c.record(n, falsePass, p, holds, func(p pair) string { return p.explain(witness) + p.ask().excuse })
+		c.record(n, falsePass, p, holds, func(p pair) string { return p.explain(witness) })
 	}
 }
 

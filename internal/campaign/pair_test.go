@@ -138,11 +138,11 @@ func (p pair) kind() string { return strings.Join(slices.Sorted(slices.Values(p.
 
 // An answer is what apidelta says of a pair.
 type answer struct {
-	passes    bool
-	isSilent  bool   // it has no warning either
-	undecided string // the message of such a change
-	excuse    string // says so if the report has an example of a break, and lets that pass as routine
-	err       error
+	passes     bool
+	isSilent   bool   // it has no warning either
+	undecided  string // the message of such a change
+	hasRoutine bool   // a break with an example only warns, as a routine change
+	err        error
 }
 
 func (p pair) ask() answer {
@@ -163,9 +163,8 @@ func (p pair) ask() answer {
 		if change.Proof == compare.Undecided {
 			said.undecided = change.Message
 		}
-		if change.Proof == compare.ByExample && change.Severity == compare.Warning {
-			said.excuse = ". The report has an example, and only warns: " + change.Message
-		}
+		isRoutine := slices.ContainsFunc(change.Reasons, func(r compare.Reason) bool { return r.Step == "routine" })
+		said.hasRoutine = said.hasRoutine || isRoutine && change.Proof == compare.ByExample && change.Severity == compare.Warning
 	}
 	return said
 }
@@ -188,15 +187,19 @@ func (p pair) breaks(value any) error {
 // errNeedsWarning marks a refusal that is no break, provided that the report warns.
 var errNeedsWarning = errors.New("no warning tells of it")
 
+// errInStatus marks a refusal by the status subresource. A new field is taken for routine there, and the report must say so.
+var errInStatus = errors.New("in the status")
+
 // refusals returns the receiver's check of the sender's values.
 func (p pair) refusals() func(value any) error {
 	sender, receiver := p.ends()
 	said := sync.OnceValue(p.ask)
 	return func(value any) error {
-		if err := receiver.check(value, sender.validator); !errors.Is(err, errNeedsWarning) || said().isSilent {
-			return err
+		err := receiver.check(value, sender.validator)
+		if errors.Is(err, errNeedsWarning) && !said().isSilent || errors.Is(err, errInStatus) && said().hasRoutine {
+			return nil
 		}
-		return nil
+		return err
 	}
 }
 

@@ -150,12 +150,18 @@ func (s *server) check(value any, _ validator) error {
 		}
 		var err error
 		if stored, err = s.write(v, body, stored, false); err == nil && v.hasStatus && has(body, "status") {
-			stored, err = s.write(v, body, stored, true)
+			if stored, err = s.write(v, body, stored, true); err != nil {
+				return fmt.Errorf("%s, %w: %w", verb, errInStatus, err)
+			}
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", verb, err)
 		}
 		if !holdsAll(stored, body) {
+			rest := clone(body)
+			if delete(rest, "status"); v.hasStatus && holdsAll(stored, rest) {
+				return fmt.Errorf("%w, %w", lossError{verb, stored}, errInStatus)
+			}
 			return lossError{verb, stored}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // ofDocuments checks each body, parameter and header of a REST document whose written schemas differ.
 // That also answers most questions that the model left undecided, and it writes those answers into the proofs.
 func ofDocuments(g *pair.Graph, known []Known, proofs Proofs) []Break {
-	if g.NewAPI.Family != schema.REST {
+	if !g.Directed {
 		return nil
 	}
 	var breaks []Break

@@ -292,22 +292,40 @@ var _ = define(Rule[Facts]{
 	}),
 })
 
-var _ = define(Rule[Facts]{
+type nullLoss struct {
+	Facts
+	isDisputed bool // some validators still take null, and others do not
+}
+
+// lossOfNull knows that before OpenAPI 3.1 many validators, kin-openapi among them, take null only where nullable
+// says so, even if the schema has no type.
+func lossOfNull(n pair.Null) (nullLoss, bool) {
+	isUntyped := n.Now.Kinds == schema.Any && len(n.Now.Variants)+len(n.Now.Parts) == 0
+	return nullLoss{nullFacts(n), isUntyped && n.Graph.NewAPI.NeedsNullable}, n.Was.Nullable && isStated(n)
+}
+
+var _ = define(Rule[nullLoss]{
 	ID: "null-forbidden",
 	Doc: "A value may no longer be null. " +
 		"A request with null is rejected, and in a custom resource the null is dropped.",
 	Effect: narrows,
 	Proof:  Decided,
 	Find: each(
-		on(func(n pair.Null) (Facts, bool) { return nullFacts(n), n.Was.Nullable && isStated(n) }),
-		onKeyword(func(f Facts) bool { return f.Old == schema.True && f.New == schema.False }, schema.NullListed),
-		on(func(k pair.Keyword) (Facts, bool) { return Facts{Keyword: schema.NullUnenforced}, movesNullToRef(k) }),
+		on(lossOfNull),
+		on(func(k pair.Keyword) (nullLoss, bool) {
+			unlisted := k.Name == schema.NullListed && k.OldValue == schema.True && k.NewValue == schema.False
+			return nullLoss{Facts: factsOf(k)}, unlisted
+		}),
+		on(func(k pair.Keyword) (nullLoss, bool) {
+			return nullLoss{Facts: Facts{Keyword: schema.NullUnenforced}}, movesNullToRef(k)
+		}),
 	),
 	// People mean nullable to lift an enum that lacks null, so listing null says nothing new.
 	Quiet:  quietAbout(schema.NullListed),
-	Unless: isNullUnenforced,
-	Except: []Exception[Facts]{where(nullableWithRef, isNullUnenforced, mayNarrow)},
-	Say: func(f Facts) Words {
+	Unless: func(f nullLoss) bool { return f.isDisputed || isNullUnenforced(f.Facts) },
+	Except: []Exception[nullLoss]{where(nullableWithRef, func(f nullLoss) bool { return isNullUnenforced(f.Facts) }, mayNarrow)},
+	Alike:  func(f nullLoss) nullLoss { return nullLoss{Facts: f.Facts} },
+	Say: func(f nullLoss) Words {
 		w := Words{
 			Detail: "may no longer be null",
 			Note:   phrase("Stopped allowing ", " to be null"),
