@@ -37,16 +37,23 @@ func (p *Pieces) Forget() {
 var errUncut = errors.New("the document cannot be parsed in pieces")
 
 // uncuttable is what reaches across a cut, or ends a line in a way that only the library counts.
-// An anchor is only found out later, so its usual spelling is here to save the time.
-var uncuttable = []string{": &", "%TAG", "%YAML", "\ufeff", "\u0085", "\u2028", "\u2029"}
+var uncuttable = []string{"%TAG", "%YAML", "\ufeff", "\u0085", "\u2028", "\u2029"}
 
 func (a *Arena) parseInPieces(file files.File, least int) ([]Node, error) {
 	holds := func(text string) bool { return strings.Contains(file.Text, text) }
-	if slices.ContainsFunc(uncuttable, holds) || strings.Count(file.Text, "\r") != strings.Count(file.Text, "\r\n") {
+	if slices.ContainsFunc(uncuttable, holds) || hasPlainAnchor(file.Text) || strings.Count(file.Text, "\r") != strings.Count(file.Text, "\r\n") {
 		return nil, errUncut
 	}
 	c := cutter{least: least, parse: cmp.Or(a.Pieces, &Pieces{}).parse}
 	return a.join(c.cut(file.Text), 0, 0)
+}
+
+// hasPlainAnchor spots the usual spelling of an anchor, but not &Thing{} in a sample of Go. Any other is found out later.
+func hasPlainAnchor(text string) bool {
+	return slices.ContainsFunc(strings.Split(text, ": &")[1:], func(after string) bool {
+		end := strings.IndexAny(after, " \r\n{(.,")
+		return end > 0 && after[end] <= ' '
+	})
 }
 
 // parse does not wait for a piece that another goroutine is at, so two versions of a file share the work.

@@ -9,6 +9,8 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/budget"
 	"github.com/apidelta/apidelta/compare/internal/prove/literal"
 	"github.com/apidelta/apidelta/compare/internal/recheck/rest"
+	"github.com/apidelta/apidelta/internal/parallel"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -18,27 +20,45 @@ func ofDocuments(g *pair.Graph, known []Known, proofs Proofs) []Break {
 	if !g.Directed {
 		return nil
 	}
-	var breaks []Break
-	comparer, steps, values := &literal.Comparer{}, &budget.Run{}, g.WholeValues()
-	for _, use := range []pair.Use{pair.InRequest, pair.InResponse, pair.AsObject, pair.Unused} {
-		d := direction{use: use, comparer: comparer, steps: steps, proofs: proofs}
-		for _, k := range known {
-			if len(d.undecided) < mostUndecided && d.isUndecided(k) {
-				d.undecided = append(d.undecided, k)
-			} else {
-				d.known = append(d.known, k)
-			}
+	values := g.WholeValues()
+	requests := direction{comparer: &literal.Comparer{}, steps: &budget.Run{}, proofs: proofs}
+	responses := direction{comparer: &literal.Comparer{}, steps: &budget.Run{}, proofs: proofs}
+	breaks := check(requests.of(pair.InRequest, known, values), responses.of(pair.InResponse, known, values))
+	// These have the same proofs as requests, so each needs the answers so far.
+	breaks = append(breaks, check(requests.of(pair.AsObject, known, values))...)
+	// What nothing uses stops nothing, so it is not worth a search of its own.
+	if unused := requests.of(pair.Unused, known, values); len(unused.undecided) > 0 {
+		check(unused)
+	}
+	return breaks
+}
+
+// of returns the work on one use.
+func (d direction) of(use pair.Use, known []Known, values []pair.WholeValue) *direction {
+	d.use = use
+	for _, k := range known {
+		if len(d.undecided) < mostUndecided && d.isUndecided(k) {
+			d.undecided = append(d.undecided, k)
+		} else {
+			d.known = append(d.known, k)
 		}
-		// What nothing uses stops nothing, so it is not worth a search of its own.
-		if use == pair.Unused && len(d.undecided) == 0 {
-			continue
-		}
-		for _, v := range values {
-			if v.At.Use.Has(use) {
-				d.values = append(d.values, v)
-			}
-		}
-		breaks = append(breaks, d.check()...)
+	}
+	d.values = sets.Filter(values, func(v pair.WholeValue) bool { return v.At.Use.Has(use) })
+	return &d
+}
+
+// check searches in some directions side by side, and writes their answers into the proofs by turns.
+func check(directions ...*direction) (breaks []Break) {
+	found, _ := parallel.Map(directions, func(d *direction) ([]located, error) {
+		inValues, checker := d.search(d.values, literal.Reader{}, true)
+		return append(inValues, d.inTexts(checker)...), nil
+	})
+	for i, d := range directions {
+		breaks = append(breaks, d.unanswered(found[i])...)
+	}
+	harmless, _ := parallel.Map(directions, func(d *direction) ([]Known, error) { return d.harmless(), nil })
+	for i, d := range directions {
+		d.acquit(harmless[i])
 	}
 	return breaks
 }
@@ -49,7 +69,7 @@ type direction struct {
 	values           []pair.WholeValue
 	known, undecided []Known
 	comparer         *literal.Comparer
-	steps            *budget.Run // of the whole document
+	steps            *budget.Run // of all that goes this way in the document
 	proofs           Proofs
 }
 
@@ -62,23 +82,22 @@ type located struct {
 	atFault, differing, unchecked []*pair.Place
 }
 
-func (d *direction) check() []Break {
-	found, checker := d.search(d.values, literal.Reader{}, true)
+// unanswered gives each break to an undecided finding, and returns those that are of none.
+func (d *direction) unanswered(found []located) []Break {
 	var breaks []Break
 	type repeat struct { // of one schema's break, in each value that holds it
 		at        *pair.Place
 		complaint string
 	}
 	told := map[repeat]bool{}
-	for _, b := range append(found, d.inTexts(checker)...) {
+	for _, b := range found {
 		at := d.placeOf(b)
 		key := repeat{at, b.Message}
-		if !told[key] && !d.answers(b) && d.use != pair.Unused {
+		if !told[key] && !d.answers(b) {
 			breaks = append(breaks, Break{Place: at, Witness: d.witness(b), Keyword: b.Keyword, Complaint: b.Message, IsFurther: b.IsFurther})
 		}
 		told[key] = true
 	}
-	d.acquit()
 	return breaks
 }
 

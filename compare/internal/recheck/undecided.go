@@ -63,26 +63,27 @@ func (d *direction) answers(b located) bool {
 	return false
 }
 
-// acquit proves those undecided findings harmless that lie only in schemas without a break. Few servers
+// harmless returns those undecided findings that lie only in schemas without a break. Few servers
 // enforce a document to the letter, so there must be none in a lenient reading either.
-func (d *direction) acquit() {
+func (d *direction) harmless() []Known {
 	if len(d.undecided) == mostUndecided {
-		return
+		return nil
 	}
 	d.undecided = slices.DeleteFunc(d.undecided, func(k Known) bool { return d.proofOf(k) != prove.Undecided })
 	var checker *rest.Checker
 	for _, reader := range []literal.Reader{{}, {Lenient: true}} {
 		if len(d.undecided) == 0 {
-			return
+			return nil
 		}
 		var found []located
 		found, checker = d.search(d.valuesWithUndecided(), reader, false)
 		d.keepClear(found, checker)
 	}
-	for _, k := range d.undecided {
-		if checker != nil && d.isContradictory(k, checker) {
-			continue
-		}
+	return slices.DeleteFunc(d.undecided, func(k Known) bool { return checker != nil && d.isContradictory(k, checker) })
+}
+
+func (d *direction) acquit(harmless []Known) {
+	for _, k := range harmless {
 		e := d.proofs[k.Finding]
 		if d.use == pair.InResponse {
 			e.Read = prove.Harmless
