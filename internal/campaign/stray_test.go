@@ -21,7 +21,7 @@ const (
 //   - the receiver declares it. Otherwise every new optional field of an open object would be a break.
 //   - its object now matches two alternatives of a oneOf. A client sends only the fields of the one that it means.
 //
-// So it does for a response that matches two named objects of a oneOf.
+// So it does for a response that matches two named objects of a oneOf, and for a field that the sender withholds.
 // It returns byWarning for a new field in a closed object of a response, and for a field that a request's
 // receiver has as readOnly, or a response's as writeOnly. So it does where only one side has a discriminator,
 // and for a tag that is a type's name, where a mapping now has another.
@@ -45,7 +45,7 @@ func (d *document) excuse(value any, own []located, receiver *document, theirs [
 		if !isKnown && (declarations(theirs, name) > 0 || anyHas(own, "oneOf") && receiver.matchesTwice(theirs, value)) {
 			return neverSent
 		}
-		if slices.ContainsFunc(ownFields, func(l located) bool { return has(l.schema, "$ref") && d.withholds(l) }) {
+		if slices.ContainsFunc(ownFields, d.withholds) {
 			return neverSent
 		}
 		isGained := d.response && declarations(own, name) > declarations(theirsMatched, name) &&

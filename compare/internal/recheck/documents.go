@@ -107,10 +107,7 @@ func (d *direction) inTexts(checker *rest.Checker) (found []located) {
 		if checker == nil || !changesText(k.Match) || !k.At().Use.Has(d.use) {
 			continue
 		}
-		at := k.At()
-		for at.Step.IsInPlace() { // all that judges the same text has a say
-			at = at.Parent
-		}
+		at := outermost(k.At())
 		places := []*pair.Place{at}
 		from, to := d.sides(at)
 		_, becameList := k.Match.(pair.Listed)
@@ -120,6 +117,17 @@ func (d *direction) inTexts(checker *rest.Checker) (found []located) {
 		}
 		if b := checker.CheckTexts(from, to, becameList); b != nil {
 			found = append(found, located{*b, places, places, places})
+		}
+	}
+	return found
+}
+
+// outermost returns the schema around a place that holds all that judges the same value.
+func outermost(p *pair.Place) *pair.Place {
+	found := p
+	for ; p.Parent != nil && (p.Step.IsInPlace() || p.Step.Kind == schema.NoStep); p = p.Parent {
+		if p.Step.IsInPlace() {
+			found = p.Parent
 		}
 	}
 	return found
