@@ -60,7 +60,10 @@ func typeOf(s *apiserver.Schema, checksHeaders bool) *schema.Type {
 		declare(t, name, typeOf(s.Field(name), checksHeaders))
 	}
 	if values := structure.AdditionalProperties; values != nil && values.Structural == nil {
-		t.Values = schemaless
+		// With false too, nothing is pruned. The other keys are then refused.
+		if t.Values = schemaless; !values.Bool {
+			t.Values = &schema.Type{Kinds: schema.Nothing}
+		}
 	}
 	if structure.Default.Object != nil {
 		t.Keywords.Set(schema.Default, apiserver.Encode(structure.Default.Object))
