@@ -145,8 +145,8 @@ func (s *server) check(value any, _ validator) error {
 		if body == nil {
 			continue
 		}
-		if hasListForString(body, v.structural) {
-			return errors.New("a list stands for a string")
+		if passesForString(body, v.structural) {
+			return errors.New("something else stands for a string")
 		}
 		var err error
 		if stored, err = s.write(v, body, stored, false); err == nil && v.hasStatus && has(body, "status") {
@@ -168,17 +168,21 @@ func (s *server) check(value any, _ validator) error {
 	return nil
 }
 
-// hasListForString finds what the server lets through wherever a string has a format. Proofs assume that no client sends it.
-func hasListForString(value any, s *structuralschema.Structural) bool {
+// passesForString finds what the server takes for a string: a list where the string has a format, and the code
+// of a letter where an enum has that letter. Proofs assume that no client sends either.
+func passesForString(value any, s *structuralschema.Structural) bool {
 	if s == nil {
 		return false
 	}
+	if code, isInteger := value.(int64); isInteger && s.ValueValidation != nil {
+		return slices.ContainsFunc(s.ValueValidation.Enum, func(listed structuralschema.JSON) bool { return listed.Object == any(string(rune(code))) })
+	}
 	if items, isList := value.(list); isList {
-		return s.Type == "string" || slices.ContainsFunc(items, func(item any) bool { return hasListForString(item, s.Items) })
+		return s.Type == "string" || slices.ContainsFunc(items, func(item any) bool { return passesForString(item, s.Items) })
 	}
 	for name, member := range asObject(value) {
-		if field, declared := s.Properties[name]; declared && hasListForString(member, &field) ||
-			!declared && s.AdditionalProperties != nil && hasListForString(member, s.AdditionalProperties.Structural) {
+		if field, declared := s.Properties[name]; declared && passesForString(member, &field) ||
+			!declared && s.AdditionalProperties != nil && passesForString(member, s.AdditionalProperties.Structural) {
 			return true
 		}
 	}

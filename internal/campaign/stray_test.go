@@ -88,7 +88,10 @@ func (d *document) matchesTwice(schemas []located, value any) bool {
 func (d *document) shutsOut(l located, name string, value any) bool {
 	heeded := []located{l}
 	if l.schema["additionalProperties"] != false {
-		heeded = d.expand(heeded, value, true)
+		// What a not has evaluated counts for nothing.
+		heeded = slices.DeleteFunc(d.expand(heeded, value, true), func(part located) bool {
+			return strings.Contains(strings.TrimPrefix(part.pointer, l.pointer)+"/", "/not/")
+		})
 	}
 	isClosed := l.schema["additionalProperties"] == false || l.schema["unevaluatedProperties"] == false
 	return isClosed && !slices.ContainsFunc(heeded, func(l located) bool { return len(namedSchemas(l, name)) > 0 })
