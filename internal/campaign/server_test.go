@@ -130,7 +130,7 @@ func (s *server) sample(p *pool) any {
 
 // check fails unless every write is accepted, and reads back with all that it set. So a value with a field
 // that the old version pruned is not valid there, as proofs assume.
-func (s *server) check(value any, _ validator) error {
+func (s *server) check(value any, sender validator) error {
 	writes := asObject(value)
 	v := s.versions[asString(writes["version"])]
 	if v == nil {
@@ -147,6 +147,9 @@ func (s *server) check(value any, _ validator) error {
 		}
 		if passesForString(body, v.structural) {
 			return errors.New("something else stands for a string")
+		}
+		if sender == s && stored != nil && v != s.storage && len(validation.ValidateCustomResource(nil, stored, v.whole)) > 0 {
+			return errors.New("the defaults of the storage version have made the object invalid")
 		}
 		var err error
 		if stored, err = s.write(v, body, stored, false); err == nil && v.hasStatus && has(body, "status") {
