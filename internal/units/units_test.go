@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestNeeds(t *testing.T) {
+func TestNeeded(t *testing.T) {
 	// A cart holds items and a coupon. An item has a price, as an invoice does.
 	shop := func(item, price uint64, more ...Unit) []Unit {
 		return append([]Unit{
@@ -16,22 +16,22 @@ func TestNeeds(t *testing.T) {
 			{Key: "coupon"},
 		}, more...)
 	}
-	ofItem := map[string]Need{"item": Linked, "cart": Linked, "coupon": Linked, "price": Linked}
+	ofItem := map[string]bool{"item": true, "cart": true, "coupon": true, "price": true}
 	for name, c := range map[string]struct {
 		sides [][]Unit
-		want  map[string]Need
+		want  map[string]bool
 	}{
 		"equal":            {[][]Unit{shop(1, 1), shop(1, 1)}, nil},
 		"edited":           {[][]Unit{shop(1, 1), shop(2, 1)}, ofItem},
 		"only a third":     {[][]Unit{shop(1, 1), shop(1, 1), shop(2, 1)}, ofItem},
 		"gains a copy":     {[][]Unit{shop(1, 1), shop(1, 1, Unit{Key: "item", Digest: 1})}, ofItem},
-		"gone, and unused": {[][]Unit{shop(1, 1, Unit{Key: "note"}), shop(1, 1)}, map[string]Need{"note": Changed}},
+		"gone, and unused": {[][]Unit{shop(1, 1, Unit{Key: "note"}), shop(1, 1)}, map[string]bool{"note": true}},
 		"both edited": {
 			[][]Unit{shop(1, 1), shop(2, 2)},
-			map[string]Need{"item": Linked, "cart": Linked, "coupon": Linked, "price": Linked, "invoice": Linked},
+			map[string]bool{"item": true, "cart": true, "coupon": true, "price": true, "invoice": true},
 		},
 	} {
-		if got := Needs(c.sides...); !maps.Equal(got, c.want) {
+		if got := Needed(c.sides...); !maps.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
