@@ -35,8 +35,12 @@ type claim struct {
 
 func TestServerConfirmsEveryExample(t *testing.T) {
 	server := kubetest.Start(t)
+	minor := server.Minor()
 	var claims []*claim
 	for _, c := range verdictCases(t) {
+		if schema.ParseMinor(c.header["server"]) > minor {
+			continue
+		}
 		c.unpack(t)
 		claims = append(claims, claimsOf(t, c.name, "old", "new")...)
 	}
