@@ -92,6 +92,29 @@ func TestManyChangesInOneType(t *testing.T) {
 	}
 }
 
+// Among many rules, one is asked about with only the fields that it can see.
+func TestRuleAmongManyKeepsItsVerdict(t *testing.T) {
+	for _, c := range []struct {
+		keywords, old, new string
+		breaks             int
+	}{
+		{"minProperties: 2, ", "self.a__dash__b < 10", "self.a__dash__b < 9", 1},
+		{"", "self.a__dash__b < 9", "self.a__dash__b < 10", 0},
+		{"", "self.a__dash__b == oldSelf.a__dash__b", "self.a__dash__b == oldSelf.a__dash__b && self == oldSelf", 1},
+		{"", "has(self.a__dash__b)", "self.?a__dash__b.orValue(0) > self.?f1.orValue(0)", 1},
+	} {
+		for _, others := range []int{2, 60} {
+			with := func(rule string) fixture.Files {
+				return fixture.CRD("{type: object, " + c.keywords + "properties: {a-b: {type: integer}, " + numbered(others, "f#: {type: integer}") + "}, " +
+					"x-kubernetes-validations: [{rule: '" + rule + "'}, " + numbered(others, "{rule: '!has(self.f#) || self.f# < 5'}") + "]}")
+			}
+			if breaks, examples := countProofs(t, with(c.old), with(c.new)); breaks != c.breaks || examples != c.breaks {
+				t.Errorf("%s, among %d: %d breaks and %d examples", c.new, others, breaks, examples)
+			}
+		}
+	}
+}
+
 // An alternative is asked about without those that its tag rules out, and with all the others.
 func TestOverlapInAWideUnion(t *testing.T) {
 	for name, rival := range map[string]string{

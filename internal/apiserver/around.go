@@ -75,8 +75,9 @@ func (f fieldSet) fill(schemas []*lazySchema, s surroundings) {
 		// These count the fields, or would take one that is cut for an unknown one.
 		keepsAll = keepsAll || s.keepsUnknown || s.mayBeLost || one.hasAny("minProperties", "maxProperties", "additionalProperties", embeddedKey)
 	}
+	readersOf := s.readersByStep()
 	for step, parts := range below {
-		next := s.below(step)
+		next := s.below(step, readersOf(step))
 		isDefaulted := s.needsDefaults && slices.ContainsFunc(parts, func(part *lazySchema) bool { return part.hasDefault() })
 		if step.Kind != schema.FieldStep || keepsAll || isDefaulted || below[schema.ToValues] != nil || next.needs(step.Name) {
 			if f[step] == nil {
@@ -159,7 +160,28 @@ func (s openSchema) judgesEveryField() bool {
 	})
 }
 
-func (s surroundings) below(step schema.Step) surroundings {
+// readersByStep returns a function that gives the readers which may see a part. It spares asking each rule about each field.
+func (s surroundings) readersByStep() func(schema.Step) []reader {
+	var ofAny []reader
+	ofField := map[string][]reader{}
+	for _, r := range s.readers {
+		names, seesAny := celtree.FieldsSeen(r.rule, r.path)
+		if seesAny {
+			ofAny, names = append(ofAny, r), nil
+		}
+		for _, name := range names {
+			ofField[name] = append(ofField[name], r)
+		}
+	}
+	return func(step schema.Step) []reader {
+		if step.Kind != schema.FieldStep {
+			return s.readers
+		}
+		return slices.Concat(ofAny, ofField[step.Name])
+	}
+}
+
+func (s surroundings) below(step schema.Step, readers []reader) surroundings {
 	next := surroundings{rereads: s.rereads, above: s.above, needsAll: s.needsAll, needsDefaults: s.needsDefaults}
 	next.keepsUnknown = s.keepsUnknown && step == schema.ToItems
 	next.mayBeLost = step.Kind != schema.FieldStep && (s.mayBeLost || s.rereads && s.onPath && len(s.path) == 0)
@@ -169,7 +191,7 @@ func (s surroundings) below(step schema.Step) surroundings {
 	}
 	// A resource has its metadata whether or not a side declares that, so nothing in it can be left out.
 	next.needsAll = next.needsAll || next.onPath && len(next.path) == 0 && step == schema.ToField("metadata")
-	for _, r := range s.readers {
+	for _, r := range readers {
 		r.path = slices.Concat(r.path, schema.Path{step})
 		if celtree.AccessOf(r.rule, r.path) != celtree.Unseen {
 			next.readers = append(next.readers, r)

@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -84,11 +85,10 @@ func (c *Change) restore(path schema.Path) []schemaEdit {
 		}
 	}}}
 	for depth := range path {
-		for _, rule := range sets.Without(c.served[1].at(path[:depth]).rules(), c.served[0].at(path[:depth]).rules()) {
-			if celtree.AccessOf(rule, path[depth:]) >= celtree.ByItself {
-				_, drop := c.editFor(KnownBreak{Path: path[:depth], Rule: rule})
-				edits = append(edits, drop)
-			}
+		added := sets.Without(c.served[1].at(path[:depth]).rules(), c.served[0].at(path[:depth]).rules())
+		worksOnIt := func(rule string) bool { return celtree.AccessOf(rule, path[depth:]) >= celtree.ByItself }
+		if rules := sets.Filter(added, worksOnIt); len(rules) > 0 {
+			edits = append(edits, listEdit{path[:depth], rulesKey, rules}.edit())
 		}
 	}
 	return edits
@@ -97,6 +97,7 @@ func (c *Change) restore(path schema.Path) []schemaEdit {
 // Without returns the rest of the change.
 func (c *Change) Without(breaks []KnownBreak) *Change {
 	var edits [2][]schemaEdit
+	var fromLists []listEdit
 	restored := map[string]bool{}
 	for _, b := range breaks {
 		restored[b.Path.String()] = restored[b.Path.String()] || b.Restored
@@ -111,10 +112,21 @@ func (c *Change) Without(breaks []KnownBreak) *Change {
 		case liesInRestored:
 		case b.Restored:
 			edits[1] = append(edits[1], c.restore(b.Path)...)
+		case b.Rule != "":
+			fromLists = append(fromLists, listEdit{b.Path, rulesKey, []string{b.Rule}})
+		case b.Required:
+			last := len(b.Path) - 1
+			fromLists = append(fromLists, listEdit{b.Path[:last], "required", []string{b.Path[last].Name}})
 		default:
 			side, e := c.editFor(b)
 			edits[side] = append(edits[side], e)
 		}
+	}
+	// A list is written anew only once, however many items it loses.
+	for _, group := range sets.GroupBy(fromLists, func(e listEdit) string { return fmt.Sprintf("%q %s", e.path, e.keyword) }) {
+		all := group[0]
+		all.dropped = sets.FlatMap(group, func(e listEdit) []string { return e.dropped })
+		edits[1] = append(edits[1], all.edit())
 	}
 	rest := *c
 	for side := range edits {
@@ -135,6 +147,7 @@ type schemaEdit struct {
 // unsettable is the schema of a field that no valid object has.
 const unsettable = `{"not":{},"x-kubernetes-preserve-unknown-fields":true}`
 
+// editFor takes out a break that has a Keyword, is Adopted or is Declared.
 func (c *Change) editFor(b KnownBreak) (side int, e schemaEdit) {
 	switch {
 	case b.Keyword != "":
@@ -149,19 +162,28 @@ func (c *Change) editFor(b KnownBreak) (side int, e schemaEdit) {
 				s.keywords[b.Adopted] = now.open().keywords[b.Adopted]
 			}
 		}}
-	case b.Rule != "":
-		return 1, schemaEdit{b.Path, func(s *openSchema) {
-			s.keywords.dropItems(rulesKey, func(rule jsontext.Value) bool {
-				return schema.Value(scan(rule).object()["rule"]).Text() == b.Rule
-			})
-		}}
 	}
 	holder, name := b.Path[:len(b.Path)-1], b.Path[len(b.Path)-1].Name
-	if b.Declared {
-		return 0, schemaEdit{holder, func(s *openSchema) { s.fields[name] = newLazySchema(jsontext.Value(unsettable)) }}
-	}
-	return 1, schemaEdit{holder, func(s *openSchema) {
-		s.keywords.dropItems("required", func(field jsontext.Value) bool { return schema.Value(field).Text() == name })
+	return 0, schemaEdit{holder, func(s *openSchema) { s.fields[name] = newLazySchema(jsontext.Value(unsettable)) }}
+}
+
+// listEdit takes some CEL rules or required fields out of the schema at a path.
+type listEdit struct {
+	path    schema.Path
+	keyword string
+	dropped []string
+}
+
+func (e listEdit) edit() schemaEdit {
+	dropped := sets.Sorted(e.dropped)
+	return schemaEdit{e.path, func(s *openSchema) {
+		s.keywords.dropItems(e.keyword, func(item jsontext.Value) bool {
+			if e.keyword == rulesKey {
+				item = scan(item).object()["rule"]
+			}
+			_, isDropped := slices.BinarySearch(dropped, schema.Value(item).Text())
+			return isDropped
+		})
 	}}
 }
 

@@ -13,6 +13,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/apidelta/apidelta/internal/memo"
+	"github.com/apidelta/apidelta/internal/sets"
 )
 
 // A server compiles every CEL rule of a CRD at once, which takes milliseconds for each schema that has any.
@@ -66,11 +67,9 @@ func typesIn(s *structural.Structural, rules mentions, key *strings.Builder) *st
 		}
 	}
 	visible.Properties = map[string]structural.Structural{}
-	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-		if rules.include(name) {
-			fmt.Fprintf(key, " %q", name)
-			visible.Properties[name] = *typesIn(new(s.Properties[name]), rules, key)
-		}
+	for _, name := range sets.Sorted(sets.Filter(slices.Collect(maps.Keys(s.Properties)), rules.include)) {
+		fmt.Fprintf(key, " %q", name)
+		visible.Properties[name] = *typesIn(new(s.Properties[name]), rules, key)
 	}
 	fmt.Fprint(key, ")")
 	return visible

@@ -8,6 +8,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 	kubernetes "k8s.io/apiserver/pkg/cel"
 
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -33,10 +34,23 @@ func AccessOf(rule string, path schema.Path) Access {
 	return t.access
 }
 
+// FieldsSeen returns the only fields that a rule can meet in the object at a path, unless it may see any.
+func FieldsSeen(rule string, object schema.Path) (names []string, seesAny bool) {
+	e := Parse(rule)
+	if e == nil {
+		return nil, true
+	}
+	// The rule meets each field that it does not name just as it meets this one.
+	t := tracer{path: slices.Concat(object, schema.Path{schema.ToField("any other field")})}
+	t.use(e, depths{"self": 0, "oldSelf": 0})
+	return sets.Unique(t.siblings), t.access != Unseen
+}
+
 // tracer follows a path through an expression. A depth is how many of its steps lead to a value.
 type tracer struct {
-	path   schema.Path
-	access Access
+	path     schema.Path
+	access   Access
+	siblings []string // the fields that are selected where the last step is taken
 }
 
 // depths has the depth of each variable.
@@ -91,6 +105,9 @@ func (t *tracer) into(depth int, steps ...schema.Step) int {
 
 func (t *tracer) intoField(depth int, name string) int {
 	unescaped, _ := kubernetes.Unescape(name)
+	if depth != offPath && depth == len(t.path)-1 {
+		t.siblings = append(t.siblings, name, unescaped)
+	}
 	return t.into(depth, schema.ToField(name), schema.ToField(unescaped), schema.ToValues)
 }
 

@@ -2,6 +2,7 @@ package celtree
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +42,12 @@ func TestAccessOf(t *testing.T) {
 		}
 		if got := AccessOf(c.rule, path); got != c.want {
 			t.Errorf("%s has the access %d of %q, want %d", c.rule, got, c.path, c.want)
+		}
+		if last := len(path) - 1; last >= 0 && path[last].Kind == schema.FieldStep {
+			names, seesAny := FieldsSeen(c.rule, path[:last])
+			if isSeen := seesAny || slices.Contains(names, path[last].Name); isSeen != (c.want != Unseen) {
+				t.Errorf("%s sees %q next to %q, or any: %t", c.rule, names, c.path, seesAny)
+			}
 		}
 	}
 }

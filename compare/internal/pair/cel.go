@@ -70,6 +70,9 @@ func predecessor(rule schema.Validation, gone []schema.Validation) int {
 		if (common > 0 || len(names) == 0 || len(others) == 0) && common > most {
 			best, most = i, common
 		}
+		if most == len(names) {
+			break // no later one has more in common
+		}
 	}
 	return best
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/celtree"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -157,8 +159,14 @@ func (p *Prover) withoutOtherMembers(q *Question, step Pair, below []Pair) (Pair
 	old, new := *was, *now
 	switch {
 	case len(below) == 0 && q.Rewritten != nil:
-		isOther := func(rule schema.Validation) bool { return !slices.Contains(q.Rewritten, rule) }
-		old.Rules, new.Rules = slices.DeleteFunc(slices.Clone(old.Rules), isOther), slices.DeleteFunc(slices.Clone(new.Rules), isOther)
+		isRewritten := func(rule schema.Validation) bool { return slices.Contains(q.Rewritten, rule) }
+		old.Rules, new.Rules = sets.Filter(old.Rules, isRewritten), sets.Filter(new.Rules, isRewritten)
+		if names, seesAny := fieldsSeen(q.Rewritten); !seesAny && hasOnlyFields(was) && hasOnlyFields(now) {
+			for _, t := range []*schema.Type{&old, &new} {
+				seen := sets.Filter(t.Fields, func(f *schema.Field) bool { return slices.Contains(names, f.Name) })
+				*t = schema.Type{Kinds: t.Kinds, Nullable: t.Nullable, Fields: seen, Rules: t.Rules}
+			}
+		}
 	case len(below) == 0 && q.Required != "" && !step.Overlaps:
 		for _, t := range []*schema.Type{&old, &new} {
 			f := t.Field(q.Required)
@@ -178,6 +186,24 @@ func (p *Prover) withoutOtherMembers(q *Question, step Pair, below []Pair) (Pair
 	}
 	step.Old, step.New = &old, &new
 	return step, true
+}
+
+// fieldsSeen returns the only fields of their object that some rules can meet, unless they may see any.
+func fieldsSeen(rules []schema.Validation) (names []string, seesAny bool) {
+	for _, rule := range rules {
+		more, seesAny := celtree.FieldsSeen(rule.Rule, nil)
+		if seesAny {
+			return nil, true
+		}
+		names = append(names, more...)
+	}
+	return names, false
+}
+
+// hasOnlyFields reports whether a type is an object that holds its own fields and nothing else. CEL cannot count those.
+func hasOnlyFields(t *schema.Type) bool {
+	return t.Kinds == schema.Object && t.Values == nil && !t.Keywords.Has(schema.PreserveUnknown) && !t.Keywords.Has(schema.Embedded) &&
+		!t.HasUnknownFields() && !slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return f.Inline })
 }
 
 // tag is a field that each value of an alternative has, on both sides, with one and the same string.

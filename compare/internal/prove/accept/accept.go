@@ -2,6 +2,7 @@
 package accept
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove/cel"
@@ -32,10 +33,10 @@ type question struct {
 	of view.Value
 }
 
-// shelf holds verdicts on one value. Once the common one is full, as in a huge union, each name has its own.
+// shelf holds verdicts on one value. Once the common one is full, as in a huge union, each name or tag has its own.
 type shelf struct {
 	view.Value
-	ref string
+	label string
 }
 
 const (
@@ -104,7 +105,7 @@ func (e *Encoder) sharedAtom(s Schema, v view.Value) sat.Formula {
 	common := shelf{Value: v}
 	own := common
 	if len(e.accepted[common]) >= fullShelf {
-		own.ref = s.Ref
+		own.label = cmp.Or(s.Ref, view.Tag(s.Type))
 	}
 	for _, at := range slices.Compact([]shelf{own, common}) {
 		if !e.Steps.Spend(len(e.accepted[at]) / verdictsPerStep) {
@@ -284,7 +285,8 @@ func (e *Encoder) Names(s Schema, key *symbolic.Term) sat.Formula {
 	var options []sat.Formula
 	// A key that is not known is none of the names that were asked for, and every field's is.
 	if key.Fixed != "" {
-		isNamed := func(f *schema.Field) bool { return !f.Undeclared && f.Name == key.Fixed.Text() }
+		name := key.Fixed.Text()
+		isNamed := func(f *schema.Field) bool { return !f.Undeclared && f.Name == name }
 		options = append(options, sat.Constant(slices.ContainsFunc(e.fields(s), isNamed)))
 	}
 	for _, part := range s.Parts {

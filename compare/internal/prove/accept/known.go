@@ -126,7 +126,10 @@ func (e *Encoder) knows(s Schema, name string) sat.Formula {
 			part.Keyword == schema.DependentSchemas && part.Name == name ||
 			part.Keyword == schema.UnevaluatedProperties && constrains(part.Type) && part.Type.Kinds != schema.Nothing
 	}
-	return e.Or(sat.Constant(isKnown), e.Names(s, e.Constant(schema.Quote(name))))
+	if isKnown {
+		return sat.True
+	}
+	return e.Names(s, e.Constant(schema.Quote(name)))
 }
 
 func constrains(t *schema.Type) bool {

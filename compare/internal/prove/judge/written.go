@@ -154,7 +154,7 @@ func plainlyRefuses(s *literal.Schema, value any) bool {
 	}
 	for name, field := range object {
 		if text, isText := field.(string); isText && s.Part(schema.Properties, name) != nil {
-			listed := s.Part(schema.Properties, name).Target().Keywords().Get(schema.EnumKeyword).Items()
+			listed := s.Part(schema.Properties, name).Target().Constants()
 			if len(listed) > 0 && !slices.ContainsFunc(listed, func(v schema.Value) bool { return v.Text() == text }) {
 				return true
 			}
@@ -169,6 +169,9 @@ func (b *bundler) writeParts(object map[string]any, s *literal.Schema, values []
 		var sub any
 		switch {
 		case p.IsAlternative() && !slices.ContainsFunc(values, func(v any) bool { return !plainlyRefuses(p.Schema, v) }):
+			if object[string(p.Keyword)] != nil {
+				continue // it only has to stand in for a whole list of them
+			}
 			sub = false
 		case p.IsInPlace():
 			sub = b.write(p.Schema, values, inPlace+1)

@@ -326,6 +326,15 @@ func texts(list schema.Value) []string {
 // Required returns the fields that an object must have.
 func (s *Schema) Required() []string { return texts(s.Keywords().Get(schema.RequiredSet)) }
 
+// Constants returns the values of its enum and its const.
+func (s *Schema) Constants() []schema.Value {
+	values := s.Keywords().Get(schema.EnumKeyword).Items()
+	if only := s.Keywords().Get(schema.Const); only != "" {
+		values = append(values, only)
+	}
+	return values
+}
+
 // IsEnforced reports whether ForVerdict keeps a format. Int64, float and double say no more than their types are taken to.
 func IsEnforced(format string) bool {
 	return format == "int32" || slices.Contains(schema.StringFormats, format)

@@ -90,8 +90,7 @@ func (s *Schemas) Same(from, to *schema.Type) bool {
 	if plainlyDiffer(from, to) {
 		return false
 	}
-	const first = 8 // fields, among which a tag mostly is
-	for i := range min(len(from.Fields), len(to.Fields), first) {
+	for i := range min(len(from.Fields), len(to.Fields), firstFields) {
 		if from.Ref == "" && to.Ref == "" && plainlyDiffer(from.Fields[i].Type, to.Fields[i].Type) {
 			return false
 		}
@@ -113,9 +112,34 @@ func (s *Schemas) Same(from, to *schema.Type) bool {
 	})
 }
 
+const firstFields = 8 // among which a tag mostly is
+
 func plainlyDiffer(a, b *schema.Type) bool {
-	return a != nil && b != nil && a.Ref == "" && b.Ref == "" &&
-		(a.Kinds != b.Kinds || !sameEnum(a, b) || !slices.Equal(a.Keywords, b.Keywords))
+	if a == nil || b == nil || a.Ref != "" || b.Ref != "" {
+		return false
+	}
+	was, now := firstConstant(a), firstConstant(b)
+	return was != "" && now != "" && was != now || a.Kinds != b.Kinds || !sameEnum(a, b) || !slices.Equal(a.Keywords, b.Keywords)
+}
+
+// Tag returns some constants of a type and its fields, which tell it from most others in a union.
+func Tag(t *schema.Type) string {
+	tag := firstConstant(t)
+	for _, f := range t.Fields[:min(len(t.Fields), firstFields)] {
+		tag += firstConstant(f.Type)
+	}
+	return string(tag)
+}
+
+// firstConstant also looks in a type's first part, where a const is kept.
+func firstConstant(t *schema.Type) schema.Value {
+	if t != nil && len(t.Enum) == 0 && len(t.Parts) > 0 {
+		t = t.Parts[0].Type
+	}
+	if t == nil || len(t.Enum) == 0 {
+		return ""
+	}
+	return t.Enum[0].Value
 }
 
 func sameEnum(a, b *schema.Type) bool {

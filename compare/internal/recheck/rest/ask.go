@@ -47,7 +47,7 @@ func (c *Checker) ask(p pair, actual *literal.Schema, origin pair) []Break {
 // listedValues returns all that a schema can accept if it has an enum or a const, and else nil.
 func listedValues(s *literal.Schema) []schema.Value {
 	for _, conjunct := range conjuncts(s) {
-		if values := constants(conjunct); len(values) > 0 {
+		if values := conjunct.Constants(); len(values) > 0 {
 			return append(values, schema.Null)
 		}
 	}

@@ -54,7 +54,7 @@ type slot struct {
 // around returns a value of a plain schema that holds a valid part, or nothing where the rest depends on that part.
 // The rest is built once for all the breaks below.
 func (c *Checker) around(value schema.Value, holder *literal.Schema, part literal.Part) schema.Value {
-	if len(constants(holder)) > 0 || part.Keyword == schema.AdditionalProperties {
+	if len(holder.Constants()) > 0 || part.Keyword == schema.AdditionalProperties {
 		return ""
 	}
 	at := slot{holder, stepTo(part)}

@@ -49,7 +49,7 @@ func (p pool) values(from, to schemas, depth int) []schema.Value {
 	}
 	for _, branch := range branches(from) {
 		for _, s := range branch {
-			values = append(values, constants(s)...)
+			values = append(values, s.Constants()...)
 		}
 		if depth > 0 && p.steps.Spend(valueCost) {
 			if allows(branch, "object") {
@@ -94,16 +94,8 @@ func allows(branch schemas, kind string) bool {
 	return !typed
 }
 
-func constants(s *literal.Schema) []schema.Value {
-	values := s.Keywords().Get(schema.EnumKeyword).Items()
-	if only := s.Keywords().Get(schema.Const); only != "" {
-		values = append(values, only)
-	}
-	return values
-}
-
 func (p pool) scalars(s *literal.Schema) []schema.Value {
-	values := slices.DeleteFunc(constants(s), func(v schema.Value) bool { return v.Kinds()&(schema.Object|schema.Array) != 0 })
+	values := slices.DeleteFunc(s.Constants(), func(v schema.Value) bool { return v.Kinds()&(schema.Object|schema.Array) != 0 })
 	for _, setting := range s.Keywords() {
 		switch setting.Keyword {
 		case schema.Minimum, schema.Maximum, schema.ExclusiveMinimum, schema.ExclusiveMaximum, schema.MultipleOf:

@@ -22,7 +22,7 @@ func mayKnow(all schemas, name string) bool {
 		return !isOtherField && (!p.IsInPlace() || p.Keyword == schema.DependentSchemas)
 	}
 	return slices.ContainsFunc(all, func(s *literal.Schema) bool {
-		return len(constants(s)) > 0 || namesKeys(s) || slices.Contains(s.Required(), name) || slices.ContainsFunc(s.Parts(), speaksOfIt)
+		return len(s.Constants()) > 0 || namesKeys(s) || slices.Contains(s.Required(), name) || slices.ContainsFunc(s.Parts(), speaksOfIt)
 	})
 }
 
@@ -80,7 +80,7 @@ func hasContents(s *literal.Schema) bool {
 }
 
 func statesType(s *literal.Schema) bool {
-	return s.Keywords().Has(schema.TypeKeyword) || len(constants(s)) > 0
+	return s.Keywords().Has(schema.TypeKeyword) || len(s.Constants()) > 0
 }
 
 func gainsType(p pair) bool {
@@ -92,7 +92,7 @@ func namesKeys(s *literal.Schema) bool {
 	holdsSomething := func(v schema.Value) bool {
 		return v.Kinds()&(schema.Object|schema.Array) != 0 && v != "{}" && v != "[]"
 	}
-	return s.Keywords().Has(schema.DependentRequired) || slices.ContainsFunc(constants(s), holdsSomething)
+	return s.Keywords().Has(schema.DependentRequired) || slices.ContainsFunc(s.Constants(), holdsSomething)
 }
 
 // describing returns the subschemas that some schemas have for what may be the same field or item as a part's.
