@@ -18,9 +18,10 @@ func Describe(g *pair.Graph, verdicts []verdict.Verdict) []*Cause {
 	if len(verdicts) == 0 {
 		return nil
 	}
-	inlinedBy := inlinedBy(g)
+	inlinedBy, known := inlinedBy(g), exposure{}
 	return sets.Map(verdicts, func(v verdict.Verdict) *Cause {
 		c := describe(v)
+		c.Internal = visibilityOf(v.Finding).isInternal(known)
 		c.embedders = embeddersOf(c.Type, inlinedBy)
 		return c
 	})
@@ -40,7 +41,6 @@ func describe(v verdict.Verdict) *Cause {
 
 		ExampleRoot: exampleRootOf(v, ways),
 	}
-	c.Internal = visibilityOf(v.Finding).isInternal()
 	if at.Graph.Numbered && (v.Severity > rules.Info || v.Breakage == rules.Code) {
 		c.Broken = v.Breakage
 	}

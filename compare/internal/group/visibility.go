@@ -46,23 +46,41 @@ func isMarkedInternal(t *schema.Type) bool {
 	})
 }
 
+// exposure holds the places that a way without marks is known to reach, so that the many changes of one
+// graph share their searches.
+type exposure map[exposed]bool
+
+type exposed struct {
+	place     *pair.Place
+	byOldSide bool
+}
+
 // isInternal reports whether every way to the changed place passes a mark. It searches the graph
 // itself, since the list of ways is cut short in a large one.
-func (v visibility) isInternal() bool {
-	seen := map[*pair.Place]bool{}
-	hidden := false
-	for queue := []*pair.Place{v.changed}; len(queue) > 0; {
-		p := queue[len(queue)-1]
-		queue = queue[:len(queue)-1]
+func (v visibility) isInternal(known exposure) bool {
+	type step struct{ place, below *pair.Place }
+	byOldSide, hidden := v.changed.Old != nil, false
+	below := map[*pair.Place]*pair.Place{}
+	for stack := []step{{place: v.changed}}; len(stack) > 0; {
+		s := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		p := s.place
+		_, isSeen := below[p]
 		switch {
-		case p == nil || seen[p]:
+		case p == nil || isSeen:
 		case v.hides(p):
 			hidden = true
-		case p.Operation != nil || p.Resource != nil:
+		case p.Operation != nil || p.Resource != nil || known[exposed{p, byOldSide}]:
+			for p = s.below; p != nil && p != v.changed; p = below[p] {
+				known[exposed{p, byOldSide}] = true
+			}
 			return false
 		default:
-			seen[p] = true
-			queue = append(append(queue, p.Parent), p.Users...)
+			below[p] = s.below
+			stack = append(stack, step{p.Parent, p})
+			for _, user := range p.Users {
+				stack = append(stack, step{user, p})
+			}
 		}
 	}
 	return hidden

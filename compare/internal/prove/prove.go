@@ -45,6 +45,7 @@ type Prover struct {
 	distinct          map[*schema.Type][]bool // by union
 	readers           map[schema.Keyword]*literal.Reader
 	required          map[*schema.Type]int
+	listings          map[unionField]map[schema.Value][]int
 	steps             *budget.Run
 }
 
@@ -55,8 +56,8 @@ func New(old, new *schema.API, steps *budget.Run) *Prover {
 		backward: view.Schemas{APIs: [2]*schema.API{new, old}},
 		server:   &apiserver.Server{},
 		wide:     wideBudget{left: wideMembers, owesExample: true},
-		required: map[*schema.Type]int{},
-		steps:    steps,
+		required: map[*schema.Type]int{}, listings: map[unionField]map[schema.Value][]int{},
+		steps: steps,
 	}
 }
 

@@ -176,9 +176,8 @@ func (p *Prover) withoutOtherMembers(q *Question, step Pair, below []Pair) (Pair
 			*t = schema.Type{Kinds: t.Kinds, Nullable: t.Nullable, Fields: []*schema.Field{f}}
 		}
 	case len(below) > 0 && below[0].Kind == schema.VariantStep && !p.forward.Prunes():
-		for _, tag := range p.tagsOf(below[0]) {
-			old.Variants, new.Variants = tag.mayTake(p.forward.APIs[view.From], old.Variants), tag.mayTake(p.forward.APIs[view.To], new.Variants)
-		}
+		tags := p.tagsOf(below[0])
+		old.Variants, new.Variants = p.mayTake(tags, was, view.From), p.mayTake(tags, now, view.To)
 	}
 	size := func(t *schema.Type) int { return len(t.Rules) + len(t.Fields) + len(t.Variants) }
 	if size(&old)+size(&new) == size(was)+size(now) {
@@ -204,47 +203,4 @@ func fieldsSeen(rules []schema.Validation) (names []string, seesAny bool) {
 func hasOnlyFields(t *schema.Type) bool {
 	return t.Kinds == schema.Object && t.Values == nil && !t.Keywords.Has(schema.PreserveUnknown) && !t.Keywords.Has(schema.Embedded) &&
 		!t.HasUnknownFields() && !slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return f.Inline })
-}
-
-// tag is a field that each value of an alternative has, on both sides, with one and the same string.
-type tag struct {
-	name  string
-	value schema.Value
-}
-
-func (p *Prover) tagsOf(alternative Pair) (tags []tag) {
-	old, new := p.sides(alternative)
-	before := requiredStrings(p.forward.APIs[view.From], old)
-	for _, t := range requiredStrings(p.forward.APIs[view.To], new) {
-		if slices.Contains(before, t) {
-			tags = append(tags, t)
-		}
-	}
-	return tags
-}
-
-func requiredStrings(api *schema.API, object *schema.Type) (tags []tag) {
-	if object.Kinds != schema.Object || object.Nullable {
-		return nil
-	}
-	for _, f := range object.Fields {
-		t := api.Resolve(f.Type)
-		if f.Presence == schema.Required && !f.Inline && len(t.Enum) == 1 && t.Enum[0].Value.Kinds() == schema.String &&
-			!t.Nullable && !t.Keywords.Has(schema.ReadOnly) && !t.Keywords.Has(schema.WriteOnly) {
-			tags = append(tags, tag{f.Name, t.Enum[0].Value})
-		}
-	}
-	return tags
-}
-
-// mayTake returns the alternatives that do not refuse every value with the tag.
-func (t tag) mayTake(api *schema.API, alternatives []*schema.Type) []*schema.Type {
-	return slices.DeleteFunc(slices.Clone(alternatives), func(alternative *schema.Type) bool {
-		f := api.Resolve(alternative).Field(t.name)
-		if f == nil || f.Undeclared || f.Inline {
-			return false
-		}
-		listed := api.Resolve(f.Type).Enum
-		return len(listed) > 0 && !slices.ContainsFunc(listed, func(e schema.EnumValue) bool { return e.Value == t.value })
-	})
 }

@@ -51,6 +51,7 @@ type Checker struct {
 	breaks   memo
 	frames   map[slot]schema.Value // each holds any value in its slot
 	harmless map[string]bool
+	holding  map[*literal.Schema]bool // what holdsReported has answered
 	least    map[*literal.Schema]schema.Value
 }
 
@@ -66,6 +67,7 @@ func NewChecker(reader literal.Reader, comparer *literal.Comparer, steps *budget
 	c.mirror, c.least, c.harmless = &mirror, map[*literal.Schema]schema.Value{}, map[string]bool{}
 	c.reportedAt, c.reportedWithin, c.skipped = map[schema.Written]*topics{}, map[schema.Written]bool{}, map[schema.Written]bool{}
 	c.reportedAlone, c.frames = map[schema.Written]bool{}, map[slot]schema.Value{}
+	c.holding = map[*literal.Schema]bool{}
 	return &c
 }
 
@@ -202,7 +204,9 @@ func (c *Checker) asLeaves(t task) []Break {
 
 // isPlain reports whether each part of a value has one subschema at most, which has no bearing on the rest.
 func isPlain(s *literal.Schema) bool {
-	return len(s.Under(schema.Properties, schema.AdditionalProperties, schema.Items)) == len(s.Parts())
+	return !slices.ContainsFunc(s.Parts(), func(p literal.Part) bool {
+		return p.Keyword != schema.Properties && p.Keyword != schema.AdditionalProperties && p.Keyword != schema.Items
+	})
 }
 
 // An example costs as much as the object around it has members, so in a wide one only the first breaks get one.

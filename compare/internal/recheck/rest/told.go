@@ -59,7 +59,10 @@ func (c *Checker) ReportedAt(old, new schema.Written, told ...Topic) {
 func (c *Checker) ReportedAlone(s schema.Written) { c.reportedAlone[s] = true }
 
 // ReportedWithin says that a finding tells of a break between two schemas, or in schemas that they hold.
-func (c *Checker) ReportedWithin(old, new schema.Written) { c.mark(c.reportedWithin, old, new) }
+func (c *Checker) ReportedWithin(old, new schema.Written) {
+	c.mark(c.reportedWithin, old, new)
+	clear(c.holding)
+}
 
 // isReportedWithin also looks at the schemas that judge the same value, since the model may have merged those.
 func (c *Checker) isReportedWithin(p pair) bool {
@@ -67,10 +70,19 @@ func (c *Checker) isReportedWithin(p pair) bool {
 }
 
 func (c *Checker) holdsReported(s *literal.Schema) bool {
-	return len(c.reportedWithin) > 0 && slices.ContainsFunc(inPlace(s), func(s *literal.Schema) bool {
-		return c.reportedWithin[s.Source()]
-	})
+	if len(c.reportedWithin) == 0 {
+		return false
+	}
+	target := s.Target() // all uses of one wide union share its answer
+	holds, isKnown := c.holding[target]
+	if !isKnown {
+		holds = slices.ContainsFunc(inPlace(target), c.isMarkedWithin)
+		c.holding[target] = holds
+	}
+	return holds || slices.ContainsFunc(s.Aliases(), c.isMarkedWithin)
 }
+
+func (c *Checker) isMarkedWithin(s *literal.Schema) bool { return c.reportedWithin[s.Source()] }
 
 // toldOf returns what findings tell of two schemas, or of the references that led to them.
 func (c *Checker) toldOf(p pair) *topics {
