@@ -24,6 +24,7 @@ func (m *merger) absorb(t, part *schema.Type, clash clashes) {
 	t.Items, t.Values = m.intersect(t.Items, part.Items), m.intersect(t.Values, part.Values)
 	m.absorbFields(t, part)
 	rest := absorbKeywords(t, part, clash)
+	absorbMapping(t, part)
 	if len(part.Variants) > 0 {
 		holder := t
 		if clash.variants {
@@ -34,7 +35,7 @@ func (m *merger) absorb(t, part *schema.Type, clash clashes) {
 	}
 	for _, sub := range part.Parts {
 		switch {
-		case sub.Keyword == schema.Mapping:
+		case sub.Keyword == schema.Mapping: // absorbMapping has it
 		case isAlso(sub):
 			keepAsPart(t, sub.Type)
 		case !clash.parts:
@@ -61,7 +62,7 @@ func absorbKeywords(t, part *schema.Type, clash clashes) *schema.Type {
 	for _, s := range part.Keywords {
 		own := t.Keywords.Get(s.Keyword)
 		switch {
-		case s.Keyword == schema.Exclusive || s.Keyword == schema.Discriminator && part.Name != "" || own == s.Value:
+		case s.Keyword == schema.Exclusive || s.Keyword == schema.Discriminator && !inheritsDiscriminator(t, part) || own == s.Value:
 		case s.Keyword == schema.FormatUntyped && hasFormat: // rules go by the type's own
 		case s.Keyword == schema.Pattern && clash.patterns:
 			rest.Keywords.Put(s)

@@ -101,7 +101,7 @@ type merger struct {
 	subtypes map[*schema.Type]map[string]bool // the names that each type with a discriminator leads to
 }
 
-// weight is the work of merging a type into another. Its mapping is not passed on.
+// weight is the work of merging a type into another. A base's mapping is not passed on to its subtypes.
 func weight(t *schema.Type) int {
 	work := 1 + len(t.Fields)
 	for i := range t.Parts {

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/apidelta/apidelta/internal/document"
@@ -55,6 +56,35 @@ func (b *builder) readMapping(d *draft, tag string, ref document.Node) string {
 	name := b.typeName(d.in, &ref)
 	d.addPart(schema.Mapping, tag, &schema.Type{Ref: name, Pos: d.in.pos(&ref)})
 	return name
+}
+
+// inheritsDiscriminator reports whether the tag of an allOf's part also picks a type wherever the whole is used.
+// That of a named base does not, where the whole is one of the subtypes to pick from.
+func inheritsDiscriminator(whole, part *schema.Type) bool {
+	return part.Name == "" || len(part.Variants) > 0 && (whole.Name == "" || !offers(part, whole.Name))
+}
+
+func offers(union *schema.Type, name string) bool {
+	return slices.ContainsFunc(union.Variants, func(variant *schema.Type) bool { return variant.Ref == name })
+}
+
+// absorbMapping lets a mapping go where its discriminator does.
+func absorbMapping(whole, part *schema.Type) {
+	if !part.Keywords.Has(schema.Discriminator) || !inheritsDiscriminator(whole, part) {
+		return
+	}
+	taken := map[string]bool{}
+	for _, own := range whole.Parts {
+		if own.Keyword == schema.Mapping {
+			taken[own.Name] = true
+		}
+	}
+	for _, sub := range part.Parts {
+		// A named union also leads to whatever else extends it, which is nothing to this type.
+		if sub.Keyword == schema.Mapping && !taken[sub.Name] && (part.Name == "" || offers(part, sub.Type.Ref)) {
+			whole.Parts = append(whole.Parts, sub)
+		}
+	}
 }
 
 // linkSubtype lets each ancestor with a discriminator reach a type that extends it.
