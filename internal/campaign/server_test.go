@@ -260,9 +260,13 @@ func (v *servedVersion) validate(o, stored object, toStatus bool) field.ErrorLis
 	} else {
 		both := common.NewCorrelatedObject(o, stored, &model.Structural{Structural: v.structural})
 		oldSelf, options = stored, []cel.Option{cel.WithRatcheting(both)}
-		if !toStatus {
+		switch {
+		case !toStatus:
 			errs = validation.ValidateCustomResourceUpdate(nil, o, stored, v.whole, validation.WithRatcheting(both))
-		} else if has(o, "status") {
+		case has(o, "status") && !has(stored, "status"):
+			// A server takes null for the same as no status, and lets it by though the schema refuses it.
+			errs = validation.ValidateCustomResource(field.NewPath("status"), o["status"], v.status)
+		case has(o, "status"):
 			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), o["status"], stored["status"], v.status, validation.WithRatcheting(both.Key("status")))
 		}
 	}

@@ -214,7 +214,14 @@ func namedSchemas(l located, name string) []located {
 	return named
 }
 
-func saysSomething(s object) bool { return len(s) > 1 || len(s) == 1 && !has(s, "default") }
+func saysSomething(s object) bool {
+	for keyword, value := range s {
+		if keyword != "default" && (keyword != "nullable" || value != false) {
+			return true
+		}
+	}
+	return false
+}
 
 func fieldSchemas(schemas []located, name string) []located {
 	var named, unevaluated []located

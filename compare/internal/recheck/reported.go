@@ -124,11 +124,11 @@ func changesText(m pair.Match) bool {
 }
 
 // isJudgedWithItsList reports whether a place lies in the items of a list that says more of them, as by contains.
-// That may still demand the former type, so such a list is checked as JSON.
+// One of the two may still demand the former type, so such a list is checked as JSON.
 func isJudgedWithItsList(p *pair.Place) bool {
 	saysMore := func(t *schema.Type) bool { return t != nil && len(t.Parts)+len(t.Variants)+len(t.Enum) > 0 }
 	for ; p.Parent != nil && p.Textual; p = p.Parent {
-		if p.Step.Kind == schema.ItemStep && (saysMore(p.Parent.Old) || saysMore(p.Parent.New)) {
+		if p.Step.Keyword == schema.Contains || p.Step.Kind == schema.ItemStep && (saysMore(p.Parent.Old) || saysMore(p.Parent.New)) {
 			return true
 		}
 	}
