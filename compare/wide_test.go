@@ -115,6 +115,22 @@ func TestRuleAmongManyKeepsItsVerdict(t *testing.T) {
 	}
 }
 
+// One question cannot hold so many rules, and the one that was tightened must not be lost among them.
+func TestAThousandRewrittenRules(t *testing.T) {
+	const count = 1000
+	with := func(limit, lastLimit string) fixture.Files {
+		return fixture.CRD("{type: object, properties: {last: {type: integer}, " + numbered(count, "f#: {type: integer}") + "}, " +
+			"x-kubernetes-validations: [" + numbered(count, "{rule: '!has(self.f#) || self.f# < "+limit+"'}") +
+			", {rule: '!has(self.last) || self.last < " + lastLimit + "'}]}")
+	}
+	if breaks, _ := countProofs(t, with("9", "9"), with("10", "10")); breaks != 0 {
+		t.Errorf("all loosened: %d breaks", breaks)
+	}
+	if breaks, _ := countProofs(t, with("9", "9"), with("10", "8")); breaks != 1 {
+		t.Errorf("one tightened: %d breaks", breaks)
+	}
+}
+
 // An alternative is asked about without those that its tag rules out, and with all the others.
 func TestOverlapInAWideUnion(t *testing.T) {
 	for name, rival := range map[string]string{

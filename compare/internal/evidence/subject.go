@@ -31,12 +31,12 @@ func inquiryInto(f *rules.Finding) (*inquiry, bool) {
 	case pair.Null:
 		s.Concern = prove.Null
 	case pair.CELRule:
-		s.Concern = prove.Rule(m.OldRule, m.NewRule)
 		for _, rule := range []*schema.Validation{m.OldRule, m.NewRule} {
 			if rule != nil {
 				s.Rewritten = append(s.Rewritten, *rule)
 			}
 		}
+		s.Concern = prove.Rules(s.Rewritten)
 	case pair.Union, pair.Regrouping:
 		s.Concern = prove.Union
 	case pair.Part:

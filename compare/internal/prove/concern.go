@@ -80,12 +80,10 @@ func Part(keyword schema.Keyword) Concern {
 	}
 }
 
-// Rule concerns one CEL rule of each side. Either may be nil.
-func Rule(old, new *schema.Validation) Concern {
+// Rules concerns some CEL rules, each of which either side may have.
+func Rules(some []schema.Validation) Concern {
 	return func(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
-		rules := slices.DeleteFunc(slices.Clone(s.Rules), func(rule schema.Validation) bool {
-			return (old == nil || rule != *old) && (new == nil || rule != *new)
-		})
+		rules := slices.DeleteFunc(slices.Clone(s.Rules), func(rule schema.Validation) bool { return !slices.Contains(some, rule) })
 		return e.Or(e.Rules(rules, v), e.Is(v.Term, symbolic.Null))
 	}
 }

@@ -2,12 +2,15 @@ package crd
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/internal/celtree"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -16,7 +19,7 @@ func (t *trial) questions() []prove.Question {
 	var all []prove.Question
 	switch t.In {
 	case apiserver.Limits:
-		all = append(all, prove.Question{Way: t.wayAlong(t.Path), Concern: limits})
+		all = append(all, t.aboutLimits())
 	case apiserver.Requirement:
 		last := len(t.Path) - 1
 		all = append(all, prove.Question{Way: t.wayAlong(t.Path[:last]), Concern: prove.Requirement(t.Path[last].Name)})
@@ -33,6 +36,41 @@ func (t *trial) questions() []prove.Question {
 		all = append(all, t.aboutCreation())
 	}
 	return all
+}
+
+// aboutLimits leaves out an object's many rules where they are proved a few at a time. One question could not hold them.
+func (t *trial) aboutLimits() prove.Question {
+	const manyRules = 50
+	way := t.wayAlong(t.Path)
+	if len(way[len(way)-1].New.Rules) > manyRules && t.provesRulesInGroups(way) {
+		return prove.Question{Way: way, Concern: limitsButRules}
+	}
+	return prove.Question{Way: way, Concern: limits}
+}
+
+// provesRulesInGroups reports whether each new rule follows from the old ones that name the same fields.
+func (t *trial) provesRulesInGroups(way []prove.Pair) bool {
+	last := way[len(way)-1]
+	fieldsOf := func(rule schema.Validation) string {
+		names, _ := celtree.FieldsSeen(rule.Rule, nil)
+		return strings.Join(sets.Sorted(names), " ")
+	}
+	old := sets.ByKey(last.Old.Rules, fieldsOf)
+	for _, added := range sets.GroupBy(sets.Without(last.New.Rules, last.Old.Rules), fieldsOf) {
+		group := slices.Concat(old[fieldsOf(added[0])], added)
+		q := prove.Question{Way: way, Concern: prove.Rules(added), Rewritten: group, Old: t.kind, New: t.kind}
+		q.Literal = true
+		if !t.prover.IsPlainlyHarmless(q) {
+			return false
+		}
+	}
+	return true
+}
+
+func limitsButRules(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
+	own := *s.Type
+	own.Rules = nil
+	return limits(e, s.Below(&own), v)
 }
 
 // limits leaves out what is required, since each such field is a difference of its own.
