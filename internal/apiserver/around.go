@@ -287,6 +287,8 @@ func (c *Change) depthOf(d Difference) int {
 	switch {
 	case c.bare[0].HasStatus && d.Path.StartsWith(statusPath) && c.served[0].at(statusPath).embedsResource():
 		return 0 // only as a status may that be without its kind
+	case c.served[0].skipsRulesAt(d.Path):
+		return 0 // a part would run them
 	case d.In == Limits:
 		return len(d.Path)
 	case d.In == Requirement:
@@ -316,6 +318,20 @@ func (l *lazySchema) tells(part schema.Path) bool {
 		len(part) == 1 && (names("required", part[0]) || l.hasAny("minProperties", "maxProperties")) ||
 		len(part) == 2 && names(listKeysKey, part[1]) ||
 		slices.ContainsFunc(l.rules(), sees)
+}
+
+// skipsRulesAt reports whether a path leads through a schema without a type, below which a server runs no rule.
+func (l *lazySchema) skipsRulesAt(path schema.Path) bool {
+	for _, step := range path {
+		if l == nil {
+			return false
+		}
+		if !l.hasAny("type") {
+			return bytes.Contains(l.text, []byte(rulesKey))
+		}
+		l = l.below(step)
+	}
+	return false
 }
 
 // wholeValueKeywords may look at any part of a value.

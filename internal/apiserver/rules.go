@@ -11,6 +11,7 @@ import (
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	apiservercel "k8s.io/apiserver/pkg/cel"
 
 	"github.com/apidelta/apidelta/internal/memo"
 	"github.com/apidelta/apidelta/internal/sets"
@@ -97,6 +98,37 @@ func (s *Schema) rulesFor(values []any) *cel.Validator {
 		}
 	}
 	return &validator
+}
+
+// dropSkippedRules takes out the rules that a server installs and never runs: those in a field that has no CEL type.
+func dropSkippedRules(s *structural.Structural, isSkipped bool) {
+	if s == nil {
+		return
+	}
+	if isSkipped {
+		s.XValidations = nil
+	}
+	for name, field := range s.Properties {
+		// Only the root is reached without a type. It keeps the fields that no rule could name.
+		_, canBeNamed := apiservercel.Escape(name)
+		dropSkippedRules(&field, isSkipped || !hasCELType(&field) || s.Type == "" && canBeNamed)
+		s.Properties[name] = field
+	}
+	dropSkippedRules(s.Items, isSkipped)
+	if values := s.AdditionalProperties; values != nil {
+		dropSkippedRules(values.Structural, isSkipped)
+	}
+}
+
+// hasCELType is what model.SchemaDeclType tells, without building the type of every field below.
+func hasCELType(s *structural.Structural) bool {
+	switch values := s.AdditionalProperties; {
+	case s.Type == "array":
+		return s.Items != nil && hasCELType(s.Items)
+	case s.Type == "object" && values != nil && values.Structural != nil:
+		return hasCELType(values.Structural)
+	}
+	return s.Type != "" || s.XIntOrString
 }
 
 // manyFields is where it pays to leave out those that play no part. The server goes through all of an

@@ -73,6 +73,7 @@ func newRoot(props *apiextensions.JSONSchemaProps, prunes bool) (*Schema, error)
 	if err != nil {
 		return nil, err
 	}
+	dropSkippedRules(structure, false)
 	if prunes {
 		structure = structure.DeepCopy() // it shares its defaults with props
 		if err := defaulting.PruneDefaults(structure); err != nil {

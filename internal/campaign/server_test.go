@@ -148,7 +148,7 @@ func (s *server) check(value any, sender validator) error {
 		if passesForString(body, v.structural) {
 			return errors.New("something else stands for a string")
 		}
-		if sender == s && stored != nil && v != s.storage && len(validation.ValidateCustomResource(nil, stored, v.whole)) > 0 {
+		if sender == s && stored != nil && v != s.storage && len(v.validate(stored, nil, false)) > 0 {
 			return errors.New("the defaults of the storage version have made the object invalid")
 		}
 		var err error

@@ -137,10 +137,25 @@ type trial struct {
 
 func newTrial(kind *schema.Resource, d apiserver.Difference, u judge.Upgrade, steps *budget.Run) *trial {
 	noTypes := schema.NewAPI(schema.CRDs) // nothing in a CRD is a reference
-	return &trial{
-		Difference: d, Upgrade: u, kind: kind,
-		from: rootType(u.From, kind != nil), to: rootType(u.To, kind != nil), prover: prove.New(noTypes, noTypes, steps),
+	t := &trial{Difference: d, Upgrade: u, kind: kind, prover: prove.New(noTypes, noTypes, steps)}
+	t.from, t.to = rootType(u.From, kind != nil), rootType(u.To, kind != nil)
+	if t.embedsInStatus() {
+		declare(t.to, status.Name, typeOf(u.To.Root.Field(status.Name), true))
 	}
+	return t
+}
+
+// embedsInStatus reports whether a part of a status subresource becomes an embedded resource. A write of the status
+// is not checked for that, but each later update of the object is, with the status that was stored.
+func (t *trial) embedsInStatus() bool {
+	if !t.To.HasStatus || len(t.Path) == 0 || t.Path[0] != status {
+		return false
+	}
+	s := schemas{t.From.Root, t.To.Root}
+	for _, step := range t.Path {
+		s = s.below(step)
+	}
+	return s[0] != nil && s[1] != nil && !s[0].Structure().XEmbeddedResource && s[1].Structure().XEmbeddedResource
 }
 
 func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference, steps *budget.Run) Outcome {
@@ -208,7 +223,7 @@ func (t *trial) tryPool() *judge.Break {
 	if t.In == apiserver.StatusSubresource && (len(t.Path) == 0 || t.Path[0].Name != "status") {
 		p.header["status"] = p.least(schemas{t.From.Root, t.To.Root}.below(status))
 	}
-	for _, w := range p.writes(t.Path, t.From.Root.HasTransitions() || t.To.Root.HasTransitions()) {
+	for _, w := range p.writes(t.Path, t.From.Root.HasTransitions() || t.To.Root.HasTransitions() || t.embedsInStatus()) {
 		if found := t.Judge(w); found != nil {
 			return found
 		}
