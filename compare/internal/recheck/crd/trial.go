@@ -1,0 +1,148 @@
+package crd
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/apidelta/apidelta/compare/internal/prove"
+	"github.com/apidelta/apidelta/compare/internal/prove/accept"
+	"github.com/apidelta/apidelta/compare/internal/prove/budget"
+	"github.com/apidelta/apidelta/compare/internal/prove/judge"
+	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/schema"
+)
+
+var status = schema.ToField("status")
+
+// trial is the work on one difference.
+type trial struct {
+	apiserver.Difference
+	judge.Upgrade
+	kind     *schema.Resource // nil for a part, where any doubt ends the trial
+	from, to *schema.Type
+	prover   *prove.Prover
+}
+
+func newTrial(kind *schema.Resource, d apiserver.Difference, u judge.Upgrade, steps *budget.Run) *trial {
+	noTypes := schema.NewAPI(schema.CRDs) // nothing in a CRD is a reference
+	t := &trial{Difference: d, Upgrade: u, kind: kind, prover: prove.New(noTypes, noTypes, steps)}
+	t.from, t.to = rootType(u.From, kind != nil), rootType(u.To, kind != nil)
+	if t.embedsInStatus() {
+		declare(t.to, status.Name, typeOf(u.To.Root.Field(status.Name), true))
+	}
+	return t
+}
+
+// embedsInStatus reports whether a part of a status subresource becomes an embedded resource. A write of the status
+// is not checked for that, but each later update of the object is, with the status that was stored.
+func (t *trial) embedsInStatus() bool {
+	if !t.To.HasStatus || len(t.Path) == 0 || t.Path[0] != status {
+		return false
+	}
+	s := t.atPath()
+	return s[0] != nil && s[1] != nil && !s[0].Structure().XEmbeddedResource && s[1].Structure().XEmbeddedResource
+}
+
+func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference, steps *budget.Run) Outcome {
+	from, to, err := change.Around(d)
+	if errors.Is(err, apiserver.ErrNoLongerServed) {
+		return Outcome{Proof: prove.Undecided, Doubt: err.Error()}
+	}
+	if err != nil {
+		return harmless // no server takes such a schema, which is a finding of its own
+	}
+	t := newTrial(kind, d, judge.Upgrade{From: from, To: to}, steps)
+	proof, found := prove.Undecided, t.tryPool()
+	if found == nil {
+		proof, found = t.prove()
+	}
+	if found != nil && kind != nil {
+		found = t.Shrink(found)
+	}
+	if found != nil {
+		proof = prove.ByExample
+	}
+	if proof == prove.Harmless && t.blocksStatusWrites() {
+		return Outcome{Proof: prove.Undecided, Doubt: "a write of the status leaves this value as it is, which its rule rejects"}
+	}
+	return Outcome{Proof: proof, Break: found}
+}
+
+// blocksStatusWrites tries a transition rule outside a new status subresource by itself, since the pool
+// may have no valid object around it.
+func (t *trial) blocksStatusWrites() bool {
+	if !t.isOutsideNewStatus() {
+		return false
+	}
+	s, p := t.atPath(), pool{Upgrade: t.Upgrade, valid: map[*apiserver.Schema][]any{}}
+	return s[0] != nil && s[1] != nil && slices.ContainsFunc(p.values(s, poolDepth), func(value any) bool {
+		created := s[1].Create(value)
+		return created.Accepted() && !s[1].Update(created.Value, created.Value, apiserver.Ratcheted).Accepted()
+	})
+}
+
+func (t *trial) isOutsideNewStatus() bool {
+	return t.In == apiserver.StatusSubresource && (len(t.Path) == 0 || t.Path[0] != status)
+}
+
+// atPath returns the schemas that differ.
+func (t *trial) atPath() schemas {
+	s := schemas{t.From.Root, t.To.Root}
+	for _, step := range t.Path {
+		s = s.below(step)
+	}
+	return s
+}
+
+func (t *trial) prove() (prove.Proof, *judge.Break) {
+	proof := prove.Harmless
+	for _, q := range t.questions() {
+		var found *judge.Break
+		q.ProofOnly = t.kind == nil
+		answer := t.decide(q, func(w judge.Write) bool {
+			found = t.Judge(w)
+			return found != nil
+		})
+		if answer == prove.ByExample {
+			return answer, found
+		}
+		if answer == prove.Undecided {
+			proof = answer
+		}
+	}
+	return proof, nil
+}
+
+// decide asks about the objects that the old side stores whole, until a function takes one.
+func (t *trial) decide(q prove.Question, takes func(judge.Write) bool) prove.Proof {
+	q.Old, q.New, q.Literal = t.kind, t.kind, true
+	if t.From.Storage != nil {
+		storage := rootType(t.From.Storage, true)
+		q.Given = func(e *accept.Encoder, v view.Value) sat.Formula { return e.Survives(storage, v) }
+	}
+	q.Judge = func(example judge.Example) judge.Verdict {
+		if w := judge.WriteOf(example); w.Object != nil && takes(w) {
+			return judge.Rejected
+		}
+		return judge.Refuted
+	}
+	return t.prover.Decide(q).Proof
+}
+
+func (t *trial) tryPool() *judge.Break {
+	p := pool{Upgrade: t.Upgrade, valid: map[*apiserver.Schema][]any{}}
+	if t.kind != nil {
+		p.header = map[string]any{"apiVersion": t.kind.APIVersion(), "kind": t.kind.Kind, "metadata": map[string]any{"name": "a"}}
+	}
+	if t.isOutsideNewStatus() {
+		p.header["status"] = p.least(schemas{t.From.Root, t.To.Root}.below(status))
+	}
+	for _, w := range p.writes(t.Path, t.From.Root.HasTransitions() || t.To.Root.HasTransitions() || t.embedsInStatus()) {
+		if found := t.Judge(w); found != nil {
+			return found
+		}
+	}
+	return nil
+}
