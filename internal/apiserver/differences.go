@@ -137,6 +137,8 @@ func (c *Change) IsBeyondProof(d Difference) bool {
 		return slices.Equal(d.Path, statusPath) && c.served[1].tiesStatus()
 	case Storing:
 		return c.movesOldSelf(d.Path)
+	case Reading:
+		return c.storesOwnDefault(d.Path)
 	}
 	return false
 }
@@ -161,6 +163,18 @@ func (c *Change) movesOldSelf(path schema.Path) bool {
 	if !c.isStoredApart(1) || served == nil || served.hasDefault() || c.stored[0].defaultAt(path) == c.stored[1].defaultAt(path) {
 		return false
 	}
+	return c.isReadInTransition(path)
+}
+
+// storesOwnDefault reports whether a version has a new default that its storage version lacks, where a transition
+// rule reads it. Objects from before do not get that default, but those that are created now keep it.
+func (c *Change) storesOwnDefault(path schema.Path) bool {
+	old, new := c.Defaults(path)
+	return c.isStoredApart(1) && new != "" && new != old && new != c.stored[1].defaultAt(path) && c.isReadInTransition(path)
+}
+
+// isReadInTransition takes a path that the new side serves.
+func (c *Change) isReadInTransition(path schema.Path) bool {
 	for depth := range path {
 		reads := func(rule string) bool {
 			return hasTransitions([]byte(rule)) && celtree.AccessOf(rule, path[depth:]) != celtree.Unseen
@@ -169,7 +183,7 @@ func (c *Change) movesOldSelf(path schema.Path) bool {
 			return true
 		}
 	}
-	return hasTransitions(served.text)
+	return hasTransitions(c.served[1].at(path).text)
 }
 
 // transitionsBelow returns the places below a schema whose rules may read the stored value.

@@ -117,4 +117,5 @@ func (c *Checker) isHarmlessInPart(change *apiserver.Change, d apiserver.Differe
 var beyondProof = map[apiserver.Aspect]string{
 	apiserver.StatusSubresource: "a rule ties the status to fields that are now written apart from it",
 	apiserver.Storing:           "the storage version gives oldSelf another default",
+	apiserver.Reading:           "a new object now gives oldSelf this default",
 }
