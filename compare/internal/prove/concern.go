@@ -7,6 +7,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -83,7 +84,7 @@ func Part(keyword schema.Keyword) Concern {
 // Rules concerns some CEL rules, each of which either side may have.
 func Rules(some []schema.Validation) Concern {
 	return func(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
-		rules := slices.DeleteFunc(slices.Clone(s.Rules), func(rule schema.Validation) bool { return !slices.Contains(some, rule) })
+		rules := sets.Filter(s.Rules, func(rule schema.Validation) bool { return slices.Contains(some, rule) })
 		return e.Or(e.Rules(rules, v), e.Is(v.Term, symbolic.Null))
 	}
 }

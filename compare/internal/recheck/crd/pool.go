@@ -19,6 +19,8 @@ type pool struct {
 	valid map[*apiserver.Schema][]any
 }
 
+func newPool(u judge.Upgrade) pool { return pool{Upgrade: u, valid: map[*apiserver.Schema][]any{}} }
+
 // schemas is the old and the new schema of one place. Either may be nil.
 type schemas [2]*apiserver.Schema
 

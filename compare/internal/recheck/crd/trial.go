@@ -38,7 +38,7 @@ func newTrial(kind *schema.Resource, d apiserver.Difference, u judge.Upgrade, st
 // embedsInStatus reports whether a part of a status subresource becomes an embedded resource. A write of the status
 // is not checked for that, but each later update of the object is, with the status that was stored.
 func (t *trial) embedsInStatus() bool {
-	if !t.To.HasStatus || len(t.Path) == 0 || t.Path[0] != status {
+	if !t.To.HasStatus || !t.Path.StartsWith(schema.Path{status}) {
 		return false
 	}
 	s := t.atPath()
@@ -76,7 +76,7 @@ func (t *trial) blocksStatusWrites() bool {
 	if !t.isOutsideNewStatus() {
 		return false
 	}
-	s, p := t.atPath(), pool{Upgrade: t.Upgrade, valid: map[*apiserver.Schema][]any{}}
+	s, p := t.atPath(), newPool(t.Upgrade)
 	return s[0] != nil && s[1] != nil && slices.ContainsFunc(p.values(s, poolDepth), func(value any) bool {
 		created := s[1].Create(value)
 		return created.Accepted() && !s[1].Update(created.Value, created.Value, apiserver.Ratcheted).Accepted()
@@ -84,7 +84,7 @@ func (t *trial) blocksStatusWrites() bool {
 }
 
 func (t *trial) isOutsideNewStatus() bool {
-	return t.In == apiserver.StatusSubresource && (len(t.Path) == 0 || t.Path[0] != status)
+	return t.In == apiserver.StatusSubresource && !t.Path.StartsWith(schema.Path{status})
 }
 
 // atPath returns the schemas that differ.
@@ -132,7 +132,7 @@ func (t *trial) decide(q prove.Question, takes func(judge.Write) bool) prove.Pro
 }
 
 func (t *trial) tryPool() *judge.Break {
-	p := pool{Upgrade: t.Upgrade, valid: map[*apiserver.Schema][]any{}}
+	p := newPool(t.Upgrade)
 	if t.kind != nil {
 		p.header = map[string]any{"apiVersion": t.kind.APIVersion(), "kind": t.kind.Kind, "metadata": map[string]any{"name": "a"}}
 	}
