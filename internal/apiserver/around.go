@@ -113,17 +113,18 @@ func (l *lazySchema) with(kept fieldSet) (*apiextensions.JSONSchemaProps, error)
 type surroundings struct {
 	path    schema.Path // from here to the difference
 	onPath  bool
-	rereads bool // the schemas above the difference can tell it
+	rereads bool // the sides read the value there differently
 
 	above         mentions
 	readers       []reader
 	needsAll      bool // every field counts here and below, as in an item of a set
 	keepsUnknown  bool
 	needsDefaults bool // the fields that an object gets without asking count
-	mayBeLost     bool // it is what the place of the difference holds, which one side may have no schema for
+	mayBeLost     bool // it is the place of the difference or its items, which one side may have no schema for
+	isWithin      bool // it is that place, or below it
 }
 
-// reader is a CEL rule whose verdict is in question, and the path from its own value.
+// reader is a CEL rule, and the path from its own value.
 type reader struct {
 	rule string
 	path schema.Path
@@ -138,14 +139,15 @@ func (s surroundings) with(l *lazySchema) surroundings {
 		}
 	}
 	s.keepsUnknown = s.keepsUnknown || own.is(preserveKey)
-	s.needsDefaults = s.needsDefaults || s.onPath && len(s.path) == 0 || l.hasAny(wholeValueKeywords...)
-	if !s.onPath || !s.rereads && len(s.path) > 0 {
-		return s
+	if s.onPath && len(s.path) == 0 {
+		s.isWithin, s.needsDefaults, s.mayBeLost = true, true, s.rereads
 	}
+	s.needsDefaults = s.needsDefaults || l.hasAny(wholeValueKeywords...)
+	// A schema far from the difference counts too: without some field, it might take no value at all.
 	s.needsAll = s.needsAll || own.isSet() || own.judgesEveryField()
 	for _, rule := range l.rules() {
-		// What changes under `self == oldSelf` shows without the other fields.
-		if !celtree.IsImmutability(rule) {
+		// Two objects are still equal without some fields, and what differs further down shows without those.
+		if s.isWithin || !celtree.IsImmutability(rule) {
 			s.readers = append(slices.Clip(s.readers), reader{rule: rule})
 		}
 	}
@@ -182,9 +184,9 @@ func (s surroundings) readersByStep() func(schema.Step) []reader {
 }
 
 func (s surroundings) below(step schema.Step, readers []reader) surroundings {
-	next := surroundings{rereads: s.rereads, above: s.above, needsAll: s.needsAll, needsDefaults: s.needsDefaults}
+	next := surroundings{rereads: s.rereads, above: s.above, needsAll: s.needsAll, needsDefaults: s.needsDefaults, isWithin: s.isWithin}
 	next.keepsUnknown = s.keepsUnknown && step == schema.ToItems
-	next.mayBeLost = step.Kind != schema.FieldStep && (s.mayBeLost || s.rereads && s.onPath && len(s.path) == 0)
+	next.mayBeLost = s.mayBeLost && step.Kind != schema.FieldStep
 	// On one side a field may be among the values of a map.
 	if len(s.path) > 0 && (s.path[0] == step || step == schema.ToValues) {
 		next.path, next.onPath = s.path[1:], true
@@ -248,7 +250,7 @@ func (c *Change) WithoutKeptRules(d Difference) *Change {
 // of an object. What breaks the whole breaks that too, but the schemas above may rule its values out.
 // It returns nil where it takes the whole.
 func (c *Change) Part(d Difference) (*Change, Difference) {
-	depth := c.depthOf(d)
+	depth := min(c.depthOf(d), c.served[0].depthOfNullDefault(d.Path), c.served[1].depthOfNullDefault(d.Path))
 	// The server has its own schema for the metadata of a resource.
 	if metadata := slices.Index(d.Path, schema.ToField("metadata")); metadata >= 0 {
 		if holder := c.served[0].at(d.Path[:metadata]); metadata == 0 || holder != nil && holder.hasAny(embeddedKey) {
@@ -307,6 +309,21 @@ func (c *Change) depthOf(d Difference) int {
 		old, new = old.below(step), new.below(step)
 	}
 	return len(d.Path)
+}
+
+// depthOfNullDefault returns how many steps of a path lead to the first default that may hold a null, or all of them.
+// A server prunes no null from a default, so that can bring a value which no client could send.
+func (l *lazySchema) depthOfNullDefault(path schema.Path) int {
+	for depth, step := range path {
+		if l == nil {
+			break
+		}
+		if mentions(l.open().keywords["default"]).include("null") {
+			return depth
+		}
+		l = l.below(step)
+	}
+	return len(path)
 }
 
 // tells reports whether a schema's own keywords could judge a value differently once a part of it is read differently.

@@ -6,6 +6,7 @@ package apiserver
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -107,6 +108,9 @@ func Encode(value any) schema.Value {
 	case string:
 		return schema.Quote(value)
 	case float64:
+		if value == math.Trunc(value) {
+			return schema.Value(strconv.FormatFloat(value, 'f', 0, 64)) // the shortest digits of a large one are another integer
+		}
 		return schema.Value(strconv.FormatFloat(value, 'f', -1, 64))
 	case nil:
 		return schema.Null

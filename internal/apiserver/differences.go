@@ -121,8 +121,10 @@ func (c *Change) Differences() []Difference {
 	if !c.bare[0].HasStatus && c.bare[1].HasStatus {
 		found = append(found, Difference{statusPath, StatusSubresource})
 		// The first write of a status is an update, in which every transition rule runs.
-		for _, path := range transitionsBelow(nil, c.served[1]) {
-			found = append(found, Difference{path, StatusSubresource})
+		for _, path := range transitionsIn(nil, c.served[1]) {
+			if !slices.Equal(path, statusPath) {
+				found = append(found, Difference{path, StatusSubresource})
+			}
 		}
 	}
 	return found
@@ -134,7 +136,7 @@ var statusPath = schema.Path{schema.ToField("status")}
 func (c *Change) IsBeyondProof(d Difference) bool {
 	switch d.In {
 	case StatusSubresource:
-		return slices.Equal(d.Path, statusPath) && c.served[1].tiesStatus()
+		return slices.Equal(d.Path, statusPath) && (c.served[1].tiesStatus() || c.defaultsOldStatus())
 	case Storing:
 		return c.movesOldSelf(d.Path)
 	case Reading:
@@ -143,18 +145,25 @@ func (c *Change) IsBeyondProof(d Difference) bool {
 	return false
 }
 
-// tiesStatus reports whether a rule of a root ties the status to another field. The two can no longer change together.
+// tiesStatus reports whether a rule of a root ties the status to another field, or to the stored object.
+// The two can no longer change together.
 func (l *lazySchema) tiesStatus() bool {
 	for _, rule := range l.rules() {
 		sees := func(name string) bool {
 			return celtree.AccessOf(rule, schema.Path{schema.ToField(name)}) != celtree.Unseen
 		}
 		isTied := func(name string) bool { return name != "status" && !slices.Contains(HeaderFields, name) && sees(name) }
-		if sees("status") && slices.ContainsFunc(slices.Collect(maps.Keys(l.open().fields)), isTied) {
+		if sees("status") && (hasTransitions([]byte(rule)) || slices.ContainsFunc(slices.Collect(maps.Keys(l.open().fields)), isTied)) {
 			return true
 		}
 	}
 	return false
+}
+
+// defaultsOldStatus reports whether the first write of a status meets a transition rule, since a default stands there.
+func (c *Change) defaultsOldStatus() bool {
+	served := c.served[1].at(statusPath)
+	return served != nil && c.stored[1].defaultAt(statusPath) != "" && hasTransitions(served.text)
 }
 
 // movesOldSelf reports whether another version now fills in something else at a path, where a transition rule reads it.
@@ -186,17 +195,16 @@ func (c *Change) isReadInTransition(path schema.Path) bool {
 	return hasTransitions(c.served[1].at(path).text)
 }
 
-// transitionsBelow returns the places below a schema whose rules may read the stored value.
-func transitionsBelow(path schema.Path, l *lazySchema) (found []schema.Path) {
+// transitionsIn returns the places at and below a schema whose rules may read the stored value.
+func transitionsIn(path schema.Path, l *lazySchema) (found []schema.Path) {
 	if l == nil || !hasTransitions(l.text) {
 		return nil
 	}
+	if hasTransitions(l.open().keywords[rulesKey]) {
+		found = append(found, path)
+	}
 	for step, part := range l.open().parts() {
-		below := slices.Concat(path, schema.Path{step})
-		if hasTransitions(part.open().keywords[rulesKey]) {
-			found = append(found, below)
-		}
-		found = append(found, transitionsBelow(below, part)...)
+		found = append(found, transitionsIn(slices.Concat(path, schema.Path{step}), part)...)
 	}
 	slices.SortFunc(found, func(a, b schema.Path) int { return cmp.Compare(a.String(), b.String()) })
 	return found

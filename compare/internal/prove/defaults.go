@@ -65,8 +65,12 @@ func withoutEmbedding(t *schema.Type) *schema.Type {
 // misreads holds if one of To's constraints fails on a value as To reads it, but not as From does.
 // It leaves out those that are new, which are asked about by themselves.
 func (s statement) misreads(from, to accept.Schema, v view.Value) sat.Formula {
-	to, before := to.Below(withoutNew(from.Type, to.Type)), v.Under(view.From)
-	unharmed := []sat.Formula{s.Implies(s.Constraints(to, before), s.Constraints(to, v))}
+	to = to.Below(withoutNew(from.Type, to.Type))
+	// Each counts by itself: one that only the new default meets must not excuse another.
+	before, unharmed := s.EachConstraint(to, v.Under(view.From)), s.EachConstraint(to, v)
+	for i, now := range unharmed {
+		unharmed[i] = s.Implies(before[i], now)
+	}
 	for i := range to.Rules {
 		unharmed = append(unharmed, s.stillPasses(to.Rules[i:i+1], v))
 	}

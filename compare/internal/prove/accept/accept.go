@@ -9,6 +9,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
+	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
 
@@ -147,6 +148,11 @@ func (e *Encoder) UnlessNull(s Schema, v view.Value, condition sat.Formula) sat.
 
 // Constraints holds if a value meets all that a resolved schema says of the value itself, but its rules.
 func (e *Encoder) Constraints(s Schema, v view.Value) sat.Formula {
+	return e.And(e.EachConstraint(s, v)...)
+}
+
+// EachConstraint returns the conditions of Constraints, in an order that only the schema decides.
+func (e *Encoder) EachConstraint(s Schema, v view.Value) []sat.Formula {
 	conditions := []sat.Formula{e.Kinds(s, v), e.Enum(s, v), e.Union(s, v), e.Parts(s, v)}
 	if s.Ref != "" {
 		conditions = append(conditions, e.unknown("type "+s.Ref, v))
@@ -158,9 +164,9 @@ func (e *Encoder) Constraints(s Schema, v view.Value) sat.Formula {
 		conditions = append(conditions, e.Requires(s, f, v))
 	}
 	if slices.ContainsFunc(s.Keywords, waivesRules) {
-		return e.Or(e.And(conditions...), e.unknown("waived", v))
+		return []sat.Formula{e.Or(e.And(conditions...), e.unknown("waived", v))}
 	}
-	return e.And(conditions...)
+	return conditions
 }
 
 // waivesRules reports whether a protobuf option spares some values the type's other keywords.
@@ -180,6 +186,11 @@ func (e *Encoder) Rules(rules []schema.Validation, v view.Value) sat.Formula {
 		passes[i] = e.rules.Passes(rule, v, onTrust)
 	}
 	return e.And(passes...)
+}
+
+// RulesUnchanged holds if a value passes some CEL rules in an update that leaves it as it is.
+func (e *Encoder) RulesUnchanged(rules []schema.Validation, v view.Value) sat.Formula {
+	return e.And(sets.Map(rules, func(rule schema.Validation) sat.Formula { return e.rules.PassesUnchanged(rule, v) })...)
 }
 
 // Kinds holds if a value is of a schema's type. Only a schema that states none takes null.

@@ -61,7 +61,7 @@ func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust 
 	if e == nil || !t.followsKubernetes(self) {
 		return t.Defined()
 	}
-	isTransition := slices.Contains(celtree.Identifiers(e), "oldSelf")
+	isTransition := readsStored(e)
 	// A rule that sees nothing of what the sides read differently has one verdict for both.
 	if before := self.Under(view.From); before != self && t.Schemas.Prunes() &&
 		(!isTransition || !self.IsBelowNewDefault()) && !sees(rule, self.Reread(), celtree.ByPresence) {
@@ -70,13 +70,6 @@ func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust 
 	if !isTransition {
 		return t.holds(e, self, nil)
 	}
-	after := func(previous []view.Case) sat.Formula {
-		oldSelf := t.readUnlessNull(previous)
-		if rule.OptionalOldSelf {
-			oldSelf = t.optional(oldSelf, sat.True)
-		}
-		return t.Implies(t.Succeeds(oldSelf), t.holds(e, self, (*scope)(nil).With("oldSelf", oldSelf)))
-	}
 	if self.IsStored() && !rule.OptionalOldSelf {
 		return sat.True
 	}
@@ -84,19 +77,41 @@ func (t *Translator) translate(rule schema.Validation, self view.Value, onTrust 
 		// It held when the value was written, of values that are gone. That of an example was created as it is.
 		return t.Defined(
 			symbolic.When(false, symbolic.Defining, func() sat.Formula { return sat.False }),
-			symbolic.When(true, symbolic.Guessing, func() sat.Formula { return after(nil) }))
+			symbolic.When(true, symbolic.Guessing, func() sat.Formula { return t.holdsAfter(rule, self, nil) }))
 	}
 	previous := self.Previous()
-	passes := after(previous)
+	passes := t.holdsAfter(rule, self, previous)
 	if celtree.MayReadOrder(e) && sees(rule, self.Unordered(), celtree.ByItself) {
 		return passes
 	}
 	// Little follows from two lists' being equal, but this rule cannot tell them apart.
-	unchanged := t.Lazy(func() sat.Formula { return t.Iff(passes, after([]view.Case{{When: sat.True, Value: self}})) })
+	unchanged := t.Lazy(func() sat.Formula { return t.Iff(passes, t.PassesUnchanged(rule, self)) })
 	for _, c := range previous {
 		t.WhereEqual(self, c.Value, t.Implies(c.When, unchanged))
 	}
 	return passes
+}
+
+func readsStored(e ast.Expr) bool { return slices.Contains(celtree.Identifiers(e), "oldSelf") }
+
+// PassesUnchanged holds unless a transition rule refuses an update that leaves its value as it is.
+func (t *Translator) PassesUnchanged(rule schema.Validation, self view.Value) sat.Formula {
+	switch e := celtree.Parse(rule.Rule); {
+	case e == nil:
+		return t.Defined()
+	case !readsStored(e):
+		return sat.True
+	}
+	return t.holdsAfter(rule, self, []view.Case{{When: sat.True, Value: self}})
+}
+
+// holdsAfter says that a transition rule lets a value take the place of another, or of none.
+func (t *Translator) holdsAfter(rule schema.Validation, self view.Value, previous []view.Case) sat.Formula {
+	oldSelf := t.readUnlessNull(previous)
+	if rule.OptionalOldSelf {
+		oldSelf = t.optional(oldSelf, sat.True)
+	}
+	return t.Implies(t.Succeeds(oldSelf), t.holds(celtree.Parse(rule.Rule), self, (*scope)(nil).With("oldSelf", oldSelf)))
 }
 
 // sees reports whether a rule has at least some access to one of the parts of its value.

@@ -5,7 +5,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,6 +20,9 @@ type Reader struct {
 
 	// Sent is the value in question. Stored is the one that it replaces, which is absent on creation.
 	Sent, Stored *symbolic.Term
+
+	// predates holds if the stored value was written under From, and not after the upgrade.
+	predates sat.Formula
 
 	// Stale is set when a key is asked for that an earlier formula counted among an object's other keys.
 	// The problem must then be stated again, which will take that key into account from the start.
@@ -48,6 +50,7 @@ func NewReader(schemas *Schemas, from, to *schema.Type) *Reader {
 // Restart forgets all but the keys that were asked for.
 func (r *Reader) Restart(p *symbolic.Problem) {
 	r.Problem, r.Sent, r.Stored, r.Stale = p, p.Unknown(), p.Optional(), false
+	r.predates = p.Defined()
 	r.places, r.ids = map[place]*place{}, map[*place]int{}
 	r.members, r.equalities = map[memberKey]symbolic.Element{}, map[comparison]sat.Formula{}
 	r.root.unseal()
@@ -159,17 +162,28 @@ func (v Value) Field(name string) []Case {
 		if r.prunesNull(at, v.side) {
 			set = r.And(set, r.Is(sent, symbolic.Null).Not())
 		}
-		cases = append(cases, Case{set, v.child(sent, at, key)})
+		cases = append(cases, Case{set, v.child(r.defaulted(sent, own), at, key)})
 	}
-	fallback := r.Schemas.defaultOf(v.side, own)
-	if v.stored {
-		// It was written under From, with the defaults of that time.
-		fallback = cmp.Or(r.Schemas.defaultOf(From, at.shapes[From]), fallback)
+	fillIn := func(when sat.Formula, fallback schema.Value) {
+		if fallback != "" && set != sat.True {
+			cases = slices.Insert(cases, 0, Case{r.And(set.Not(), when), v.child(r.Constant(fallback), at, key)})
+			set = r.Or(set, when)
+		}
 	}
-	if fallback != "" && set != sat.True {
-		cases = slices.Insert(cases, 0, Case{set.Not(), v.child(r.Constant(fallback), at, key)})
+	was, now := r.Schemas.defaultOf(From, at.shapes[From]), r.Schemas.defaultOf(v.side, own)
+	if v.stored && was != now {
+		fillIn(r.predates, was)
 	}
+	fillIn(sat.True, now)
 	return cases
+}
+
+// defaulted replaces a null that a default has brought, as a server does even in a map.
+func (r *Reader) defaulted(t *symbolic.Term, own shape) *symbolic.Term {
+	if fallback := own.resolved.Keywords.Get(schema.Default); t.Fixed == schema.Null && fallback != "" && r.Schemas.Prunes() && !own.keepsNull() {
+		return r.Constant(fallback)
+	}
+	return t
 }
 
 // prunesNull reports whether a side drops a null that From keeps in an object.

@@ -115,7 +115,7 @@ func (c *Checker) isHarmlessInPart(change *apiserver.Change, d apiserver.Differe
 
 // beyondProof says why a difference of each aspect may break a series of writes.
 var beyondProof = map[apiserver.Aspect]string{
-	apiserver.StatusSubresource: "a rule ties the status to fields that are now written apart from it",
+	apiserver.StatusSubresource: "a rule ties the status to what is now written apart from it",
 	apiserver.Storing:           "the storage version gives oldSelf another default",
 	apiserver.Reading:           "a new object now gives oldSelf this default",
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
+	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/compare/internal/prove/view"
 	"github.com/apidelta/apidelta/internal/apiserver"
 	"github.com/apidelta/apidelta/internal/celtree"
@@ -31,6 +32,10 @@ func (t *trial) questions() []prove.Question {
 		}
 	case apiserver.Scaling:
 		all = append(all, prove.Question{Way: t.wayAlong(nil), Concern: prove.Part(schema.Also)})
+	case apiserver.StatusSubresource:
+		if s := t.atPath(); s[0] != nil && s[1] != nil {
+			all = append(all, prove.Question{Way: t.wayAlong(t.Path), Concern: mayStay})
+		}
 	}
 	if t.To.HasStatus {
 		all = append(all, t.aboutCreation())
@@ -78,6 +83,15 @@ func limits(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
 	own := *s.Type
 	own.Fields = nil
 	return prove.Itself(e, s.Below(&own), v)
+}
+
+// mayStay concerns a value in an object with a status. That now takes two writes, and one leaves the value as it is.
+func mayStay(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
+	sent := e.Root(view.From).Sent(status.Name)
+	if sent == nil {
+		return sat.True
+	}
+	return e.Or(sent.Present.Not(), e.Is(v.Term, symbolic.Null), e.RulesUnchanged(s.Rules, v))
 }
 
 func survives(t *schema.Type) prove.Concern {

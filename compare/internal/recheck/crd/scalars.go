@@ -98,7 +98,7 @@ func numbers(s schemas, withFractions bool) (values []any) {
 		}
 	}
 	for _, mark := range append(marks, -1) {
-		if math.Abs(mark) >= math.MaxInt64 {
+		if mark < math.MinInt64 || mark >= math.MaxInt64 {
 			continue
 		}
 		whole := int64(mark)

@@ -2,7 +2,6 @@ package crd
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
@@ -64,27 +63,7 @@ func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference
 	if found != nil {
 		proof = prove.ByExample
 	}
-	if proof == prove.Harmless && t.blocksStatusWrites() {
-		return Outcome{Proof: prove.Undecided, Doubt: "a write of the status leaves this value as it is, which its rule rejects"}
-	}
 	return Outcome{Proof: proof, Break: found}
-}
-
-// blocksStatusWrites tries a transition rule outside a new status subresource by itself, since the pool
-// may have no valid object around it.
-func (t *trial) blocksStatusWrites() bool {
-	if !t.isOutsideNewStatus() {
-		return false
-	}
-	s, p := t.atPath(), newPool(t.Upgrade)
-	return s[0] != nil && s[1] != nil && slices.ContainsFunc(p.values(s, poolDepth), func(value any) bool {
-		created := s[1].Create(value)
-		return created.Accepted() && !s[1].Update(created.Value, created.Value, apiserver.Ratcheted).Accepted()
-	})
-}
-
-func (t *trial) isOutsideNewStatus() bool {
-	return t.In == apiserver.StatusSubresource && !t.Path.StartsWith(schema.Path{status})
 }
 
 // atPath returns the schemas that differ.
@@ -136,7 +115,7 @@ func (t *trial) tryPool() *judge.Break {
 	if t.kind != nil {
 		p.header = map[string]any{"apiVersion": t.kind.APIVersion(), "kind": t.kind.Kind, "metadata": map[string]any{"name": "a"}}
 	}
-	if t.isOutsideNewStatus() {
+	if t.In == apiserver.StatusSubresource && !t.Path.StartsWith(schema.Path{status}) {
 		p.header["status"] = p.least(schemas{t.From.Root, t.To.Root}.below(status))
 	}
 	for _, w := range p.writes(t.Path, t.From.Root.HasTransitions() || t.To.Root.HasTransitions() || t.embedsInStatus()) {
