@@ -166,10 +166,10 @@ func (c *Change) defaultsOldStatus() bool {
 	return served != nil && c.stored[1].defaultAt(statusPath) != "" && hasTransitions(served.text)
 }
 
-// movesOldSelf reports whether another version now fills in something else at a path, where a transition rule reads it.
+// movesOldSelf reports whether the storage version now fills in something else at a path, where a transition rule reads it.
 func (c *Change) movesOldSelf(path schema.Path) bool {
 	served := c.served[1].at(path)
-	if !c.isStoredApart(1) || served == nil || served.hasDefault() || c.stored[0].defaultAt(path) == c.stored[1].defaultAt(path) {
+	if served == nil || served.hasDefault() || c.stored[0].defaultAt(path) == c.stored[1].defaultAt(path) {
 		return false
 	}
 	return c.isReadInTransition(path)

@@ -63,6 +63,11 @@ func TestSecondLookByItself(t *testing.T) {
 			prove.ByExample,
 		},
 		{
+			"a format without a type takes no number",
+			"x-kubernetes-int-or-string: true, format: hostname", "x-kubernetes-preserve-unknown-fields: true, format: hostname",
+			prove.ByExample,
+		},
+		{
 			"a field of an immutable object gains a default",
 			size + ", " + immutable,
 			"type: object, properties: {size: {type: integer, default: 1}}, " + immutable,

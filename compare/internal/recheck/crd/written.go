@@ -132,6 +132,10 @@ func limitsOf(s *spec.Schema) *schema.Type {
 		t.Keywords.Set(schema.Format, schema.Quote(format))
 		t.Keywords.Flag(schema.FormatUntyped, format != s.Format)
 	}
+	if t.Kinds == schema.Any && s.Format != "" {
+		// Without a type, a format rejects all but strings and lists.
+		addPart(t, schema.Also, &schema.Type{Kinds: schema.String | schema.Array})
+	}
 	addParts(t, s)
 	return t
 }
@@ -193,10 +197,6 @@ func partsOf(schemas []spec.Schema) []*schema.Type {
 // partOf returns a schema that only validates.
 func partOf(s *spec.Schema) *schema.Type {
 	t := limitsOf(s)
-	if t.Kinds == schema.Any && s.Format != "" {
-		// Without a type, a format rejects all but strings and lists.
-		addPart(t, schema.Also, &schema.Type{Kinds: schema.String | schema.Array})
-	}
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 		declare(t, name, partOf(new(s.Properties[name])))
 	}
