@@ -177,24 +177,33 @@ func (r *reader) equal(a, b value) outcome {
 	return r.call(function{name: operators.Equals}, a, b)
 }
 
-// ordered returns whether a comes before b. With NaN that is an error.
+// ordered returns whether a comes before b. With NaN it does not, where a CRD's older CEL has an error.
 func (r *reader) ordered(a, b value, orEqual bool) (outcome, bool) {
 	if a.kind == b.kind && (a.kind == pv.Text || a.kind == pv.Bytes) {
 		return r.orderedTexts(a, b, orEqual), true
 	}
-	a, b = asNumber(a, b), asNumber(b, a)
-	if !areOnOneScale(a, b) {
+	x, y := asNumber(a, b), asNumber(b, a)
+	if !areOnOneScale(x, y) {
 		return nil, false
 	}
-	before := r.Below(r.Number(a.Term), r.Number(b.Term))
+	before := r.Below(r.Number(x.Term), r.Number(y.Term))
 	if orEqual {
-		before = r.AtMost(r.Number(a.Term), r.Number(b.Term))
+		before = r.AtMost(r.Number(x.Term), r.Number(y.Term))
 	}
-	return r.OnlyIf(r.Or(r.isNaN(a), r.isNaN(b)).Not(), r.Decided(before)), true
+	fails := r.Or(r.isNoNumber(a), r.isNoNumber(b))
+	return r.OnlyIf(fails.Not(), r.Decided(r.And(before, r.isNaN(x).Not(), r.isNaN(y).Not()))), true
+}
+
+// isNoNumber holds of a value of any type that cannot be ordered against a number.
+func (r *reader) isNoNumber(v value) sat.Formula {
+	if v.kind != opaque {
+		return sat.False
+	}
+	return r.And(r.isNaN(scalar(pv.Float, v.Term)), r.Result(symbolic.Call{Key: "no number in " + v.Term.Name()}).Present)
 }
 
 // asNumber takes a value of any type for a float where it is ordered against a small constant.
-// If it is no number, that is an error, as with NaN.
+// What is no number stands among the NaNs.
 func asNumber(v, other value) value {
 	if v.kind == opaque && other.isNumber() && other.isSmall() {
 		return scalar(pv.Float, v.Term)

@@ -47,13 +47,16 @@ func (p *Prover) try(q Question) (Answer, bool) {
 	constants := slices.Clone(s.constants)
 	least := s.leastValid()
 	candidates := []schema.Value{least}
-	for _, field := range fields {
-		if len(candidates) > mostTried {
-			break
+	for _, enters := range []bool{false, true} {
+		for _, field := range fields {
+			if len(candidates) > mostTried {
+				break
+			}
+			for _, v := range append(poolFor(field, constants, enters), "") {
+				candidates = append(candidates, withField(least, field, v))
+			}
 		}
-		for _, v := range append(poolFor(field, constants), "") {
-			candidates = append(candidates, withField(least, field, v))
-		}
+		candidates = sets.Unique(candidates)
 	}
 	for _, candidate := range candidates[:min(len(candidates), mostTried)] {
 		found, ok := p.confirm(q, candidate, pv.Present)
@@ -66,6 +69,7 @@ func (p *Prover) try(q Question) (Answer, bool) {
 
 const (
 	mostTried   = 400
+	mostNested  = 40
 	longestText = 5000
 )
 
@@ -109,18 +113,19 @@ func withField(message schema.Value, field protoreflect.FieldDescriptor, v schem
 	return schema.ObjectOf(members)
 }
 
-func poolFor(field protoreflect.FieldDescriptor, constants []schema.Value) []schema.Value {
+// poolFor takes enters to say that the fields of a message vary too, since a rule may read them.
+func poolFor(field protoreflect.FieldDescriptor, constants []schema.Value, enters bool) []schema.Value {
 	var elements []schema.Value
 	switch {
 	case field.IsMap():
-		keys, values := singles(field.MapKey(), constants), singles(field.MapValue(), constants)
+		keys, values := singles(field.MapKey(), constants, enters), singles(field.MapValue(), constants, enters)
 		for i := range max(len(keys), len(values)) {
 			elements = append(elements, pv.EntryOf(field, keys[i%len(keys)], values[i%len(values)]))
 		}
 	case field.IsList():
-		elements = singles(field, constants)
+		elements = singles(field, constants, enters)
 	default:
-		return singles(field, constants)
+		return singles(field, constants, enters)
 	}
 	var lists []schema.Value
 	for i, e := range elements {
@@ -129,15 +134,15 @@ func poolFor(field protoreflect.FieldDescriptor, constants []schema.Value) []sch
 	return lists
 }
 
-func singles(field protoreflect.FieldDescriptor, constants []schema.Value) []schema.Value {
+func singles(field protoreflect.FieldDescriptor, constants []schema.Value, enters bool) []schema.Value {
 	values := []schema.Value{zeroOf(pv.KindOf(field))}
 	switch pv.KindOf(field) {
 	case pv.Bool:
 		values = append(values, schema.True)
 	case pv.Nested:
-		if inner := pv.Wrapped(field.Message()); inner != nil {
-			for _, v := range singles(inner, constants) {
-				values = append(values, withField("{}", inner, v))
+		for _, inner := range pv.Fields(field.Message()) {
+			if inner == pv.Wrapped(field.Message()) || enters && len(values) < mostNested {
+				values = append(values, sets.Map(poolFor(inner, constants, false), func(v schema.Value) schema.Value { return withField("{}", inner, v) })...)
 			}
 		}
 		if url := field.Message().Fields().ByName("type_url"); url != nil { // CEL fails on an Any that it cannot unpack
