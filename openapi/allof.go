@@ -129,6 +129,9 @@ func (b *builder) mergeAll() {
 			m.flatten(t)
 		}
 	}
+	for _, t := range b.bareHeirs {
+		m.linkSubtype(t, t.Ref)
+	}
 }
 
 func (m *merger) flatten(t *schema.Type) {

@@ -34,6 +34,7 @@ func (b *builder) payload(in *origin, n *document.Node, media []string) *schema.
 	}
 	m.Content = make([]schema.Content, content.Len())
 	var t *schema.Type
+	var last *document.Node
 	for i := range m.Content {
 		entry := &content.Items[i]
 		entryIn, medium := b.follow(in, entry)
@@ -42,22 +43,27 @@ func (b *builder) payload(in *origin, n *document.Node, media []string) *schema.
 			t = b.readSequence(entryIn, shape, item)
 		case shape == nil:
 			t = &schema.Type{Pos: in.pos(entry)}
-		case !b.repeats(t, entryIn, shape):
-			t = b.readType(entryIn, shape)
+		case !isOnlyRef(last) || !isOnlyRef(shape) || t.Ref != b.typeName(entryIn, shape.Get("$ref")):
+			t = b.readType(entryIn, shape) // or else the media types share the type that they all name
 		}
-		m.Content[i] = schema.Content{Media: b.mediaName(entry.Key), Type: t}
+		last = medium.Get("schema")
+		m.Content[i] = schema.Content{Media: b.mediaAmong(content, entry.Key), Type: t}
 		if b.api.Family == schema.REST {
-			b.afterTypes = append(b.afterTypes, func() { b.normalizeContent(&m.Content[i], medium) })
+			b.afterTypes = append(b.afterTypes, func() { b.normalizeContent(&m.Content[i], target{in: entryIn, node: medium}) })
 		}
 	}
 	return m
 }
 
-// repeats lets the media types of one member share the type that they all name.
-func (b *builder) repeats(t *schema.Type, in *origin, shape *document.Node) bool {
-	ref := shape.Get("$ref")
-	return t != nil && ref != nil && shape.Len() == 1 && t.Ref == b.typeName(in, ref) &&
-		len(t.Keywords) == 0 && len(t.Enum) == 0 && len(t.Rules) == 0 && !t.Nullable
+func isOnlyRef(shape *document.Node) bool { return shape.Len() == 1 && shape.Get("$ref") != nil }
+
+// mediaAmong is mediaName, but keeps UTF-8 where the same type is also listed without it.
+func (b *builder) mediaAmong(content *document.Node, written string) string {
+	name := b.mediaName(written)
+	if name != written && strings.Contains(written, ";") && content.Get(name) != nil {
+		return name + ";charset=utf-8"
+	}
+	return name
 }
 
 // readSequence reads a stream of items as the list that they make. The schema of the whole may be nil.
@@ -111,11 +117,11 @@ func spellMedia(name string) string {
 var sequentialMedia = []string{"/jsonl", "/x-ndjson", "json-seq", "/event-stream"}
 
 // normalizeContent adds what a media type says of how a value is written.
-func (b *builder) normalizeContent(c *schema.Content, medium *document.Node) {
+func (b *builder) normalizeContent(c *schema.Content, medium target) {
 	bare, _, _ := strings.Cut(c.Media, ";")
 	switch {
 	case bare == urlEncoded || strings.HasPrefix(bare, "multipart/"):
-		c.Type = b.encoded(c.Type, medium)
+		c.Type = b.encoded(medium.in, c.Type, medium.node)
 	case slices.ContainsFunc(sequentialMedia, func(end string) bool { return strings.HasSuffix(bare, end) }):
 		// Before itemSchema, documents described one item of a stream in its place.
 		if b.kindsOf(c.Type) == schema.Object {
@@ -126,7 +132,7 @@ func (b *builder) normalizeContent(c *schema.Content, medium *document.Node) {
 
 // encoded returns a form's type with what a media type or encoding says of its parts. Other media
 // types may share the definition, so it is copied where there is something to say.
-func (b *builder) encoded(t *schema.Type, n *document.Node) *schema.Type {
+func (b *builder) encoded(in *origin, t *schema.Type, n *document.Node) *schema.Type {
 	named, prefix, rest := n.Get("encoding"), n.Get("prefixEncoding"), n.Get("itemEncoding")
 	if named.Len()+prefix.Len()+rest.Len() == 0 {
 		return t
@@ -134,28 +140,28 @@ func (b *builder) encoded(t *schema.Type, n *document.Node) *schema.Type {
 	plain := b.api.Resolve(t)
 	form := *plain
 	form.Name = ""
-	form.Fields = b.encodedFields(plain.Fields, named)
+	form.Fields = b.encodedFields(in, plain.Fields, named)
 	form.Parts = slices.Clone(plain.Parts)
 	for i, part := range form.Parts {
 		if part.Keyword == schema.PrefixItems {
-			form.Parts[i].Type = b.encodedPart(part.Type, b.child(prefix, part.Name))
+			form.Parts[i].Type = b.encodedPart(in, part.Type, b.child(prefix, part.Name))
 		}
 	}
 	for i := range prefix.Len() {
 		place := schema.Subschema{Keyword: schema.PrefixItems, Name: strconv.Itoa(i)}
 		described := func(part schema.Subschema) bool { return part.Keyword == place.Keyword && part.Name == place.Name }
 		if !slices.ContainsFunc(plain.Parts, described) {
-			place.Type = b.encodedPart(cmp.Or(plain.Items, &schema.Type{Pos: t.Pos}), &prefix.Items[i])
+			place.Type = b.encodedPart(in, cmp.Or(plain.Items, &schema.Type{Pos: t.Pos}), &prefix.Items[i])
 			form.Parts = append(form.Parts, place)
 		}
 	}
 	if rest != nil {
-		form.Items = b.encodedPart(cmp.Or(plain.Items, &schema.Type{Pos: t.Pos}), rest)
+		form.Items = b.encodedPart(in, cmp.Or(plain.Items, &schema.Type{Pos: t.Pos}), rest)
 	}
 	form.Variants = slices.Clone(plain.Variants)
 	for i, variant := range form.Variants {
 		alternative := *b.api.Resolve(variant)
-		alternative.Fields = b.encodedFields(alternative.Fields, named)
+		alternative.Fields = b.encodedFields(in, alternative.Fields, named)
 		if !schema.Equal(&alternative, b.api.Resolve(variant)) {
 			form.Variants[i] = &alternative
 		}
@@ -166,22 +172,22 @@ func (b *builder) encoded(t *schema.Type, n *document.Node) *schema.Type {
 	return &form
 }
 
-func (b *builder) encodedFields(fields []*schema.Field, encodings *document.Node) []*schema.Field {
+func (b *builder) encodedFields(in *origin, fields []*schema.Field, encodings *document.Node) []*schema.Field {
 	encoded := make([]*schema.Field, len(fields))
 	for i, f := range fields {
 		field := *f
-		field.Type = b.encodedPart(f.Type, encodings.Get(f.Name))
+		field.Type = b.encodedPart(in, f.Type, encodings.Get(f.Name))
 		encoded[i] = &field
 	}
 	return encoded
 }
 
 // encodedPart returns the type of one part of a form, with how it is written.
-func (b *builder) encodedPart(t *schema.Type, encoding *document.Node) *schema.Type {
+func (b *builder) encodedPart(in *origin, t *schema.Type, encoding *document.Node) *schema.Type {
 	if encoding == nil {
 		return t
 	}
-	part := *b.encoded(t, encoding)
+	part := *b.encoded(in, t, encoding)
 	part.Keywords = slices.Clone(part.Keywords)
 	part.Keywords.Set(schema.Style, b.readStyle(encoding, "form").spell(b.kindsOf(t), "form"))
 	part.Keywords.Flag("allowReserved", encoding.Get("allowReserved").True())
@@ -191,7 +197,8 @@ func (b *builder) encodedPart(t *schema.Type, encoding *document.Node) *schema.T
 	}
 	var required []string
 	for header := range encoding.Get("headers").Each {
-		if name := strings.ToLower(header.Key); name != "content-type" && header.Get("required").True() {
+		_, declared := b.follow(in, header)
+		if name := strings.ToLower(header.Key); name != "content-type" && declared.Get("required").True() {
 			required = append(required, name)
 		}
 	}

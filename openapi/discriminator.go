@@ -1,6 +1,8 @@
 package openapi
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,10 +13,20 @@ import (
 // tagKeys are the extensions with which a schema states the tag that selects it.
 var tagKeys = []string{"x-ms-discriminator-value", "x-discriminator-value"}
 
-// tagOf returns the tag that selects a definition which no mapping names.
+// definitionPointers lead to the schemas that have names of their own, in any file.
+var definitionPointers = []string{"/components/schemas/", "/definitions/"}
+
+// tagOf returns the tag that selects a definition which no mapping names. A schema without a name has none.
 func (b *builder) tagOf(name string) string {
 	_, definitions := b.definitions()
 	definition := b.child(definitions, name)
+	if to, isFragment := b.fragments[name]; isFragment {
+		section, own := path.Split(to.pointer)
+		if section != "/" && !slices.Contains(definitionPointers, section) {
+			return ""
+		}
+		definition, name = to.node, own
+	}
 	for _, key := range tagKeys {
 		if tag := definition.Get(key); tag != nil {
 			return tag.Text
@@ -38,22 +50,58 @@ func (b *builder) readDiscriminator(d *draft, alternatives []*schema.Type) {
 		b.readMapping(d, schema.OtherTags, *fallback)
 	}
 	for _, variant := range alternatives {
-		if variant.Ref != "" && !mapped[variant.Ref] && !strings.Contains(variant.Ref, "#") {
-			d.addPart(schema.Mapping, b.tagOf(variant.Ref), &schema.Type{Ref: variant.Ref, Pos: variant.Pos})
+		if tag := b.tagOf(variant.Ref); tag != "" && !mapped[variant.Ref] {
+			d.addPart(schema.Mapping, tag, &schema.Type{Ref: variant.Ref, Pos: variant.Pos})
 		}
+	}
+	if len(alternatives) == 0 && d.in.file != b.root {
+		b.readSubtypesIn(d.in.file)
+	}
+}
+
+// readSubtypesIn reads the definitions of another file that extend one with a discriminator. Nothing need refer to them.
+func (b *builder) readSubtypesIn(file *origin) {
+	if b.searched[file] {
+		return
+	}
+	b.searched[file] = true
+	var tagged []*document.Node
+	heirs := map[*document.Node][]target{}
+	for _, section := range definitionPointers {
+		for definition := range b.within(file, strings.TrimSuffix(section, "/")).node.Each {
+			if definition.Get("discriminator") != nil {
+				tagged = append(tagged, definition)
+			}
+			for part := range definition.Get("allOf").Each {
+				if ref := part.Get("$ref"); ref != nil && strings.HasPrefix(ref.Text, "#") {
+					base, _ := b.locate(file, ref.Text) // one that leads nowhere matters only once it is read
+					heirs[base.node] = append(heirs[base.node], target{in: file, node: definition, pointer: section + definition.Key})
+				}
+			}
+		}
+	}
+	for i := 0; i < len(tagged); i++ {
+		for _, heir := range heirs[tagged[i]] {
+			b.nameOf(heir)
+			tagged = append(tagged, heir.node)
+		}
+		delete(heirs, tagged[i])
 	}
 }
 
 // readMapping adds the type that a tag selects, and returns its name.
 func (b *builder) readMapping(d *draft, tag string, ref document.Node) string {
-	if !strings.ContainsAny(ref.Text, "/#") && b.child(b.root.doc.Get("components", "schemas"), ref.Text) != nil {
-		ref.Text = "#/components/schemas/" + ref.Text
+	in := d.in
+	for _, file := range []*origin{b.root, d.in.file} {
+		if !strings.ContainsAny(ref.Text, "/#") && b.child(file.doc.Get("components", "schemas"), ref.Text) != nil {
+			in, ref.Text = file, "#/components/schemas/"+ref.Text
+		}
 	}
 	// Validators never follow a mapping, so published documents have stale ones.
-	if _, err := b.locate(d.in, ref.Text); err != nil {
+	if _, err := b.locate(in, ref.Text); err != nil {
 		return ""
 	}
-	name := b.typeName(d.in, &ref)
+	name := b.typeName(in, &ref)
 	d.addPart(schema.Mapping, tag, &schema.Type{Ref: name, Pos: d.in.pos(&ref)})
 	return name
 }
@@ -98,10 +146,11 @@ func (m *merger) linkSubtype(t *schema.Type, parent string) {
 		if ancestor == nil || ancestor == t {
 			continue
 		}
-		if ancestor.Keywords.Has(schema.Discriminator) {
+		// Another name for a union is none of its alternatives.
+		if ancestor.Keywords.Has(schema.Discriminator) && (t.Ref == "" || len(ancestor.Variants) == 0) {
 			m.mapTo(ancestor, t)
 		}
-		for _, base := range ancestor.Bases {
+		for _, base := range ancestor.Parents() {
 			if !seen[base] {
 				seen[base] = true
 				ancestors = append(ancestors, base)
@@ -123,7 +172,7 @@ func (m *merger) mapTo(ancestor, t *schema.Type) {
 	if !linked[t.Name] {
 		linked[t.Name] = true
 		ancestor.Parts = append(ancestor.Parts, schema.Subschema{
-			Keyword: schema.Mapping, Name: m.tagOf(t.Name), Type: &schema.Type{Ref: t.Name, Pos: t.Pos},
+			Keyword: schema.Mapping, Name: cmp.Or(m.tagOf(t.Name), t.Name), Type: &schema.Type{Ref: t.Name, Pos: t.Pos},
 		})
 	}
 }

@@ -13,11 +13,11 @@ import (
 const bodyName = "requestBody"
 
 // readMembers reads an operation's parameters, its path's too, its body and its responses.
-func (b *builder) readMembers(op *schema.Operation, path string, item, own target) {
-	_, op.Placeholders = splitPath(path)
+func (b *builder) readMembers(op *schema.Operation, at route, own target) {
+	_, op.Placeholders = splitPath(at.path)
 	var form *document.Node
-	op.Members = make([]*schema.Member, 0, item.node.Get("parameters").Len()+own.node.Get("parameters").Len()+4)
-	for _, holder := range []target{item, own} {
+	op.Members = make([]*schema.Member, 0, at.items[0].node.Get("parameters").Len()+own.node.Get("parameters").Len()+4)
+	for _, holder := range append(slices.Clip(at.items), own) {
 		list := holder.node.Get("parameters")
 		if !b.expect(holder.in, list, document.List) {
 			continue

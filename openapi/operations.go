@@ -22,6 +22,7 @@ type route struct {
 	parent   string
 	reversed bool
 	depth    int
+	items    []target // what its $ref leads to, if it has one, and the path item itself
 }
 
 func (b *builder) readOperations() {
@@ -70,22 +71,34 @@ func splitPath(path string) (template string, placeholders []string) {
 }
 
 func (b *builder) readPathItem(in *origin, n *document.Node, at route) {
+	at.items = []target{{in: in, node: n}}
 	if n.Get("$ref") != nil {
-		targetIn, target := b.follow(in, n)
-		b.readPathItem(targetIn, target, at)
+		targetIn, referred := b.follow(in, n)
+		at.items = slices.Insert(at.items, 0, target{in: targetIn, node: referred})
 	}
-	if !b.expect(in, n, document.Map) {
-		return
-	}
-	item := target{in: in, node: n}
-	for entry := range n.Each {
-		if method, ok := methods[entry.Key]; ok {
-			b.readOperation(method, item, entry, at)
+	for _, item := range at.items {
+		if !b.expect(item.in, item.node, document.Map) {
+			continue
+		}
+		for entry := range item.node.Each {
+			if method, ok := methods[entry.Key]; ok {
+				b.readOperation(method, item, entry, at)
+			}
+		}
+		for entry := range item.node.Get("additionalOperations").Each {
+			b.readOperation(entry.Key, item, entry, at)
 		}
 	}
-	for entry := range n.Get("additionalOperations").Each {
-		b.readOperation(entry.Key, item, entry, at)
+}
+
+// stating returns the path item that has a key. What stands beside a $ref goes before what that leads to.
+func (at route) stating(key string) target {
+	for _, item := range slices.Backward(at.items[1:]) {
+		if item.node.Get(key) != nil {
+			return item
+		}
 	}
+	return at.items[0]
 }
 
 func (b *builder) readOperation(method string, item target, entry *document.Node, at route) {
@@ -108,7 +121,7 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 	}
 	b.api.Operations[key] = op
 	unfollowed := len(b.unfollowed)
-	b.readMembers(op, at.path, item, own)
+	b.readMembers(op, at, own)
 	b.takeUnfollowed(&op.Keywords, unfollowed)
 	op.Keywords.Flag(schema.Deprecated, node.Get("deprecated").True())
 	if b.api.Family.Generated() {
@@ -118,7 +131,7 @@ func (b *builder) readOperation(method string, item target, entry *document.Node
 	}
 	endpoint := &schema.Endpoint{Method: method, Servers: b.servers}
 	endpoint.Path, _ = splitPath(at.path)
-	if servers := b.ownServers(item, own); servers != nil {
+	if servers := b.ownServers(at.stating("servers"), own); servers != nil {
 		endpoint.Servers, endpoint.OwnServers = servers, true
 		op.Keywords.Set(schema.Servers, schema.URLsOf(servers))
 	}

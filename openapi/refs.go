@@ -188,7 +188,7 @@ func (b *builder) nameOf(to target) string {
 		name = schema.RelativeTo(path.Dir(b.root.name), to.in.name)
 	}
 	name = fmt.Sprintf("%s#%s", name, to.pointer)
-	b.names[to.node] = name
+	b.names[to.node], b.fragments[name] = name, to
 	b.unread = append(b.unread, to)
 	return name
 }

@@ -25,6 +25,10 @@ type builder struct {
 	ids      identities
 	unread   []target
 
+	fragments map[string]target // the schemas that were only referred to, by their names
+	searched  map[*origin]bool  // the files whose subtypes are read
+	bareHeirs []*schema.Type    // definitions that extend another, and add nothing
+
 	unfollowed []schema.Value // references to parts other than schemas that lead to nothing at hand
 	damaged    []string       // files that it refers to, and that cannot be read
 
@@ -61,6 +65,8 @@ func newBuilder(name string, doc *document.Node, family schema.Family) *builder 
 		ids:           identities{byURI: map[string]*origin{}, byNode: map[*document.Node]*origin{}},
 		indexes:       map[*document.Node]map[string]*document.Node{},
 		names:         map[*document.Node]string{},
+		fragments:     map[string]target{},
+		searched:      map[*origin]bool{},
 		wrappers:      map[*document.Node]*document.Node{},
 		intersections: map[[2]*schema.Type]*schema.Type{},
 		mediaNames:    map[string]string{},
@@ -150,6 +156,9 @@ func (b *builder) define(name string, in *origin, n *document.Node, role schema.
 	t := b.readType(in, n)
 	t.Name, t.Role = name, role
 	b.api.Types[name] = t
+	if t.Ref != "" && n.Get("allOf") != nil {
+		b.bareHeirs = append(b.bareHeirs, t)
+	}
 }
 
 // finish reads the schemas that were only referred to, then merges every allOf.

@@ -114,8 +114,8 @@ func (b *builder) normalizeStyle(m *schema.Member, n *document.Node, place strin
 // their own. It returns nil where those members could not say all that the object does.
 func (b *builder) spread(m *schema.Member, prefix, suffix string) []*schema.Member {
 	object := b.api.Resolve(m.Content[0].Type)
-	counted := object.Keywords.Has(schema.MinProperties) || object.Keywords.Has(schema.MaxProperties)
-	if counted || object.Values != nil || len(object.Variants) > 0 || len(object.Parts) > 0 {
+	tiesKeys := slices.ContainsFunc([]schema.Keyword{schema.MinProperties, schema.MaxProperties, schema.DependentRequired}, object.Keywords.Has)
+	if tiesKeys || object.Values != nil || len(object.Variants)+len(object.Parts)+len(object.Enum) > 0 {
 		return nil
 	}
 	var members []*schema.Member

@@ -84,6 +84,9 @@ type Content struct {
 // IsSuccess reports whether the member is a response with a status of 2XX.
 func (m *Member) IsSuccess() bool { return m.Role == Response && m.Status != "" && m.Status[0] == '2' }
 
+// IsError reports whether the member is a response with a status of 4XX or 5XX.
+func (m *Member) IsError() bool { return m.Role == Response && m.Status >= "4" && m.Status < "6" }
+
 // PartType returns the media type that a part of a form has where no encoding states one.
 func (t *Type) PartType() string {
 	format := t.Keywords.Get(Format).Text()

@@ -171,6 +171,14 @@ func (t *Type) DeclaresFields() bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return !f.Undeclared })
 }
 
+// Parents returns the named types that a type extends, or the one that it stands for.
+func (t *Type) Parents() []string {
+	if t.Ref != "" {
+		return []string{t.Ref}
+	}
+	return t.Bases
+}
+
 // HasBody reports whether the type holds other types or protobuf declarations.
 func (t *Type) HasBody() bool {
 	return len(t.Fields) > 0 || t.Items != nil || t.Values != nil ||

@@ -21,6 +21,9 @@ func (w *walker) members(p *Place, old, new *schema.Operation) {
 		if now != nil || !goesWithItsResponse(was, new) {
 			w.member(p, was, now)
 		}
+		if now != nil && now.Key != was.Key {
+			w.headers(p, old, new, was.Status, now.Status)
+		}
 	}
 	// Where default was the only response, it stood for success too.
 	defaultIsSuccess := !slices.ContainsFunc(old.Members, (*schema.Member).IsSuccess)
@@ -29,12 +32,27 @@ func (w *walker) members(p *Place, old, new *schema.Operation) {
 			continue
 		}
 		w.member(p, nil, now)
-		if now.Role != schema.Response || len(now.Content) == 0 {
+		if now.Role != schema.Response {
 			continue
 		}
-		// Clients read the new status as the response that covered it.
-		if was := fallback(old, now.Status, defaultIsSuccess); was != nil {
+		// Clients read the new status as the response that covered it. An error is often listed with no more than its words.
+		was := fallback(old, now.Status, defaultIsSuccess || now.IsError())
+		if was != nil && len(now.Content) > 0 {
 			w.member(p, was, now)
+		}
+		if was != nil && (len(now.Content) > 0 || !now.IsError()) {
+			w.headers(p, old, new, was.Status, now.Status)
+		}
+	}
+}
+
+// headers matches those of an old response with those of a new one that has another status.
+func (w *walker) headers(p *Place, old, new *schema.Operation, oldStatus, newStatus string) {
+	for _, header := range old.Members {
+		if header.Role == schema.ResponseHeader && header.Status == oldStatus {
+			was := *header
+			was.Name = strings.Replace(header.Name, oldStatus, newStatus, 1)
+			w.member(p, &was, memberKeyed(new, strings.ToLower(was.Name)))
 		}
 	}
 }

@@ -89,5 +89,8 @@ func parametersOf(op *schema.Operation) []*schema.Member {
 func charsetOf(media string) string {
 	_, rest, _ := strings.Cut(media, ";charset=")
 	charset, _, _ := strings.Cut(rest, ";")
+	if charset == "utf-8" {
+		return ""
+	}
 	return charset
 }

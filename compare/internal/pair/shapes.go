@@ -119,6 +119,7 @@ func (w *walker) body(p *Place) {
 	unionChanged := w.variants(p)
 	w.parts(p, unionChanged)
 	w.bases(p)
+	w.subtypes(p)
 }
 
 func (w *walker) bases(p *Place) {

@@ -88,20 +88,6 @@ func (w *walker) spread() {
 	w.lendTags()
 }
 
-// lendTags moves the tags of a base that is not used by itself to the subtypes that they select, which are sent with them.
-func (w *walker) lendTags() {
-	for i, m := range w.Matches {
-		part, isPart := m.(Part)
-		if !isPart || part.OuterUse != 0 || part.Subschema().Keyword != schema.Mapping {
-			continue
-		}
-		if subtype := w.named[cmp.Or(part.OldPart, part.NewPart).Type.Ref]; subtype != nil && subtype.OuterUse.Has(Reached) {
-			part.Place = subtype.newChild(schema.Step{}, part.Old, part.New)
-			w.Matches[i] = part
-		}
-	}
-}
-
 func (w *walker) reach(p *Place, outer Use, stability schema.Stability) {
 	if p.Seed != 0 {
 		outer = p.Seed | Reached

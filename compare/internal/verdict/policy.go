@@ -178,6 +178,8 @@ func (v *Verdict) byRoutine() {
 		v.atMostWarning(ByRoutine, "only the controller writes the status")
 	case widensWithinBounds(v.Finding):
 		v.atMostWarning(ByRoutine, "its bounds still fit the old type")
+	case spellsOutInt64(v.Finding):
+		v.atMostWarning(ByRoutine, "int64 has that bound anyway")
 	case dropsIdleWebhook(v.Finding):
 		v.atMostWarning(ByRoutine, "one version leaves nothing to convert")
 	}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -81,6 +82,17 @@ func widensWithinBounds(f *rules.Finding) bool {
 	bound := k.Now.Keywords.Get
 	return (atLeast(bound(schema.Minimum), least) || atLeast(bound(schema.ExclusiveMinimum), least-1)) &&
 		(atMost(bound(schema.Maximum), most) || atMost(bound(schema.ExclusiveMaximum), most+1))
+}
+
+// spellsOutInt64 reports whether a REST document states the range of an int64, or no longer does.
+func spellsOutInt64(f *rules.Finding) bool {
+	k, ok := f.Match.(pair.Keyword)
+	end := map[schema.Keyword]int64{schema.Minimum: math.MinInt64, schema.Maximum: math.MaxInt64}[k.Name]
+	if !ok || end == 0 || !k.Graph.Directed || k.Was.Keywords.Get(schema.Format) != `"int64"` || k.Now.Keywords.Get(schema.Format) != `"int64"` {
+		return false
+	}
+	limits := func(v schema.Value) bool { return v != "" && v.Rat().Cmp(big.NewRat(end, 1))*cmp.Compare(end, 0) < 0 }
+	return !limits(k.OldValue) && !limits(k.NewValue)
 }
 
 // dropsIdleWebhook reports whether a conversion webhook goes from a CRD that has one version.

@@ -172,6 +172,9 @@ func (s *Schema) HasDiscriminator() bool {
 // IsWithheld reports whether the schema is that of a withheld field.
 func (s *Schema) IsWithheld() bool { return s.Keywords().Has(Withheld) }
 
+// WithholdsAs reports whether the schemas around two others withhold the same fields, which these need not require.
+func (s *Schema) WithholdsAs(other *Schema) bool { return s.withheld == other.withheld }
+
 // Aliases returns the schema, and those that it only stands for. The last one says something itself.
 func (s *Schema) Aliases() []*Schema {
 	chain := []*Schema{s}

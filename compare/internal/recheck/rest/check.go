@@ -134,7 +134,7 @@ func (c *Checker) Check(from, to schema.Written) []Break {
 
 func (c *Checker) same(p pair) bool {
 	from, to := p.from.Source(), p.to.Source()
-	return p.from == p.to || from != nil && to != nil && c.comparer.Same(from, to)
+	return p.from == p.to || from != nil && to != nil && p.from.WithholdsAs(p.to) && c.comparer.Same(from, to)
 }
 
 func (c *Checker) check(p pair) []Break { return c.checkBut(p, nil) }
