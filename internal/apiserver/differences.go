@@ -103,7 +103,7 @@ var (
 // Differences returns all that could matter to an object which the old endpoint keeps whole. So a new field
 // counts only if it has a default, or if the old side kept it without a schema.
 func (c *Change) Differences() []Difference {
-	served := differ{ignored: inertKeywords}
+	served := differ{ignored: inertKeywords, storage: c.stored[1]}
 	served.compare(nil, c.served[0], c.served[1], false)
 	found := served.found
 	if c.endpoints[1].Storage != "" && (c.isStoredApart(0) || c.isStoredApart(1)) {
@@ -138,7 +138,7 @@ func (c *Change) IsBeyondProof(d Difference) bool {
 	case StatusSubresource:
 		return slices.Equal(d.Path, statusPath) && (c.served[1].tiesStatus() || c.defaultsOldStatus())
 	case Storing:
-		return c.movesOldSelf(d.Path)
+		return c.movesStored(d.Path)
 	case Reading:
 		return c.storesOwnDefault(d.Path)
 	}
@@ -166,13 +166,20 @@ func (c *Change) defaultsOldStatus() bool {
 	return served != nil && c.stored[1].defaultAt(statusPath) != "" && hasTransitions(served.text)
 }
 
-// movesOldSelf reports whether the storage version now fills in something else at a path, where a transition rule reads it.
-func (c *Change) movesOldSelf(path schema.Path) bool {
+// movesStored reports whether a stored object now shows another default of its storage version at a path, where
+// a rule reads that: a transition rule, or one of the root, which runs when the status is written.
+func (c *Change) movesStored(path schema.Path) bool {
 	served := c.served[1].at(path)
-	if served == nil || served.hasDefault() || c.stored[0].defaultAt(path) == c.stored[1].defaultAt(path) {
+	if served == nil || c.served[0].at(path) != nil && c.stored[0].defaultAt(path) == c.stored[1].defaultAt(path) {
 		return false
 	}
-	return c.isReadInTransition(path)
+	// The version's own default is there first, unless the object around it is one that the storage version fills in.
+	isOwn := served.hasDefault()
+	for depth := range path {
+		isOwn = isOwn && c.stored[1].defaultAt(path[:depth]) == c.served[1].defaultAt(path[:depth])
+	}
+	sees := func(rule string) bool { return celtree.AccessOf(rule, path) != celtree.Unseen }
+	return !isOwn && (c.isReadInTransition(path) || c.bare[1].HasStatus && c.isStoredApart(1) && slices.ContainsFunc(c.served[1].rules(), sees))
 }
 
 // storesOwnDefault reports whether a version has a new default that its storage version lacks, where a transition
@@ -215,6 +222,7 @@ func hasTransitions(text []byte) bool { return bytes.Contains(text, []byte("oldS
 // differ compares schemas as they are written.
 type differ struct {
 	ignored []string
+	storage *lazySchema // whose defaults show in the new side's fields; may be nil
 	found   []Difference
 }
 
@@ -241,6 +249,8 @@ func (d *differ) compare(path schema.Path, old, new *lazySchema, keeps bool) {
 		isHeader := (len(path) == 0 || before.is(embeddedKey)) && slices.Contains(HeaderFields, name)
 		if was != nil || keeps || before.takesAnyKey() || isHeader || now != nil && now.hasDefault() {
 			d.compare(below(schema.ToField(name)), was, now, isHeader)
+		} else if d.storage.defaultAt(below(schema.ToField(name))) != "" {
+			d.note(below(schema.ToField(name)), Storing)
 		}
 	}
 	if before.items != nil && after.items != nil {

@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -14,7 +15,7 @@ import (
 // form, where a schema that all versions share stands at spec.validation.
 func locate(crd *apiextensions.CustomResourceDefinition, err *field.Error) Refusal {
 	firstLine, _, _ := strings.Cut(briefly(err), "\n") // the others draw an arrow to a column of a rule
-	refusal := Refusal{Key: err.Field, Message: firstLine}
+	refusal := Refusal{Key: err.Field, Message: steady(firstLine)}
 	root, inSchema := crd.Spec.Validation, "spec.validation.openAPIV3Schema"
 	for i, version := range crd.Spec.Versions {
 		if key, ok := strings.CutPrefix(err.Field, fmt.Sprintf("spec.versions[%d].", i)); ok {
@@ -81,3 +82,9 @@ func briefly(err *field.Error) string {
 	}
 	return err.Detail
 }
+
+// typeOfSelf is the name that the server's compiler gives an object's type. It takes the digits from the clock.
+var typeOfSelf = regexp.MustCompile(`selfType\d+`)
+
+// steady returns a compiler's message as it reads in any run.
+func steady(message string) string { return typeOfSelf.ReplaceAllString(message, "selfType") }

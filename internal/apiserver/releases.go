@@ -152,5 +152,5 @@ func (r placedRule) complaintOf(release int) string {
 	if _, located, ok := strings.Cut(firstLine, "<input>:"); ok {
 		_, firstLine, _ = strings.Cut(located, " ")
 	}
-	return strings.TrimSuffix(firstLine, " (in container '')")
+	return steady(strings.TrimSuffix(firstLine, " (in container '')"))
 }

@@ -24,13 +24,23 @@ const (
 )
 
 // AccessOf returns how a rule meets the value at a path from self. It errs towards seeing.
-func AccessOf(rule string, path schema.Path) Access {
+func AccessOf(rule string, path schema.Path) Access { return accessOf(rule, path, ownValues) }
+
+// StoredAccessOf is AccessOf for what a rule meets through oldSelf.
+func StoredAccessOf(rule string, path schema.Path) Access {
+	return accessOf(rule, path, depths{"oldSelf": 0, ".oldSelf": 0})
+}
+
+// ownValues are the names of a rule's value. A leading dot makes a name global.
+var ownValues = depths{"self": 0, "oldSelf": 0, ".self": 0, ".oldSelf": 0}
+
+func accessOf(rule string, path schema.Path, names depths) Access {
 	e := Parse(rule)
 	if e == nil {
 		return InWhole
 	}
 	t := tracer{path: path}
-	t.use(e, depths{"self": 0, "oldSelf": 0})
+	t.use(e, names)
 	return t.access
 }
 
@@ -42,7 +52,7 @@ func FieldsSeen(rule string, object schema.Path) (names []string, seesAny bool) 
 	}
 	// The rule meets each field that it does not name just as it meets this one.
 	t := tracer{path: slices.Concat(object, schema.Path{schema.ToField("any other field")})}
-	t.use(e, depths{"self": 0, "oldSelf": 0})
+	t.use(e, ownValues)
 	return sets.Unique(t.siblings), t.access != Unseen
 }
 

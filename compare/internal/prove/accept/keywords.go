@@ -197,6 +197,9 @@ func (e *Encoder) hasFormat(name string, v view.Value) sat.Formula {
 			}))
 		}
 		conditions := []sat.Formula{passes}
+		if known.Longest > 0 {
+			conditions = append(conditions, e.AtMost(e.Length(v.Term), linear.Int(known.Longest)))
+		}
 		for _, wider := range known.Wider {
 			conditions = append(conditions, e.hasFormat(wider, v))
 		}

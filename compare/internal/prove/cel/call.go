@@ -9,6 +9,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
+	"github.com/apidelta/apidelta/compare/internal/prove/format"
+	"github.com/apidelta/apidelta/compare/internal/prove/linear"
 	"github.com/apidelta/apidelta/compare/internal/prove/sat"
 	"github.com/apidelta/apidelta/compare/internal/prove/symbolic"
 	"github.com/apidelta/apidelta/schema"
@@ -26,6 +28,7 @@ type facts struct {
 	sort       sort
 	kind       schema.Kinds // of a result that is plain
 	neverFails bool         // given strings, or the values that other calls return
+	longest    int          // of the strings that it parses, if they have a limit
 	samples    []string     // inputs that are worth trying
 }
 
@@ -55,8 +58,8 @@ var knownFunctions = map[string]facts{
 	"quantity":  {sort: quantity, samples: quantities},
 	"timestamp": {sort: quantity, samples: times},
 	"url":       {sort: opaque, samples: urls},
-	"ip":        {sort: opaque, samples: addresses},
-	"cidr":      {sort: opaque, samples: []string{"192.0.2.0/24", "2001:db8::/32", "192.0.2.1/8", "0.0.0.0/0", "192.0.2.1/32"}},
+	"ip":        {sort: opaque, longest: format.LongestIP, samples: addresses},
+	"cidr":      {sort: opaque, longest: format.LongestIP + len("/128"), samples: []string{"192.0.2.0/24", "2001:db8::/32", "192.0.2.1/8", "0.0.0.0/0", "192.0.2.1/32"}},
 	"semver":    {sort: opaque, samples: []string{"1.0.0", "0.1.0", "99.0.0"}},
 	"isURL":     givesBoolean,
 	"isSemver":  {kind: schema.Boolean, neverFails: true, samples: []string{"1.0.0"}},
@@ -89,7 +92,7 @@ var knownFunctions = map[string]facts{
 	formatPrefix + "duration": {sort: quantity, neverFails: true, samples: durations},
 	formatPrefix + "date":     {sort: quantity, neverFails: true, samples: []string{"2020-01-01", "2040-01-01"}},
 
-	// A rule cannot read all that these formats allow: it fails on the last sample of each.
+	// A rule cannot read all that these formats allow: on some servers it fails on the last sample of each.
 	formatPrefix + "date-time": {sort: quantity, samples: append(slices.Clip(times), "2020-01-01t00:00:00z")},
 	formatPrefix + "byte":      {sort: opaque, samples: []string{"YQ==", "YR==", "0w==", "+/+/"}},
 }
@@ -120,6 +123,9 @@ func (t *Translator) call(f signature, args []operand) outcome {
 	result := operand{Value: t.Plain(term), sort: known.sort, isText: known.kind == schema.String, compute: compute}
 	result.mayBeNaN = slices.Contains(doubleOperators, f.name) &&
 		slices.ContainsFunc(args, func(arg operand) bool { return arg.sort == double || arg.mayBeNaN })
+	if known.longest > 0 && !f.isMethod && t.is(args[0], schema.String) == sat.True {
+		t.Imply(term.Present, t.AtMost(t.length(args[0]), linear.Int(known.longest)))
+	}
 	when := term.Present
 	if known.neverFails && !slices.ContainsFunc(args, t.mayBeOfOtherType) {
 		when = sat.True

@@ -136,9 +136,16 @@ func (t *Translator) evaluateMethod(e ast.Expr, names *scope) outcome {
 // field returns an object's field, or a map's entry. It is an error where there is none.
 func (t *Translator) field(o operand, name string) outcome {
 	if isStruct(o) {
-		return t.OnlyIf(t.is(o, schema.Object), t.readUnlessNull(o.Field(unescaped(name))))
+		return t.OnlyIf(t.is(o, schema.Object), t.readUnlessNull(casesOf(o, name)))
 	}
-	return t.OnlyIf(t.is(o, schema.Object), t.read(o.Field(name)))
+	return t.OnlyIf(t.is(o, schema.Object), t.read(casesOf(o, name)))
+}
+
+func casesOf(o operand, name string) []view.Case {
+	if isStruct(o) {
+		return o.Field(unescaped(name))
+	}
+	return o.Field(name)
 }
 
 // isStruct tells an object from a map, which may require some of its keys.
@@ -155,21 +162,13 @@ func unescaped(name string) string {
 
 // isSet returns whether an object has a field. It is an error where the field is there and cannot be read.
 func (t *Translator) isSet(o operand, name string) outcome {
-	isRead := t.Succeeds(t.field(o, name))
-	if !isStruct(o) {
-		return t.Decided(isRead)
-	}
-	cases := o.Field(unescaped(name))
-	if !slices.ContainsFunc(cases, func(c view.Case) bool { return c.Type().TypeByFormat() != "" }) {
-		return t.Decided(isRead)
-	}
-	return t.Boolean(isRead, t.Some(cases, func(v view.Value) sat.Formula { return v.MayBe(symbolic.Null).Not() }).Not())
+	return t.OnlyIf(t.Some(casesOf(o, name), t.isUnreadable).Not(), t.Decided(t.Succeeds(t.field(o, name))))
 }
 
 func (t *Translator) selected(o operand, name string) outcome {
 	switch o.sort {
 	case none, some:
-		return t.optionalPart(o, func(content operand) outcome { return t.selected(content, name) })
+		return t.optionalField(o, name)
 	case opaque:
 		return t.call(signature{name: operators.Index, arity: 2}, []operand{o, t.text(name)})
 	}
@@ -193,14 +192,25 @@ func (t *Translator) has(o operand, name string) outcome {
 }
 
 // optionalPart returns a part of a value as an optional, which is empty if the value or the part is missing.
-func (t *Translator) optionalPart(o operand, part func(operand) outcome) outcome {
+// The function also returns the cases of the part, if it knows them: one that cannot be read is an error.
+func (t *Translator) optionalPart(o operand, part func(operand) (outcome, []view.Case)) outcome {
 	switch o.sort {
 	case none:
 		return always(o)
 	case some:
 		o = *o.content
 	}
-	return t.optional(part(o), sat.True)
+	content, cases := part(o)
+	return t.optional(content, t.Some(cases, t.isUnreadable).Not())
+}
+
+func (t *Translator) optionalField(o operand, name string) outcome {
+	return t.optionalPart(o, func(holder operand) (outcome, []view.Case) {
+		if holder.sort != plain {
+			return t.selected(holder, name), nil
+		}
+		return t.field(holder, name), casesOf(holder, name)
+	})
 }
 
 func (t *Translator) text(s string) operand { return t.operand(t.Constant(schema.Quote(s)), plain) }

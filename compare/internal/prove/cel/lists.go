@@ -34,7 +34,8 @@ func (t *Translator) contains(collection, wanted operand) (outcome, bool) {
 		results = t.OnlyIf(isList, t.Decided(t.listContains(collection, wanted)))
 	}
 	if isMap := t.is(collection, schema.Object); isMap != sat.False {
-		results = append(results, t.OnlyIf(isMap, t.Decided(t.Exists(collection.Lookup(wanted.Term))))...)
+		entry := collection.Lookup(wanted.Term)
+		results = append(results, t.OnlyIf(t.And(isMap, t.Some(entry, t.isUnreadable).Not()), t.Decided(t.Exists(entry)))...)
 	}
 	return t.merged(results), collection.sort != opaque
 }
@@ -62,26 +63,31 @@ func (t *Translator) compareSets(name string, a, b operand) outcome {
 const mostIndexed = 64
 
 func (t *Translator) index(collection, key operand) (outcome, bool) {
+	cases, understood := t.indexed(collection, key)
+	return t.read(cases), understood
+}
+
+func (t *Translator) indexed(collection, key operand) (cases []view.Case, understood bool) {
 	isUntyped := collection.Type().Kinds == schema.Any && collection.Fixed == ""
+	kind := schema.Array
 	switch position := key.Fixed.Rat(); {
 	case collection.sort != plain || collection.list != nil || isUntyped:
 		return nil, false
 	case key.sort == plain:
-		return t.OnlyIf(t.is(collection, schema.Object), t.read(collection.Lookup(key.Term))), true
+		kind, cases, understood = schema.Object, collection.Lookup(key.Term), true
 	case key.sort == integer && position != nil && position.Sign() >= 0 && position.Cmp(big.NewRat(mostIndexed, 1)) < 0:
-		return t.OnlyIf(t.is(collection, schema.Array), t.read(collection.At(int(position.Num().Int64())))), true
+		cases, understood = collection.At(int(position.Num().Int64())), true
 	case key.sort == integer && position == nil:
-		item, understood := collection.AtUnknown(key.Term)
-		return t.OnlyIf(t.is(collection, schema.Array), t.read(item)), understood
+		cases, understood = collection.AtUnknown(key.Term)
 	}
-	return nil, false
+	return t.Then([]view.Case{{When: t.is(collection, kind), Value: collection.Value}}, func(view.Value) []view.Case { return cases }), understood
 }
 
 func (t *Translator) optionalIndex(collection, key operand) (outcome, bool) {
 	understood := true
-	result := t.optionalPart(collection, func(o operand) (part outcome) {
-		part, understood = t.index(o, key)
-		return part
+	result := t.optionalPart(collection, func(o operand) (_ outcome, cases []view.Case) {
+		cases, understood = t.indexed(o, key)
+		return t.read(cases), cases
 	})
 	return result, understood
 }

@@ -2,6 +2,7 @@ package cel
 
 import (
 	"math"
+	"math/big"
 	"regexp"
 	"slices"
 
@@ -35,7 +36,7 @@ func (t *Translator) apply(f signature, arguments []outcome) outcome {
 }
 
 // parsers maps each test of a string to the function that fails exactly where the test is false.
-var parsers = map[string]string{"isIP": "ip", "isCIDR": "cidr", "isQuantity": "quantity"}
+var parsers = map[string]string{"isIP": "ip", "isCIDR": "cidr", "isQuantity": "quantity", "isSemver": "semver"}
 
 func (t *Translator) unary(name string, o operand) (outcome, bool) {
 	isOptional := o.sort == some || o.sort == none
@@ -129,7 +130,8 @@ func (t *Translator) binary(name string, a, b operand) (outcome, bool) {
 	switch name {
 	case operators.Equals, operators.NotEquals:
 		equal, understood := t.equal(a, b)
-		return t.Decided(equal.Is(name == operators.Equals)), understood
+		equal, fails := t.onAnyServer(a, b, equal)
+		return t.OnlyIf(fails.Not(), t.Decided(equal.Is(name == operators.Equals))), understood
 	case operators.Less, "isLessThan":
 		return t.below(a, b, true)
 	case operators.Greater, "isGreaterThan":
@@ -140,14 +142,14 @@ func (t *Translator) binary(name string, a, b operand) (outcome, bool) {
 		return t.below(a, b, false)
 	case "compareTo":
 		return t.compare(a, b), a.sort == quantity && b.sort == quantity
-	case operators.Add, operators.Subtract, operators.Multiply, operators.Modulo:
+	case operators.Add, operators.Subtract, operators.Multiply, operators.Divide, operators.Modulo:
 		return t.arithmetic(name, a, b)
 	case operators.In:
 		return t.contains(b, a)
 	case operators.Index:
 		return t.index(a, b)
 	case operators.OptSelect:
-		return t.optionalPart(a, func(o operand) outcome { return t.selected(o, b.Fixed.Text()) }), a.sort != opaque
+		return t.optionalField(a, b.Fixed.Text()), a.sort != opaque
 	case operators.OptIndex:
 		return t.optionalIndex(a, b)
 	case "matches", "startsWith", "endsWith", "contains":
@@ -242,12 +244,28 @@ func (t *Translator) arithmetic(name string, a, b operand) (outcome, bool) {
 		return t.whole(y.Times(x.Constant)), true
 	case name == operators.Multiply && y.IsConstant():
 		return t.whole(x.Times(y.Constant)), true
+	case name == operators.Divide && y.IsConstant() && y.Constant.Sign() > 0 && !x.IsConstant():
+		return t.quotient(a, b), true
 	case name == operators.Modulo && y.IsConstant() && y.Constant.Sign() > 0 && !x.IsConstant():
 		remainder := t.call(signature{name: name, arity: 2}, []operand{a, b})[0].Then
 		remainder.sort, remainder.remainderOf = integer, &[2]operand{a, b}
 		return always(remainder), true
 	}
 	return nil, false
+}
+
+// quotient divides an integer by a positive constant. CEL rounds towards zero.
+func (t *Translator) quotient(a, b operand) outcome {
+	result := t.call(signature{name: operators.Divide, arity: 2}, []operand{a, b})[0].Then
+	result.sort = integer
+	x, y, zero := t.Number(a.Term), t.Number(b.Term), linear.Int(0)
+	rest := x.Minus(t.Number(result.Term).Times(y.Constant))
+	isLeft := func(rest linear.Sum) sat.Formula { return t.And(t.AtMost(zero, rest), t.Below(rest, y)) }
+	// It never fails. The atom is there so that the solver hears of the rest only where the quotient counts.
+	counts := t.Defined(symbolic.Definition{Stage: symbolic.Defining, Follows: func(holds bool) sat.Formula {
+		return t.And(sat.Constant(holds), t.Multiple(result.Term, big.NewRat(1, 1)), t.If(t.AtMost(zero, x), isLeft(rest), isLeft(rest.Negated())))
+	}})
+	return outcome{{When: counts, Then: result}}
 }
 
 // whole returns the result of integer arithmetic, which is an error if it passes 64 bits.

@@ -171,7 +171,7 @@ func (t *Translator) typedUnlessNull(v view.Value, isSet sat.Formula) outcome {
 	case declared.Kinds == schema.Integer|schema.String || v.Fixed.Kinds() == schema.Integer:
 		return as(t.Is(v.Term, schema.Number), always(operand{Value: v, sort: integer}))
 	case declared.TypeByFormat() != "" && t.Schemas.Prunes():
-		return as(isSet, t.call(signature{name: conversion, arity: 1}, []operand{{Value: v, isText: true}}))
+		return as(isSet, t.OnlyIf(t.isDecoded(v), t.call(signature{name: conversion, arity: 1}, []operand{{Value: v, isText: true}})))
 	case declared.Kinds == schema.String:
 		return as(isSet, always(operand{Value: v, isText: true}))
 	}

@@ -21,15 +21,17 @@ import (
 // Library keeps the work on rules that problems can share. The zero value is ready for use.
 type Library struct {
 	functions memo.Map[signature, function]
+	contents  memo.Map[*schema.Type, contents]
 }
 
 // Translator translates the rules of one problem.
 type Translator struct {
 	*view.Reader
 	logic.Logic[operand]
-	library *Library
-	passes  map[application]sat.Formula
-	sampled map[string]bool // the functions whose samples were suggested
+	library  *Library
+	passes   map[application]sat.Formula
+	compared map[comparison]sat.Formula
+	sampled  map[string]bool // the functions whose samples were suggested
 }
 
 type application struct {
@@ -40,6 +42,7 @@ type application struct {
 // NewTranslator returns a translator for the reader's present problem.
 func NewTranslator(library *Library, reader *view.Reader) *Translator {
 	t := &Translator{Reader: reader, library: library, passes: map[application]sat.Formula{}, sampled: map[string]bool{}}
+	t.compared = map[comparison]sat.Formula{}
 	t.Logic = logic.New(reader.Problem, logic.Values[operand]{Evaluate: t.evaluate, Boolean: t.boolean, Is: t.isBoolean, Merge: t.merged})
 	reader.SameTyped = t.sameTyped
 	return t
@@ -111,7 +114,11 @@ func (t *Translator) holdsAfter(rule schema.Validation, self view.Value, previou
 	if rule.OptionalOldSelf {
 		oldSelf = t.optional(oldSelf, sat.True)
 	}
-	return t.Implies(t.Succeeds(oldSelf), t.holds(celtree.Parse(rule.Rule), self, (*scope)(nil).With("oldSelf", oldSelf)))
+	passes := t.Implies(t.Succeeds(oldSelf), t.holds(celtree.Parse(rule.Rule), self, (*scope)(nil).With("oldSelf", oldSelf)))
+	if len(previous) > 0 && t.Schemas.Prunes() && readsBareJSON(rule, self.Type()) {
+		return t.If(t.Exists(previous), t.guessed(passes), passes)
+	}
+	return passes
 }
 
 // sees reports whether a rule has at least some access to one of the parts of its value.

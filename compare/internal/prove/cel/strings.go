@@ -75,6 +75,9 @@ func (t *Translator) validate(named, s operand) (outcome, bool) {
 	} else {
 		valid = t.Problem.Passes(s.Term, "format "+known.Name, func(s string) bool { return len(known.ValidateFunc(s)) == 0 })
 	}
+	if known.Name == "QualifiedName" {
+		valid = t.And(valid, t.AtMost(t.length(s), linear.Int(253+len("/")+63)))
+	}
 	complaints := t.operand(t.Result(symbolic.Call{Key: "complaints of " + known.Name + " " + s.Identity()}), opaque)
 	return t.OnlyIf(t.is(s, schema.String), t.optional(outcome{{When: valid.Not(), Then: complaints}}, sat.True)), true
 }

@@ -15,6 +15,7 @@ type Text struct {
 	Sample  string            // a string that has the format
 	Pattern string            // matches every such string; empty if none is known
 	Exact   bool              // and no other
+	Longest int               // of such strings, if that is known and Pattern does not say
 	Plain   string            // matches only such strings, and some of each length; empty if none is known
 	Check   func(string) bool // nil for a format that is not known
 	Wider   []string          // the formats that every such string has too
@@ -22,6 +23,9 @@ type Text struct {
 
 // IsHint reports whether a format allows every string, and only tells how to treat it.
 func IsHint(name string) bool { return name == "" || name == "password" || name == "binary" }
+
+// LongestIP is the length of an IPv6 address that ends in one of IPv4, with all its zeros.
+const LongestIP = 45
 
 const (
 	label    = `[a-z0-9]([-a-z0-9]*[a-z0-9])?`
@@ -40,7 +44,7 @@ var texts = map[string]Text{
 	"hexcolor":       {Sample: "#ffffff", Pattern: `^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$`},
 	"hostname":       {Sample: "example.com", Pattern: nonEmpty},
 	"ipv4":           {Sample: "192.0.2.1", Pattern: `\..*\..*\.`},
-	"ipv6":           {Sample: "2001:db8::1", Pattern: `:.*:`},
+	"ipv6":           {Sample: "2001:db8::1", Pattern: `:.*:`, Longest: LongestIP},
 	"isbn":           {Sample: "0321751043", Pattern: nonEmpty},
 	"isbn10":         {Sample: "0321751043", Pattern: nonEmpty},
 	"isbn13":         {Sample: "9780321751041", Pattern: nonEmpty},

@@ -70,8 +70,8 @@ func (w Write) Example() Example {
 // Judge returns nil unless a write shows a break.
 func (u Upgrade) Judge(w Write) *Break {
 	stored, was := replay(u.From, w)
-	if was.IsOutOfRange() {
-		u = Upgrade{u.From.WithoutRanges(), u.To.WithoutRanges()}
+	if was.FailsNewerCheck() {
+		u = Upgrade{u.From.WithoutNewerChecks(), u.To.WithoutNewerChecks()}
 		stored, was = replay(u.From, w)
 	}
 	if !was.Keeps(w.Object) {

@@ -151,6 +151,9 @@ func (c *Collection) Index(item *Term) *Term {
 	return p.wholeNamed("index of "+item.Name(), func() *linear.Sum {
 		var index *linear.Sum
 		definition := func() sat.Formula {
+			if slices.Contains(c.probes, Element{Value: item}) {
+				return sat.True // a probe stands for any item, also of a list that has none
+			}
 			known := p.Below(*index, c.Size)
 			if slot := slices.Index(c.slots, Element{Value: item}); slot >= 0 {
 				known = p.And(known, p.Implies(c.InOrder(), p.SameNumber(*index, linear.Int(slot))))

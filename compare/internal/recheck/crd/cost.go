@@ -2,7 +2,9 @@ package crd
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/prove/accept"
@@ -79,28 +81,66 @@ func (t *trial) tryLargest(grown, read []schema.Path) Outcome {
 	if seed == nil {
 		return harmless
 	}
-	object, shortBy := t.largest(seed, grown)
-	if object == nil {
-		return harmless
+	object, g := t.largest(seed, grown)
+	if outcome := t.judgeCost(object, g.shortBy); outcome.Proof != prove.Harmless {
+		return outcome
 	}
-	return t.judgeCost(object, shortBy)
+	for i, path := range grown {
+		s := t.schemasAt(path)
+		if s[1] == nil || g.wanted[i] <= 2*g.made[i] {
+			continue
+		}
+		// What could not be grown is reckoned, with two loops over a list.
+		times := 1 / costOf(t.To, object)
+		if s[0].Items() != nil || s[0].Values() != nil {
+			times = math.Sqrt(times)
+		}
+		if affordable := times * float64(max(g.made[i], 1)); affordable < float64(g.wanted[i]) && !t.isNeverLarger(path, min(int(affordable), max(2*g.made[i], mostItems))) {
+			return Outcome{Proof: prove.Undecided, Doubt: "a new rule may cost more than a server allows on a larger " + path.String()}
+		}
+	}
+	return harmless
 }
 
-// largest returns the largest object that the old side is found to take, or nil. A rule may limit its size,
-// or run out on it. It also returns how many times as long a list in it could be.
-func (t *trial) largest(seed map[string]any, grown []schema.Path) (found map[string]any, shortBy float64) {
+// largest returns the largest object that the old side is found to take, and how that was grown. A rule may limit
+// its size, or run out on it, and the grower may not know how to make it valid.
+func (t *trial) largest(seed map[string]any, grown []schema.Path) (found map[string]any, how *grower) {
 	const closeEnough = 16 // it stops within such a part of the least room that is too much
+	found, how = seed, newGrower(grown)
+	var wanted []int
 	enough, tooMuch := sizeOf(seed), largestObject+1
 	for room := largestObject; tooMuch-enough > max(tooMuch/closeEnough, 1); room = (enough + tooMuch) / 2 {
-		g := grower{grown: grown, shortBy: 1}
+		g := newGrower(grown)
 		object := g.grow(t.From.Root, nil, seed, room).(map[string]any)
-		if t.From.Apply(object, nil).Keeps(object) {
-			found, shortBy, enough = object, g.shortBy, room
+		result := t.From.Apply(object, nil)
+		if wanted == nil || slices.ContainsFunc(result.Errors, apiserver.Error.IsAboutCost) {
+			wanted = g.wanted
+		}
+		if result.Keeps(object) {
+			found, how, enough = object, g, room
 		} else {
 			tooMuch = min(room, sizeOf(object))
 		}
 	}
-	return found, shortBy
+	copy(how.wanted, wanted)
+	return found, how
+}
+
+// isNeverLarger reports whether the old side is proved to take no larger string, list or map at a path.
+func (t *trial) isNeverLarger(path schema.Path, size int) bool {
+	limit := &schema.Type{}
+	for _, keyword := range []schema.Keyword{schema.MaxLength, schema.MaxItems, schema.MaxProperties} {
+		limit.Keywords.Set(keyword, schema.Value(strconv.Itoa(size)))
+	}
+	fits := func(e *accept.Encoder, s accept.Schema, v view.Value) sat.Formula {
+		return e.Constraints(s.Below(limit), v)
+	}
+	q := prove.Question{Way: t.wayAlong(path), Concern: fits, ProofOnly: true}
+	return t.decide(q, func(judge.Write) bool { return false }) == prove.Harmless
+}
+
+func costOf(v *apiserver.Version, object map[string]any) float64 {
+	return v.Root.CostOf(v.Root.Read(object).Value).Worst()
 }
 
 // judgeCost also reckons what an object would cost if a list in it were some times as long.
@@ -115,8 +155,7 @@ func (t *trial) judgeCost(object map[string]any, times float64) Outcome {
 	if found != nil || times == 1 {
 		return harmless // any other break has a difference of its own
 	}
-	costIn := func(v *apiserver.Version) float64 { return v.Root.CostOf(v.Root.Read(object).Value).Worst() }
-	if was, now := costIn(t.From), costIn(t.To); now*times > 1 && (was*times <= 1 || now > 2*was) {
+	if was, now := costOf(t.From, object), costOf(t.To, object); now*times > 1 && (was*times <= 1 || now > 2*was) {
 		doubt := fmt.Sprintf("a new rule may cost more than a server allows on about %.0f,000 items", mostItems/now/1000)
 		return Outcome{Proof: prove.Undecided, Doubt: doubt}
 	}

@@ -116,6 +116,6 @@ func (c *Checker) isHarmlessInPart(change *apiserver.Change, d apiserver.Differe
 // beyondProof says why a difference of each aspect may break a series of writes.
 var beyondProof = map[apiserver.Aspect]string{
 	apiserver.StatusSubresource: "a rule ties the status to what is now written apart from it",
-	apiserver.Storing:           "the storage version gives oldSelf another default",
+	apiserver.Storing:           "a rule now finds another default of the storage version in a stored object",
 	apiserver.Reading:           "a new object now gives oldSelf this default",
 }

@@ -17,6 +17,7 @@ func TestSecondLookByItself(t *testing.T) {
 	const (
 		immutable = "x-kubernetes-validations: [{rule: self == oldSelf}]"
 		setOnce   = `x-kubernetes-validations: [{optionalOldSelf: true, rule: "oldSelf.hasValue() || !has(self.size)"}]`
+		noRepeats = `x-kubernetes-validations: [{rule: "self.all(i, x, i == 0 || x != self[i - 1])"}]`
 		size      = "type: object, properties: {size: {type: integer}}"
 	)
 	tests := []struct {
@@ -65,6 +66,11 @@ func TestSecondLookByItself(t *testing.T) {
 		{
 			"a format without a type takes no number",
 			"x-kubernetes-int-or-string: true, format: hostname", "x-kubernetes-preserve-unknown-fields: true, format: hostname",
+			prove.ByExample,
+		},
+		{
+			"a rule that reads an item's neighbour takes an empty list",
+			"type: array, maxItems: 8, items: {type: integer}, " + noRepeats, "type: array, maxItems: 8, minItems: 1, items: {type: integer}, " + noRepeats,
 			prove.ByExample,
 		},
 		{

@@ -24,6 +24,18 @@ const (
 type grower struct {
 	grown   []schema.Path
 	shortBy float64 // how many times as long a list could be, where mostItems cut it short
+
+	wanted, made []int // for each of grown: the greatest size that there was room for, and that it got
+}
+
+func newGrower(grown []schema.Path) *grower {
+	return &grower{grown: grown, shortBy: 1, wanted: make([]int, len(grown)), made: make([]int, len(grown))}
+}
+
+func (g *grower) note(path schema.Path, wanted, made int) {
+	if i := slices.IndexFunc(g.grown, func(grown schema.Path) bool { return slices.Equal(grown, path) }); i >= 0 {
+		g.wanted[i], g.made[i] = max(g.wanted[i], wanted), max(g.made[i], made)
+	}
 }
 
 func sizeOf(value any) int { return len(apiserver.Encode(value)) }
@@ -44,7 +56,10 @@ func (g *grower) grow(s *apiserver.Schema, path schema.Path, value any, room int
 	limits := apiserver.KeywordsOf(s.Structure())
 	switch value := value.(type) {
 	case string:
-		return lengthened(value, limits.Pattern, atMost(room, limits.MaxLength))
+		length := atMost(room, limits.MaxLength)
+		value = lengthened(value, limits.Pattern, length)
+		g.note(path, length, len(value))
+		return value
 	case []any:
 		return g.elements(s, path, schema.ToItems, value, limits.MaxItems, room)
 	case map[string]any:
@@ -58,7 +73,7 @@ func (g *grower) grow(s *apiserver.Schema, path schema.Path, value any, room int
 			if i < len(keys) {
 				grown[keys[i]] = member
 			} else {
-				grown[nthName(i)] = member
+				grown[keys[len(keys)-1]+nthName(i)] = member
 			}
 		}
 		return grown
@@ -102,6 +117,7 @@ func (g *grower) elements(s *apiserver.Schema, path schema.Path, step schema.Ste
 			g.shortBy = max(g.shortBy, float64(fitting)/float64(count))
 		}
 	}
+	g.note(path, count, count)
 	below, to := s.Below(step), slices.Concat(path, schema.Path{step})
 	return filled(below, sets.Map(given, func(one any) any { return g.grow(below, to, one, room/count) }), count)
 }
@@ -150,6 +166,7 @@ func lengthened(text, pattern string, length int) string {
 // varied returns the nth of many values that are like one.
 func varied(s *apiserver.Schema, value any, n int) any {
 	var candidates []any
+	fraction := float64(n) / (2 * mostItems)
 	switch value := value.(type) {
 	case map[string]any:
 		fields := map[string]any{}
@@ -160,14 +177,18 @@ func varied(s *apiserver.Schema, value any, n int) any {
 	case bool:
 		candidates = []any{n%2 == 0}
 	case int64:
-		candidates = []any{value + int64(n), value - int64(n)}
+		candidates = []any{value + int64(n), value - int64(n), float64(value) + fraction, float64(value) - fraction}
+	case float64:
+		candidates = []any{value + fraction, value - fraction}
 	case string:
 		for _, mark := range []string{inLetters(n), strconv.Itoa(n)} {
 			candidates = append(candidates, value+mark)
 			if characters := []rune(value); len(characters) >= len(mark) {
 				candidates = append(candidates, string(characters[:len(characters)-len(mark)])+mark)
 			}
+			candidates = append(candidates, mark+value)
 		}
+		candidates = append(candidates, renumbered(value, strconv.Itoa(n))...)
 	}
 	if enum := apiserver.KeywordsOf(s.Structure()).Enum; len(enum) > 0 {
 		candidates = []any{enum[n%len(enum)].Object}
@@ -176,6 +197,25 @@ func varied(s *apiserver.Schema, value any, n int) any {
 		return candidates[i]
 	}
 	return value
+}
+
+// renumbered returns a string, such as an address, with a number's digits in each run of places that hold digits.
+func renumbered(text, number string) (all []any) {
+	const mostPlaces = 16
+	var places []int
+	for i := 0; i < len(text) && len(places) < mostPlaces; i++ {
+		if '0' <= text[i] && text[i] <= '9' {
+			places = append(places, i)
+		}
+	}
+	for ; len(places) >= len(number); places = places[1:] {
+		other := []byte(text)
+		for i := range len(number) {
+			other[places[i]] = number[i]
+		}
+		all = append(all, string(other))
+	}
+	return all
 }
 
 // inLetters spells a number with a for 0 and z for 25.

@@ -235,7 +235,7 @@ func (p *pool) validFor(s schemas) []any {
 	for _, value := range candidates {
 		if text := apiserver.Encode(value); len(valid) < few && !seen[text] {
 			seen[text] = true
-			if result := s[0].Create(value); result.Accepted() || result.IsOutOfRange() {
+			if result := s[0].Create(value); result.Accepted() || result.FailsNewerCheck() {
 				valid = append(valid, value)
 			}
 		}

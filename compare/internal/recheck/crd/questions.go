@@ -33,7 +33,7 @@ func (t *trial) questions() []prove.Question {
 	case apiserver.Scaling:
 		all = append(all, prove.Question{Way: t.wayAlong(nil), Concern: prove.Part(schema.Also)})
 	case apiserver.StatusSubresource:
-		if s := t.atPath(); s[0] != nil && s[1] != nil {
+		if s := t.schemasAt(t.Path); s[0] != nil && s[1] != nil {
 			all = append(all, prove.Question{Way: t.wayAlong(t.Path), Concern: mayStay})
 		}
 	}

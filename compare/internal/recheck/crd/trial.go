@@ -28,6 +28,9 @@ func newTrial(kind *schema.Resource, d apiserver.Difference, u judge.Upgrade, st
 	noTypes := schema.NewAPI(schema.CRDs) // nothing in a CRD is a reference
 	t := &trial{Difference: d, Upgrade: u, kind: kind, prover: prove.New(noTypes, noTypes, steps)}
 	t.from, t.to = rootType(u.From, kind != nil), rootType(u.To, kind != nil)
+	if own := u.From.Root.Field(status.Name); u.From.HasStatus && own != nil && !own.Create(own.Structure().Default.Object).Accepted() {
+		t.from.Field(status.Name).Type.Keywords.Set(schema.Default, "") // a create drops it unchecked
+	}
 	if t.embedsInStatus() {
 		declare(t.to, status.Name, typeOf(u.To.Root.Field(status.Name), true))
 	}
@@ -40,7 +43,7 @@ func (t *trial) embedsInStatus() bool {
 	if !t.To.HasStatus || !t.Path.StartsWith(schema.Path{status}) {
 		return false
 	}
-	s := t.atPath()
+	s := t.schemasAt(t.Path)
 	return s[0] != nil && s[1] != nil && !s[0].Structure().XEmbeddedResource && s[1].Structure().XEmbeddedResource
 }
 
@@ -66,10 +69,9 @@ func try(kind *schema.Resource, change *apiserver.Change, d apiserver.Difference
 	return Outcome{Proof: proof, Break: found}
 }
 
-// atPath returns the schemas that differ.
-func (t *trial) atPath() schemas {
+func (t *trial) schemasAt(path schema.Path) schemas {
 	s := schemas{t.From.Root, t.To.Root}
-	for _, step := range t.Path {
+	for _, step := range path {
 		s = s.below(step)
 	}
 	return s
