@@ -86,13 +86,12 @@ func (t *trial) tryLargest(grown, read []schema.Path) Outcome {
 		return outcome
 	}
 	for i, path := range grown {
-		s := t.schemasAt(path)
-		if s[1] == nil || g.wanted[i] <= 2*g.made[i] {
+		if !t.bothDeclare(path) || g.wanted[i] <= 2*g.made[i] {
 			continue
 		}
 		// What could not be grown is reckoned, with two loops over a list.
 		times := 1 / costOf(t.To, object)
-		if s[0].Items() != nil || s[0].Values() != nil {
+		if at := path.In(t.from); at.Items != nil || at.Values != nil {
 			times = math.Sqrt(times)
 		}
 		if affordable := times * float64(max(g.made[i], 1)); affordable < float64(g.wanted[i]) && !t.isNeverLarger(path, min(int(affordable), max(2*g.made[i], mostItems))) {

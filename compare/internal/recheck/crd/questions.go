@@ -33,7 +33,7 @@ func (t *trial) questions() []prove.Question {
 	case apiserver.Scaling:
 		all = append(all, prove.Question{Way: t.wayAlong(nil), Concern: prove.Part(schema.Also)})
 	case apiserver.StatusSubresource:
-		if s := t.schemasAt(t.Path); s[0] != nil && s[1] != nil {
+		if t.bothDeclare(t.Path) { // or else the place is a difference of its own
 			all = append(all, prove.Question{Way: t.wayAlong(t.Path), Concern: mayStay})
 		}
 	}
@@ -130,7 +130,12 @@ func withoutStatus(root *schema.Type) *schema.Type {
 	return &bare
 }
 
-// wayAlong takes a path that both sides have.
+func (t *trial) bothDeclare(path schema.Path) bool {
+	end := t.wayAlong(path)[len(path)]
+	return end.Old != nil && end.New != nil
+}
+
+// wayAlong has no schema for a side from where that lacks the path.
 func (t *trial) wayAlong(path schema.Path) []prove.Pair {
 	way := []prove.Pair{{Old: t.from, New: t.to}}
 	for i, step := range path {
