@@ -138,7 +138,7 @@ func (l *lazySchema) sizedPartsReadBy(rules v1.ValidationRules, path schema.Path
 	for step, part := range own.parts() {
 		found = append(found, part.sizedPartsReadBy(rules, slices.Concat(path, schema.Path{step}))...)
 	}
-	slices.SortFunc(found, func(a, b schema.Path) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortFunc(found, byText)
 	return found
 }
 

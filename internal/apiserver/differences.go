@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
-	"github.com/apidelta/apidelta/internal/celtree"
 	"github.com/apidelta/apidelta/internal/sets"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -81,6 +79,7 @@ const (
 	Requirement                     // the field is now required
 	Reading                         // how the value is pruned, defaulted or typed
 	Storing                         // how the storage version prunes or defaults it
+	Sharing                         // another served version now stores a default there
 	Scaling                         // the scale subresource now reads it
 	StatusSubresource               // it is now written apart from the rest
 )
@@ -113,6 +112,9 @@ func (c *Change) Differences() []Difference {
 			found = append(found, Difference{d.Path, Storing})
 		}
 	}
+	for _, path := range c.siblingDefaults() {
+		found = append(found, Difference{path, Sharing})
+	}
 	if old, new := c.bare[0], c.bare[1]; !reflect.DeepEqual(old.Scale, new.Scale) {
 		for _, path := range new.ScalePaths() {
 			found = append(found, Difference{path, Scaling})
@@ -129,95 +131,6 @@ func (c *Change) Differences() []Difference {
 	}
 	return found
 }
-
-var statusPath = schema.Path{schema.ToField("status")}
-
-// IsBeyondProof reports whether a difference may break a series of writes that no proof takes in.
-func (c *Change) IsBeyondProof(d Difference) bool {
-	switch d.In {
-	case StatusSubresource:
-		return slices.Equal(d.Path, statusPath) && (c.served[1].tiesStatus() || c.defaultsOldStatus())
-	case Storing:
-		return c.movesStored(d.Path)
-	case Reading:
-		return c.storesOwnDefault(d.Path)
-	}
-	return false
-}
-
-// tiesStatus reports whether a rule of a root ties the status to another field, or to the stored object.
-// The two can no longer change together.
-func (l *lazySchema) tiesStatus() bool {
-	for _, rule := range l.rules() {
-		sees := func(name string) bool {
-			return celtree.AccessOf(rule, schema.Path{schema.ToField(name)}) != celtree.Unseen
-		}
-		isTied := func(name string) bool { return name != "status" && !slices.Contains(HeaderFields, name) && sees(name) }
-		if sees("status") && (hasTransitions([]byte(rule)) || slices.ContainsFunc(slices.Collect(maps.Keys(l.open().fields)), isTied)) {
-			return true
-		}
-	}
-	return false
-}
-
-// defaultsOldStatus reports whether the first write of a status meets a transition rule, since a default stands there.
-func (c *Change) defaultsOldStatus() bool {
-	served := c.served[1].at(statusPath)
-	return served != nil && c.stored[1].defaultAt(statusPath) != "" && hasTransitions(served.text)
-}
-
-// movesStored reports whether a stored object now shows another default of its storage version at a path, where
-// a rule reads that: a transition rule, or one of the root, which runs when the status is written.
-func (c *Change) movesStored(path schema.Path) bool {
-	served := c.served[1].at(path)
-	if served == nil || c.served[0].at(path) != nil && c.stored[0].defaultAt(path) == c.stored[1].defaultAt(path) {
-		return false
-	}
-	// The version's own default is there first, unless the object around it is one that the storage version fills in.
-	isOwn := served.hasDefault()
-	for depth := range path {
-		isOwn = isOwn && c.stored[1].defaultAt(path[:depth]) == c.served[1].defaultAt(path[:depth])
-	}
-	sees := func(rule string) bool { return celtree.AccessOf(rule, path) != celtree.Unseen }
-	return !isOwn && (c.isReadInTransition(path) || c.bare[1].HasStatus && c.isStoredApart(1) && slices.ContainsFunc(c.served[1].rules(), sees))
-}
-
-// storesOwnDefault reports whether a version has a new default that its storage version lacks, where a transition
-// rule reads it. Objects from before do not get that default, but those that are created now keep it.
-func (c *Change) storesOwnDefault(path schema.Path) bool {
-	old, new := c.Defaults(path)
-	return c.isStoredApart(1) && new != "" && new != old && new != c.stored[1].defaultAt(path) && c.isReadInTransition(path)
-}
-
-// isReadInTransition takes a path that the new side serves.
-func (c *Change) isReadInTransition(path schema.Path) bool {
-	for depth := range path {
-		reads := func(rule string) bool {
-			return hasTransitions([]byte(rule)) && celtree.AccessOf(rule, path[depth:]) != celtree.Unseen
-		}
-		if slices.ContainsFunc(c.served[1].at(path[:depth]).rules(), reads) {
-			return true
-		}
-	}
-	return hasTransitions(c.served[1].at(path).text)
-}
-
-// transitionsIn returns the places at and below a schema whose rules may read the stored value.
-func transitionsIn(path schema.Path, l *lazySchema) (found []schema.Path) {
-	if l == nil || !hasTransitions(l.text) {
-		return nil
-	}
-	if hasTransitions(l.open().keywords[rulesKey]) {
-		found = append(found, path)
-	}
-	for step, part := range l.open().parts() {
-		found = append(found, transitionsIn(slices.Concat(path, schema.Path{step}), part)...)
-	}
-	slices.SortFunc(found, func(a, b schema.Path) int { return cmp.Compare(a.String(), b.String()) })
-	return found
-}
-
-func hasTransitions(text []byte) bool { return bytes.Contains(text, []byte("oldSelf")) }
 
 // differ compares schemas as they are written.
 type differ struct {

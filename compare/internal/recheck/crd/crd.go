@@ -117,5 +117,6 @@ func (c *Checker) isHarmlessInPart(change *apiserver.Change, d apiserver.Differe
 var beyondProof = map[apiserver.Aspect]string{
 	apiserver.StatusSubresource: "a rule ties the status to what is now written apart from it",
 	apiserver.Storing:           "a rule now finds another default of the storage version in a stored object",
+	apiserver.Sharing:           "a rule now finds a default of another version in a stored object",
 	apiserver.Reading:           "a new object now gives oldSelf this default",
 }
