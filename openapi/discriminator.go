@@ -22,7 +22,9 @@ func (b *builder) tagOf(name string) string {
 	definition := b.child(definitions, name)
 	if to, isFragment := b.fragments[name]; isFragment {
 		section, own := path.Split(to.pointer)
-		if section != "/" && !slices.Contains(definitionPointers, section) {
+		if to.pointer == "" {
+			own = strings.TrimSuffix(path.Base(to.in.name), path.Ext(to.in.name)) // as bundlers name a whole file
+		} else if section != "/" && !slices.Contains(definitionPointers, section) {
 			return ""
 		}
 		definition, name = to.node, own

@@ -27,7 +27,7 @@ type builder struct {
 
 	fragments map[string]target // the schemas that were only referred to, by their names
 	searched  map[*origin]bool  // the files whose subtypes are read
-	bareHeirs []*schema.Type    // definitions that extend another, and add nothing
+	bareHeirs []*schema.Type    // definitions that are meant to extend another, and add nothing
 
 	unfollowed []schema.Value // references to parts other than schemas that lead to nothing at hand
 	damaged    []string       // files that it refers to, and that cannot be read
@@ -156,7 +156,8 @@ func (b *builder) define(name string, in *origin, n *document.Node, role schema.
 	t := b.readType(in, n)
 	t.Name, t.Role = name, role
 	b.api.Types[name] = t
-	if t.Ref != "" && n.Get("allOf") != nil {
+	// One that only has words or marks of its own may be no more than another name.
+	if t.Ref != "" && n.Get("allOf") != nil && (t.Kinds == schema.Object && !t.Nullable || slices.ContainsFunc(tagKeys, func(key string) bool { return n.Get(key) != nil })) {
 		b.bareHeirs = append(b.bareHeirs, t)
 	}
 }

@@ -22,7 +22,7 @@ func (w *walker) members(p *Place, old, new *schema.Operation) {
 			w.member(p, was, now)
 		}
 		if now != nil && now.Key != was.Key {
-			w.headers(p, old, new, was.Status, now.Status)
+			w.headers(p, old, new, was, now, was.IsSuccess() || was.Status == "default")
 		}
 	}
 	// Where default was the only response, it stood for success too.
@@ -32,27 +32,48 @@ func (w *walker) members(p *Place, old, new *schema.Operation) {
 			continue
 		}
 		w.member(p, nil, now)
-		if now.Role != schema.Response {
-			continue
-		}
-		// Clients read the new status as the response that covered it. An error is often listed with no more than its words.
-		was := fallback(old, now.Status, defaultIsSuccess || now.IsError())
-		if was != nil && len(now.Content) > 0 {
-			w.member(p, was, now)
-		}
-		if was != nil && (len(now.Content) > 0 || !now.IsError()) {
-			w.headers(p, old, new, was.Status, now.Status)
+		if now.Role == schema.Response {
+			w.newStatus(p, old, new, now, defaultIsSuccess)
 		}
 	}
 }
 
+// newStatus compares a response with the old one that covered its status, as which clients read it.
+func (w *walker) newStatus(p *Place, old, new *schema.Operation, now *schema.Member, defaultIsSuccess bool) {
+	was := fallback(old, now.Status, defaultIsSuccess || now.IsError())
+	if was == nil {
+		return
+	}
+	// An error is often listed with no more than its words or an example, or only with some media types.
+	stated, promised := *now, *was
+	if now.IsError() && was.Status == "default" && !defaultIsSuccess {
+		stated.Content = sets.Filter(now.Content, func(c schema.Content) bool { return c.Type.Written != nil })
+		promised.Content = sets.Filter(was.Content, func(c schema.Content) bool { return contentFor(c.Media, stated.Content) != nil })
+		stated.Content = sets.Filter(stated.Content, func(c schema.Content) bool { return contentFor(c.Media, promised.Content) != nil })
+	}
+	// What it shares with the response that still covers the rest is told of there.
+	isRepeat := slices.ContainsFunc(new.Members, func(rest *schema.Member) bool {
+		return rest.Key == was.Key && slices.EqualFunc(rest.Content, now.Content, func(a, b schema.Content) bool {
+			return a.Media == b.Media && a.Type.Ref != "" && schema.Equal(a.Type, b.Type)
+		})
+	})
+	if len(stated.Content) > 0 && !isRepeat {
+		w.member(p, &promised, &stated)
+	}
+	w.headers(p, old, new, was, now, !now.IsError() || was.Status != "default" && len(now.Content) > 0)
+}
+
 // headers matches those of an old response with those of a new one that has another status.
-func (w *walker) headers(p *Place, old, new *schema.Operation, oldStatus, newStatus string) {
+// Unless that is meant to list all its headers, one that it lacks is no loss.
+func (w *walker) headers(p *Place, old, new *schema.Operation, was, now *schema.Member, listsAll bool) {
 	for _, header := range old.Members {
-		if header.Role == schema.ResponseHeader && header.Status == oldStatus {
-			was := *header
-			was.Name = strings.Replace(header.Name, oldStatus, newStatus, 1)
-			w.member(p, &was, memberKeyed(new, strings.ToLower(was.Name)))
+		if header.Role != schema.ResponseHeader || header.Status != was.Status {
+			continue
+		}
+		renamed := *header
+		renamed.Name = strings.Replace(header.Name, was.Status, now.Status, 1)
+		if counterpart := memberKeyed(new, strings.ToLower(renamed.Name)); counterpart != nil || listsAll {
+			w.member(p, &renamed, counterpart)
 		}
 	}
 }

@@ -15,7 +15,7 @@ type walker struct {
 
 	bodies    map[[2]*schema.Type]*Place // each pair of shapes, which is compared once
 	inherited map[string]bool            // the types that others extend
-	heirs     map[string][]string        // the subtypes that a tag can select in place of a type
+	heirs     map[string][]heir          // the subtypes that a tag can select in place of a type
 	constants []Constants                // one for each named string whose constants differ
 	gates     map[string]bool            // those that the feature lists show in different states
 	isTrial   bool                       // it compares two types by themselves
@@ -31,7 +31,7 @@ func (g *Graph) Walk(terms Terms, chosenStability func(Versioned) schema.Stabili
 		Graph: g, chosenStability: chosenStability,
 		bodies: make(map[[2]*schema.Type]*Place, len(g.OldAPI.Types)), inherited: map[string]bool{},
 	}
-	w.gates, w.heirs = changedGates(g), heirsIn(g.OldAPI)
+	w.gates, w.heirs = changedGates(g), heirsIn(g.OldAPI, g.NewAPI)
 	names := sets.Keys(g.OldAPI.Types, g.NewAPI.Types)
 	ready := len(g.tops) // the places of whole files have nothing to walk
 	w.addDefinitions(names)

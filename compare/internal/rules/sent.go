@@ -149,7 +149,7 @@ var _ = define(Rule[xmlChange]{
 		// A body's root element is named after its type.
 		on(func(s pair.Swap) (xmlChange, bool) {
 			was := s.Graph.OldAPI.Resolve(s.Old)
-			if s.Parent.Step.Kind != schema.MemberStep || was.Keywords.Get(schema.XML) != s.Now.Keywords.Get(schema.XML) {
+			if s.Parent == nil || s.Parent.Step.Kind != schema.MemberStep || was.Keywords.Get(schema.XML) != s.Now.Keywords.Get(schema.XML) {
 				return xmlChange{}, false
 			}
 			f := fromTo(xmlOf(was, schema.ShortName(s.Old.Ref)), xmlOf(s.Now, schema.ShortName(s.New.Ref)))

@@ -220,7 +220,7 @@ func (f *Finding) ExplainedBy(worst *Finding, severity Severity) *Finding {
 		s.differs = harmlessly
 	case worst.Kind.IsGone():
 		s.differs, s.field = losesField, worst.At().Label().Path.String()
-	case worst.At() == f.At():
+	case worst.At() == f.At() || len(worst.At().Label().Path) == 0:
 		s.differs = inOwnRules
 	default:
 		s.differs, s.field = inField, worst.At().Label().Path.String()

@@ -91,6 +91,11 @@ func spellsOutInt64(f *rules.Finding) bool {
 	if !ok || end == 0 || !k.Graph.Directed || k.Was.Keywords.Get(schema.Format) != `"int64"` || k.Now.Keywords.Get(schema.Format) != `"int64"` {
 		return false
 	}
+	if slices.ContainsFunc(slices.Concat(k.Was.Keywords, k.Now.Keywords), func(s schema.Setting) bool {
+		return s.Keyword == schema.ExclusiveMinimum || s.Keyword == schema.ExclusiveMaximum
+	}) {
+		return false
+	}
 	limits := func(v schema.Value) bool { return v != "" && v.Rat().Cmp(big.NewRat(end, 1))*cmp.Compare(end, 0) < 0 }
 	return !limits(k.OldValue) && !limits(k.NewValue)
 }

@@ -110,13 +110,17 @@ func (t *Translator) PassesUnchanged(rule schema.Validation, self view.Value) sa
 
 // holdsAfter says that a transition rule lets a value take the place of another, or of none.
 func (t *Translator) holdsAfter(rule schema.Validation, self view.Value, previous []view.Case) sat.Formula {
-	oldSelf := t.readUnlessNull(previous)
-	if rule.OptionalOldSelf {
-		oldSelf = t.optional(oldSelf, sat.True)
+	isSet := t.Some(previous, func(v view.Value) sat.Formula { return v.MayBe(symbolic.Null).Not() })
+	holdsWith := func(oldSelf outcome) sat.Formula {
+		if rule.OptionalOldSelf {
+			oldSelf = t.optional(oldSelf, isSet.Not())
+		}
+		runs := t.Or(isSet, sat.Constant(rule.OptionalOldSelf))
+		return t.Implies(runs, t.holds(celtree.Parse(rule.Rule), self, (*scope)(nil).With("oldSelf", oldSelf)))
 	}
-	passes := t.Implies(t.Succeeds(oldSelf), t.holds(celtree.Parse(rule.Rule), self, (*scope)(nil).With("oldSelf", oldSelf)))
+	passes := holdsWith(t.readUnlessNull(previous))
 	if len(previous) > 0 && t.Schemas.Prunes() && readsBareJSON(rule, self.Type()) {
-		return t.If(t.Exists(previous), t.guessed(passes), passes)
+		return t.If(t.isLinked(), passes, holdsWith(t.bare(previous)))
 	}
 	return passes
 }

@@ -30,7 +30,21 @@ func (t *Translator) isDecoded(v view.Value) sat.Formula {
 	if !isBytes(v.Type()) || !strings.ContainsAny(v.Fixed.Text(), "+/") {
 		return sat.True
 	}
-	return t.once(comparison{name: "decodes"}, func() sat.Formula { return t.guessed(sat.True) })
+	return t.isLinked()
+}
+
+// isLinked holds if the server runs the linked code, as it does for an example.
+func (t *Translator) isLinked() sat.Formula {
+	return t.once(comparison{name: "linked"}, func() sat.Formula { return t.guessed(sat.True) })
+}
+
+// bare returns a stored value without its schema, of which nothing is known.
+func (t *Translator) bare(previous []view.Case) (values outcome) {
+	for _, c := range previous {
+		unknown := t.operand(t.Result(symbolic.Call{Key: "bare " + c.Name()}), opaque)
+		values = append(values, choice{When: t.And(c.When, c.MayBe(symbolic.Null).Not()), Then: unknown})
+	}
+	return values
 }
 
 // holdsUnreadable holds of a value with bytes in it that may be so. Proofs take times to be in upper case.
@@ -112,7 +126,7 @@ func readsBareJSON(rule schema.Validation, self *schema.Type) bool {
 		switch {
 		case len(part.path) > 0 && (part.Nullable || isEscaped(part.path[len(part.path)-1].Name)):
 			least = celtree.ByPresence
-		case isTyped(part.Type) || part.Keywords.Has(schema.ListType):
+		case isTyped(part.Type) || slices.ContainsFunc([]schema.Keyword{schema.ListType, schema.PreserveUnknown, schema.Embedded}, part.Keywords.Has):
 			least = celtree.ByItself
 		}
 		return least <= celtree.InWhole && celtree.StoredAccessOf(rule.Rule, part.path) >= least
