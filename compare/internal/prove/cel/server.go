@@ -16,9 +16,9 @@ import (
 // This file has where a server's CEL is not what a schema suggests: valid strings that it cannot read,
 // and values that Kubernetes 1.34 treats otherwise than the linked code. No proof may rest on the latter.
 
-// isUnreadable holds of a string that has its format, and that is an error to a rule, as a time in lower case is.
+// isUnreadable holds of valid bytes that are an error to a rule.
 func (t *Translator) isUnreadable(v view.Value) sat.Formula {
-	if v.Type().TypeByFormat() == "" {
+	if !isBytes(v.Type()) {
 		return sat.False
 	}
 	return t.Succeeds(t.typed(v)).Not()
@@ -47,7 +47,7 @@ func (t *Translator) bare(previous []view.Case) (values outcome) {
 	return values
 }
 
-// holdsUnreadable holds of a value with bytes in it that may be so. Proofs take times to be in upper case.
+// holdsUnreadable holds of a value with such bytes in it.
 func (t *Translator) holdsUnreadable(v view.Value) sat.Formula {
 	if !t.library.contentsOf(v.Type()).bytes {
 		return sat.False
