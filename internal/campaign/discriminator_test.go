@@ -87,6 +87,12 @@ func hasNameForTag(s object, value any) bool {
 	return tag != "" && !has(tags, tag) && slices.Contains(slices.Collect(maps.Values(tags)), any(componentPrefix+tag))
 }
 
+// refusesTag reports whether kin-openapi finds no alternative for an object's tag, which JSON Schema never looks at.
+func (d *document) refusesTag(s object, value any) bool {
+	tag := asString(asObject(value)[asString(at(s, "discriminator")["propertyName"])])
+	return d.kin != nil && has(s, "discriminator") && tag != "" && !has(tagsOf(s), tag)
+}
+
 // withImpliedTags spells out each mapping, since kin-openapi selects only by one that is.
 func withImpliedTags(doc object) object {
 	doc = clone(doc)

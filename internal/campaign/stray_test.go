@@ -187,7 +187,7 @@ func (d *document) expand(schemas []located, value any, onlyMatching bool) []loc
 		if len(parts) == 0 || d.dialect == in31 { // 3.0 ignores what stands beside a reference
 			all = append(all, l)
 			for _, part := range subschemas(l) {
-				if !part.isAlternative() || !onlyMatching || d.matches(part.located, value) {
+				if !part.isAlternative() || !onlyMatching || d.matches(part.located, value) && !d.refusesTag(part.schema, value) {
 					parts = append(parts, part.located)
 				}
 			}
