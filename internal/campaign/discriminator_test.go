@@ -87,10 +87,13 @@ func hasNameForTag(s object, value any) bool {
 	return tag != "" && !has(tags, tag) && slices.Contains(slices.Collect(maps.Values(tags)), any(componentPrefix+tag))
 }
 
-// refusesTag reports whether kin-openapi finds no alternative for an object's tag, which JSON Schema never looks at.
+// refusesTag reports whether an object's tag selects no alternative that it matches. Only kin-openapi looks at tags.
 func (d *document) refusesTag(s object, value any) bool {
-	tag := asString(asObject(value)[asString(at(s, "discriminator")["propertyName"])])
-	return d.kin != nil && has(s, "discriminator") && tag != "" && !has(tagsOf(s), tag)
+	if d.kin == nil || !has(s, "discriminator") || asObject(value) == nil {
+		return false
+	}
+	ref := asString(tagsOf(s)[asString(asObject(value)[asString(at(s, "discriminator")["propertyName"])])])
+	return ref == "" || !d.matches(located{pointer: documentURL + ref}, value)
 }
 
 // withImpliedTags spells out each mapping, since kin-openapi selects only by one that is.

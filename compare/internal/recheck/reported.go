@@ -33,8 +33,8 @@ func (d *direction) excuse(checker *rest.Checker, alsoBreaks bool) {
 		case k.Facts().Keyword == schema.Discriminator:
 			checker.LetOverlap(written(k.At().Old))
 			checker.LetOverlap(written(k.At().New))
-		case isField && d.use == pair.InResponse && field.IsNew():
-			checker.Tolerate(written(field.OldParent), field.NewField.Name)
+		case isField && d.use == pair.InResponse && field.IsNew() && d.proofs[k.Finding].Read != prove.Harmless:
+			checker.Tolerate(written(field.OldParent), field.NewField.Name) // a warning tells of it
 		case isField && d.use != pair.InResponse && k.Kind == rules.Removed && k.Exception != nil:
 			checker.Tolerate(written(field.NewParent), field.OldField.Name) // its sunset has come
 		}
