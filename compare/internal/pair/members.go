@@ -52,10 +52,9 @@ func (w *walker) newStatus(p *Place, old, new *schema.Operation, now *schema.Mem
 		stated.Content = sets.Filter(stated.Content, func(c schema.Content) bool { return contentFor(c.Media, promised.Content) != nil })
 	}
 	// What it shares with the response that still covers the rest is told of there.
-	isRepeat := slices.ContainsFunc(new.Members, func(rest *schema.Member) bool {
-		return rest.Key == was.Key && slices.EqualFunc(rest.Content, now.Content, func(a, b schema.Content) bool {
-			return a.Media == b.Media && a.Type.Ref != "" && schema.Equal(a.Type, b.Type)
-		})
+	rest := memberKeyed(new, was.Key)
+	isRepeat := rest != nil && slices.EqualFunc(rest.Content, now.Content, func(a, b schema.Content) bool {
+		return a.Media == b.Media && a.Type.Ref != "" && schema.Equal(a.Type, b.Type)
 	})
 	if len(stated.Content) > 0 && !isRepeat {
 		w.member(p, &promised, &stated)

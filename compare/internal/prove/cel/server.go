@@ -122,14 +122,13 @@ func readsBareJSON(rule schema.Validation, self *schema.Type) bool {
 		return false
 	}
 	return slices.ContainsFunc(partsOf(self, nil), func(part typeAt) bool {
-		least := celtree.InWhole + 1
 		switch {
 		case len(part.path) > 0 && (part.Nullable || isEscaped(part.path[len(part.path)-1].Name)):
-			least = celtree.ByPresence
+			return celtree.StoredAccessOf(rule.Rule, part.path) >= celtree.ByPresence
 		case isTyped(part.Type) || slices.ContainsFunc([]schema.Keyword{schema.ListType, schema.PreserveUnknown, schema.Embedded}, part.Keywords.Has):
-			least = celtree.ByItself
+			return celtree.StoredAccessOf(rule.Rule, part.path) >= celtree.ByItself
 		}
-		return least <= celtree.InWhole && celtree.StoredAccessOf(rule.Rule, part.path) >= least
+		return false
 	})
 }
 

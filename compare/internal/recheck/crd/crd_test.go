@@ -1,13 +1,13 @@
 package crd_test
 
 import (
-	"fmt"
 	"testing"
 	"testing/fstest"
 
 	"github.com/apidelta/apidelta/compare/internal/prove"
 	"github.com/apidelta/apidelta/compare/internal/recheck/crd"
 	"github.com/apidelta/apidelta/internal/apiserver"
+	"github.com/apidelta/apidelta/internal/fixture"
 	"github.com/apidelta/apidelta/openapi"
 	"github.com/apidelta/apidelta/schema"
 )
@@ -108,20 +108,10 @@ func proofOf(t *testing.T, old, new *schema.Resource) prove.Proof {
 
 func widget(t *testing.T, spec string) *schema.Resource {
 	t.Helper()
-	text := fmt.Appendf(nil, `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.io}
-spec:
-  group: example.io
-  scope: Cluster
-  names: {kind: Widget, plural: widgets}
-  versions:
-  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {%s}}}}}
-`, spec)
+	text := []byte(fixture.CRD("{" + spec + "}")["crd.yaml"])
 	apis, err := new(openapi.Reader).Read(fstest.MapFS{"crd.yaml": {Data: text}}, "crd.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return apis[0].Resources["example.io/v1.Widget"]
+	return apis[0].Resources["kit.io/v1.Widget"]
 }

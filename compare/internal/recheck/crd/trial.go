@@ -28,13 +28,18 @@ func newTrial(kind *schema.Resource, d apiserver.Difference, u judge.Upgrade, st
 	noTypes := schema.NewAPI(schema.CRDs) // nothing in a CRD is a reference
 	t := &trial{Difference: d, Upgrade: u, kind: kind, prover: prove.New(noTypes, noTypes, steps)}
 	t.from, t.to = rootType(u.From, kind != nil), rootType(u.To, kind != nil)
-	if own := u.From.Root.Field(status.Name); u.From.HasStatus && own != nil && !own.Create(own.Structure().Default.Object).Accepted() {
+	if u.From.HasStatus && refusesOwnDefault(u.From.Root.Field(status.Name)) {
 		t.from.Field(status.Name).Type.Keywords.Set(schema.Default, "") // a create drops it unchecked
 	}
 	if t.embedsInStatus() {
 		declare(t.to, status.Name, typeOf(u.To.Root.Field(status.Name), true))
 	}
 	return t
+}
+
+// refusesOwnDefault may be given nil.
+func refusesOwnDefault(s *apiserver.Schema) bool {
+	return s != nil && s.Structure().Default.Object != nil && !s.Create(s.Structure().Default.Object).Accepted()
 }
 
 // embedsInStatus reports whether a part of a status subresource becomes an embedded resource. A write of the status
